@@ -1,0 +1,1 @@
+"""Engines, budgets, the portfolio, and the jobs built on them."""

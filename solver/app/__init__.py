@@ -1,0 +1,19 @@
+"""Proves string-rewriting puzzles shortest or unsolvable. `__all__` is the public API."""
+
+from chainproof.api import load, parse, solve
+from chainproof.puzzles.errors import LevelError
+from chainproof.puzzles.level import Level, Move
+from chainproof.solver.findings import InternalFault
+from chainproof.solver.result import Result, Verdict
+
+__all__ = [
+    "InternalFault",
+    "Level",
+    "LevelError",
+    "Move",
+    "Result",
+    "Verdict",
+    "load",
+    "parse",
+    "solve",
+]

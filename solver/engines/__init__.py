@@ -1,0 +1,1 @@
+"""Techniques that find chains and lower bounds, one to a module."""

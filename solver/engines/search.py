@@ -1,0 +1,213 @@
+"""Bidirectional breadth-first search over strings with use counts.
+
+With `a` full layers from the start and `b` from the goal, every chain of at most a+b moves passes
+through a string that both sides hold, with counts that together keep the limits. So until they
+meet there is no such chain, and the first meeting is a shortest one. If a side runs out of states,
+it holds all that it can ever reach, and no chain exists.
+"""
+
+from collections.abc import Generator, Iterator
+
+from chainproof.puzzles.level import Kind, Level, Match, Move
+from chainproof.puzzles.moves import predecessors, successors
+from chainproof.solver.engines.uses import Uses
+from chainproof.solver.findings import (
+    Chain,
+    Evidence,
+    Findings,
+    GaveUp,
+    Knowledge,
+    LowerBound,
+    Task,
+    Unsolvable,
+)
+from chainproof.solver.result import counted
+
+State = tuple[str, int]  # A string, and the packed uses that lead to it.
+
+# Work is counted in short strings handled, never in time, so that turns are repeatable.
+_WORK_PER_TURN = 20_000
+_LETTERS_PER_WORK = 128
+_BYTES_PER_STATE = 260
+
+
+class Side:
+    """The states within some number of moves of the start, or of the goal."""
+
+    def __init__(self, level: Level, uses: Uses, forward: bool) -> None:
+        self.level, self.uses, self.forward = level, uses, forward
+        origin = level.start if forward else level.goal
+        self.layers: list[list[State]] = [[(origin, 0)]]
+        self.seen: dict[str, tuple[int, ...]] = {origin: (0,)}
+        self.work = self.bytes = 0
+        self._bytes_per_letter = 1 if "".join(level.letters()).isascii() else 4
+
+    def advance(self, other: "Side", memory: int) -> Generator[None, None, State | None]:
+        """Add a layer. Stop early at a state that meets `other`, and return it."""
+        level, seen, met = self.level, self.seen, other.seen
+        guards, room = self.uses.guards, self.uses.room
+        neighbours = successors if self.forward else predecessors
+        rules = [
+            (
+                rule,
+                self.uses.one[number],
+                rule.kind is Kind.REWRITE and level.match is Match.ANY,
+                *((rule.left, rule.right) if self.forward else (rule.right, rule.left)),
+            )
+            for number, rule in level.usable_rules()
+        ]
+        layer: list[State] = []
+        work = stored = 0
+        for string, used_before in self.layers[-1]:
+            unit = 1 + len(string) // _LETTERS_PER_WORK
+            for rule, one, plain, old, new in rules:
+                work += unit
+                if plain:
+                    # The common case is spelled out: calling `successors` halves the speed.
+                    position = string.find(old)
+                    if position < 0:
+                        continue
+                used = used_before + one
+                if one and (room - used) & guards != guards:
+                    continue
+                if not plain:
+                    rest = neighbours(rule, string, level.match)
+                while True:
+                    if plain:
+                        if position < 0:
+                            break
+                        after = string[:position] + new + string[position + len(old) :]
+                        position = string.find(old, position + 1)
+                    elif step := next(rest, None):
+                        after = step[1]
+                    else:
+                        break
+                    work += unit
+                    if work >= _WORK_PER_TURN:
+                        self._account(work, layer[stored:], memory - other.bytes)
+                        work, stored = 0, len(layer)
+                        yield None
+                    earlier = seen.get(after, ())
+                    for rival in earlier:
+                        # Whatever follows from here also follows from a visit that was no
+                        # later and used no rule more often.
+                        if ((used | guards) - rival) & guards == guards:
+                            break
+                    else:
+                        seen[after] = (*earlier, used)
+                        layer.append((after, used))
+                        if after in met and any(self.uses.fits(used + u) for u in met[after]):
+                            return after, used
+            if work >= _WORK_PER_TURN:
+                self._account(work, layer[stored:], memory - other.bytes)
+                work, stored = 0, len(layer)
+                yield None
+        self._account(work, layer[stored:], memory - other.bytes)
+        self.layers.append(layer)
+        return None
+
+    def _account(self, work: int, states: list[State], memory: int) -> None:
+        self.work += work
+        each = _BYTES_PER_STATE + self.uses.guards.bit_length() // 7
+        letters = sum([len(string) for string, _ in states])
+        self.bytes += len(states) * each + letters * self._bytes_per_letter
+        if self.bytes > memory:
+            raise MemoryError
+
+    def moves_home(self, state: State, depth: int) -> Iterator[Move]:
+        """The moves that link a state at `depth` to this side's origin, nearest to it first."""
+        steps_back = predecessors if self.forward else successors
+        for layer in reversed(self.layers[:depth]):
+            string, used = state
+            links = {
+                (before, used - self.uses.one[number]): Move(number, position)
+                for number, rule in self.level.usable_rules()
+                for position, before in steps_back(rule, string, self.level.match)
+            }
+            state = next(filter(links.__contains__, layer))
+            yield links[state]
+
+    def as_evidence(self) -> list[list[tuple[str, list[int]]]]:
+        return [[(s, self.uses.unpack(used)) for s, used in layer] for layer in self.layers]
+
+
+def search(task: Task, known: Knowledge) -> Findings:
+    level = task.level
+    if level.start == level.goal:
+        yield Chain(())
+        return
+    uses = Uses(level)
+    ahead, behind = Side(level, uses, forward=True), Side(level, uses, forward=False)
+    depth = turns = 0
+    while True:
+        side, other = (ahead, behind) if _is_cheaper(ahead, behind) else (behind, ahead)
+        ends_here = known.horizon is not None and depth >= known.horizon
+        if ends_here and task.wants_evidence:
+            yield LowerBound(depth + 1, _layers(ahead, behind))
+        yield LowerBound(depth + 1)
+        try:
+            meeting = yield from side.advance(other, task.memory)
+        except MemoryError:
+            break
+        if meeting:
+            if task.wants_evidence:
+                yield LowerBound(depth + 1, _layers(ahead, behind))
+            yield _join(side, other, meeting)
+            return
+        if not side.layers[-1]:
+            yield _exhausted(side, task.wants_evidence)
+            return
+        depth += 1
+        # A long run of small layers must end its turn too.
+        if (due := (ahead.work + behind.work + 50 * depth) // _WORK_PER_TURN) > turns:
+            turns = due
+            if len(side.layers[-1]) < 1000:
+                yield None
+    del ahead, behind, side, other
+    yield GaveUp("search ran out of memory")
+
+
+def _is_cheaper(side: Side, other: Side) -> bool:
+    """Prefer the smaller frontier, but let no thin, endless side starve one that would end."""
+
+    def cost(side: Side) -> float:
+        return len(side.layers[-1]) + side.work / 200
+
+    return cost(side) <= cost(other)
+
+
+def _join(side: Side, other: Side, meeting: State) -> Chain:
+    string, used = meeting
+    partner = next(u for u in other.seen[string] if side.uses.fits(used + u))
+    near = list(side.moves_home(meeting, len(side.layers)))
+    far = list(other.moves_home((string, partner), len(other.layers) - 1))
+    before, after = (near, far) if side.forward else (far, near)
+    return Chain((*reversed(before), *after))
+
+
+def _layers(ahead: Side, behind: Side) -> Evidence:
+    return {
+        "kind": "layers",
+        "tracked": ahead.uses.tracked,
+        "forward": ahead.as_evidence(),
+        "backward": behind.as_evidence(),
+    }
+
+
+def _exhausted(side: Side, wants_evidence: bool) -> Unsolvable:
+    strings = counted(len(side.seen), "string")
+    if len(side.seen) == 1:
+        reason = "no move changes the start" if side.forward else "no move leads to the goal"
+    elif side.forward:
+        reason = f"only {strings} can be reached from the start, and the goal is not one of them"
+    else:
+        reason = f"only {strings} can reach the goal, and the start is not one of them"
+    if not wants_evidence:
+        return Unsolvable(reason)
+    evidence = {
+        "kind": "closed-set",
+        "direction": "forward" if side.forward else "backward",
+        "tracked": side.uses.tracked,
+        "states": [state for layer in side.as_evidence() for state in layer],
+    }
+    return Unsolvable(reason, evidence)

@@ -1,0 +1,43 @@
+"""The use counts of all limited rules, packed into one integer.
+
+Each rule has a field with a guard bit on top. Subtracting from fields whose guards are set clears
+a guard exactly where the difference is negative, so one subtraction compares all the counts.
+"""
+
+from chainproof.puzzles.level import Level
+
+# No chain this long fits in memory, so ignoring such a limit admits no wrong chain.
+_NEVER_REACHED = 2**32
+
+
+class Uses:
+    def __init__(self, level: Level) -> None:
+        self.one = [0] * len(level.rules)  # What one use of each rule adds.
+        self.guards = 0
+        self._fields: dict[int, tuple[int, int]] = {}
+        limits = offset = 0
+        for number, rule in level.usable_rules():
+            if rule.limit is not None and rule.limit < _NEVER_REACHED:
+                width = rule.limit.bit_length()
+                self.one[number] = 1 << offset
+                self._fields[number] = offset, (1 << width) - 1
+                limits |= rule.limit << offset
+                self.guards |= 1 << (offset + width)
+                offset += width + 1
+        self.room = limits | self.guards
+
+    @property
+    def tracked(self) -> list[int]:
+        """The numbers of the rules that are counted."""
+        return list(self._fields)
+
+    def fits(self, used: int) -> bool:
+        """Whether `used`, a sum of two counts that fit, keeps every limit."""
+        return (self.room - used) & self.guards == self.guards
+
+    def at_most(self, fewer: int, more: int) -> bool:
+        return ((more | self.guards) - fewer) & self.guards == self.guards
+
+    def unpack(self, used: int) -> list[int]:
+        """The count of each tracked rule."""
+        return [used >> offset & mask for offset, mask in self._fields.values()]

@@ -1,0 +1,1 @@
+"""Proofs that no chain of any length exists, one technique to a module."""
