@@ -1,0 +1,36 @@
+"""Hands evidence to the checker of its kind."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+from chainproof.puzzles.checker import invariants, length_bound, states
+from chainproof.puzzles.checker.base import Checker, Limits, as_choice, as_object, field
+from chainproof.puzzles.level import Level
+
+# Kinds that prove a lower bound on the number of moves.
+REFUTATIONS: dict[str, Checker] = {
+    "layers": states.check_layers,
+}
+# Kinds that prove that no chain exists.
+INVARIANTS: dict[str, Checker] = {"closed-set": states.check_closed_set, **invariants.KINDS}
+
+
+def check_evidence(
+    level: Level, evidence: Any, limits: Limits, drat: Checker | None = None
+) -> int | None:
+    """n if no chain has fewer than n moves; None if there is no chain at all. Raises Rejected.
+
+    The kind "drat" needs an encoding, which this package lacks, so the caller brings its checker.
+    """
+    refutations = REFUTATIONS | ({"drat": drat} if drat else {})
+    bounded_length = partial(length_bound.check, refute=partial(_dispatch, refutations))
+    kinds: dict[str, Checker] = {**refutations, **INVARIANTS, "length-bound": bounded_length}
+    return _dispatch(kinds, level, as_object(evidence, "the evidence"), limits)
+
+
+def _dispatch(
+    kinds: Mapping[str, Checker], level: Level, evidence: Mapping[str, Any], limits: Limits
+) -> int | None:
+    kind = as_choice(field(evidence, "kind"), "the kind of evidence", *kinds)
+    return kinds[kind](level, evidence, limits)

@@ -1,0 +1,66 @@
+"""Evidence "length-bound": no shortest chain is longer than n moves, and none is that short.
+
+Each letter has a weight of 0 or more, and a string weighs the sum of its letters. Forwards, every
+rewrite without a limit must lose weight, and every swap must trade letters of equal weight. The
+weight never falls below 0, so such rewrites number at most the start's weight, minus the goal's,
+plus what the limited rewrites can add. Backwards the same holds with all rules turned round.
+
+Between two other moves, a shortest chain repeats no string by reversals and swaps without limits,
+since the loop could be cut out. That bounds each run of them by the size of their group.
+"""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from chainproof.puzzles.checker.base import (
+    Checker,
+    Limits,
+    as_choice,
+    as_int,
+    as_object,
+    field,
+    require,
+)
+from chainproof.puzzles.level import Kind, Level
+
+
+def check(level: Level, evidence: Mapping[str, Any], limits: Limits, refute: Checker) -> None:
+    direction = as_choice(field(evidence, "direction"), "the direction", "forward", "backward")
+    weights = {
+        letter: as_int(weight, "a letter's weight", 0, 2**64)
+        for letter, weight in as_object(field(evidence, "weights"), "weights").items()
+    }
+    most = most_moves(level, weights, direction == "forward")
+    limits.reserve(0)
+    bound = refute(level, as_object(field(evidence, "refutation"), "the refutation"), limits)
+    require(bound is None or bound > most, "the weights allow longer chains than are refuted")
+
+
+def most_moves(level: Level, weights: Mapping[str, int], forward: bool) -> int:
+    """The most moves that a shortest chain can have. Letters that are not listed weigh 0."""
+
+    def lost(before: str, after: str) -> int:
+        loss = sum(weights.get(x, 0) for x in before) - sum(weights.get(x, 0) for x in after)
+        return loss if forward else -loss
+
+    to_lose, limited = lost(level.start, level.goal), 0
+    losses: list[int] = []
+    swapped: set[str] = set()
+    reverses = False
+    for number, rule in level.usable_rules():
+        loss = lost(rule.left, rule.right)
+        require(rule.kind is not Kind.SWAP or loss == 0, f"rule {number} swaps unequal weights")
+        if rule.limit is not None:
+            limited += rule.limit
+            to_lose += rule.limit * max(0, -loss)
+        elif rule.kind is Kind.REVERSE:
+            reverses = True
+        elif rule.kind is Kind.SWAP:
+            swapped |= {rule.left, rule.right}
+        elif rule.left != rule.right:  # A shortest chain has no move that changes nothing.
+            require(loss > 0, f"rule {number} has no limit and loses no weight")
+            losses.append(loss)
+    counted = limited + (max(0, to_lose) // min(losses) if losses else 0)
+    group = math.factorial(len(swapped)) * (2 if reverses else 1)
+    return counted + (counted + 1) * (group - 1)

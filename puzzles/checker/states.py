@@ -1,0 +1,128 @@
+"""Evidence from search: "layers" and "closed-set". Both list states and show that none is missing.
+
+A state is a string with the use counts of the tracked rules. Other limits are ignored, which only
+adds chains. A listed state *covers* one with the same string and no smaller counts: whatever can
+follow the latter can follow the former. Backwards, moves are undone, starting from the goal.
+"""
+
+from collections.abc import Iterator, Mapping
+from operator import le
+from typing import Any
+
+from chainproof.puzzles.checker.base import (
+    Limits,
+    Rejected,
+    as_choice,
+    as_int,
+    as_list,
+    as_string,
+    field,
+    require,
+)
+from chainproof.puzzles.level import Level
+from chainproof.puzzles.moves import predecessors, successors
+
+Counts = tuple[int, ...]
+State = tuple[str, Counts]
+
+
+def check_closed_set(level: Level, evidence: Mapping[str, Any], limits: Limits) -> None:
+    """The states cover one end and all that follows any of them, yet lack the other end."""
+    direction = as_choice(field(evidence, "direction"), "the direction", "forward", "backward")
+    side = _Side(level, evidence, direction, limits)
+    states = side.add(field(evidence, "states"))
+    side.require_origin()
+    side.require_neighbours(states, "the set")
+    far_end = level.goal if direction == "forward" else level.start
+    require(far_end not in side.counts, "the set holds both the start and the goal")
+
+
+def check_layers(level: Level, evidence: Mapping[str, Any], limits: Limits) -> int:
+    """Layers 0 to a cover all within a moves of the start; layers 0 to b, within b of the goal.
+
+    A chain of at most a+b moves splits into at most a moves and at most b moves, so both sides
+    would hold the string at the split, with counts that together keep the limits.
+    """
+    ahead = _Side(level, evidence, "forward", limits)
+    behind = _Side(level, evidence, "backward", limits)
+    depth = ahead.add_layers(field(evidence, "forward"))
+    depth += behind.add_layers(field(evidence, "backward"))
+    for string, counts in ahead.counts.items():
+        for after in behind.counts.get(string, ()):
+            for before in counts:
+                limits.tick(1 + len(before))
+                if all(b + a <= most for b, a, most in zip(before, after, ahead.most, strict=True)):
+                    raise Rejected(f"the two sides meet at {string!r:.80}")
+    return depth + 1
+
+
+class _Side:
+    """The states listed so far for one direction."""
+
+    def __init__(
+        self, level: Level, evidence: Mapping[str, Any], direction: str, limits: Limits
+    ) -> None:
+        self.level, self.direction, self.limits = level, direction, limits
+        self.counts: dict[str, list[Counts]] = {}
+        self.rules = level.usable_rules()
+        self.slots: dict[int, int] = {}  # Where each tracked rule's count stands.
+        self.most: list[int] = []
+        for entry in as_list(field(evidence, "tracked"), "tracked"):
+            number = as_int(entry, "a tracked rule's number", 0, len(level.rules) - 1)
+            limit = level.rules[number].limit
+            if limit is None or number in self.slots:
+                raise Rejected(f"rule {number} is tracked twice, or has no limit")
+            self.slots[number] = len(self.most)
+            self.most.append(limit)
+
+    def add(self, entries: Any) -> list[State]:
+        states = []
+        for entry in as_list(entries, "a set of states"):
+            string, numbers = as_list(entry, "a state", 2)
+            numbers = as_list(numbers, "a state's counts", len(self.most))
+            counts = tuple([as_int(number, "a use count", 0) for number in numbers])
+            self.counts.setdefault(as_string(string, "a state's string"), []).append(counts)
+            states.append((string, counts))
+            self.limits.tick(2 + len(counts))
+        return states
+
+    def add_layers(self, entries: Any) -> int:
+        """Check that each layer, with those before it, covers one more move. Returns the depth."""
+        layers = as_list(entries, f"the {self.direction} side")
+        require(layers, f"the {self.direction} side has no layers")
+        states = self.add(layers[0])
+        self.require_origin()
+        for depth in range(1, len(layers)):
+            previous, states = states, self.add(layers[depth])
+            self.require_neighbours(previous, f"{self.direction} layer {depth}")
+        return len(layers) - 1
+
+    def require_origin(self) -> None:
+        forward = self.direction == "forward"
+        origin = self.level.start if forward else self.level.goal
+        if not self._covers(origin, (0,) * len(self.most)):
+            raise Rejected(f"the states do not begin with the {'start' if forward else 'goal'}")
+
+    def require_neighbours(self, states: list[State], where: str) -> None:
+        for state in states:
+            for number, string, counts in self._neighbours(*state):
+                if not self._covers(string, counts):
+                    link = f"which rule {number} links to {state[0]!r:.80}"
+                    raise Rejected(f"{where} lacks {string!r:.80}, {link}")
+
+    def _neighbours(self, string: str, counts: Counts) -> Iterator[tuple[int, str, Counts]]:
+        step = successors if self.direction == "forward" else predecessors
+        for number, rule in self.rules:
+            self.limits.tick(1 + len(string) // 256)
+            now = counts
+            if (slot := self.slots.get(number)) is not None:
+                if counts[slot] >= self.most[slot]:
+                    continue
+                now = (*counts[:slot], counts[slot] + 1, *counts[slot + 1 :])
+            for _, neighbour in step(rule, string, self.level.match):
+                yield number, neighbour, now
+
+    def _covers(self, string: str, counts: Counts) -> bool:
+        listed = self.counts.get(string, ())
+        self.limits.tick(1 + len(string) // 256 + len(listed))
+        return counts in listed or any(all(map(le, fewer, counts)) for fewer in listed)
