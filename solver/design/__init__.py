@@ -1,0 +1,1 @@
+"""Jobs for level designers: comparing versions, linting, repairing and counting solutions."""
