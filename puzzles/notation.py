@@ -1,42 +1,172 @@
-"""The notation for rules and strings."""
+"""The notation for rules, strings and chains. What it prints reads back the same."""
 
 import json
 import re
+import unicodedata
 from collections.abc import Iterable
 
 from chainproof.puzzles.errors import LevelError, Place
-from chainproof.puzzles.level import Kind, Rule
+from chainproof.puzzles.level import MAX_RULES, Kind, Rule
+from chainproof.puzzles.signs import excerpt, fold
+from chainproof.puzzles.tokens import BARE, Sign, Token, letters_of, shifted, tokens
+
+_COMMON_RULE = re.compile(r"(\w{0,99})(?:→|->)(\w{0,99})(?:\[(\d{1,9})\])?", re.ASCII)
+# Ends that level text could take for a bullet, a comment, quotation marks or a full stop.
+_DOUBTFUL_ENDS = re.compile(r"\A(?:[-+>#'“”‘’「『・•]|//)|[-=.。|\\]\Z")
+_QUOTE_HINT = "A string that holds a space or a sign of the notation goes in double quotes."
+# Python refuses to convert between text and integers of more than 4,300 digits.
+_SAFE_DIGITS = 600
 
 
 def parse_rule(text: str, place: Place | None = None) -> Rule:
     """One rule, such as `bc→b[2]`."""
-    found = re.fullmatch(r"(.*?)(→|⇔|->|<=>)(.*?)(?:\[(\d+)\])?", text.strip())
+    if common := _COMMON_RULE.fullmatch(text):
+        return Rule(Kind.REWRITE, common[1], common[2], int(common[3]) if common[3] else None)
+    text = fold(text)
+    found = list(tokens(text, place))
     if not found:
-        raise LevelError(f"{text!r} is not a rule", place)
-    left, arrow, right, limit = found.groups()
-    kind = Kind.REWRITE if arrow in ("→", "->") else Kind.SWAP if left else Kind.REVERSE
-    return Rule(kind, left, right, None if limit is None else int(limit))
+        raise LevelError("a rule is blank. A rule looks like ab→c.", place)
+    for token in found:
+        if token.sign is Sign.SEPARATOR:
+            cause = f'{excerpt(text)} must be one rule, but holds "{token.text}". {_QUOTE_HINT}'
+            raise LevelError(cause, shifted(place, token.offset))
+    return _rule(found, text, place)
 
 
 def parse_rules(text: str, place: Place | None = None) -> tuple[Rule, ...]:
-    """Rules with separators between them."""
-    return tuple(parse_rule(part, place) for part in re.split("[,、]", text) if part.strip())
+    """Rules with separators or line breaks between them."""
+    text = fold(text)
+    rules: list[Rule] = []
+    pending: list[Token] = []
+    for token in tokens(re.sub(r"\r\n?|\n", ",", text), place):
+        if token.sign is not Sign.SEPARATOR:
+            pending.append(token)
+        elif pending:
+            rules.append(_rule(pending, text, place))
+            check_rule_count(len(rules), shifted(place, pending[0].offset))
+            pending = []
+    if pending:
+        rules.append(_rule(pending, text, place))
+    check_rule_count(len(rules), place)
+    return tuple(rules)
+
+
+def check_rule_count(count: int, place: Place | None) -> None:
+    if count > MAX_RULES:
+        raise LevelError(f"the level has more rules than the limit of {MAX_RULES:,}.", place)
+
+
+def _rule(found: list[Token], text: str, place: Place | None) -> Rule:
+    """The rule that these tokens of `text` spell: [string] arrow [string] [limit]."""
+    shown = excerpt(text[found[0].offset : found[-1].end])
+
+    def error(token: Token, cause: str) -> LevelError:
+        return LevelError(f"{shown} {cause}", shifted(place, token.offset))
+
+    strings = {token: letters_of(token, place) for token in found if token.sign is Sign.STRING}
+    arrows = [token for token in found if token.sign in (Sign.ARROW, Sign.SWAP)]
+    if not arrows:
+        raise error(found[0], "has no arrow. A rule looks like ab→c or ab->c.")
+    if len(arrows) > 1:
+        raise error(arrows[1], "has a second arrow. Put a comma between rules.")
+    limit = None
+    if found[-1].sign is Sign.LIMIT:
+        *found, last = found
+        inside, closed, _ = last.text[1:].partition("]")
+        if not closed:
+            raise error(last, 'has no closing "]". A limit looks like bc→b[2].')
+        if not re.fullmatch("[0-9]+", inside.strip()):
+            raise error(last, "needs a whole number, 0 or more, as its limit, like bc→b[2].")
+        limit = parse_whole_number(inside.strip())
+    at = found.index(arrows[0])
+    sides = found[:at], found[at + 1 :]
+    for side in sides:
+        if brackets := [token for token in side if token.sign is Sign.LIMIT]:
+            raise error(brackets[0], f"may have one limit, at its end. {_QUOTE_HINT}")
+        if len(side) > 1:
+            raise error(side[1], f"has two strings on one side. {_QUOTE_HINT}")
+    left, right = (strings[side[0]] if side else "" for side in sides)
+    if arrows[0].sign is Sign.ARROW:
+        return Rule(Kind.REWRITE, left, right, limit)
+    if not any(sides):
+        return Rule(Kind.REVERSE, limit=limit)
+    if len(left) == len(right) == 1:
+        return Rule(Kind.SWAP, left, right, limit)
+    raise error(
+        arrows[0],
+        "is no swap: a swap has one letter on each side, like a⇔b. "
+        "To rewrite both ways, write two rules, like ab→cd, cd→ab.",
+    )
 
 
 def parse_string(text: str, place: Place | None = None) -> str:
     """A start or a goal as level text writes it: bare, quoted, or ε."""
-    return "" if text == "ε" else text
+    text = fold(text)
+    string = ""
+    for count, token in enumerate(tokens(text, place)):
+        if count or token.sign is not Sign.STRING:
+            cause = f"{excerpt(text)} is not one string. {_QUOTE_HINT}"
+            raise LevelError(cause, shifted(place, token.offset))
+        string = letters_of(token, place)
+    return string
+
+
+def parse_chain(text: str, place: Place | None = None) -> tuple[str, ...]:
+    """Strings with arrows between them, such as `abcab→abab→aab`."""
+    text = fold(text)
+    chain: list[str | None] = [None]
+    for token in tokens(text, place):
+        if token.sign is Sign.ARROW:
+            chain.append(None)
+        elif token.sign is Sign.STRING and chain[-1] is None:
+            chain[-1] = letters_of(token, place)
+        else:
+            cause = f"{excerpt(text)} is not a chain like abcab→abab→aab. {_QUOTE_HINT}"
+            raise LevelError(cause, shifted(place, token.offset))
+    return tuple(string or "" for string in chain)
+
+
+def parse_whole_number(digits: str) -> int:
+    """Like `int`, for any number of digits."""
+    if len(digits) <= _SAFE_DIGITS:
+        return int(digits)
+    low = len(digits) // 2
+    scale: int = 10**low
+    return parse_whole_number(digits[:-low]) * scale + parse_whole_number(digits[-low:])
+
+
+def format_whole_number(number: int) -> str:
+    """Like `str`, for any number of digits."""
+    if number.bit_length() <= 3 * _SAFE_DIGITS:
+        return str(number)
+    width = number.bit_length() // 7
+    high, low = divmod(number, 10**width)
+    return format_whole_number(high) + format_whole_number(low).zfill(width)
 
 
 def format_string(string: str) -> str:
     """`string` as level text writes it: bare, quoted, or ε."""
-    if re.fullmatch(r"\w*", string) and "ε" not in string:
-        return string or "ε"
-    return json.dumps(string, ensure_ascii=False)
+    if not string:
+        return "ε"
+    if string.isascii() and string.isalnum():
+        return string
+    is_bare = BARE.fullmatch(string) and string.isprintable() and fold(string) == string
+    # A leading combining mark or variation selector would merge with the arrow before it.
+    if is_bare and not _DOUBTFUL_ENDS.search(string) and unicodedata.category(string[0])[0] != "M":
+        return string
+    return quote(string)
+
+
+def quote(string: str) -> str:
+    """`string` in double quotes, with everything invisible spelled as an escape."""
+    quoted = json.dumps(string, ensure_ascii=False)
+    if quoted.isprintable():
+        return quoted
+    return "".join(sign if sign.isprintable() else json.dumps(sign)[1:-1] for sign in quoted)
 
 
 def format_rule(rule: Rule) -> str:
-    limit = "" if rule.limit is None else f"[{rule.limit}]"
+    limit = "" if rule.limit is None else f"[{format_whole_number(rule.limit)}]"
     if rule.kind is Kind.REVERSE:
         return f"⇔{limit}"
     arrow = "⇔" if rule.kind is Kind.SWAP else "→"

@@ -1,24 +1,150 @@
 """Level-set objects: a level as one JSON object."""
 
+import json
 from typing import Any
 
-from chainproof.puzzles.errors import Place
-from chainproof.puzzles.level import Level, Match
-from chainproof.puzzles.notation import format_rule, parse_rule
+from chainproof.puzzles.errors import LevelError, Place
+from chainproof.puzzles.formats import fields
+from chainproof.puzzles.formats.fields import Field
+from chainproof.puzzles.level import Level, Rule
+from chainproof.puzzles.notation import (
+    check_rule_count,
+    format_rule,
+    format_whole_number,
+    parse_rule,
+    parse_rules,
+)
+from chainproof.puzzles.signs import fold_all
+from chainproof.puzzles.tokens import checked_letters
+
+_KINDS = {str: "a string", list: "a list", dict: "an object", bool: "true or false"}
 
 
 def level_from_object(data: Any, name: str = "level", place: Place | None = None) -> Level:
     """The level that `data` describes; `name` stands in if it has none. Raises LevelError."""
-    rules = tuple(parse_rule(rule, place) for rule in data["rules"])
-    match = Match(data.get("match", "any"))
-    return Level(rules, data["start"], data["goal"], match, data.get("name", name))
+    if not isinstance(data, dict):
+        cause = f'a level is an object with "rules", "start" and "goal", not {kind_of(data)}.'
+        raise LevelError(cause, place, name)
+    data = _with_plain_keys(data)
+    name = name_in(data, Field.NAME) or name
+    try:
+        return _level(data, name, place)
+    except LevelError as error:
+        raise LevelError(error.cause, place, name) from None
 
 
 def level_to_object(level: Level) -> dict[str, Any]:
-    return {
+    data: dict[str, Any] = {
         "name": level.name,
         "rules": [format_rule(rule) for rule in level.rules],
         "start": level.start,
         "goal": level.goal,
         "match": level.match.value,
     }
+    if level.par is not None:
+        data["par"] = level.par
+    if level.answer:
+        data["answer"] = fields.format_answer(level.answer)
+    return data
+
+
+def level_to_line(level: Level) -> str:
+    """The level as one line of a level set, with the format's version and no line break."""
+    return to_json({**level_to_object(level), Field.VERSION: fields.FORMAT_VERSION})
+
+
+def to_json(data: object, indent: int | None = None) -> str:
+    """JSON that keeps letters readable, unless some are invisible."""
+    text = json.dumps(data, ensure_ascii=False, indent=indent)
+    return text if text.replace("\n", "").isprintable() else json.dumps(data, indent=indent)
+
+
+def kind_of(value: object) -> str:
+    kinds = (name for kind, name in _KINDS.items() if isinstance(value, kind))
+    return "null" if value is None else next(kinds, "a number")
+
+
+def name_in(data: dict[str, Any], key: str) -> str:
+    """The name under `key`, which may be a number; empty if there is none."""
+    name = data.get(key)
+    if type(name) is int:
+        return format_whole_number(name)
+    if isinstance(name, float):
+        return str(name)
+    return name.encode("utf-8", "backslashreplace").decode() if isinstance(name, str) else ""
+
+
+def literal(data: dict[str, Any], key: str, place: Place | None) -> str:
+    """The string under `key`, letter for letter."""
+    if key not in data:
+        raise LevelError(f'"{key}" is missing.', place)
+    if not isinstance(data[key], str):
+        raise LevelError(f'"{key}" must be a string in quotes, not {kind_of(data[key])}.', place)
+    return checked_letters(data[key], place)
+
+
+def _with_plain_keys(data: dict[Any, Any]) -> dict[str, Any]:
+    """Keys count in any case. Their other names count only where a required key is missing."""
+    plain = {str(key).strip().lower(): value for key, value in data.items()} | data
+    if all(field in plain for field in fields.REQUIRED):
+        return plain
+    return {fields.field_named(str(key)) or key: value for key, value in data.items()} | plain
+
+
+def _level(data: dict[str, Any], name: str, place: Place | None) -> Level:
+    fields.check_version(data.get(Field.VERSION), place)
+    rules = _rules(data, place)
+    start, goal = literal(data, Field.START, place), literal(data, Field.GOAL, place)
+    match, par = data.get(Field.MATCH), data.get(Field.PAR)
+    level = Level(
+        rules,
+        start,
+        goal,
+        fields.parse_match("" if match is None else _scalar(match), place),
+        name,
+        None if par is None else fields.parse_par(_scalar(par), place),
+        _answer(data.get(Field.ANSWER), start),
+    )
+    _check_widths(level, data[Field.RULES], place)
+    return level
+
+
+def _scalar(value: object) -> str:
+    if type(value) is int:
+        return format_whole_number(value)
+    return str(value) if isinstance(value, str | float) else kind_of(value)
+
+
+def _rules(data: dict[str, Any], place: Place | None) -> tuple[Rule, ...]:
+    if Field.RULES not in data:
+        raise LevelError('"rules" is missing. Write it like "rules": ["ab→c", "c→ba[2]"].', place)
+    written = data[Field.RULES]
+    if isinstance(written, str):
+        return parse_rules(written, place)
+    if not isinstance(written, list | tuple) or not all(isinstance(r, str) for r in written):
+        raise LevelError('"rules" must be a list of strings, like ["ab→c", "c→ba[2]"].', place)
+    check_rule_count(len(written), place)
+    return tuple(parse_rule(rule, place) for rule in written)
+
+
+def _answer(answer: object, start: str) -> tuple[str, ...] | None:
+    if isinstance(answer, str):
+        return fields.parse_answer(answer, start)
+    if isinstance(answer, list | tuple) and all(isinstance(string, str) for string in answer):
+        return tuple(checked_letters(string, None) for string in answer) or None
+    return None
+
+
+def _check_widths(level: Level, written: str | list[str], place: Place | None) -> None:
+    """Rules are read as notation and strings literally, so one typed letter could become two."""
+    if (strings := level.start + level.goal).isascii():
+        return
+    typed = set("".join(written))
+    read = {letter for rule in level.rules for letter in rule.left + rule.right}
+    for letter in sorted((set(strings) & typed) - read):
+        if (plain := fold_all(letter)) != letter and plain in read:
+            raise LevelError(
+                f'"{letter}" is read as "{plain}" in a rule, but "start" and "goal" are literal. '
+                f'Write "{plain}" there, or put the sides of the rules in double quotes.',
+                place,
+            )

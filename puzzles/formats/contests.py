@@ -1,0 +1,95 @@
+"""The inputs of two contest problems: NOIP 2002 (Luogu P1032) and Advent of Code 2015, day 19.
+
+Neither has a notation: strings are taken letter for letter.
+"""
+
+import re
+from collections.abc import Iterator
+
+from chainproof.puzzles.errors import LevelError
+from chainproof.puzzles.formats.fit import require, require_plain_rewrites
+from chainproof.puzzles.formats.origin import Origin
+from chainproof.puzzles.level import Kind, Level, Match, Rule
+from chainproof.puzzles.notation import check_rule_count
+from chainproof.puzzles.signs import ANY_ARROW, excerpt, fold_all
+from chainproof.puzzles.tokens import checked_letters
+
+_ADVENT_START = "e"
+_REPLACEMENT = re.compile(r"(\w++)\s*+(?:=>|->|[→⇒⟶])\s*+(\w++)")
+
+
+def _filled_lines(text: str) -> list[tuple[int, str]]:
+    lines = enumerate(fold_all(text).split("\n"), start=1)
+    return [(number, line.strip()) for number, line in lines if line.strip()]
+
+
+def _is_pair(line: str) -> bool:
+    return len(line.split()) == 2 and not ANY_ARROW.search(line)
+
+
+def looks_like_noip(text: str) -> bool:
+    """Mostly pairs of words. One pair alone is more likely a remark than a level with no rules."""
+    lines = [line for _, line in _filled_lines(text)]
+    pairs = [line for line in lines if _is_pair(line) and not line.split()[0].endswith(":")]
+    return len(pairs) >= 2 and pairs[0] is lines[0] and len(pairs) * 3 >= len(lines) * 2
+
+
+def read_noip(text: str, origin: Origin) -> Iterator[Level]:
+    pairs: list[list[str]] = []
+    for number, line in _filled_lines(text):
+        place = origin.at(number, 1)
+        check_rule_count(len(pairs), place)
+        if len(line.split()) != 2:
+            cause = f"{excerpt(line)} is not two strings. NOIP has START GOAL, then LHS RHS lines."
+            raise LevelError(cause, place)
+        pairs.append([checked_letters(word, place) for word in line.split()])
+    if pairs:
+        (start, goal), *sides = pairs
+        rules = tuple(Rule(Kind.REWRITE, left, right) for left, right in sides)
+        yield Level(rules, start, goal, name=origin.stem)
+
+
+def write_noip(level: Level) -> str:
+    require_plain_rewrites(level, "noip", Match.ANY)
+    pairs = [(level.start, level.goal), *((rule.left, rule.right) for rule in level.rules)]
+    text = "".join(f"{left} {right}\n" for left, right in pairs)
+    is_plain = all(
+        s.split() == [s] and s.isprintable() and fold_all(s) == s for p in pairs for s in p
+    )
+    require(is_plain, level, "noip", "a string is empty, or holds a space or a full-width letter")
+    return text
+
+
+def looks_like_advent(text: str) -> bool:
+    lines = [line for _, line in _filled_lines(text)]
+    return bool(lines) and "=>" in lines[0] and _REPLACEMENT.fullmatch(lines[0]) is not None
+
+
+def read_advent(text: str, origin: Origin) -> Iterator[Level]:
+    lines = _filled_lines(text)
+    if not lines:
+        return
+    *replacements, (last, goal) = lines
+    rules = []
+    for number, line in replacements:
+        place = origin.at(number, 1)
+        if not (sides := _REPLACEMENT.fullmatch(line)):
+            raise LevelError(f"{excerpt(line)} is not a replacement like H => HO.", place)
+        rules.append(Rule(Kind.REWRITE, *(checked_letters(sides[n], place) for n in (1, 2))))
+        check_rule_count(len(rules), place)
+    if not re.fullmatch(r"\w+", goal):
+        cause = "the goal is missing: it comes last, after the replacements and a blank line."
+        raise LevelError(cause, origin.at(last, 1))
+    goal = checked_letters(goal, origin.at(last, 1))
+    yield Level(tuple(rules), _ADVENT_START, goal, name=origin.stem)
+
+
+def write_advent(level: Level) -> str:
+    require_plain_rewrites(level, "advent", Match.ANY)
+    require(level.start == _ADVENT_START, level, "advent", 'its start is not "e"')
+    strings = [level.goal, *(side for rule in level.rules for side in (rule.left, rule.right))]
+    is_plain = all(
+        re.fullmatch(r"\w+", string) and fold_all(string) == string for string in strings
+    )
+    require(is_plain, level, "advent", "a string is empty, or holds more than letters and digits")
+    return "".join(f"{rule.left} => {rule.right}\n" for rule in level.rules) + f"\n{level.goal}\n"

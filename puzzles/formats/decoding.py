@@ -1,0 +1,97 @@
+"""Bytes to text, in the encodings that editors and spreadsheets save."""
+
+import codecs
+import re
+
+from chainproof.puzzles.errors import LevelError, Place
+
+MAX_BYTES = 64 * 2**20
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_BINARY = re.compile(r"[\x00-\x06\x0e-\x19]")
+
+
+def marked_encoding(data: bytes) -> str | None:
+    """UTF-16 or UTF-32, if `data` starts with its byte order mark."""
+    return next((encoding for mark, encoding in _MARKS if data.startswith(mark)), None)
+
+
+def decode(data: bytes, file: str, line: int = 1) -> str:
+    """The text of `file` from `line` on, with plain line breaks. Raises LevelError."""
+    if len(data) > MAX_BYTES:
+        raise too_large(Place(file, line))
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        cause = "this is a workbook, a document or an archive. Save it as CSV or plain text."
+        raise LevelError(cause, Place(file))
+    encoding = marked_encoding(data) or _unmarked_utf16(data) or "utf-8"
+    try:
+        text = data.decode("iso2022_jp" if b"\x1b$B" in data else encoding)
+    except UnicodeDecodeError as error:
+        legacy = _decode_legacy(data) if encoding == "utf-8" else None
+        if legacy is None and b"\0" in data and encoding == "utf-8":
+            raise _binary(file, line) from None
+        if legacy is None:
+            before = data[: error.start].decode(encoding, "replace")
+            place = Place(file, line + before.count("\n"), len(before) - before.rfind("\n"))
+            cause = "these bytes are not UTF-8, UTF-16, Shift_JIS or EUC-JP. Save it as UTF-8."
+            raise LevelError(cause, place) from None
+        text = legacy
+    if _BINARY.search(text):
+        raise _binary(file, line)
+    return text.lstrip("\ufeff").removesuffix("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def too_large(place: Place) -> LevelError:
+    limit = f"{MAX_BYTES >> 20} MiB"
+    return LevelError(f"larger than the limit of {limit}. Write a large set as JSON Lines.", place)
+
+
+def _binary(file: str, line: int) -> LevelError:
+    return LevelError("this is binary data, not text.", Place(file, line if line > 1 else None))
+
+
+def _unmarked_utf16(data: bytes) -> str | None:
+    """In UTF-16, ASCII characters have a zero byte, always on the same side."""
+    if b"\0" not in data or len(data) % 2:
+        return None
+    even, odd = data[::2].count(0), data[1::2].count(0)
+    if max(even, odd) * 40 < len(data) or even == odd:
+        return None
+    return "utf-16-be" if even > odd else "utf-16-le"
+
+
+def _decode_legacy(data: bytes) -> str | None:
+    """EUC-JP goes first: its bytes pass as Shift_JIS, and seldom the other way round."""
+    as_utf8 = data.decode("utf-8", "replace")
+    broken = as_utf8.count("\ufffd")
+    if "→" in as_utf8 or len(re.findall(r"[\u0800-\ufffc]", as_utf8)) > broken:
+        return None  # Damaged UTF-8: another encoding would make nonsense of all of it.
+    for encoding in ("euc_jp", "euc_jis_2004", "cp932"):
+        try:
+            text = data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        if _is_japanese(text):
+            return text
+    if len(re.findall(rb"[\x80-\xff]{3}", data)) * 6 > broken:
+        return None  # Western text has its accents one or two at a time.
+    try:
+        return data.decode("cp1252")
+    except UnicodeDecodeError:
+        return None
+
+
+def _is_japanese(text: str) -> bool:
+    """Whether it is mostly kana, signs and common kanji. Western accents give rare kanji."""
+    wide = [letter for letter in text[:100_000] if not letter.isascii()]
+    codes = [letter.encode("euc_jp", "replace") for letter in wide]
+    common = sum(0xA1 <= code[0] <= 0xCF for code in codes)
+    has_signs = any(0xA1 <= code[0] <= 0xA5 for code in codes)
+    # A Western quotation mark and the letter after it pass as one common kanji.
+    is_quoting = not has_signs and re.search(r"[A-Za-z][^\x00-\x7f]|[^\x00-\x7f][A-Za-z]", text)
+    return not is_quoting and common * (4 if has_signs else 2) > len(wide)

@@ -1,0 +1,115 @@
+"""A level's fields: what people call them, and how the optional ones are read and written."""
+
+import json
+import re
+from enum import StrEnum
+
+from chainproof.puzzles.errors import LevelError, Place
+from chainproof.puzzles.level import Match
+from chainproof.puzzles.notation import format_chain, parse_chain, quote
+from chainproof.puzzles.signs import ANY_ARROW, compose, excerpt, fold, fold_all
+
+FORMAT_VERSION = 1
+
+
+class Field(StrEnum):
+    NAME = "name"
+    RULES = "rules"
+    START = "start"
+    GOAL = "goal"
+    MATCH = "match"
+    PAR = "par"
+    ANSWER = "answer"
+    # Not plain "version": that may be the version of a user's own level, and is ignored.
+    VERSION = "format_version"
+
+
+REQUIRED = (Field.RULES, Field.START, Field.GOAL)
+
+_OTHER_NAMES = {
+    Field.NAME: "levelname 名前 名称 問題名 レベル名",
+    Field.RULES: "rule rewriterules rewritingrules transformationrules conversionrules "
+    "変換規則 規則 ルール 変換ルール 書き換え規則",
+    Field.START: "startstring startingstring initial initialstring sourcestring originalstring "
+    "元文字列 元の文字列 初期文字列 開始文字列 開始 スタート",
+    Field.GOAL: "goalstring target targetstring 目的文字列 目的の文字列 目標文字列 ゴール",
+    Field.PAR: "パー 想定手数",
+    Field.ANSWER: "solution 答え 答 解答 正解",
+    Field.VERSION: "formatversion",
+}
+_FIELD_OF_NAME = {field.value: field for field in Field} | {
+    name: field for field, names in _OTHER_NAMES.items() for name in names.split()
+}
+_NUMBERED_RULE = re.compile(r"(?:rule|規則|変換規則|ルール)#?[0-9]+")
+_TRAILING_NOTE = re.compile(r"(?:\s\(|（)[^()（）]*+[)）]|。")
+
+
+def field_named(key: str) -> Field | None:
+    """The field that a key or a column heading names, in any case, width or emphasis."""
+    if len(key) > 40:
+        return None
+    key = re.sub(r"[-\s_*`:]", "", fold_all(key)).lower()
+    return Field.RULES if _NUMBERED_RULE.fullmatch(key) else _FIELD_OF_NAME.get(key)
+
+
+def parse_match(text: str, place: Place | None) -> Match:
+    word = fold_all(text).strip(' \t`*"').lower() or Match.ANY
+    if word not in tuple(Match):
+        raise LevelError(f'match must be "any" or "first", not {excerpt(text)}.', place)
+    return Match(word)
+
+
+def parse_par(text: str, place: Place | None) -> int | None:
+    text = fold_all(text).strip(" \t`*")
+    if not text:
+        return None
+    number = re.fullmatch(r"([0-9]{1,18})(?:[.,]0{1,2})? ?(?:moves?|steps?|手)?", text)
+    if not number:
+        raise LevelError(f"par must be a whole number of moves, not {excerpt(text)}.", place)
+    return int(number[1])
+
+
+def parse_answer(text: str, start: str) -> tuple[str, ...] | None:
+    """The intended chain. No verdict reads it, so a remark in its place spoils no level."""
+    for attempt in (text, _TRAILING_NOTE.sub("", text)):
+        if "（" in attempt and '"' not in attempt and attempt is text:
+            continue
+        try:
+            chain = parse_chain(attempt if '"' in attempt else attempt.rstrip("。"))
+        except LevelError:
+            continue
+        is_chain = len(chain) > 1 or '"' in attempt or (attempt.strip() and chain == (start,))
+        return chain if is_chain else None
+    pieces = ANY_ARROW.split(fold(text))
+    return tuple(piece.strip() for piece in pieces) if len(pieces) > 1 else None
+
+
+def format_answer(chain: tuple[str, ...]) -> str:
+    return quote(chain[0]) if len(chain) == 1 else format_chain(chain)
+
+
+def parse_name(text: str) -> str:
+    text = text.strip()
+    if len(text) > 1 and text[0] == text[-1] == '"':
+        try:
+            return str(json.loads(text))
+        except ValueError:
+            return text
+    return compose(text.strip("`* \u200b\ufeff"))
+
+
+def format_name(name: str) -> str:
+    return (
+        name
+        if name[:1].isalnum() and name.isprintable() and parse_name(name) == name
+        else quote(name)
+    )
+
+
+def check_version(version: object, place: Place | None) -> None:
+    if version is not None and str(version).strip() not in ("", str(FORMAT_VERSION)):
+        raise LevelError(
+            f"the level has format version {excerpt(str(version))}, and this chainproof reads "
+            f"version {FORMAT_VERSION}. Upgrade chainproof.",
+            place,
+        )

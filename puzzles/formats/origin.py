@@ -1,0 +1,36 @@
+"""The file that levels come from: it gives errors their place and levels their default name."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from chainproof.puzzles.errors import LevelError, Place
+from chainproof.puzzles.level import Level
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    file: str
+    stem: str
+
+    @classmethod
+    def of(cls, file: str, folder: str = "") -> "Origin":
+        """Inside `folder`, names are relative to it, so that two folders match by name."""
+        path = os.path.relpath(file, folder) if folder else os.path.basename(file)
+        stem = os.path.splitext(path)[0].replace(os.sep, "/")
+        return cls(file, stem.encode("utf-8", "backslashreplace").decode() or "level")
+
+    def name(self, number: int, count: int | None = None) -> str:
+        """The name of the `number`th of the file's `count` levels, if it has none of its own."""
+        return self.stem if count == 1 else f"{self.stem}:{number}"
+
+    def at(self, line: int, column: int | None = None) -> Place:
+        return Place(self.file, line, column)
+
+
+def level_or_error(name: str, build: Callable[..., Level], *parts: object) -> Level | LevelError:
+    """The level that `build` makes of `parts`, or else its error, which spoils only `name`."""
+    try:
+        return build(*parts)
+    except LevelError as error:
+        return LevelError(error.cause, error.place, name)

@@ -1,0 +1,82 @@
+"""Which format a text is in. Each format's module is imported only when it is tried."""
+
+from collections.abc import Iterator
+from importlib import import_module
+
+from chainproof.puzzles.errors import LevelError, Place
+from chainproof.puzzles.formats.json_values import looks_like_json
+from chainproof.puzzles.formats.origin import Origin
+from chainproof.puzzles.level import Level
+
+_READERS = {
+    "text": ("text", "read_levels"),
+    "japanese": ("text", "read_levels"),
+    "jsonl": ("sets", "read_set"),
+    "json": ("sets", "read_set"),
+    "sed": ("sets", "read_set"),
+    "csv": ("tables", "read_table"),
+    "tsv": ("tables", "read_table"),
+    "noip": ("contests", "read_noip"),
+    "advent": ("contests", "read_advent"),
+    "xsb": ("reading", "_read_boards"),
+}
+_OTHER_NAMES = {"aoc": "advent", "luogu": "noip", "ndjson": "jsonl", "txt": "text"}
+JSON_FORMATS = ("jsonl", "json", "sed")
+
+
+def format_named(name: str) -> str:
+    format = _OTHER_NAMES.get(name.lower(), name.lower())
+    if format not in _READERS:
+        raise LevelError(f'"{name}" is not a format. Choose from {", ".join(_READERS)}.')
+    return format
+
+
+def read_format(text: str, origin: Origin, format: str | None) -> Iterator[Level | LevelError]:
+    """The levels in `text`. Raises LevelError for a fault that spoils the whole file."""
+    if format is None and not looks_like_json(text):
+        return _read_detected(text, origin)
+    module, function = _READERS[format or "json"]
+    reader = getattr(import_module(f"chainproof.puzzles.formats.{module}"), function)
+    levels: Iterator[Level | LevelError] = reader(text, origin)
+    return levels
+
+
+def _read_detected(text: str, origin: Origin) -> Iterator[Level | LevelError]:
+    """Level text goes first, since its keys are the surest sign."""
+    from chainproof.puzzles.formats.text import read_levels
+
+    as_text = list(read_levels(text, origin))
+    format = None if any(isinstance(e, Level) for e in as_text) else _detect(text, origin, as_text)
+    yield from read_format(text, origin, format) if format else as_text
+
+
+def _detect(text: str, origin: Origin, as_text: list[Level | LevelError]) -> str | None:
+    from chainproof.puzzles.formats.contests import looks_like_advent, looks_like_noip
+    from chainproof.puzzles.formats.tables import looks_like_table
+    from chainproof.puzzles.formats.xsb import looks_like_xsb
+
+    if looks_like_table(text):
+        return "csv"
+    if as_text or not text.strip():
+        return None
+    if looks_like_xsb(text):
+        return "xsb"
+    if looks_like_advent(text):
+        return "advent"
+    if looks_like_noip(text) or origin.file.endswith(".in"):
+        return "noip"
+    if origin.file.lower().endswith((".csv", ".tsv")):
+        return "csv"
+    if origin.file.lower().endswith((".json", ".jsonl")) or '\n{"' in text:
+        return "json"
+    raise LevelError(
+        'no level found. Level text has the lines "rules: ab→c, c→ba", "start: abab" and '
+        '"goal: cba". For another format, name it with --format.',
+        Place(origin.file, 1, 1),
+    )
+
+
+def _read_boards(text: str, origin: Origin) -> Iterator[Level | LevelError]:
+    from chainproof.puzzles.formats.xsb import read_xsb
+
+    return read_xsb(text, origin.file)

@@ -1,0 +1,58 @@
+"""Level sets in JSON: JSON Lines, an array, or one object. Sed puzzles may be among them."""
+
+from collections.abc import Iterable, Iterator
+
+from chainproof.puzzles.errors import LevelError
+from chainproof.puzzles.formats.json_values import Value, read_document, read_lines
+from chainproof.puzzles.formats.objects import level_from_object, level_to_line, name_in
+from chainproof.puzzles.formats.origin import Origin
+from chainproof.puzzles.formats.sed import is_sed_puzzle, level_from_sed
+from chainproof.puzzles.level import Level
+
+
+def stream_set(lines: Iterable[str | LevelError], origin: Origin) -> Iterator[Level | LevelError]:
+    for number, value in enumerate(_unwrapped(read_lines(lines, origin.file)), start=1):
+        yield _level(value, origin.name(number))
+
+
+def read_set(text: str, origin: Origin) -> Iterator[Level | LevelError]:
+    values = list(_unwrapped(read_document(text, origin.file)))
+    for number, value in enumerate(values, start=1):
+        yield _level(value, origin.name(number, len(values)))
+
+
+def write_line(level: Level) -> str:
+    return level_to_line(level) + "\n"
+
+
+def _unwrapped(values: Iterable[Value | LevelError]) -> Iterator[Value | LevelError]:
+    """With `{"levels": […]}` opened up, and `{"level": {…}}`, as in a certificate."""
+    for value in values:
+        data = value.data if isinstance(value, Value) else None
+        if data == []:
+            continue
+        if not isinstance(data, dict) or "rules" in data:
+            yield value
+        elif isinstance(data.get("levels"), list):
+            yield from (Value(item, value.place) for item in data["levels"])
+        elif isinstance(data.get("level"), dict):
+            yield Value({"name": name_in(data, "name")} | data["level"], value.place)
+        else:
+            yield value
+
+
+def _level(value: Value | LevelError, name: str) -> Level | LevelError:
+    if isinstance(value, LevelError):
+        return LevelError(value.cause, value.place, name)
+    data, place = value
+    try:
+        if isinstance(data, dict) and is_sed_puzzle(data):
+            return level_from_sed(data, name, place)
+        if isinstance(data, dict) and data.keys() == {"problem_id", "solution"}:
+            cause = (
+                "this is a sed puzzle's solution, not a level. Give it to `check` as the answer."
+            )
+            return LevelError(cause, place, name)
+        return level_from_object(data, name, place)
+    except LevelError as error:
+        return error

@@ -1,0 +1,118 @@
+"""Level text, in Japanese or English, with any prose around it."""
+
+from collections.abc import Iterator
+
+from chainproof.puzzles.errors import LevelError, Place
+from chainproof.puzzles.formats import fields, slips
+from chainproof.puzzles.formats.fields import REQUIRED, Field
+from chainproof.puzzles.formats.origin import Origin, level_or_error
+from chainproof.puzzles.formats.text_blocks import Block, Entry, find_blocks
+from chainproof.puzzles.formats.text_lines import Line, classify_lines
+from chainproof.puzzles.formats.text_values import answer_text, rule_lines, string_line
+from chainproof.puzzles.level import Level, Match, Rule
+from chainproof.puzzles.notation import (
+    check_rule_count,
+    format_rule,
+    format_string,
+    parse_rules,
+    parse_string,
+)
+
+_JAPANESE = {
+    Field.NAME: "名前",
+    Field.RULES: "変換規則",
+    Field.START: "元文字列",
+    Field.GOAL: "目的文字列",
+    Field.ANSWER: "答え",
+}
+_SAMPLES = {Field.RULES: "ab→c, c→ba", Field.START: "abab", Field.GOAL: "cba"}
+
+
+def read_levels(text: str, origin: Origin) -> Iterator[Level | LevelError]:
+    blocks = find_blocks(classify_lines(text))
+    for number, block in enumerate(blocks, start=1):
+        given = (e.head.text for e in block.entries if e.head.field is Field.NAME)
+        title = block.title if len(blocks) > 1 else ""
+        name = fields.parse_name(next(given, "")) or title or origin.name(number, len(blocks))
+        yield level_or_error(name, _level, block, name, origin)
+
+
+def level_to_text(level: Level, japanese: bool = False) -> str:
+    """Text that reads back as the same level, name and notes included."""
+    values = {
+        Field.NAME: None if level.name == "level" else fields.format_name(level.name),
+        Field.RULES: ("、" if japanese else ", ").join(map(format_rule, level.rules)),
+        Field.START: format_string(level.start),
+        Field.GOAL: format_string(level.goal),
+        Field.MATCH: None if level.match is Match.ANY else level.match,
+        Field.PAR: level.par,
+        Field.ANSWER: fields.format_answer(level.answer) if level.answer else None,
+    }
+    return "".join(
+        f"{_JAPANESE.get(field, field)}：{value}\n" if japanese else f"{field}: {value}\n"
+        for field, value in values.items()
+        if value is not None
+    )
+
+
+def write_english(level: Level) -> str:
+    return f"{level_to_text(level)}{Field.VERSION}: {fields.FORMAT_VERSION}\n"
+
+
+def write_japanese(level: Level) -> str:
+    return f"{level_to_text(level, japanese=True)}{Field.VERSION}：{fields.FORMAT_VERSION}\n"
+
+
+def _level(block: Block, name: str, origin: Origin) -> Level:
+    def value(line: Line) -> tuple[str, Place]:
+        return line.text, origin.at(line.number, line.column)
+
+    entries = _entry_of_field(block, origin)
+    if Field.VERSION in entries:
+        fields.check_version(*value(entries[Field.VERSION].head))
+    listed = [rule_lines(e, origin) for e in block.entries if e.head.field is Field.RULES]
+    lines = [line for found, _ in listed for line in found]
+    rules: list[Rule] = []
+    for line in lines:
+        rules += parse_rules(*value(line))
+        check_rule_count(len(rules), value(line)[1])
+    if not rules and listed[0][1]:
+        raise LevelError("no rules follow. A rule looks like ab→c.", value(lines[0])[1])
+    strings = [string_line(entries[field]) for field in (Field.START, Field.GOAL)]
+    ends = [slips.without_quotation_marks(line, tuple(rules)) for line, _ in strings]
+    start, goal = (parse_string(*value(line)) for line in ends)
+    match, par, answer = (entries.get(field) for field in (Field.MATCH, Field.PAR, Field.ANSWER))
+    level = Level(
+        tuple(rules),
+        start,
+        goal,
+        fields.parse_match(*value(match.head)) if match else Match.ANY,
+        name,
+        fields.parse_par(*value(par.head)) if par else None,
+        fields.parse_answer(answer_text(answer), start) if answer else None,
+    )
+    slips.check_punctuation(level, lines + ends, origin)
+    for _, leftovers in (*listed, *strings):
+        slips.check_leftovers(level, leftovers, origin)
+    return level
+
+
+def _entry_of_field(block: Block, origin: Origin) -> dict[Field | None, Entry]:
+    """Each field's entry. None may be repeated, and no required one missing."""
+    entries: dict[Field | None, Entry] = {}
+    for entry in block.entries:
+        head = entry.head
+        first = entries.setdefault(head.field, entry)
+        if first is not entry and not head.adds_rule and head.field is not Field.ANSWER:
+            cause = (
+                f'a second "{head.field}:" line; the first is line {first.head.number}. Keep one.'
+            )
+            raise LevelError(cause, origin.at(head.number, 1))
+    for field in REQUIRED:
+        if field not in entries:
+            raise LevelError(
+                f'the level has no {field}. Add a line like "{field}: {_SAMPLES[field]}" or '
+                f'"{_JAPANESE[field]}：{_SAMPLES[field]}".',
+                origin.at(block.entries[0].head.number, 1),
+            )
+    return entries

@@ -1,0 +1,133 @@
+"""Where one level of a text ends and the next begins."""
+
+from dataclasses import dataclass, field
+
+from chainproof.puzzles.formats.fields import REQUIRED, Field
+from chainproof.puzzles.formats.text_lines import Line, Role
+
+_HEADINGS = (Role.TITLE, Role.PROBLEM, Role.EXAMPLE)
+_GAPS = (Role.BLANK, Role.RULED, *_HEADINGS)
+
+
+@dataclass(slots=True)
+class Entry:
+    """A field's line, and the lines after it up to the next field."""
+
+    head: Line
+    tail: list[Line] = field(default_factory=list)
+
+    @property
+    def is_followed_by_gap(self) -> bool:
+        return any(line.role in _GAPS for line in self.tail)
+
+
+@dataclass(slots=True)
+class Block:
+    """The fields of one level."""
+
+    title: str
+    role: Role | None  # PROBLEM or EXAMPLE, if it is marked as one.
+    entries: list[Entry] = field(default_factory=list)
+    fields: set[Field | None] = field(default_factory=set)
+    opening: Field | None = None  # The required field that comes first.
+
+    def add(self, entry: Entry) -> None:
+        self.entries.append(entry)
+        self.fields.add(entry.head.field)
+        if self.opening is None and entry.head.field in REQUIRED:
+            self.opening = entry.head.field
+
+    @property
+    def required_count(self) -> int:
+        return len(self.fields.intersection(REQUIRED))
+
+
+def find_blocks(lines: list[Line]) -> list[Block]:
+    """The levels to solve: where some are marked as problems, the examples are left out."""
+    preamble, entries = _entries(lines)
+    blocks: list[Block] = []
+    title = ""
+    for index, entry in enumerate(entries):
+        before = entries[index - 1].tail if index else preamble
+        if not blocks or _starts_level(blocks[-1], entries, index):
+            block, title = _open_block(before, title)
+            blocks.append(block)
+        blocks[-1].add(entry)
+    blocks = _rejoined([block for block in blocks if not _is_prose(block)])
+    if any(block.role is Role.PROBLEM for block in blocks):
+        return [block for block in blocks if block.role is not Role.EXAMPLE]
+    return blocks
+
+
+def _entries(lines: list[Line]) -> tuple[list[Line], list[Entry]]:
+    preamble: list[Line] = []
+    entries: list[Entry] = []
+    for line in lines:
+        if line.role is Role.FIELD:
+            entries.append(Entry(line))
+        else:
+            (entries[-1].tail if entries else preamble).append(line)
+    return preamble, entries
+
+
+def _open_block(before: list[Line], title: str) -> tuple[Block, str]:
+    """A block under the headings `before` it, and the title that is still unused."""
+    marker = None
+    for line in before:
+        if line.role is Role.TITLE:
+            title, marker = line.text, None
+        elif line.role in _HEADINGS:
+            marker = line
+    if marker and marker.role is Role.EXAMPLE:
+        return Block(marker.text, Role.EXAMPLE), title
+    return Block(title, marker.role if marker else None), ""
+
+
+def _starts_level(block: Block, entries: list[Entry], index: int) -> bool:
+    head, previous = entries[index].head, entries[index - 1]
+    roles = {line.role for line in previous.tail}
+    is_complete = block.required_count == len(REQUIRED)
+    if not block.required_count:
+        return False
+    if roles & {Role.PROBLEM, Role.EXAMPLE}:
+        return head.field in REQUIRED or bool(_required_ahead(entries, index))
+    if Role.TITLE in roles and (head.field in block.fields or is_complete):
+        return head.field in REQUIRED or bool(_required_ahead(entries, index))
+    if head.adds_rule and previous.head.field is Field.RULES:
+        return False
+    if previous.is_followed_by_gap and len(_required_ahead(entries, index)) == len(REQUIRED):
+        return True
+    if head.field is Field.NAME and is_complete:
+        opens_with_name = block.entries[0].head.field is Field.NAME
+        return opens_with_name or (previous.is_followed_by_gap and index + 1 < len(entries))
+    return head.field is block.opening and block.required_count > 1
+
+
+def _required_ahead(entries: list[Entry], index: int) -> set[Field | None]:
+    """The required fields in the paragraph that starts at `index`, up to the first repeat."""
+    found: set[Field | None] = set()
+    for entry in entries[index : index + len(Field)]:
+        if entry.head.field in found:
+            break
+        found.add(entry.head.field)
+        if entry.is_followed_by_gap:
+            break
+    return found.intersection(REQUIRED)
+
+
+def _is_prose(block: Block) -> bool:
+    """A heading such as "## Rules" above an explanation, or notes with no level."""
+    heads = [entry.head for entry in block.entries if entry.head.field in REQUIRED]
+    return block.required_count <= 1 and not any(head.text for head in heads)
+
+
+def _rejoined(blocks: list[Block]) -> list[Block]:
+    """A lone field with no title is no level: it repeats a field of the level before it."""
+    joined: list[Block] = []
+    for block in blocks:
+        if joined and block.required_count == 1 and not block.title and block.role is None:
+            for entry in block.entries:
+                joined[-1].add(entry)
+        else:
+            joined.append(block)
+    return joined

@@ -1,0 +1,108 @@
+"""What each line of level text is: a field, a title, a note or something else."""
+
+import re
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from chainproof.puzzles.formats.fields import REQUIRED, Field, field_named
+from chainproof.puzzles.signs import ANY_ARROW, fold, split_lines
+
+_BULLET = r"(?:[-+*]\s|[・•●○■□◆◇▪‣]|[①-⑳]|\(?[0-9]{1,5}[.)]\s)"
+BULLET = re.compile(rf"\s*+(?:>\s)*+\s*+{_BULLET}?\s*+")
+_LEAD = rf"\s*+(?:>\s*+)*+{_BULLET}?\s*+(?P<heading>#++)?\s*+"
+_KEY = re.compile(
+    rf"{_LEAD}(?P<open>[*_`]*+)(?:[【\[](?P<boxed>[^】\]]{{1,30}})[】\]]\s*+:?"
+    r"|(?P<key>\w[\w #-]{0,30}?)(?P<close>[*_`]*+)\s*+(?:\([^()]{0,60}\)[*_`]*+\s*+)?(?P<sign>:|=(?!>)|\t|$))"
+)
+_TABLE_ROW = re.compile(r"\s*+\|([^|]{1,40}+)\|(.*)\|\s*+")
+_NOTE_KEYS = re.compile(
+    r"notes?|hints?|comments?|explanation|解説|説明|メモ|ヒント|注意?|備考", re.I
+)
+_RULED = re.compile(r"[\s>]*+(?:(?:```|~~~)\w*+|[-=_*|: ]{3,}+)?\s*+")
+_DECORATION = " \t#>*_-=■●◆[]()【】〈〉<>:"
+_PROBLEM = re.compile(r"問題|problem|question|puzzle", re.I)
+_EXAMPLE = re.compile(r"(?:例題?|(?:worked )?example) ?[0-9]*", re.I)
+_NUMBERED = re.compile(
+    r"(?:問題?|レベル|ステージ|level|problem|puzzle|stage|q) ?#?[0-9]+(?:[-.]?[0-9a-z]{1,2}\b)?|第[0-9]+問",
+    re.I,
+)
+
+
+class Role(Enum):
+    BLANK = auto()
+    RULED = auto()  # A code fence or a horizontal line.
+    FIELD = auto()
+    TITLE = auto()
+    PROBLEM = auto()
+    EXAMPLE = auto()
+    NOTE = auto()
+    OTHER = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """`text` is a field's value, a title's name or else the whole line. It starts at `column`."""
+
+    role: Role
+    number: int
+    text: str = ""
+    column: int = 1
+    field: Field | None = None
+    adds_rule: bool = False  # As in "Rule 2: ab→c", which may repeat.
+
+
+def classify_lines(text: str) -> list[Line]:
+    return [_classify(line, number) for number, line in enumerate(split_lines(text), start=1)]
+
+
+def _classify(typed: str, number: int) -> Line:
+    text = fold(typed).rstrip()
+    if not text:
+        return Line(Role.BLANK, number)
+    if _RULED.fullmatch(text):
+        return Line(Role.RULED, number, text)
+    if row := _TABLE_ROW.fullmatch(text):
+        if field := field_named(row[1]):
+            return Line(Role.FIELD, number, row[2], row.start(2) + 1, field)
+    elif (key := _KEY.match(text)) and (line := _keyed(key, text, typed, number)):
+        return line
+    return _heading(text, number) or Line(Role.OTHER, number, text)
+
+
+def _keyed(key: re.Match[str], text: str, typed: str, number: int) -> Line | None:
+    name = (key["boxed"] or key["key"]).strip()
+    field = field_named(name)
+    if field is None:
+        return Line(Role.NOTE, number) if _NOTE_KEYS.fullmatch(name) else None
+    if key["sign"] == "" and not (field in REQUIRED and (key["heading"] or key["open"])):
+        # A word alone on its line is a key only where it cannot be a stray word of prose.
+        if field not in REQUIRED:
+            return None
+    offset, value = key.end(), text[key.end() :]
+    if (mark := key["open"]) and not key["close"]:
+        if value.startswith(mark[::-1]):
+            offset, value = offset + len(mark), value[len(mark) :]
+        else:
+            value = value.removesuffix(mark[::-1])
+    offset += len(value) - len(value.lstrip())
+    value = value.strip()
+    if field in (Field.NAME, Field.ANSWER) and key["sign"] == ":" and not mark:
+        value = re.split("[:：]", typed, maxsplit=1)[-1].strip()  # These keep their widths.
+    adds_rule = field is Field.RULES and bool(re.search(r"(?i)(rule|[0-9])$", name))
+    return Line(Role.FIELD, number, value, offset + 1, field, adds_rule)
+
+
+def _heading(text: str, number: int) -> Line | None:
+    if len(text) > 80 or ANY_ARROW.search(text):
+        return None
+    bare = text.strip(_DECORATION)
+    if _PROBLEM.fullmatch(bare):
+        return Line(Role.PROBLEM, number)
+    if _EXAMPLE.fullmatch(bare):
+        return Line(Role.EXAMPLE, number, bare)
+    if heading := re.fullmatch(r"\s*#+\s+(.*)", text):
+        return Line(Role.TITLE, number, heading[1].strip("#*` "))
+    numbered = _NUMBERED.match(bare)
+    if numbered and len(bare) <= 40 and not re.search(r"[。、]|[.!?]$", bare[numbered.end() + 1 :]):
+        return Line(Role.TITLE, number, numbered[0])
+    return None
