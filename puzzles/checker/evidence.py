@@ -8,12 +8,11 @@ from chainproof.puzzles.checker import invariants, length_bound, states
 from chainproof.puzzles.checker.base import Checker, Limits, as_choice, as_object, field
 from chainproof.puzzles.level import Level
 
-# Kinds that prove a lower bound on the number of moves.
-REFUTATIONS: dict[str, Checker] = {
+KINDS: dict[str, Checker] = {
     "layers": states.check_layers,
+    "closed-set": states.check_closed_set,
+    **invariants.KINDS,
 }
-# Kinds that prove that no chain exists.
-INVARIANTS: dict[str, Checker] = {"closed-set": states.check_closed_set, **invariants.KINDS}
 
 
 def check_evidence(
@@ -23,10 +22,10 @@ def check_evidence(
 
     The kind "drat" needs an encoding, which this package lacks, so the caller brings its checker.
     """
-    refutations = REFUTATIONS | ({"drat": drat} if drat else {})
-    bounded_length = partial(length_bound.check, refute=partial(_dispatch, refutations))
-    kinds: dict[str, Checker] = {**refutations, **INVARIANTS, "length-bound": bounded_length}
-    return _dispatch(kinds, level, as_object(evidence, "the evidence"), limits)
+    kinds = KINDS | ({"drat": drat} if drat else {})
+    bounded = partial(length_bound.check, refute=partial(_dispatch, kinds))
+    evidence = as_object(evidence, "the evidence")
+    return _dispatch(kinds | {"length-bound": bounded}, level, evidence, limits)
 
 
 def _dispatch(

@@ -1,9 +1,9 @@
 """Evidence "length-bound": no shortest chain is longer than n moves, and none is that short.
 
-Each letter has a weight of 0 or more, and a string weighs the sum of its letters. Forwards, every
-rewrite without a limit must lose weight, and every swap must trade letters of equal weight. The
-weight never falls below 0, so such rewrites number at most the start's weight, minus the goal's,
-plus what the limited rewrites can add. Backwards the same holds with all rules turned round.
+Each letter has a weight, and a string weighs the sum of its letters. Every rewrite without a limit
+must lose weight, and every swap must trade letters of equal weight. Together those rewrites then
+lose at most the start's weight, minus the goal's, plus what the limited rewrites can add. That
+bounds their number. (With negative weights, this is the argument from the goal backwards.)
 
 Between two other moves, a shortest chain repeats no string by reversals and swaps without limits,
 since the loop could be cut out. That bounds each run of them by the size of their group.
@@ -13,36 +13,26 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from chainproof.puzzles.checker.base import (
-    Checker,
-    Limits,
-    as_choice,
-    as_int,
-    as_object,
-    field,
-    require,
-)
+from chainproof.puzzles.checker.base import Checker, Limits, as_int, as_object, field, require
 from chainproof.puzzles.level import Kind, Level
 
 
 def check(level: Level, evidence: Mapping[str, Any], limits: Limits, refute: Checker) -> None:
-    direction = as_choice(field(evidence, "direction"), "the direction", "forward", "backward")
     weights = {
-        letter: as_int(weight, "a letter's weight", 0, 2**64)
+        letter: as_int(weight, "a letter's weight", -(2**64), 2**64)
         for letter, weight in as_object(field(evidence, "weights"), "weights").items()
     }
-    most = most_moves(level, weights, direction == "forward")
-    limits.reserve(0)
+    most = as_int(field(evidence, "max_steps"), "the bound on the length", 0)
+    require(most_moves(level, weights) <= most, "the weights allow longer chains than it says")
     bound = refute(level, as_object(field(evidence, "refutation"), "the refutation"), limits)
-    require(bound is None or bound > most, "the weights allow longer chains than are refuted")
+    require(bound is None or bound > most, "not every length up to the bound is refuted")
 
 
-def most_moves(level: Level, weights: Mapping[str, int], forward: bool) -> int:
+def most_moves(level: Level, weights: Mapping[str, int]) -> int:
     """The most moves that a shortest chain can have. Letters that are not listed weigh 0."""
 
     def lost(before: str, after: str) -> int:
-        loss = sum(weights.get(x, 0) for x in before) - sum(weights.get(x, 0) for x in after)
-        return loss if forward else -loss
+        return sum(weights.get(x, 0) for x in before) - sum(weights.get(x, 0) for x in after)
 
     to_lose, limited = lost(level.start, level.goal), 0
     losses: list[int] = []

@@ -1,0 +1,1 @@
+"""Making, storing and verifying certificates. The checks themselves are in `puzzles/checker`."""
