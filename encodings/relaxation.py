@@ -1,0 +1,107 @@
+"""A level with rewrites alone, which has a chain whenever the real level has one.
+
+A reversal or a swap can trade places with the rewrite before it, if that rewrite is mirrored or
+renamed. So every chain can be rearranged to turn the start first and then only rewrite, by images
+of the rules. Where swaps make too many images, all letters that they connect are merged into one.
+Rules match anywhere here, and reversals and swaps have no limits: both only add chains.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from chainproof.puzzles.level import Kind, Level, Rule
+from chainproof.puzzles.moves import apply
+
+_MOST_IMAGES = 48
+_MOST_TURNS = 16
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Rewrite:
+    rule: int  # The level's rule, whose limit all its images share.
+    left: str
+    right: str
+
+
+@dataclass(frozen=True, slots=True)
+class Relaxation:
+    level: Level
+    rewrites: tuple[Rewrite, ...]
+    starts: tuple[str, ...]
+    goal: str
+    names: dict[str, str]  # The letter that stands for each of the level's letters.
+
+    @property
+    def letters(self) -> list[str]:
+        return sorted(set(self.names.values()))
+
+    @property
+    def merged(self) -> bool:
+        return any(letter != name for letter, name in self.names.items())
+
+    @property
+    def size(self) -> int:
+        """Its letters in all, with one more for each rewrite."""
+        sides = sum(1 + len(rewrite.left) + len(rewrite.right) for rewrite in self.rewrites)
+        return sides + sum(map(len, self.starts)) + len(self.goal)
+
+
+def turns_of(level: Level) -> list[Rule]:
+    """The different reversals and swaps that may be used."""
+    usable = (rule for _, rule in level.usable_rules() if rule.kind is not Kind.REWRITE)
+    return list(dict.fromkeys(Rule(rule.kind, rule.left, rule.right) for rule in usable))
+
+
+def swap_classes(level: Level) -> dict[str, str]:
+    """For each letter, the first of those that swaps can turn it into."""
+    partners: dict[str, list[str]] = {letter: [] for letter in level.letters()}
+    for _, rule in level.usable_rules():
+        if rule.kind is Kind.SWAP:
+            partners[rule.left].append(rule.right)
+            partners[rule.right].append(rule.left)
+    names: dict[str, str] = {}
+    for first in partners:
+        pending = [first]
+        while pending:
+            if (letter := pending.pop()) not in names:
+                names[letter] = first
+                pending += partners[letter]
+    return names
+
+
+def relaxations(level: Level) -> Iterator[Relaxation]:
+    """The merged relaxation, and then the finer one, if swaps make it differ and it is small."""
+    turns = turns_of(level)
+    coarse = _relax(level, [t for t in turns if t.kind is Kind.REVERSE], swap_classes(level))
+    yield coarse
+    if coarse.merged and len(turns) <= _MOST_TURNS and coarse.size <= 2000:
+        letters = "".join(level.letters())
+        # How the turns permute the alphabet bounds the images of anything, up to mirroring.
+        if len(_images((letters,), turns, _MOST_IMAGES)) <= _MOST_IMAGES:
+            yield _relax(level, turns, {letter: letter for letter in letters})
+
+
+def _relax(level: Level, turns: list[Rule], names: dict[str, str]) -> Relaxation:
+    table = str.maketrans(names)
+    rewrites = tuple(
+        Rewrite(number, left, right)
+        for number, rule in level.usable_rules()
+        if rule.kind is Kind.REWRITE
+        for left, right in _images((rule.left.translate(table), rule.right.translate(table)), turns)
+    )
+    starts = tuple(start for (start,) in _images((level.start.translate(table),), turns))
+    return Relaxation(level, rewrites, starts, level.goal.translate(table), names)
+
+
+def _images(
+    strings: tuple[str, ...], turns: list[Rule], most: int | None = None
+) -> list[tuple[str, ...]]:
+    """All that the turns make of `strings`, sorted; or just some, if those are over `most`."""
+    found = [strings]
+    for before in found:
+        for turn in turns:
+            if (after := tuple(apply(turn, string) for string in before)) not in found:
+                found.append(after)
+        if most is not None and len(found) > most:
+            break
+    return sorted(found)

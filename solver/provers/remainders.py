@@ -1,0 +1,47 @@
+"""Why some equations have no solution in whole numbers, even with negative ones allowed.
+
+Whole-number row and column operations make the matrix diagonal and keep its solvability. A row then
+says "d × y = t", and it is a weighted sum of the original rows. If d does not divide t, those
+weights make every column a multiple of d, but not the target.
+"""
+
+from collections.abc import Iterator, Sequence
+
+Row = list[int]
+
+
+def remainders(columns: Sequence[Row], target: Row) -> Iterator[tuple[Row, int]]:
+    """Weights and a modulus that divides the weight of every column, but not the target's."""
+    width, height = len(columns), len(target)
+    # Each row is followed by the weights that made it.
+    rows = [
+        [column[i] for column in columns] + [int(i == j) for j in range(height)]
+        for i in range(height)
+    ]
+    while rows:
+        row = _isolate(rows, width)
+        weights, divisor = row[width:], sum(map(abs, row[:width]))
+        total = sum(weight * entry for weight, entry in zip(weights, target, strict=True))
+        if divisor and total % divisor:
+            small = (m for m in range(2, min(divisor, 100)) if divisor % m == 0 and total % m)
+            modulus = next(small, divisor)
+            yield [weight % modulus for weight in weights], modulus
+
+
+def _isolate(rows: list[Row], width: int) -> Row:
+    """Remove a row that has at most one entry, in a column where no other row has one."""
+    row = rows.pop()
+    while entries := [j for j in range(width) if row[j]]:
+        at = min(entries, key=lambda j: abs(row[j]))
+        for index, other in enumerate(rows):
+            while other[at]:  # Euclid's algorithm on two rows.
+                times = other[at] // row[at]
+                other = [a - times * b for a, b in zip(other, row, strict=True)]
+                if other[at]:
+                    row, other = other, row
+            rows[index] = other
+        # The column is now clear, so subtracting it from the others changes this row alone.
+        row[:width] = [entry if j == at else entry % row[at] for j, entry in enumerate(row[:width])]
+        if sum(map(bool, row[:width])) == 1:
+            break
+    return row
