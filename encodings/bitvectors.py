@@ -1,0 +1,254 @@
+"""The SMT-LIB formula (QF_BV) for a chain of k moves. It shares nothing with the SAT encodings.
+
+A string is one bit-vector for each letter, its *plane*: bit i is set if that letter stands at i.
+A rewrite's position is a vector `at` with one bit set, so `at - 1` masks what stays in place, and
+matching, writing and moving the tail are shifts by constants. The start's planes are disjoint and
+fill bits 0 to n-1, and every move keeps them so.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import accumulate, chain, islice, repeat
+
+from chainproof.puzzles.level import Kind, Level, Match, Move, Rule
+
+NAME = "bitvectors-v1"
+
+Lines = Iterator[str]
+
+
+def longest_strings(level: Level, steps: int) -> list[int]:
+    """For each t, a length that no chain of at most `steps` moves exceeds after t moves.
+
+    A chain gains no more in t moves than the t largest gains that the limits allow, and it can
+    lose no more in the moves that are left than the largest losses. One that has ended stays on
+    the goal, which meets both bounds.
+    """
+    gains, losses = (_running_totals(level, steps, sign) for sign in (1, -1))
+    return [
+        min(len(level.start) + gain, len(level.goal) + loss)
+        for gain, loss in zip(gains, reversed(losses), strict=True)
+    ]
+
+
+def _running_totals(level: Level, steps: int, sign: int) -> list[int]:
+    offers = sorted(
+        (sign * rule.growth, steps if rule.limit is None else min(rule.limit, steps))
+        for rule in level.rules
+        if sign * rule.growth > 0
+    )
+    best_first = chain(*(repeat(change, uses) for change, uses in reversed(offers)), repeat(0))
+    return list(accumulate(islice(best_first, steps), initial=0))
+
+
+def most_bits(level: Level, steps: int) -> int:
+    """About how many bits the formula's terms have at most, found without building any."""
+    rules = [rule for _, rule in level.usable_rules()]
+    growths = {rule.growth for rule in rules} | {0}
+    longest = min(len(level.start) + steps * max(growths), len(level.goal) - steps * min(growths))
+    size = max(longest, len(level.start), len(level.goal)) + max(growths) + 1
+    letters = len(level.letters()) + 1
+    terms = letters * (len(growths) + 4)
+    for rule in rules:
+        terms += 2 + len(rule.left) + len(rule.right)
+        terms += letters * size.bit_length() if rule.kind is Kind.REVERSE else 0
+    counters = sum(rule.limit for rule in rules if rule.limit and rule.limit < steps)
+    return (steps + 1) * (terms * (size + 8) + counters)
+
+
+def formula(level: Level, steps: int, exactly: bool = False) -> Lines:
+    """Declarations and assertions that hold for some chain of at most (or `exactly`) `steps` moves.
+
+    `useT_R` says that move T, from 1, uses rule R; if none does, the chain has ended.
+    """
+    letters = level.letters()
+    widths = [max(1, length) for length in longest_strings(level, steps)]
+    for time, width in enumerate(widths):
+        for index in range(len(letters)):
+            yield _declare(f"row{time}_{index}", width)
+    for time, string in ((0, level.start), (steps, level.goal)):
+        if len(string) > widths[time]:
+            yield "(assert false)"
+            return
+        for index, letter in enumerate(letters):
+            bits = "".join("01"[x == letter] for x in reversed(string)).zfill(widths[time])
+            yield f"(assert (= row{time}_{index} #b{bits}))"
+    size = max(widths) + max([0, *(rule.growth for _, rule in level.usable_rules())]) + 1
+    for time in range(1, steps + 1):
+        yield from _Step(level, time, widths, size).lines(exactly)
+    yield from _keep_limits(level, steps)
+
+
+def read_moves(level: Level, steps: int, model: Mapping[str, int]) -> list[Move]:
+    """The chain in a model, which gives Booleans as 0 or 1."""
+    return [
+        Move(number, model[f"at{t}"].bit_length() - 1 if rule.kind is Kind.REWRITE else None)
+        for t in range(1, steps + 1)
+        for number, rule in level.usable_rules()
+        if model.get(f"use{t}_{number}")
+    ]
+
+
+class _Step:
+    """One move. It is computed in `size` bits, enough for any rule to grow any row."""
+
+    def __init__(self, level: Level, time: int, widths: list[int], size: int) -> None:
+        self.level, self.time, self.size = level, time, size
+        self.widths = widths[time - 1 : time + 1]
+        self.letters = level.letters()
+        self.rules = {f"use{time}_{number}": rule for number, rule in level.usable_rules()}
+        self.rewrites = {use: r for use, r in self.rules.items() if r.kind is Kind.REWRITE}
+        self.old = {letter: f"old{time}_{index}" for index, letter in enumerate(self.letters)}
+        self.at, self.below, self.tail, self.filled = (
+            f"{name}{time}" for name in ("at", "below", "tail", "filled")
+        )
+        self.zero, self.one = f"(_ bv0 {size})", f"(_ bv1 {size})"
+
+    def lines(self, exactly: bool) -> Lines:
+        for index, name in enumerate(self.old.values()):
+            yield self._define(name, self._row(0, index))
+        yield self._define(self.filled, self._union(self.old.values()))
+        yield from self._choose_rule(exactly)
+        yield from self._choose_position()
+        for use, rule in self.rewrites.items():
+            yield from self._match(use, rule)
+        if self.level.match is Match.ANY and self.time > 1:
+            yield from self._keep_order()
+        yield from self._measure_gap()
+        for index, letter in enumerate(self.letters):
+            yield f"(assert (= {self._row(1, index)} {self._result(letter)}))"
+
+    def _choose_rule(self, exactly: bool) -> Lines:
+        busy = "false"
+        for use in self.rules:
+            yield f"(declare-const {use} Bool)"
+            yield f"(assert (not (and {busy} {use})))"
+            yield f"(define-fun upto_{use} () Bool (or {busy} {use}))"
+            busy = f"upto_{use}"
+        yield f"(define-fun busy{self.time} () Bool {busy})"
+        if exactly:
+            yield f"(assert busy{self.time})"
+        elif self.time > 1:
+            yield f"(assert (=> busy{self.time} busy{self.time - 1}))"
+
+    def _choose_position(self) -> Lines:
+        """`below` is a run of ones from bit 0, within the string. Without a rewrite it is empty."""
+        yield _declare(self.below, self.size)
+        yield _declare(self.at, self.size)
+        yield self._within(self._shift(self.below, -1), self.below)
+        yield self._within(self.below, self.filled)
+        up_to = f"(bvor {self._shift(self.below, 1)} {self.one})"
+        yield f"(assert (= {self.at} (bvand {up_to} (bvnot {self.below}))))"
+        yield f"(assert {_any([*self.rewrites, f'(= {self.below} {self.zero})'])})"
+        tail = f"(bvnot {self.below})"
+        for length, chosen in self._grouped(lambda rule: len(rule.left)).items():
+            tail = f"(ite {chosen} {self._shift(f'(bvnot {self.below})', length)} {tail})"
+        yield self._define(self.tail, tail)
+
+    def _match(self, use: str, rule: Rule) -> Lines:
+        planes = [self._shift(self.old[x], -offset) for offset, x in enumerate(rule.left)]
+        found = f"found_{use}"
+        yield self._define(found, _fold("bvand", planes, f"(bvnot {self.zero})"))
+        yield self._within(self.at, found, given=use)
+        if self.level.match is Match.FIRST:
+            yield self._within(self.below, f"(bvnot {found})", given=use)
+
+    def _keep_order(self) -> Lines:
+        """A rewrite that lies wholly left of the previous one could have come first.
+
+        Taking it first makes the sequence of positions smaller in dictionary order, so the least
+        chain of each length has no such pair. An empty left side counts as one letter wide.
+        """
+        for length, chosen in self._grouped(lambda rule: max(1, len(rule.left))).items():
+            clear = self._shift(f"below{self.time - 1}", 1 - length)
+            yield self._within(clear, self.below, given=chosen)
+
+    def _measure_gap(self) -> Lines:
+        """A plane with its bits reversed must drop by `gap`, the number of unused bits."""
+        if reversals := [use for use, rule in self.rules.items() if rule.kind is Kind.REVERSE]:
+            yield _declare(f"gap{self.time}", self.size.bit_length())
+            used = f"(bvlshr (bvnot {self.zero}) {self._gap()})"
+            yield f"(assert (=> {_any(reversals)} (= {self.filled} {used})))"
+
+    def _result(self, letter: str) -> str:
+        old = self.old[letter]
+        moved = tail = f"(bvand {old} {self.tail})"
+        for growth, chosen in self._grouped(lambda rule: rule.growth).items():
+            moved = f"(ite {chosen} {self._shift(tail, growth)} {moved})" if growth else moved
+        writers: dict[int, list[str]] = {}
+        for use, rule in self.rewrites.items():
+            for offset in (offset for offset, x in enumerate(rule.right) if x == letter):
+                writers.setdefault(offset, []).append(use)
+        written = [
+            f"(ite {_any(uses)} {self._shift(self.at, offset)} {self.zero})"
+            for offset, uses in writers.items()
+        ]
+        result = self._union([f"(bvand {old} {self.below})", moved, *written])
+        for use, rule in self.rules.items():
+            if rule.kind is Kind.REVERSE:
+                bits = [f"((_ extract {i} {i}) {old})" for i in range(self.size)]
+                result = f"(ite {use} (bvlshr {_fold('concat', bits, '')} {self._gap()}) {result})"
+            elif rule.kind is Kind.SWAP and letter in (rule.left, rule.right):
+                partner = rule.right if letter == rule.left else rule.left
+                result = f"(ite {use} {self.old[partner]} {result})"
+        return result
+
+    def _grouped(self, key: Callable[[Rule], int]) -> dict[int, str]:
+        """For each value of `key`, the condition that a rewrite with that value is used."""
+        groups: dict[int, list[str]] = {}
+        for use, rule in self.rewrites.items():
+            groups.setdefault(key(rule), []).append(use)
+        return {value: _any(uses) for value, uses in groups.items()}
+
+    def _row(self, side: int, index: int) -> str:
+        padding = self.size - self.widths[side]
+        return f"((_ zero_extend {padding}) row{self.time - 1 + side}_{index})"
+
+    def _gap(self) -> str:
+        return f"((_ zero_extend {self.size - self.size.bit_length()}) gap{self.time})"
+
+    def _shift(self, vector: str, by: int) -> str:
+        """Towards the end of the string if `by` is positive."""
+        if abs(by) >= self.size:
+            return self.zero
+        operator = "bvshl" if by > 0 else "bvlshr"
+        return f"({operator} {vector} (_ bv{abs(by)} {self.size}))" if by else vector
+
+    def _union(self, vectors: Iterable[str]) -> str:
+        return _fold("bvor", list(vectors), self.zero)
+
+    def _within(self, part: str, whole: str, given: str = "") -> str:
+        claim = f"(= (bvand {part} (bvnot {whole})) {self.zero})"
+        return f"(assert (=> {given} {claim}))" if given else f"(assert {claim})"
+
+    def _define(self, name: str, term: str) -> str:
+        return f"(define-fun {name} () (_ BitVec {self.size}) {term})"
+
+
+def _keep_limits(level: Level, steps: int) -> Lines:
+    """A rule's remaining uses are a run of ones, which each use shortens."""
+    for number, rule in level.usable_rules():
+        if rule.limit is None or rule.limit >= steps:
+            continue
+        left = "#b" + "1" * rule.limit
+        for time in range(1, steps + 1):
+            use, name = f"use{time}_{number}", f"left{time}_{number}"
+            yield f"(assert (=> {use} (= ((_ extract 0 0) {left}) #b1)))"
+            yield _declare(name, rule.limit)
+            yield f"(assert (= {name} (ite {use} (bvlshr {left} (_ bv1 {rule.limit})) {left})))"
+            left = name
+
+
+def _declare(name: str, width: int) -> str:
+    return f"(declare-const {name} (_ BitVec {width}))"
+
+
+def _any(conditions: list[str]) -> str:
+    return _fold("or", conditions, "false")
+
+
+def _fold(operator: str, terms: list[str], neutral: str) -> str:
+    """A balanced tree of binary uses, which every solver's parser takes."""
+    if len(terms) <= 1:
+        return terms[0] if terms else neutral
+    halves = terms[: len(terms) // 2], terms[len(terms) // 2 :]
+    return f"({operator} {' '.join(_fold(operator, half, neutral) for half in halves)})"

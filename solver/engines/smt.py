@@ -1,0 +1,66 @@
+"""Deepening with Z3 on the bit-vector encoding.
+
+Every length below the known lower bound is refuted, so a model for exactly that many moves is a
+shortest chain, and a refutation raises the bound by one.
+"""
+
+from collections.abc import Generator
+
+import z3
+
+from chainproof.encodings import bitvectors
+from chainproof.solver.findings import Chain, Findings, GaveUp, Knowledge, LowerBound, Task
+from chainproof.solver.result import counted
+
+BYTES_PER_BIT = 200
+
+_CONFLICTS_PER_TURN = 500
+
+
+def deepen(task: Task, known: Knowledge) -> Findings:
+    steps = known.lower_bound
+    while known.horizon is None or steps <= known.horizon:
+        if bitvectors.most_bits(task.level, steps) * BYTES_PER_BIT > task.memory:
+            yield GaveUp(f"the SMT formula for {counted(steps, 'move')} would not fit in memory")
+            return
+        finding = yield from _decide(task, known, steps)
+        yield finding
+        if isinstance(finding, Chain | GaveUp):
+            return
+        steps = max(steps + 1, known.lower_bound)
+        yield None
+
+
+def _decide(
+    task: Task, known: Knowledge, steps: int
+) -> Generator[None, None, Chain | LowerBound | GaveUp | None]:
+    """Whether a chain has exactly `steps` moves; None if another technique answers first."""
+    # Unlike the default solver, this one keeps its learned clauses from one turn to the next.
+    solver = z3.SolverFor("QF_FD", ctx=z3.Context())
+    solver.from_string("\n".join(bitvectors.formula(task.level, steps, exactly=True)))
+    conflicts = _CONFLICTS_PER_TURN
+    while known.lower_bound <= steps:
+        solver.set("max_conflicts", conflicts)
+        answer = solver.check()
+        if answer == z3.unsat:
+            return LowerBound(steps + 1)
+        if answer == z3.sat:
+            return Chain(tuple(bitvectors.read_moves(task.level, steps, _values(solver.model()))))
+        if "conflicts" not in solver.reason_unknown():
+            return GaveUp(f"Z3 gave up: {solver.reason_unknown()}")
+        conflicts += conflicts // 10  # Every turn is a restart, and hard formulas need long runs.
+        yield None
+    return None
+
+
+def _values(model: z3.ModelRef) -> dict[str, int]:
+    values = {}
+    for symbol in model.decls():
+        if symbol.name().startswith(("use", "at")):
+            value = model[symbol]
+            is_vector = z3.is_bv_value(value)
+            # Python refuses to read long decimal numbers.
+            values[symbol.name()] = (
+                int(value.as_binary_string(), 2) if is_vector else z3.is_true(value)
+            )
+    return values
