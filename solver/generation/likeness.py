@@ -1,0 +1,43 @@
+"""A fingerprint that renaming the letters, reordering the rules and mirroring do not change.
+
+Levels that are equal in that sense always share it. Different ones very rarely do, and that costs
+only another attempt.
+"""
+
+import hashlib
+from collections import defaultdict
+
+from chainproof.puzzles.formats.corridor import as_corridor
+from chainproof.puzzles.level import Kind, Level
+
+_ROUNDS = 3
+
+
+def fingerprint(level: Level) -> bytes:
+    if corridor := as_corridor(level):
+        return _digest(corridor)  # Its rotations are what a set of corridors compares.
+    return min(_unnamed(level, 1), _unnamed(level, -1))
+
+
+def _unnamed(level: Level, way: int) -> bytes:
+    """Colour each letter by where it occurs, and describe the level in colours."""
+    parts = [("ends", level.start[::way], level.goal[::way])]
+    for rule in level.rules:
+        label = f"{rule.kind}{rule.limit}"
+        parts.append((label, rule.left[::way], rule.right[::way]))
+        if rule.kind is Kind.SWAP:
+            parts.append((label, rule.right, rule.left))
+    colours = dict.fromkeys(level.letters(), b"")
+    for _ in range(_ROUNDS):
+        places = defaultdict(list)
+        for label, left, right in parts:
+            shape = _digest((label, len(left), [colours[letter] for letter in left + right]))
+            for position, letter in enumerate(left + right):
+                places[letter].append((shape, position))
+        colours = {letter: _digest(sorted(places[letter])) for letter in colours}
+    coloured = [(label, len(a), [colours[letter] for letter in a + b]) for label, a, b in parts]
+    return _digest(sorted(coloured))
+
+
+def _digest(value: object) -> bytes:
+    return hashlib.blake2b(repr(value).encode(errors="backslashreplace"), digest_size=12).digest()
