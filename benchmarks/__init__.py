@@ -1,0 +1,1 @@
+"""Runs chainproof beside its peers. See docs/speed.md."""

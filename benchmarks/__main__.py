@@ -1,0 +1,126 @@
+"""The benchmark's command line."""
+
+import argparse
+import shlex
+import signal
+import sys
+import threading
+from collections.abc import Callable, Sequence
+from importlib.util import find_spec
+from pathlib import Path
+
+from benchmarks.contestant import CONTESTANTS, EXTRA_PACKAGES
+from benchmarks.level_sets import SETS, load_set
+from benchmarks.limits import ROOT, Limits
+from benchmarks.measure import Bench
+from benchmarks.plan import Plan
+from benchmarks.report import problems, publish, write_report
+from benchmarks.results import Results
+from benchmarks.session import carry_out
+from chainproof.puzzles.errors import LevelError, Place
+from chainproof.solver.budget import machine_cores
+
+_SHARED_CASES = ROOT.parent / "shared" / "cases"
+
+
+def _names(known: Sequence[str]) -> Callable[[str], list[str]]:
+    def parse(text: str) -> list[str]:
+        if not set(text.split(",")) <= set(known):
+            raise argparse.ArgumentTypeError(f"choose from {','.join(known)}")
+        return list(dict.fromkeys(text.split(",")))
+
+    return parse
+
+
+def _parse(arguments: Sequence[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        "python -m benchmarks", description="Run chainproof beside its peers.", allow_abbrev=False
+    )
+    add = parser.add_argument
+    add("--quick", action="store_true", help="--timeout 1 --sample 6 --sample-only")
+    add("--sets", type=_names(SETS), default=SETS, help=",".join(SETS))
+    add("--contestants", type=_names(CONTESTANTS), help=",".join(CONTESTANTS))
+    add("--timeout", type=float, default=10.0, help="wall seconds for each run (10)")
+    add("--memory", type=int, default=4096, help="MiB for each run (4096)")
+    add("--lanes", type=int, default=1, help="runs at a time, each on its own core (1)")
+    add("--sample", type=int, default=12, help="levels of a set that all run; 0 for all (12)")
+    add("--sample-only", action="store_true", help="give nobody more than the sample")
+    add("--seed", type=int, default=0, help="for samples and generated sets (0)")
+    add("--cases", type=Path, help="the folder of level sets (../shared/cases)")
+    add("--generate", action="store_true", help="generate sets even if that folder exists")
+    add("--out", type=Path, default=ROOT / "build" / "benchmark", help="the folder for results")
+    add("--redo", type=_names(CONTESTANTS), default=(), help="contestants to measure again")
+    add("--report", action="store_true", help="run nothing; only write the report again")
+    add("--publish", action="store_true", help="also put the report into docs/speed.md")
+    if "--quick" in arguments:
+        out = ROOT / "build" / "benchmark-quick"
+        parser.set_defaults(timeout=1.0, sample=6, sample_only=True, out=out)
+    options = parser.parse_args(arguments)
+    for fine, complaint in (
+        (sys.platform == "linux", "pinning to a core and the memory readings need Linux"),
+        (1 <= options.lanes <= machine_cores(), f"--lanes must be from 1 to {machine_cores()}"),
+        (0 < options.timeout < 1e6 and options.memory > 0, "the limits must be positive"),
+        (options.sample >= 0, "--sample cannot be negative"),
+        (not options.cases or options.cases.is_dir(), "--cases must be a folder"),
+    ):
+        if not fine:
+            parser.error(complaint)
+    return options
+
+
+def _installed(asked: Sequence[str] | None) -> list[str]:
+    missing = [name for name, package in EXTRA_PACKAGES.items() if not find_spec(package)]
+    for name in missing:
+        advice = f"{name} is not installed: it is in the dependency group `bench`."
+        if asked is None:
+            print(f"{advice} Going on without it.", file=sys.stderr)
+        elif name in asked:
+            raise LevelError(advice)
+    return [name for name in asked or CONTESTANTS if name not in missing]
+
+
+def _plan(options: argparse.Namespace, results: Results) -> Plan:
+    folder = None if options.generate else options.cases or _SHARED_CASES
+    return Plan(
+        Bench(Limits(options.timeout, options.memory * 2**20), threading.Event()),
+        results,
+        contestants=_installed(options.contestants),
+        sets={name: load_set(name, folder, options.seed) for name in options.sets},
+        sample=options.sample or None,
+        sample_only=options.sample_only,
+        redo=options.redo,
+        seed=options.seed,
+    )
+
+
+def main(arguments: Sequence[str]) -> int:
+    options = _parse(arguments)
+    results = Results(options.out / "results.jsonl")
+    interrupted = False
+    if not options.report:
+        command = shlex.join(["python", "-m", "benchmarks", *arguments])
+        try:
+            carry_out(_plan(options, results), options.lanes, command)
+        except KeyboardInterrupt:
+            print("Interrupted. The same command resumes.", file=sys.stderr)
+            interrupted = True
+    if results.invocations:
+        report = write_report(results, options.out)
+        (options.out / "report.md").write_text(report, encoding="utf-8")
+        print(report, end="")
+    elif not interrupted:
+        raise LevelError("holds no results to report.", Place(str(results.file)))
+    if interrupted:
+        return 130
+    if options.publish:
+        publish(results, ROOT / "docs" / "speed.md")
+    return 1 if problems(results) else 0
+
+
+if __name__ == "__main__":
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except (LevelError, OSError) as error:
+        print(error, file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,58 @@
+"""The level sets: read from a folder of cases, or else generated."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+
+from benchmarks import generate
+from benchmarks.judge import Case, Expect
+from benchmarks.ours import as_puzzle
+from chainproof.puzzles.errors import LevelError, Place
+from chainproof.puzzles.formats.objects import level_from_object
+
+SETS = ("article", "hard", "classic", "edits", "growth")
+_OWN_CASES = Path(__file__).with_name("cases")
+_GENERATORS = {"hard": generate.hard, "edits": generate.edits, "growth": generate.growth}
+
+
+@dataclass(frozen=True, slots=True)
+class LevelSet:
+    name: str
+    origin: str
+    cases: tuple[Case, ...]  # Shuffled, so that every prefix is a fair sample.
+
+    def digest(self) -> str:
+        content = [(case.level.name, as_puzzle(case.level)) for case in self.cases]
+        return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:16]
+
+
+def load_set(name: str, folder: Path | None, seed: int) -> LevelSet:
+    file = f"{name}.jsonl"
+    if folder and (folder / file).is_file() and name != "growth":
+        origin, cases = f"`{file}`", list(_read(folder / file))
+    elif name in _GENERATORS:
+        origin, cases = f"generated from seed {seed}", list(_GENERATORS[name](seed))
+    else:
+        origin, cases = f"`{file}`", list(_read(_OWN_CASES / file))
+    Random(seed).shuffle(cases)
+    return LevelSet(name, origin, tuple(cases))
+
+
+def _read(file: Path) -> Iterator[Case]:
+    names = set()
+    for number, line in enumerate(file.read_bytes().splitlines(), start=1):
+        place = Place(str(file), number)
+        if not line.strip():
+            continue
+        try:
+            data = json.loads(line)
+        except ValueError as error:
+            raise LevelError(f"this is not JSON: {error}", place) from error
+        level = level_from_object(data, f"{file.stem}-{number}", place)
+        if level.name in names:
+            raise LevelError(f"a second level is named {level.name!r}.", place)
+        names.add(level.name)
+        yield Case(level, Expect.read(data.get("expect", {})))

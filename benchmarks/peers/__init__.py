@@ -1,0 +1,1 @@
+"""Other ways to solve a level. None of them imports chainproof."""

@@ -1,0 +1,82 @@
+"""Writes the report from the raw results alone."""
+
+from collections.abc import Iterator
+from importlib.util import find_spec
+from pathlib import Path
+
+from benchmarks.contestant import CONTESTANTS
+from benchmarks.results import Results
+from benchmarks.tables import TABLE_SETS, label, markdown_table, mebibytes, peer_wins, set_table
+from benchmarks.targets import Target, targets
+from chainproof.puzzles.errors import LevelError, Place
+
+PLOT = "cactus.svg"
+_BEGIN, _END = "<!-- results: begin -->", "<!-- results: end -->"
+
+
+def problems(results: Results) -> list[str]:
+    """Wrong answers and crashes."""
+    runs = [run for name in results.rosters for c in CONTESTANTS for run in results.runs(name, c)]
+    notes = [(r.contestant, r.level, r.outcome.fault, r.stopped) for r in runs]
+    notes += [(b.contestant, b.set, b.fault, b.stopped) for b in results.batches.values()]
+    return [
+        f"{label(contestant)} on {where}: {fault or stopped}"
+        for contestant, where, fault, stopped in notes
+        if fault or stopped not in (None, "time", "memory")
+    ]
+
+
+def render(results: Results, with_plot: bool) -> str:
+    return "\n\n".join(_paragraphs(results, with_plot)) + "\n"
+
+
+def _paragraphs(results: Results, with_plot: bool) -> Iterator[str]:
+    assert results.conditions
+    invocations = list(dict.fromkeys(results.invocations))
+    commands = " and ".join(dict.fromkeys(f"`{i.command}`" for i in invocations))
+    yield (
+        f"Measured by {commands}, on {results.conditions.machine}, with "
+        f"{invocations[-1].software}. Each run had one core, {results.timeout:g} s and "
+        f"{mebibytes(results.conditions.memory)}."
+    )
+    if found := problems(results):
+        yield "**Wrong answers and crashes:**\n\n" + "\n".join(f"- {note}" for note in found)
+    else:
+        yield "No contestant crashed or gave an answer that the checks refute."
+    if with_plot:
+        yield f"![Seconds that each contestant needs to decide a share of each set]({PLOT})"
+    yield "### Targets"
+    rows = [(target.wording, target.measured, _status(target)) for target in targets(results)]
+    yield markdown_table(("Target", "Measured", "Met"), rows)
+    for roster in filter(None, map(results.rosters.get, TABLE_SETS)):
+        yield f"### {roster.name}"
+        yield f"{len(roster.levels)} levels, {roster.origin}."
+        yield set_table(results, roster)
+    yield "### Where a peer wins"
+    head = ("Set", "Peer", "Decides, and `auto` does not", "Faster than `auto` on", "By at most")
+    wins = list(peer_wins(results))
+    yield markdown_table(head, wins) if wins else "On no level that a peer and `auto` both ran."
+
+
+def _status(target: Target) -> str:
+    return ("yes" if target.met else "**no**") + ("" if target.complete else ", on a part")
+
+
+def write_report(results: Results, folder: Path) -> str:
+    """The report's text. Its plot goes into `folder`, if matplotlib is installed."""
+    with_plot = find_spec("matplotlib") is not None
+    if with_plot:
+        from benchmarks.plot import draw_cactus
+
+        draw_cactus(results, folder / PLOT)
+    return render(results, with_plot)
+
+
+def publish(results: Results, page: Path) -> None:
+    """Replace what stands between the page's two markers."""
+    before, begin, rest = page.read_text(encoding="utf-8").partition(_BEGIN)
+    _, end, after = rest.partition(_END)
+    if not (begin and end):
+        raise LevelError(f"the lines {_BEGIN} and {_END} are missing.", Place(str(page)))
+    report = write_report(results, page.parent)
+    page.write_text(f"{before}{begin}\n{report}{end}{after}", encoding="utf-8")
