@@ -49,7 +49,7 @@ def draft_chaining(order: Order, dice: Dice) -> Draft | None:
 
 
 def _step(spot: Spot, side: int, letters: str, dice: Dice) -> tuple[str, str, Spot]:
-    """Rewrite `side` letters that overlap the spot's: the old ones, the new ones, and the result."""
+    """Rewrite `side` letters that overlap the spot's: the old ones, the new, and the result."""
     string, near = spot
     at = dice.between(max(0, near - side + 1), min(len(string) - side, near + side - 1))
     old, new = string[at : at + side], dice.word(letters, side)

@@ -20,7 +20,7 @@ class Draft:
 
 
 def investigate(draft: Draft, turns: int, wants_evidence: bool = False) -> Knowledge:
-    """What search finds out about the draft. Its chain is replayed, and only shorter ones sought."""
+    """What search finds out. The draft's chain is replayed, and only shorter ones are sought."""
     known = Knowledge(Task(draft.level, wants_evidence=wants_evidence))
     if draft.moves is not None:
         known.add(Chain(draft.moves), "search")

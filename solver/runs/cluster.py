@@ -56,10 +56,11 @@ def map_on_cluster(
 
 
 def _connect(address: str) -> Any:
-    from distributed import Client
+    import distributed
 
+    connect: Callable[..., Any] = distributed.Client
     try:
-        return Client(address, timeout=_CONNECT_SECONDS, set_as_default=False, name="chainproof")
+        return connect(address, timeout=_CONNECT_SECONDS, set_as_default=False, name="chainproof")
     except (OSError, ValueError, RuntimeError) as error:
         raise LevelError(
             f"no Dask scheduler answers at {address!r} ({error}). "
