@@ -15,6 +15,8 @@ NAME = "bitvectors-v1"
 
 Lines = Iterator[str]
 
+_BYTES_PER_BIT = 700  # What Z3 needs for one bit of one term.
+
 
 def longest_strings(level: Level, steps: int) -> list[int]:
     """For each t, a length that no chain of at most `steps` moves exceeds after t moves.
@@ -40,8 +42,8 @@ def _running_totals(level: Level, steps: int, sign: int) -> list[int]:
     return list(accumulate(islice(best_first, steps), initial=0))
 
 
-def most_bits(level: Level, steps: int) -> int:
-    """About how many bits the formula's terms have at most, found without building any."""
+def memory_needed(level: Level, steps: int) -> int:
+    """About how many bytes a solver needs for the formula, found without building it."""
     rules = [rule for _, rule in level.usable_rules()]
     growths = {rule.growth for rule in rules} | {0}
     longest = min(len(level.start) + steps * max(growths), len(level.goal) - steps * min(growths))
@@ -52,7 +54,7 @@ def most_bits(level: Level, steps: int) -> int:
         terms += 2 + len(rule.left) + len(rule.right)
         terms += letters * size.bit_length() if rule.kind is Kind.REVERSE else 0
     counters = sum(rule.limit for rule in rules if rule.limit and rule.limit < steps)
-    return (steps + 1) * (terms * (size + 8) + counters)
+    return (steps + 1) * (terms * (size + 8) + counters) * _BYTES_PER_BIT
 
 
 def formula(level: Level, steps: int, exactly: bool = False) -> Lines:

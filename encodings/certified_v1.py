@@ -21,6 +21,7 @@ _TRUE, _FALSE = 1, -1
 _BLANK = ""
 _IDLE = Rule(Kind.REWRITE)
 _PAIRWISE_UP_TO = 12
+_BYTES_PER_CLAUSE = 100
 
 
 def width(level: Level, done: int, remaining: int) -> int:
@@ -39,6 +40,11 @@ def width(level: Level, done: int, remaining: int) -> int:
         return total
 
     return min(len(level.start) + most(1, done), len(level.goal) + most(-1, remaining))
+
+
+def memory_needed(level: Level, steps: int) -> int:
+    """About how many bytes a solver needs just to hold the formula."""
+    return most_clauses(level, steps) * _BYTES_PER_CLAUSE
 
 
 def most_clauses(level: Level, steps: int) -> int:

@@ -16,6 +16,8 @@ _WORK_PER_LOOK = 4096
 class Rejected(Exception):
     """The evidence proves nothing. The message is the cause."""
 
+    name = ""  # That of the certificate's level, where it could be read.
+
 
 class Unfinished(Rejected):
     """The check outran its budget, so the evidence is not accepted, sound or not."""

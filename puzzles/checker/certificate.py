@@ -35,6 +35,7 @@ _CLAIMS = {
 }
 _CLAIM_KEYS = ("steps", "lower_bound", "max_steps", "chain", "moves")
 _KEYS = ("format", "version", "level", "verdict", *_CLAIM_KEYS, "evidence", "sha256")
+_LEVEL_KEYS = ("name", "rules", "start", "goal", "match")
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,8 +86,11 @@ def checksum(data: Mapping[str, Any]) -> str:
 
 
 def _read_level(data: Any, about: Sequence[Level] | None) -> Level:
+    # Level sets are read leniently, but here nothing may stand that a person could misread.
+    plain = set(as_object(data, "the level")) == set(_LEVEL_KEYS)
+    require(plain, f"its level must have the keys {', '.join(_LEVEL_KEYS)}, and no others")
     try:
-        level = level_from_object(as_object(data, "the level"))
+        level = level_from_object(data)
     except LevelError as error:
         raise Rejected(f"its level cannot be read: {error}") from error
     if about is not None:

@@ -3,17 +3,17 @@
 from pysat.solvers import Solver
 
 from chainproof.encodings import certified_v1
+from chainproof.solver.certificates.verify import MOST_DRAT_STEPS
 from chainproof.solver.findings import Chain, Findings, GaveUp, Knowledge, LowerBound, Task
 
-_BYTES_PER_CLAUSE = 100
 _CLAUSES_PER_TURN = 10_000
 
 
 def refute(task: Task, known: Knowledge) -> Findings:
     steps = known.horizon
-    if steps is None:
+    if steps is None or steps > MOST_DRAT_STEPS:
         return
-    if certified_v1.most_clauses(task.level, steps) * _BYTES_PER_CLAUSE > task.memory:
+    if certified_v1.memory_needed(task.level, steps) > task.memory:
         yield GaveUp("the formula for a DRAT proof would not fit in memory")
         return
     formula = certified_v1.Formula(task.level, steps)

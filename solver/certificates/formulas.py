@@ -9,10 +9,6 @@ from chainproof.puzzles.errors import LevelError
 from chainproof.puzzles.formats.objects import level_to_object
 from chainproof.puzzles.level import Level
 
-# What a solver needs just to hold the formula.
-_BYTES_PER_CLAUSE = 100
-_BYTES_PER_BIT = 200
-
 
 class FormulaFormat(StrEnum):
     DIMACS = "dimacs"
@@ -22,9 +18,9 @@ class FormulaFormat(StrEnum):
 def formula_lines(level: Level, steps: int, format: FormulaFormat, memory: int) -> Iterator[str]:
     """The lines of the file. Raises LevelError at once if it would not fit in `memory` bytes."""
     if format is FormulaFormat.DIMACS:
-        size, lines = certified_v1.most_clauses(level, steps) * _BYTES_PER_CLAUSE, _dimacs
+        size, lines = certified_v1.memory_needed(level, steps), _dimacs
     else:
-        size, lines = bitvectors.most_bits(level, steps) * _BYTES_PER_BIT, _smt2
+        size, lines = bitvectors.memory_needed(level, steps), _smt2
     if size > memory:
         raise LevelError(
             f"the formula for {level.name} with --steps {steps} would not fit in "

@@ -27,6 +27,8 @@ from chainproof.solver.result import Result
 DRAT = Member("drat", "chainproof.solver.certificates.drat_prover:refute", share=1000)
 # Of their findings, only those with evidence count.
 REPROVERS: tuple[Member, ...] = (SEARCH, *PROVERS[Engine.AUTO], DRAT)
+# Most levels take less than starting a worker does, so these get a short run first.
+IN_PROCESS: tuple[Member, ...] = (*QUICK_PROVERS, SEARCH)
 
 _TURNS_IN_PROCESS = 40
 # Checking a DRAT proof takes many times as long as finding it, and far longer in pure Python. So
@@ -53,7 +55,8 @@ def prove_again(
 ) -> Iterator[LowerBound | Unsolvable]:
     """Proofs that no chain has at most `max_steps` moves (None: any), each by another member."""
     task = Task(level, max_steps, budget.memory // 2, wants_evidence=True)
-    spent = {"drat"} if max_steps is None else set()
+    # The length bound only relays what others refute, and DRAT needs a length to refute.
+    spent = {"length-bound"} | ({DRAT.name} if max_steps is None else set())
 
     def useful(members: Sequence[Member]) -> list[Member]:
         return [
@@ -64,7 +67,7 @@ def prove_again(
 
     while not watch.cause_to_stop():
         known = Knowledge(task)
-        for member in useful((*QUICK_PROVERS, SEARCH)):
+        for member in useful(IN_PROCESS):
             _run_briefly(member, known, watch)
         members = useful(REPROVERS)
         others = [member for member in members if member.path != DRAT.path]
@@ -90,7 +93,6 @@ def _head_start(result: Result, watch: Watch) -> Watch:
 
 
 def _run_briefly(member: Member, known: Knowledge, watch: Watch) -> None:
-    """Most levels take less than starting a worker does."""
     turns = _TURNS_IN_PROCESS
     for finding in () if known.settled else member.load()(known.task, known):
         if finding is None:

@@ -1,5 +1,6 @@
 """Verifying a certificate: the checker of `puzzles/`, and for DRAT the formula that it needs."""
 
+import contextlib
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
@@ -8,20 +9,24 @@ from typing import Any
 
 from chainproof.encodings import certified_v1
 from chainproof.puzzles.checker import drat
-from chainproof.puzzles.checker.base import Limits, Unfinished, as_choice, as_int, field
+from chainproof.puzzles.checker.base import Limits, Rejected, Unfinished, as_choice, as_int, as_string, field
 from chainproof.puzzles.checker.certificate import Claim, check_certificate
 from chainproof.puzzles.checker.files import read_certificate, read_proof
 from chainproof.puzzles.errors import LevelError, Place
 from chainproof.puzzles.level import Level
 from chainproof.solver.certificates import native
 
-BYTES_PER_CLAUSE = 300  # In the pure Python checker.
+# Laying out a formula's rows cannot be interrupted, and no solver refutes a deeper one.
+MOST_DRAT_STEPS = 1_000
 
 Levels = Level | Sequence[Level] | None
 
 
 def verify_file(
-    path: str | os.PathLike[str], level: Levels = None, limits: Limits | None = None
+    path: str | os.PathLike[str], level: # Laying out a formula's rows cannot be interrupted, and no solver refutes a deeper one.
+MOST_DRAT_STEPS = 1_000
+
+Levels = None, limits: Limits | None = None
 ) -> Claim:
     """What the certificate at `path` proves, about `level` (or one of them) if that is given.
 
@@ -38,12 +43,19 @@ def verify_file(
 
 
 def verify_json(
-    data: Any, level: Levels = None, limits: Limits | None = None, folder: Path | None = None
+    data: Any, level: # Laying out a formula's rows cannot be interrupted, and no solver refutes a deeper one.
+MOST_DRAT_STEPS = 1_000
+
+Levels = None, limits: Limits | None = None, folder: Path | None = None
 ) -> Claim:
     """Like `verify_file`, for a certificate's JSON. Proof files are looked for in `folder`."""
     about = [level] if isinstance(level, Level) else level
     try:
         return check_certificate(data, limits or Limits(), about, partial(_check_drat, folder))
+    except Rejected as rejection:
+        with contextlib.suppress(Rejected):
+            rejection.name = as_string(field(field(data, "level"), "name"), "the name")
+        raise
     except (MemoryError, RecursionError):
         raise Unfinished("the check ran out of memory") from None
 
@@ -64,9 +76,9 @@ def _check_drat(
 ) -> int:
     """The formula is rebuilt from the level: one that came with the proof could say anything."""
     as_choice(field(evidence, "encoding"), "the encoding", certified_v1.NAME)
-    steps = as_int(field(evidence, "max_steps"), "the number of moves refuted", 0)
+    steps = as_int(field(evidence, "max_steps"), "the number of moves refuted", 0, MOST_DRAT_STEPS)
     proof = read_proof(field(evidence, "proof"), folder, limits)
-    limits.reserve(certified_v1.most_clauses(level, steps) * BYTES_PER_CLAUSE // 4)
+    limits.reserve(certified_v1.memory_needed(level, steps))
     clauses = certified_v1.Formula(level, steps).clauses()
     checker = native if native.suits(len(proof)) else drat
     checker.check_proof(clauses, proof, limits)

@@ -12,18 +12,17 @@ from chainproof.encodings import bitvectors
 from chainproof.solver.findings import Chain, Findings, GaveUp, Knowledge, LowerBound, Task
 from chainproof.solver.result import counted
 
-BYTES_PER_BIT = 200
-
 _CONFLICTS_PER_TURN = 500
 
 
 def deepen(task: Task, known: Knowledge) -> Findings:
+    context = z3.Context()  # Its own, as a context serves one thread.
     steps = known.lower_bound
     while known.horizon is None or steps <= known.horizon:
-        if bitvectors.most_bits(task.level, steps) * BYTES_PER_BIT > task.memory:
+        if bitvectors.memory_needed(task.level, steps) > task.memory:
             yield GaveUp(f"the SMT formula for {counted(steps, 'move')} would not fit in memory")
             return
-        finding = yield from _decide(task, known, steps)
+        finding = yield from _decide(known, steps, context)
         yield finding
         if isinstance(finding, Chain | GaveUp):
             return
@@ -32,12 +31,13 @@ def deepen(task: Task, known: Knowledge) -> Findings:
 
 
 def _decide(
-    task: Task, known: Knowledge, steps: int
+    known: Knowledge, steps: int, context: z3.Context
 ) -> Generator[None, None, Chain | LowerBound | GaveUp | None]:
     """Whether a chain has exactly `steps` moves; None if another technique answers first."""
+    level = known.task.level
     # Unlike the default solver, this one keeps its learned clauses from one turn to the next.
-    solver = z3.SolverFor("QF_FD", ctx=z3.Context())
-    solver.from_string("\n".join(bitvectors.formula(task.level, steps, exactly=True)))
+    solver = z3.SolverFor("QF_FD", ctx=context)
+    solver.from_string("\n".join(bitvectors.formula(level, steps, exactly=True)))
     conflicts = _CONFLICTS_PER_TURN
     while known.lower_bound <= steps:
         solver.set("max_conflicts", conflicts)
@@ -45,7 +45,7 @@ def _decide(
         if answer == z3.unsat:
             return LowerBound(steps + 1)
         if answer == z3.sat:
-            return Chain(tuple(bitvectors.read_moves(task.level, steps, _values(solver.model()))))
+            return Chain(tuple(bitvectors.read_moves(level, steps, _values(solver.model()))))
         if "conflicts" not in solver.reason_unknown():
             return GaveUp(f"Z3 gave up: {solver.reason_unknown()}")
         conflicts += conflicts // 10  # Every turn is a restart, and hard formulas need long runs.

@@ -49,7 +49,7 @@ def prove(task: Task, known: Knowledge) -> Findings:
         "max_steps": bound.moves,
         "refutation": known.bound.evidence,  # If there is none, `certify` supplies it.
     }
-    yield Unsolvable(_reason(bound), evidence)
+    yield Unsolvable(_reason(task.level, bound), evidence)
 
 
 def find_bound(level: Level) -> Generator[None, None, LengthBound | None]:
@@ -144,10 +144,13 @@ def _dot(counts: Vector, weights: Vector) -> int:
     return sum(count * weights[name] for name, count in counts.items())
 
 
-def _reason(bound: LengthBound) -> str:
+def _reason(level: Level, bound: LengthBound) -> str:
     values = set(bound.weights.values())
     if not values:
         cause = "every rewrite has a limit"
+    elif len(values) == 1 and len(bound.weights) == len(level.letters()):
+        change = "shortens" if max(values) > 0 else "lengthens"
+        cause = f"every rewrite without a limit {change} the string"
     else:
         sign = -1 if max(values) < 0 else 1
         listed = ", ".join(f"{format_string(x)}={sign * w}" for x, w in bound.weights.items())

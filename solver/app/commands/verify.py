@@ -58,12 +58,12 @@ def _report(path: Path, levels: list[Level] | None, budget: Budget, as_json: boo
     from chainproof.puzzles.checker.base import Limits, Rejected
     from chainproof.solver.certificates.verify import verify_file
 
-    line: dict[str, Any] = {"name": path.stem, "file": str(path), "accepted": False}
+    line: dict[str, Any] = {"name": None, "file": str(path), "accepted": False}
     line |= dict.fromkeys(("verdict", "steps", "lower_bound", "kind"))
     try:
         claim = verify_file(path, levels, Limits(budget.timeout, budget.memory))
     except Rejected as rejection:
-        line["reason"] = str(rejection)
+        line |= {"name": rejection.name or path.stem, "reason": str(rejection)}
     else:
         line |= {key: getattr(claim, key) for key in ("verdict", "steps", "lower_bound", "kind")}
         line |= {"name": claim.level.name, "accepted": True, "reason": _describe(claim)}

@@ -1,0 +1,32 @@
+"""What the tests of certificates share."""
+
+import json
+
+from chainproof.solver.certificates.certificate import Certificate
+from chainproof.solver.certificates.drat_prover import refute
+from chainproof.solver.engines.search import search
+from chainproof.solver.findings import Knowledge, Task, run_for
+from chainproof.solver.result import conclude
+from tests.support import make_level
+
+FOUR_MOVES = make_level("ab→b, aa→b, bb→aa[3], aaa→a", "abab", "b", name="four")
+DEAD_END = make_level("ab→ba, a→c[1]", "aab", "bcc", name="dead-end")
+
+
+def searched(level, max_steps=None):
+    return run_for(search, Knowledge(Task(level, max_steps, wants_evidence=True)), 1000)
+
+
+def drat_evidence(level, max_steps):
+    return run_for(refute, Knowledge(Task(level, max_steps)), 1000).bound.evidence
+
+
+def certificate_of(level, max_steps=None, evidence=None):
+    """Search's verdict, with its own evidence unless other is given. Nothing is checked."""
+    result = conclude(searched(level, max_steps), "search", 0.0)
+    return Certificate(level, result, evidence or result.evidence)
+
+
+def unsealed(certificate):
+    """Its JSON without the checksum, so that only the proof can show an edit."""
+    return json.loads(json.dumps(certificate.claim()))
