@@ -9,24 +9,29 @@ from typing import Any
 
 from chainproof.encodings import certified_v1
 from chainproof.puzzles.checker import drat
-from chainproof.puzzles.checker.base import Limits, Rejected, Unfinished, as_choice, as_int, as_string, field
+from chainproof.puzzles.checker.base import (
+    Limits,
+    Rejected,
+    Unfinished,
+    as_choice,
+    as_int,
+    as_string,
+    field,
+)
 from chainproof.puzzles.checker.certificate import Claim, check_certificate
 from chainproof.puzzles.checker.files import read_certificate, read_proof
 from chainproof.puzzles.errors import LevelError, Place
 from chainproof.puzzles.level import Level
 from chainproof.solver.certificates import native
 
-# Laying out a formula's rows cannot be interrupted, and no solver refutes a deeper one.
+# Laying out a formula's rows cannot be interrupted, so their number is capped.
 MOST_DRAT_STEPS = 1_000
 
 Levels = Level | Sequence[Level] | None
 
 
 def verify_file(
-    path: str | os.PathLike[str], level: # Laying out a formula's rows cannot be interrupted, and no solver refutes a deeper one.
-MOST_DRAT_STEPS = 1_000
-
-Levels = None, limits: Limits | None = None
+    path: str | os.PathLike[str], level: Levels = None, limits: Limits | None = None
 ) -> Claim:
     """What the certificate at `path` proves, about `level` (or one of them) if that is given.
 
@@ -43,10 +48,7 @@ Levels = None, limits: Limits | None = None
 
 
 def verify_json(
-    data: Any, level: # Laying out a formula's rows cannot be interrupted, and no solver refutes a deeper one.
-MOST_DRAT_STEPS = 1_000
-
-Levels = None, limits: Limits | None = None, folder: Path | None = None
+    data: Any, level: Levels = None, limits: Limits | None = None, folder: Path | None = None
 ) -> Claim:
     """Like `verify_file`, for a certificate's JSON. Proof files are looked for in `folder`."""
     about = [level] if isinstance(level, Level) else level
