@@ -1,0 +1,1 @@
+"""The referee: finds the answer in a reply, and grades it."""

@@ -1,0 +1,38 @@
+"""The kinds of answer that a reply can give."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+@dataclass(frozen=True, slots=True)
+class Strings:
+    """A chain of strings. Moves count from 1, and move k leads to `strings[k]`."""
+
+    strings: tuple[str, ...]
+    gap: int | None = None  # The first move that the reply leaves out, as with "…".
+    jump: int | None = None  # The first move that does not begin where the one before ended.
+
+
+@dataclass(frozen=True, slots=True)
+class RuleNumbers:
+    """The rules to use, counted from 0. The places are left open, unless all are given."""
+
+    rules: tuple[int, ...]
+    positions: tuple[int | None, ...] | None = None
+
+
+class Assertion(StrEnum):
+    NO_SOLUTION = "no_solution"
+    SHORTEST = "shortest"
+    NONE_WITHIN = "none_within"
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    """No chain exists; the shortest has `moves` moves; or none has at most that many."""
+
+    assertion: Assertion
+    moves: int = 0
+
+
+Answer = Strings | RuleNumbers | Claim
