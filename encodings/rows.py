@@ -1,0 +1,104 @@
+"""The symbolic state between two moves.
+
+A row's cells hold the string, left-aligned and padded with blanks. Reversals and swaps leave the
+cells alone: they change the row's *view*, which says whether the real string is the cells read
+backwards, and which cell letter stands for each real letter.
+"""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+from chainproof.encodings.clauses import FALSE, TRUE, Clauses
+from chainproof.puzzles.level import Kind, Level
+
+BLANK = -1  # A cell has one literal for each letter, and this last one.
+Cell = list[int]
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    cells: list[Cell]
+    blank_cell: Cell
+    mirrored: int
+    stored_as: dict[int, dict[int, int]]  # For each letter that swaps move: cell letter → literal.
+    used: dict[int, list[int]]  # For each counted rule: more than 0, 1, … uses so far.
+    last_from: list[int]  # The last move was at position 1, 2, … or later.
+
+    def padded(self, width: int) -> list[Cell]:
+        return self.cells + [self.blank_cell] * (width - len(self.cells))
+
+    def ways_to_store(self, letter: int) -> dict[int, int]:
+        return self.stored_as.get(letter) or {letter: TRUE}
+
+    def view(self) -> list[int]:
+        return [self.mirrored, *(x for ways in self.stored_as.values() for x in ways.values())]
+
+
+class Rows:
+    """Makes the rows of one level. Limits of `most_moves` or more cannot bind, and get no count."""
+
+    def __init__(self, clauses: Clauses, level: Level, most_moves: int) -> None:
+        self.clauses, self.level = clauses, level
+        self.letters = {letter: index for index, letter in enumerate(level.letters())}
+        rules = level.usable_rules()
+        self.reverses = any(rule.kind is Kind.REVERSE for _, rule in rules)
+        swaps = "".join(rule.left + rule.right for _, rule in rules if rule.kind is Kind.SWAP)
+        self.swapped = sorted({self.letters[letter] for letter in swaps})
+        self.limits = {
+            n: rule.limit for n, rule in rules if rule.limit is not None and rule.limit < most_moves
+        }
+        self._blank_cell = [FALSE] * len(self.letters) + [TRUE]
+
+    def start(self) -> Row:
+        size = len(self._blank_cell)
+        return Row(
+            [_constant(self.letters[letter], size) for letter in self.level.start],
+            self._blank_cell,
+            FALSE,
+            {a: {b: TRUE if a == b else FALSE for b in self.swapped} for a in self.swapped},
+            {number: [FALSE] * limit for number, limit in self.limits.items()},
+            [],
+        )
+
+    def unknown(self, width: int, last_position: int) -> Row:
+        clauses = self.clauses
+        cells = [clauses.one_of(len(self._blank_cell)) for _ in range(width)]
+        clauses.extend([-cell[BLANK], after[BLANK]] for cell, after in pairwise(cells))
+        last_from = clauses.variables(last_position)
+        clauses.extend([-later, earlier] for earlier, later in pairwise(last_from))
+        count = len(self.swapped)
+        return Row(
+            cells,
+            self._blank_cell,
+            clauses.variable() if self.reverses else FALSE,
+            {a: dict(zip(self.swapped, clauses.one_of(count), strict=True)) for a in self.swapped},
+            {number: clauses.variables(limit) for number, limit in self.limits.items()},
+            last_from,
+        )
+
+    def goal(self) -> Row:
+        """A row whose real string is the goal, in any view."""
+        goal = self.level.goal
+        row = self.unknown(len(goal), last_position=len(goal))
+        for mirrored, string in ((-row.mirrored, goal), (row.mirrored, goal[::-1])):
+            for cell, letter in zip(row.cells, string, strict=True):
+                ways = row.ways_to_store(self.letters[letter])
+                self.clauses.extend([-mirrored, -way, cell[b]] for b, way in ways.items())
+        return row
+
+    def join(self, earlier: Row, later: Row) -> int:
+        """A new literal that makes two rows the same state."""
+        clauses, joined = self.clauses, self.clauses.variable()
+        width = max(len(earlier.cells), len(later.cells))
+        for mine, theirs in zip(earlier.padded(width), later.padded(width), strict=True):
+            clauses.equal_if(joined, mine, theirs)
+        clauses.equal_if(joined, earlier.view(), later.view())
+        for number in self.limits:
+            clauses.equal_if(joined, earlier.used[number], later.used[number])
+        shared = min(len(earlier.last_from), len(later.last_from))
+        clauses.equal_if(joined, earlier.last_from[:shared], later.last_from[:shared])
+        return joined
+
+
+def _constant(index: int, size: int) -> Cell:
+    return [TRUE if other == index else FALSE for other in range(size)]

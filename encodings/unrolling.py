@@ -1,0 +1,64 @@
+"""Chains of exactly k moves as CNF, for one k after another.
+
+Rows grow from the start and from the goal, and one literal joins the two halves. Only the join
+depends on k, so what a solver learns about either end holds for every later k.
+"""
+
+from collections.abc import Container
+
+from chainproof.encodings.clauses import Clauses
+from chainproof.encodings.rows import Rows
+from chainproof.encodings.step import Step
+from chainproof.encodings.widths import width_after, width_before_goal
+from chainproof.puzzles.level import Level, Move
+
+
+class Unrolling:
+    """The formula for `level`. Beyond `most_moves` moves it may let a chain break a limit."""
+
+    def __init__(self, level: Level, most_moves: int) -> None:
+        self.level = level
+        self.clauses = Clauses()
+        self._rows = Rows(self.clauses, level, most_moves)
+        self._from_start: list[Step] = []
+        self._to_goal: list[Step] = []
+        self._front, self._back = self._rows.start(), self._rows.goal()
+
+    @property
+    def moves(self) -> int:
+        return len(self._from_start) + len(self._to_goal)
+
+    def lengthen(self) -> None:
+        """Add one move, at each end in turn."""
+        if self.moves % 2 == 0:
+            width = width_after(self.level, len(self._from_start) + 1)
+            row = self._rows.unknown(width, last_position=len(self._front.cells))
+            self._from_start.append(Step(self._rows, self._front, row))
+            self._front = row
+        else:
+            width = width_before_goal(self.level, len(self._to_goal) + 1)
+            row = self._rows.unknown(width, last_position=width)
+            self._to_goal.insert(0, Step(self._rows, row, self._back))
+            self._back = row
+
+    def literals_to_lengthen(self) -> int:
+        """A generous estimate of how many literals the next move and its join will add."""
+        level, further = self.level, self.moves // 2 + 1
+        width = 1 + max(width_after(level, further), width_before_goal(level, further))
+        letters, swapped = len(self._rows.letters) + 1, len(self._rows.swapped)
+        growths = len({rule.growth for rule in level.rules})
+        sides = [side for rule in level.rules for side in (rule.left, rule.right)]
+        spelled = sum(map(len, sides))
+        placed = min(2 * spelled * (1 + swapped), 2 * max(map(len, sides), default=0) * letters)
+        lengths = len({len(rule.left) for rule in level.rules})
+        per_cell = letters * (26 + 8 * growths) + 6 * placed + 6 * lengths + 30
+        counters = 11 * sum(self._rows.limits.values())
+        return width * per_cell + counters + 30 * (spelled + len(level.rules) + swapped**2)
+
+    def join(self) -> int:
+        """A literal that can be true exactly when a chain of exactly `moves` moves exists."""
+        return self._rows.join(self._front, self._back)
+
+    def decode(self, true: Container[int]) -> tuple[Move, ...]:
+        """The chain in a model of the latest join."""
+        return tuple(step.decode(true) for step in self._from_start + self._to_goal)

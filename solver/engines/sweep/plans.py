@@ -1,0 +1,107 @@
+"""Reversals and swaps, fixed in advance.
+
+A *plan* is the sequence of reversals and swaps in a chain; they cut it into *phases*. Instead of
+turning the string, each phase turns the rules, and the last one the goal. The rewrites of all
+phases can then be made in one sweep, if none consumes a letter that a later phase wrote. Every
+chain has a plan and such a sweep, so trying all plans loses none.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from chainproof.puzzles.level import Kind, Level, Move
+from chainproof.puzzles.moves import apply
+from chainproof.solver.engines.sweep.estimate import Sides
+
+Plan = tuple[int, ...]  # The numbers of the reversals and swaps, in order.
+
+
+@dataclass(frozen=True, slots=True)
+class Rewrite:
+    """A move of a sweep. Its position is in the string as it would be without any turns."""
+
+    rule: int
+    phase: int
+    position: int
+
+
+def unturned(level: Level, plan: Plan, word: str) -> str:
+    """The word that becomes `word` through the turns of `plan`."""
+    for number in reversed(plan):
+        word = apply(level.rules[number], word)
+    return word
+
+
+def sides_after(level: Level, plan: Plan) -> Iterator[tuple[int, str, str]]:
+    """Each rewrite's number and sides, as they act on the unturned string after `plan`."""
+    for number, rule in level.usable_rules():
+        if rule.kind is Kind.REWRITE:
+            yield number, unturned(level, plan, rule.left), unturned(level, plan, rule.right)
+
+
+def all_sides(level: Level, plans: Sequence[Plan]) -> Sides:
+    return frozenset((left, right) for p in plans for _, left, right in sides_after(level, p))
+
+
+def longer_plans(level: Level, plan: Plan) -> Iterator[Plan]:
+    for number, rule in level.usable_rules():
+        if rule.kind is not Kind.REWRITE and (
+            rule.limit is None or plan.count(number) < rule.limit
+        ):
+            yield (*plan, number)
+
+
+def every_turn(level: Level, most: int) -> list[Plan] | None:
+    """One plan for each way to turn the string, limits aside; None if there are over `most`."""
+    # Reversing this word differs from every renaming of it.
+    letters = "".join(level.letters())
+    probe = letters + letters[:1] * 2
+    turns = [number for number, rule in level.usable_rules() if rule.kind is not Kind.REWRITE]
+    plans: list[Plan] = [()]
+    seen = {probe}
+    for plan in plans:
+        for number in turns:
+            if (image := unturned(level, (*plan, number), probe)) not in seen:
+                seen.add(image)
+                plans.append((*plan, number))
+        if len(plans) > most:
+            return None
+    return plans
+
+
+def as_moves(level: Level, plan: Plan, rewrites: Sequence[Rewrite]) -> list[Move] | None:
+    """The sweep as a chain. None if rules with an empty side tie a phase to a later one."""
+    ordered = _by_phase(level, rewrites)
+    if ordered is None:
+        return None
+    moves: list[Move] = []
+    length, mirrored = len(level.start), False
+    for phase in range(len(plan) + 1):
+        for rewrite in (rewrite for rewrite in ordered if rewrite.phase == phase):
+            rule = level.rules[rewrite.rule]
+            from_right = length - rewrite.position - len(rule.left)
+            moves.append(Move(rewrite.rule, from_right if mirrored else rewrite.position))
+            length += rule.growth
+        if phase < len(plan):
+            moves.append(Move(plan[phase]))
+            mirrored ^= level.rules[plan[phase]].kind is Kind.REVERSE
+    return moves
+
+
+def _by_phase(level: Level, rewrites: Sequence[Rewrite]) -> list[Rewrite] | None:
+    """Insertion sort, by trading neighbours that do not touch."""
+    ordered = list(rewrites)
+    for end in range(1, len(ordered)):
+        for index in range(end, 0, -1):
+            first, second = ordered[index - 1], ordered[index]
+            if first.phase <= second.phase:
+                break
+            first_rule, second_rule = level.rules[first.rule], level.rules[second.rule]
+            if second.position + len(second_rule.left) <= first.position:
+                first = replace(first, position=first.position + second_rule.growth)
+            elif second.position >= first.position + len(first_rule.right):
+                second = replace(second, position=second.position - first_rule.growth)
+            else:
+                return None
+            ordered[index - 1], ordered[index] = second, first
+    return ordered
