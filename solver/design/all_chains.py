@@ -17,12 +17,13 @@ from chainproof.puzzles.level import Level, Move
 from chainproof.puzzles.moves import predecessors, successors
 from chainproof.puzzles.replay import replay
 from chainproof.solver.budget import Budget
+from chainproof.solver.design.reach import add_layer
 from chainproof.solver.engines.search import Side
 from chainproof.solver.engines.uses import Uses
 from chainproof.solver.portfolio import Watch
 
 # This runs in the caller's process, and freeing a larger heap would overrun the timeout.
-_DEFAULT_MEMORY = 2**30
+_MOST_MEMORY = 2**30
 _BYTES_PER_ENTRY = 400
 
 Node = tuple[str, frozenset[int]]  # A string, and the least uses of one way to it.
@@ -52,7 +53,7 @@ def all_shortest(
 
     `steps` must be the proved length of the shortest.
     """
-    memory = budget.memory // 2 if budget.max_memory else min(budget.memory // 2, _DEFAULT_MEMORY)
+    memory = min(budget.memory // 2, _MOST_MEMORY)
     census = _Census(level, Watch(time.monotonic() + budget.timeout, cancel), memory)
     count: int | None = None
     chains: list[list[str]] = []
@@ -73,12 +74,10 @@ class _Census:
 
     def corridor(self, steps: int) -> list[set[str]]:
         """For each depth, a set that holds every string that a solution has there."""
-        ahead, behind, nobody = (Side(self.level, self.uses, way) for way in (True, False, True))
-        nobody.seen.clear()  # With no one to meet, a side completes its layer.
+        ahead, behind = (Side(self.level, self.uses, forward) for forward in (True, False))
         for _ in range(steps):
             side, other = sorted((ahead, behind), key=lambda side: len(side.layers[-1]))
-            self._spend()
-            for _ in side.advance(nobody, self.memory - other.bytes):
+            for _ in add_layer(side, self.memory - other.bytes):
                 self._spend()
         middle = {s for s, _ in ahead.layers[-1]} & {s for s, _ in behind.layers[-1]}
         return [*reversed(self._trace(ahead, middle)), middle, *self._trace(behind, middle)]

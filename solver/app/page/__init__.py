@@ -1,0 +1,1 @@
+"""The editor that `chainproof serve` shows: a local server, and the page in `static`."""

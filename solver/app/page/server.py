@@ -1,0 +1,56 @@
+"""Serves the page on 127.0.0.1."""
+
+import errno
+import socket
+from collections.abc import Callable, Sequence
+from types import FrameType
+
+import uvicorn
+
+from chainproof.page.jobs import Jobs
+from chainproof.page.routes import build_app
+from chainproof.puzzles.errors import LevelError
+from chainproof.puzzles.level import Level
+from chainproof.solver.budget import Budget
+
+_ADDRESS = "127.0.0.1"
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, jobs: Jobs) -> None:
+        super().__init__(config)
+        self._jobs = jobs
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        self._jobs.cancel_all()  # Or shutting down would wait for them.
+        super().handle_exit(sig, frame)
+
+
+def serve(
+    opening: Sequence[Level], port: int, most: Budget, on_ready: Callable[[str], None]
+) -> None:
+    """Serve until a signal ends it. Port 0 is any free one; `on_ready` is told the address."""
+    with _listen(port) as listener:
+        port = listener.getsockname()[1]
+        jobs = Jobs(most)
+        config = uvicorn.Config(
+            build_app(port, jobs, opening),
+            log_level="warning",
+            lifespan="off",
+            ws="none",
+            proxy_headers=False,
+            timeout_graceful_shutdown=3,
+        )
+        on_ready(f"http://{_ADDRESS}:{port}/")
+        _Server(config, jobs).run([listener])
+
+
+def _listen(port: int) -> socket.socket:
+    try:
+        listener = socket.create_server((_ADDRESS, port))
+    except OSError as error:
+        cause = "is in use" if error.errno == errno.EADDRINUSE else f"is barred: {error.strerror}"
+        raise LevelError(f"port {port} {cause}. Choose another with --port.") from None
+    # Connections inherit this. Without it each small answer waits 40 ms for an acknowledgement.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

@@ -1,0 +1,45 @@
+// Calls to the server.
+
+import { word } from "./words.js";
+
+async function call(path, options) {
+  let response;
+  try {
+    response = await fetch(`api/${path}`, options);
+  } catch {
+    options?.signal?.throwIfAborted();
+    throw Object.assign(new Error(word("noServer")), { offline: true });
+  }
+  const body = await response.json().catch(() => null);
+  // An answer that arrives after its question was withdrawn must reach no one.
+  options?.signal?.throwIfAborted();
+  if (!response.ok || !body) throw new Error(body?.error ?? `HTTP ${response.status}`);
+  return body;
+}
+
+function post(path, data, signal) {
+  const headers = { "Content-Type": "application/json" };
+  return call(path, { method: "POST", headers, body: JSON.stringify(data), signal });
+}
+
+export const opening = () => call("opening");
+export const write = (levels, japanese, signal) => post("write", { levels, japanese }, signal);
+
+export function read(body, name, signal) {
+  return call(`read?name=${encodeURIComponent(name)}`, { method: "POST", body, signal });
+}
+
+/** Asks briefly, to have something to show, and then for as long as the server allows. */
+async function askTwice(path, level, signal, isFinal, report) {
+  const first = await post(path, { level, seconds: 2 }, signal);
+  report(first, isFinal(first));
+  if (!isFinal(first)) report(await post(path, { level }, signal), true);
+}
+
+export function solve(level, signal, isFinal, report) {
+  return askTwice("solve", level, signal, isFinal, report);
+}
+
+export function repair(level, signal, report) {
+  return askTwice("repair", level, signal, (found) => found.complete, report);
+}

@@ -1,0 +1,67 @@
+// Draws letters, strings and rules as blocks.
+
+import { element } from "./dom.js";
+import { lettersOf } from "./game.js";
+import { word } from "./words.js";
+
+export const MOST_BLOCKS = 500;
+const FIXED_LETTERS = "abcdefgh";
+
+let palette = [];
+let looks = new Map();
+
+export const setPalette = (colours) => (palette = colours);
+export const lettersInUse = () => [...looks.keys()];
+
+/** As in pictures, `a` to `h` always look the same, and other letters take the free looks. */
+export function assignLooks({ rules, start, goal }) {
+  const all = new Set(start + goal + rules.map((rule) => rule.left + rule.right).join(""));
+  const letters = [...all].sort((a, b) => a.codePointAt(0) - b.codePointAt(0));
+  let free = 0;
+  looks = new Map();
+  for (const letter of letters) {
+    while (all.has(FIXED_LETTERS[free])) free++;
+    looks.set(letter, FIXED_LETTERS.includes(letter) ? FIXED_LETTERS.indexOf(letter) : free++);
+  }
+}
+
+export function block(letter) {
+  const look = looks.get(letter) ?? Math.max(0, FIXED_LETTERS.indexOf(letter));
+  const unseen = letter !== " " && /[\p{C}\p{Z}]/u.test(letter);
+  const code = letter.codePointAt(0).toString(16).toUpperCase().padStart(2, "0");
+  const made = element("span.block", {}, unseen ? code : letter.replace(" ", "␣"));
+  [made.style.backgroundColor, made.style.color] = palette[look % palette.length];
+  made.classList.toggle("code", unseen);
+  made.classList.toggle("disc", Math.floor(look / palette.length) % 2 === 1);
+  return made;
+}
+
+export const voidBlock = () => element("span.block.void", { title: word("empty") }, "ε");
+
+export function stringView(string) {
+  const letters = lettersOf(string);
+  const blocks = letters.length ? letters.slice(0, MOST_BLOCKS).map(block) : [voidBlock()];
+  const unshown = letters.length - MOST_BLOCKS;
+  const label = { role: "img", "aria-label": string || word("empty") };
+  return element("span.string", label, ...blocks, unshown > 0 && moreLetters(unshown));
+}
+
+export const moreLetters = (count) => element("span.faint", {}, word("moreLetters", count));
+
+/** Gives `className` to the blocks [from, to) within `view`, and takes it from the others. */
+export function mark(view, className, [from, to] = [0, 0]) {
+  view.querySelectorAll(".block:not(.void)").forEach((each, index) => {
+    each.classList.toggle(className, from <= index && index < to);
+  });
+  return view;
+}
+
+export const sign = (rule) => element("span.sign", {}, rule.kind === "rewrite" ? "→" : "⇔");
+
+export function ruleView(rule) {
+  const parts =
+    rule.kind === "reverse"
+      ? [sign(rule), element("span.faint", {}, word("reverse"))]
+      : [stringView(rule.left), sign(rule), stringView(rule.right)];
+  return element("span.rule", {}, ...parts);
+}
