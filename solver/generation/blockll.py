@@ -9,7 +9,6 @@ from dataclasses import replace
 from itertools import islice
 
 from chainproof.puzzles.level import Kind, Level, Move
-from chainproof.puzzles.moves import predecessors
 from chainproof.puzzles.replay import replay
 from chainproof.solver.generation.dice import Dice
 from chainproof.solver.generation.explore import Exploration, Visit
@@ -17,13 +16,13 @@ from chainproof.solver.generation.players import falls_to_luck
 from chainproof.solver.generation.proofs import Draft, is_proved
 from chainproof.solver.generation.request import Order
 from chainproof.solver.generation.rulebook import Rulebook
+from chainproof.solver.generation.twins import likely_twin
 
 _STATES_PER_MOVE = 100
 _FINISHES_TRIED = 4
 _GOALS_TRIED = 2
 _DISTRACTORS_TRIED = 6
-_ANAGRAMS_TRIED = 40
-_LURE_DEPTH = 6  # Moves that an unsolvable level offers from both ends before it gives way.
+_TWINS_SOUGHT = 30
 
 
 def draft_blockll(order: Order, dice: Dice) -> Draft | None:
@@ -81,7 +80,12 @@ def _random_start(order: Order, dice: Dice) -> str:
 def _finish(
     level: Level, around: Exploration, book: Rulebook, order: Order, dice: Dice
 ) -> Draft | None:
-    for draft in islice(_far_goals(level, around, order, dice), _GOALS_TRIED):
+    """A goal that resists luck and is proved as deep as ordered, with distractors and twin."""
+    drafts = _far_goals(level, around, order, dice)
+    if order.twinned:
+        # Few goals have a twin, and looking for one costs far less than a proof.
+        drafts = (d for d in islice(drafts, _TWINS_SOUGHT) if likely_twin(d.level, around, dice))
+    for draft in islice(drafts, _GOALS_TRIED):
         if falls_to_luck(draft.level, order.steps, dice):
             continue
         if not is_proved(draft, order, _turns(order)):
@@ -93,8 +97,9 @@ def _finish(
             draft = distracted
         if not order.twinned:
             return draft
-        if twin := _unsolvable_twin(draft.level, around, order, dice):
-            return twin if order.unsolvable else draft
+        twin = likely_twin(draft.level, around, dice)
+        if twin and is_proved(Draft(twin, None), order, _turns(order)):
+            return Draft(twin, None) if order.unsolvable else draft
     return None
 
 
@@ -133,23 +138,3 @@ def _add_distractors(draft: Draft, book: Rulebook, order: Order, dice: Dice) -> 
         if len(draft.level.rules) == order.rules:
             return draft
     return None
-
-
-def _unsolvable_twin(level: Level, around: Exploration, order: Order, dice: Dice) -> Draft | None:
-    """The level with an anagram for its goal, into which as many moves lead, and no chain."""
-    tried = {level.goal}
-    for _ in range(_ANAGRAMS_TRIED):
-        twin = replace(level, goal="".join(dice.shuffled(level.goal)))
-        if twin.goal in tried or twin.goal in around.first_seen:
-            continue
-        tried.add(twin.goal)
-        if _ways_in(twin) != _ways_in(level):
-            continue
-        if Exploration(twin, forward=False).reach(min(order.steps, _LURE_DEPTH), 5000):
-            draft = Draft(twin, None)
-            return draft if is_proved(draft, order, _turns(order)) else None
-    return None
-
-
-def _ways_in(level: Level) -> int:
-    return sum(1 for rule in level.rules for _ in predecessors(rule, level.goal, level.match))

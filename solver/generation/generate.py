@@ -5,7 +5,6 @@ import sys
 import threading
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any
 
 from chainproof.puzzles.errors import LevelError
@@ -21,8 +20,8 @@ from chainproof.solver.generation.likeness import fingerprint
 from chainproof.solver.generation.proofs import Draft, investigate
 from chainproof.solver.generation.request import Family, Order, Request, plan
 from chainproof.solver.result import conclude, counted
+from chainproof.solver.runs.dispatch import dispatch
 from chainproof.solver.runs.journal import stamp
-from chainproof.solver.runs.pool import map_in_processes
 
 # Of the task and key files. It is part of every seed: raise it when a seed's levels change.
 VERSION = 1
@@ -70,15 +69,7 @@ def fill_slots(
     cancel: threading.Event,
 ) -> Iterator[Made]:
     """Each slot's first level that is like no earlier one, nor any in `taken`, which it joins."""
-    if scheduler:
-        from chainproof.solver.runs.cluster import map_on_cluster
-
-        outcomes = map_on_cluster(fill, slots, scheduler, cancel)
-    elif (processes := min(budget.cores, len(slots))) > 1:
-        outcomes = map_in_processes(fill, slots, processes, cancel)
-    else:
-        outcomes = map(partial(fill, cancel=cancel), slots)
-    for made in outcomes:
+    for made in dispatch(fill, slots, budget.cores, scheduler, cancel):
         if made and made.likeness in taken:
             made = fill(made.slot, taken, cancel)
         if made is None:

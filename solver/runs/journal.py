@@ -22,6 +22,8 @@ Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 Record = dict[str, Any]
 
+STAMP_KEY = "input"
+
 
 def stamp(*parts: object) -> str:
     """A digest of JSON values: all that decides one item's result."""
@@ -39,7 +41,7 @@ def to_line(record: Record) -> bytes:
 class Journal:
     """`recall` each item in turn until it gives None; from then on, `append`."""
 
-    def __init__(self, path: Path, stamp_key: str = "input") -> None:
+    def __init__(self, path: Path, stamp_key: str = STAMP_KEY) -> None:
         if path.exists() and not path.is_file():
             raise LevelError("is not a regular file, so no run can resume in it.", Place(str(path)))
         self._path, self._stamp_key = path, stamp_key

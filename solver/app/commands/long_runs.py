@@ -26,11 +26,13 @@ Output = Annotated[
 
 
 def require_distinct(inputs: Iterable[str | Path | None], outputs: Iterable[Path | None]) -> None:
-    """Refuse to write to a file that the command reads, or to one file twice."""
+    """Refuse to write to a file that the command reads, to one file twice, or into no folder."""
     taken = {Path(path).resolve() for path in inputs if path}
     for path in filter(None, outputs):
         if path.resolve() in taken:
             raise LevelError("is named for two purposes. Choose another file.", Place(str(path)))
+        if not path.parent.is_dir():
+            raise LevelError("its folder does not exist.", Place(str(path)))
         taken.add(path.resolve())
 
 

@@ -1,0 +1,60 @@
+"""An Inspect AI task: `inspect eval chainproof/rewriting -T tasks=tasks.jsonl --model ...`."""
+
+from pathlib import Path
+
+from chainproof.solver.runs.extras import require_extra
+
+require_extra("inspect", "inspect_ai", "The Inspect AI task")
+
+# ruff: noqa: E402
+import anyio.to_thread
+from inspect_ai import Task, task
+from inspect_ai.dataset import MemoryDataset, Sample
+from inspect_ai.scorer import CORRECT, INCORRECT, Score, Scorer, Target, accuracy, scorer, stderr
+from inspect_ai.solver import TaskState, generate
+
+from chainproof.puzzles.level import Level
+from chainproof.puzzles.sources import read_source
+from chainproof.solver.budget import Budget, machine_cores
+from chainproof.solver.scoring.key import read_key
+from chainproof.solver.scoring.marks import Submission, mark
+from chainproof.solver.scoring.prompts import PROMPT_VERSION, write_prompt
+from chainproof.solver.scoring.submissions import levels_by_name
+from chainproof.solver.scoring.wording import Language
+
+
+@task
+def rewriting(
+    tasks: str, key: str | None = None, language: str = "en", timeout: float = 60
+) -> Task:
+    """Poses each level of `tasks` as `chainproof prompt` does. No sample holds its answer."""
+    levels = levels_by_name(read_source(tasks))
+    samples = [_sample(level, Language(language)) for level in levels.values()]
+    return Task(
+        dataset=MemoryDataset(samples, name=Path(tasks).stem),
+        solver=generate(),
+        scorer=referee(tasks, key, timeout),
+        version=PROMPT_VERSION,
+    )
+
+
+@scorer(metrics=[accuracy(), stderr()])
+def referee(tasks: str, key: str | None = None, timeout: float = 60) -> Scorer:
+    """Marks the reply to the level that the sample's id names, as `chainproof score` does."""
+    levels = levels_by_name(read_source(tasks))
+    known = read_key(key, levels) if key else {}
+    # Samples end in bursts, and each timeout must have a core to itself.
+    budget, cores = Budget(timeout, jobs=1), anyio.CapacityLimiter(machine_cores())
+
+    async def score(state: TaskState, target: Target) -> Score:
+        name, reply = str(state.sample_id), state.output.completion
+        submission = Submission(levels[name], reply, known.get(name))
+        marks = await anyio.to_thread.run_sync(mark, budget, submission, limiter=cores)
+        value = CORRECT if marks["correct"] else INCORRECT
+        return Score(value=value, answer=reply, explanation=marks["message"], metadata=marks)
+
+    return score
+
+
+def _sample(level: Level, language: Language) -> Sample:
+    return Sample(write_prompt(level, language), id=level.name)
