@@ -1,0 +1,1 @@
+"""Asks independent solvers about the same level, and shrinks their disagreements."""
