@@ -83,3 +83,16 @@ def test_an_error_in_a_job_keeps_its_message(cluster):
     finished = run("generate", "--steps", 9, "--rules", 1, "--limits", 1, "--scheduler", cluster[0])
     assert (finished.returncode, finished.stderr.count("\n")) == (2, 1)
     assert "impossible" in finished.stderr
+
+
+def test_solving_gives_the_verdicts_of_a_local_run(cluster, local):
+    def verdicts(*options):
+        lines = json_lines(run("solve", local[0], "--json", "--engine", "search", *options))
+        return [(line["name"], line["verdict"], line["chain"]) for line in lines]
+
+    assert verdicts("--scheduler", cluster[0]) == verdicts("--jobs", 1) != []
+
+
+def test_a_malformed_address_is_bad_input():
+    finished = run("generate", "--steps", 3, "--scheduler", "nonsense://")
+    assert (finished.returncode, finished.stderr.count("\n")) == (2, 1)

@@ -81,6 +81,11 @@ def test_a_process_that_dies_is_a_fault_and_no_hang():
         list(map_in_processes(os._exit, [1], 1, threading.Event()))
 
 
+def test_what_a_job_raises_in_a_process_is_raised_here():
+    with pytest.raises(ValueError, match="invalid literal"):
+        list(map_in_processes(int, ["1", "x"], 1, threading.Event()))
+
+
 def test_a_missing_extra_says_what_to_install():
     with pytest.raises(LevelError, match=r"chainproof\[plot\]"):
         require_extra("plot", "a_module_that_is_not_installed", "--plot")

@@ -49,17 +49,21 @@ def map_on_cluster(
             raise InternalFault("one job ended every Dask worker that tried it") from error
         except ModuleNotFoundError as error:
             raise LevelError(f"the cluster lacks a module ({error}). Install it there.") from error
-        except (CancelledError, RuntimeError) as error:
-            if not isinstance(error, CancelledError) and client.status == "running":
+        except (CancelledError, OSError, RuntimeError) as error:
+            if isinstance(error, RuntimeError) and client.status == "running":
                 raise
-            raise LevelError(f"lost the Dask scheduler at {address}.") from error
+            raise LevelError(f"lost the Dask cluster at {address} ({error}).") from error
 
 
 def _connect(address: str) -> Any:
     import distributed
 
+    # It logs a traceback for each broken connection, and the caller says that in one line.
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)
     connect: Callable[..., Any] = distributed.Client
     try:
+        # First, since a client that fails on a malformed address hangs as it is collected.
+        distributed.comm.resolve_address(address)
         return connect(address, timeout=_CONNECT_SECONDS, set_as_default=False, name="chainproof")
     except (OSError, ValueError, RuntimeError) as error:
         raise LevelError(
