@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from chainproof.puzzles.errors import LevelError, Place
 from chainproof.puzzles.level import MAX_RULES, Kind, Rule
-from chainproof.puzzles.signs import excerpt, fold
+from chainproof.puzzles.signs import ANY_ARROW, excerpt, fold
 from chainproof.puzzles.tokens import BARE, Sign, Token, letters_of, shifted, tokens
 
 _COMMON_RULE = re.compile(r"(\w{0,99})(?:→|->)(\w{0,99})(?:\[(\d{1,9})\])?", re.ASCII)
@@ -65,6 +65,8 @@ def _rule(found: list[Token], text: str, place: Place | None) -> Rule:
 
     strings = {token: letters_of(token, place) for token in found if token.sign is Sign.STRING}
     arrows = [token for token in found if token.sign in (Sign.ARROW, Sign.SWAP)]
+    if not arrows and len(strings) == len(found) == 1 and ANY_ARROW.search(strings[found[0]]):
+        return parse_rule(strings[found[0]], shifted(place, found[0].offset + 1))  # As in YAML.
     if not arrows:
         raise error(found[0], "has no arrow. A rule looks like ab→c or ab->c.")
     if len(arrows) > 1:

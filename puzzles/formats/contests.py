@@ -75,7 +75,8 @@ def read_advent(text: str, origin: Origin) -> Iterator[Level]:
         place = origin.at(number, 1)
         if not (sides := _REPLACEMENT.fullmatch(line)):
             raise LevelError(f"{excerpt(line)} is not a replacement like H => HO.", place)
-        rules.append(Rule(Kind.REWRITE, *(checked_letters(sides[n], place) for n in (1, 2))))
+        left, right = (checked_letters(side, place) for side in sides.groups())
+        rules.append(Rule(Kind.REWRITE, left, right))
         check_rule_count(len(rules), place)
     if not re.fullmatch(r"\w+", goal):
         cause = "the goal is missing: it comes last, after the replacements and a blank line."

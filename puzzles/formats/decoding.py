@@ -92,6 +92,9 @@ def _is_japanese(text: str) -> bool:
     codes = [letter.encode("euc_jp", "replace") for letter in wide]
     common = sum(0xA1 <= code[0] <= 0xCF for code in codes)
     has_signs = any(0xA1 <= code[0] <= 0xA5 for code in codes)
-    # A Western quotation mark and the letter after it pass as one common kanji.
-    is_quoting = not has_signs and re.search(r"[A-Za-z][^\x00-\x7f]|[^\x00-\x7f][A-Za-z]", text)
-    return not is_quoting and common * (4 if has_signs else 2) > len(wide)
+    if has_signs:
+        return common * 4 > len(wide)
+    # In Shift_JIS, a Western quotation mark or dash and the letter after it pass as a kanji.
+    pairs = (letter.encode("cp932", "replace") for letter in wide)
+    doubtful = sum(0x91 <= pair[0] <= 0x97 and pair[-1] < 0x80 for pair in pairs)
+    return (common - doubtful) * 2 > len(wide)

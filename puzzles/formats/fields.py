@@ -41,7 +41,8 @@ _FIELD_OF_NAME = {field.value: field for field in Field} | {
     name: field for field, names in _OTHER_NAMES.items() for name in names.split()
 }
 _NUMBERED_RULE = re.compile(r"(?:rule|規則|変換規則|ルール)#?[0-9]+")
-_TRAILING_NOTE = re.compile(r"(?:\s\(|（)[^()（）]*+[)）]|。")
+# Plain brackets may be letters, so they make a note only after a space and around words.
+_NOTE = re.compile(r"（[^（）]*+）|\s\((?=[^()]*?\w)[^()]*+\)|。$")
 
 
 def field_named(key: str) -> Field | None:
@@ -71,17 +72,14 @@ def parse_par(text: str, place: Place | None) -> int | None:
 
 def parse_answer(text: str, start: str) -> tuple[str, ...] | None:
     """The intended chain. No verdict reads it, so a remark in its place spoils no level."""
-    for attempt in (text, _TRAILING_NOTE.sub("", text)):
-        if "（" in attempt and '"' not in attempt and attempt is text:
-            continue
-        try:
-            chain = parse_chain(attempt if '"' in attempt else attempt.rstrip("。"))
-        except LevelError:
-            continue
-        is_chain = len(chain) > 1 or '"' in attempt or (attempt.strip() and chain == (start,))
-        return chain if is_chain else None
-    pieces = ANY_ARROW.split(fold(text))
-    return tuple(piece.strip() for piece in pieces) if len(pieces) > 1 else None
+    plain = text if '"' in text else _NOTE.sub("", text)
+    try:
+        chain = parse_chain(plain)
+    except LevelError:
+        chain = tuple(piece.strip() for piece in ANY_ARROW.split(fold(plain)))
+        return chain if len(chain) > 1 else None
+    is_chain = len(chain) > 1 or '"' in plain or (plain.strip() and chain == (start,))
+    return chain if is_chain else None
 
 
 def format_answer(chain: tuple[str, ...]) -> str:

@@ -12,6 +12,25 @@ from chainproof.puzzles.notation import parse_rules
 from chainproof.puzzles.signs import ANY_ARROW, excerpt
 
 _QUOTATION_MARKS = ("“”", "””", "‘’", "''", "「」", "『』")
+# A sign, the places where it would be punctuation, and what it would be there.
+_PUNCTUATION = (
+    (".", r"(?<=\w)\.$", "a full stop"),
+    ("。", r"。$", "a full stop"),
+    ("-", r"(?<![<\s-])-(?=->)", "part of the arrow"),
+    ("=", r"(?<![<\s=])=(?==>)", "part of the arrow"),
+    ("-", r"^-(?=\w++\s*+(?:→|->))", "a bullet"),
+    (
+        "(",
+        r"\((?=(?:max ?|最大)?[0-9]++回?(?:まで)?\))",
+        "the start of a limit, which is written [2]",
+    ),
+    ("【", r"【(?=[0-9]++】)", "the start of a limit, which is written [2]"),
+    ("(", r"\((?=[ぁ-んァ-ン一-龠0-9]{2,}+\))", "the start of a remark"),
+    ("“", r"“(?=[^“”]*+”)", "a quotation mark"),
+    ("「", r"「(?=[^「」]*+」)", "a quotation mark"),
+    ("'", r"(?<![^\s,>→])'(?=\w++')", "a quotation mark"),
+)
+_RULE_WITHOUT_ARROW = re.compile(r"\w++\s?[-=>?←~]++\s?\w*+(?:\[\w*\])?", re.ASCII)
 
 
 def without_quotation_marks(line: Line, rules: tuple[Rule, ...]) -> Line:
@@ -31,22 +50,9 @@ def check_punctuation(level: Level, lines: list[Line], origin: Origin) -> None:
     letters = "".join(strings)
     if letters.isalnum():
         return
-    for sign, where, meaning in (
-        (".", r"\.$", "a full stop"),
-        ("。", r"。$", "a full stop"),
-        ("-", r"(?<![<\s-])-(?=->)", "part of the arrow"),
-        ("=", r"(?<![<\s=])=(?==>)", "part of the arrow"),
-        ("“", r"“(?=[^“”]*+”)", "a quotation mark"),
-        ("「", r"「(?=[^「」]*+」)", "a quotation mark"),
-        ("'", r"(?:^|(?<=[\s,]))'(?=\w)|(?<=[\w\]])'(?=$|[\s,])", "a quotation mark"),
-    ):
+    for sign, where, meaning in _PUNCTUATION:
         spots = [(line, found) for line in lines for found in re.finditer(where, line.text)]
-        if sign == "'" and not any(
-            found.end() < len(line.text) and line.text[found.end()].isalnum()
-            for line, found in spots
-        ):
-            continue
-        if spots and len(spots) == letters.count(sign):
+        if spots and len(spots) * (2 if sign == "'" else 1) == letters.count(sign):
             line, found = spots[0]
             raise LevelError(
                 f'"{sign}" could be a letter or {meaning}. Remove it, or put the string that '
@@ -66,6 +72,8 @@ def check_leftovers(level: Level, lines: list[Line], origin: Origin) -> None:
         text = without_bullet(line).text
         if index == 0 and set(text) <= letters:
             cause = "could be more of the line above. Join them, or put a blank line between."
+        elif index == 0 and _RULE_WITHOUT_ARROW.fullmatch(text) and not ANY_ARROW.search(text):
+            cause = "has no arrow. A rule looks like ab→c or ab->c."
         elif _is_rule_list(text, letters):
             cause = 'looks like a rule, but is not under "rules:". Move it there, or remove it.'
         else:

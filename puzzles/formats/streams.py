@@ -1,6 +1,7 @@
 """Tells JSON Lines, which are read line by line, from files that are read whole."""
 
 import io
+import re
 from collections.abc import Iterator
 from itertools import chain
 from typing import IO
@@ -8,6 +9,7 @@ from typing import IO
 from chainproof.puzzles.errors import LevelError, Place
 from chainproof.puzzles.formats.decoding import MAX_BYTES, decode, marked_encoding, too_large
 from chainproof.puzzles.formats.json_values import is_blank, looks_like_json
+from chainproof.puzzles.signs import QUOTED
 
 
 def lines_or_text(
@@ -34,7 +36,8 @@ def _is_one_line(sample: str, file: str) -> bool:
     """Whether the first line is a whole object, or a broken one of a file named as JSON Lines."""
     if "\r" in sample or "\0" in sample or not sample.lstrip("\ufeff").startswith("{"):
         return False
-    if sample.endswith("}") and sample.count("[") <= sample.count("]"):
+    signs = re.sub(QUOTED, "", sample)
+    if sample.endswith("}") and sum(map(signs.count, "[{")) <= sum(map(signs.count, "]}")):
         return True
     return file.endswith((".jsonl", ".ndjson")) and not sample.endswith(("{", "[", ","))
 

@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from chainproof.puzzles.errors import LevelError, Place
 from chainproof.puzzles.formats import fields
@@ -22,6 +23,9 @@ from chainproof.puzzles.notation import (
 )
 from chainproof.puzzles.signs import ANY_ARROW, excerpt, fold_all
 from chainproof.puzzles.tokens import checked_letters
+
+if TYPE_CHECKING:
+    from _csv import Reader
 
 _DELIMITERS = ",\t;|，"
 _HEADER_WITHIN_LINES = 200
@@ -101,7 +105,7 @@ def _column(heading: str) -> Field | None:
     return field_named(heading) or (Field.NAME if heading.lower() in ("level", "問題") else None)
 
 
-def _reader(lines: list[str] | io.StringIO, delimiter: str) -> "csv._reader":
+def _reader(lines: list[str] | io.StringIO, delimiter: str) -> "Reader":
     csv.field_size_limit(max(csv.field_size_limit(), MAX_BYTES))
     if delimiter == "|":
         return csv.reader(lines, delimiter=delimiter, quoting=csv.QUOTE_NONE)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from chainproof.puzzles.formats.fields import REQUIRED, Field
 from chainproof.puzzles.formats.text_lines import Line, Role
+from chainproof.puzzles.signs import ANY_ARROW
 
 _HEADINGS = (Role.TITLE, Role.PROBLEM, Role.EXAMPLE)
 _GAPS = (Role.BLANK, Role.RULED, *_HEADINGS)
@@ -80,7 +81,7 @@ def _open_block(before: list[Line], title: str) -> tuple[Block, str]:
             marker = line
     if marker and marker.role is Role.EXAMPLE:
         return Block(marker.text, Role.EXAMPLE), title
-    return Block(title, marker.role if marker else None), ""
+    return (Block(marker.text or title, marker.role) if marker else Block(title, None)), ""
 
 
 def _starts_level(block: Block, entries: list[Entry], index: int) -> bool:
@@ -95,7 +96,8 @@ def _starts_level(block: Block, entries: list[Entry], index: int) -> bool:
         return head.field in REQUIRED or bool(_required_ahead(entries, index))
     if head.adds_rule and previous.head.field is Field.RULES:
         return False
-    if previous.is_followed_by_gap and len(_required_ahead(entries, index)) == len(REQUIRED):
+    # A paragraph with all three fields is a level; after a whole level, two are enough.
+    if previous.is_followed_by_gap and len(_required_ahead(entries, index)) + is_complete >= 3:
         return True
     if head.field is Field.NAME and is_complete:
         opens_with_name = block.entries[0].head.field is Field.NAME
@@ -118,7 +120,14 @@ def _required_ahead(entries: list[Entry], index: int) -> set[Field | None]:
 def _is_prose(block: Block) -> bool:
     """A heading such as "## Rules" above an explanation, or notes with no level."""
     heads = [entry.head for entry in block.entries if entry.head.field in REQUIRED]
-    return block.required_count <= 1 and not any(head.text for head in heads)
+    if block.required_count <= 1 and not any(head.text for head in heads):
+        return True
+    return block.required_count < len(REQUIRED) and all(map(_is_sentence, heads))
+
+
+def _is_sentence(head: Line) -> bool:
+    is_wordy = len(head.text.split()) > 3 or head.text.endswith(("す。", "る。"))
+    return is_wordy and not ANY_ARROW.search(head.text)
 
 
 def _rejoined(blocks: list[Block]) -> list[Block]:

@@ -12,7 +12,8 @@ BULLET = re.compile(rf"\s*+(?:>\s)*+\s*+{_BULLET}?\s*+")
 _LEAD = rf"\s*+(?:>\s*+)*+{_BULLET}?\s*+(?P<heading>#++)?\s*+"
 _KEY = re.compile(
     rf"{_LEAD}(?P<open>[*_`]*+)(?:[【\[](?P<boxed>[^】\]]{{1,30}})[】\]]\s*+:?"
-    r"|(?P<key>\w[\w #-]{0,30}?)(?P<close>[*_`]*+)\s*+(?:\([^()]{0,60}\)[*_`]*+\s*+)?(?P<sign>:|=(?!>)|\t|$))"
+    r"|(?P<key>\w[\w #-]{0,30}?)(?P<close>[*_`]*+) *+(?:\([^()]{0,60}\)[*_`]*+ *+)?"
+    r"(?P<sign>\t*+:|=(?!>)|\t|$))"
 )
 _TABLE_ROW = re.compile(r"\s*+\|([^|]{1,40}+)\|(.*)\|\s*+")
 _NOTE_KEYS = re.compile(
@@ -23,7 +24,8 @@ _DECORATION = " \t#>*_-=■●◆[]()【】〈〉<>:"
 _PROBLEM = re.compile(r"問題|problem|question|puzzle", re.I)
 _EXAMPLE = re.compile(r"(?:例題?|(?:worked )?example) ?[0-9]*", re.I)
 _NUMBERED = re.compile(
-    r"(?:問題?|レベル|ステージ|level|problem|puzzle|stage|q) ?#?[0-9]+(?:[-.]?[0-9a-z]{1,2}\b)?|第[0-9]+問",
+    r"(?:問題?|レベル|ステージ|level|problem|puzzle|stage|q) ?#?[0-9]+(?:[-.]?[0-9a-z]{1,2}\b)?"
+    r"|第[0-9]+問",
     re.I,
 )
 
@@ -48,6 +50,7 @@ class Line:
     text: str = ""
     column: int = 1
     field: Field | None = None
+    typed: str = ""  # Before full-width forms were folded.
     adds_rule: bool = False  # As in "Rule 2: ab→c", which may repeat.
 
 
@@ -66,7 +69,7 @@ def _classify(typed: str, number: int) -> Line:
             return Line(Role.FIELD, number, row[2], row.start(2) + 1, field)
     elif (key := _KEY.match(text)) and (line := _keyed(key, text, typed, number)):
         return line
-    return _heading(text, number) or Line(Role.OTHER, number, text)
+    return _heading(text, number) or Line(Role.OTHER, number, text, typed=typed)
 
 
 def _keyed(key: re.Match[str], text: str, typed: str, number: int) -> Line | None:
@@ -74,10 +77,8 @@ def _keyed(key: re.Match[str], text: str, typed: str, number: int) -> Line | Non
     field = field_named(name)
     if field is None:
         return Line(Role.NOTE, number) if _NOTE_KEYS.fullmatch(name) else None
-    if key["sign"] == "" and not (field in REQUIRED and (key["heading"] or key["open"])):
-        # A word alone on its line is a key only where it cannot be a stray word of prose.
-        if field not in REQUIRED:
-            return None
+    if key["sign"] == "" and field not in REQUIRED:
+        return None  # "Solution" alone on its line heads prose.
     offset, value = key.end(), text[key.end() :]
     if (mark := key["open"]) and not key["close"]:
         if value.startswith(mark[::-1]):
@@ -89,7 +90,7 @@ def _keyed(key: re.Match[str], text: str, typed: str, number: int) -> Line | Non
     if field in (Field.NAME, Field.ANSWER) and key["sign"] == ":" and not mark:
         value = re.split("[:：]", typed, maxsplit=1)[-1].strip()  # These keep their widths.
     adds_rule = field is Field.RULES and bool(re.search(r"(?i)(rule|[0-9])$", name))
-    return Line(Role.FIELD, number, value, offset + 1, field, adds_rule)
+    return Line(Role.FIELD, number, value, offset + 1, field, adds_rule=adds_rule)
 
 
 def _heading(text: str, number: int) -> Line | None:
@@ -98,6 +99,8 @@ def _heading(text: str, number: int) -> Line | None:
     bare = text.strip(_DECORATION)
     if _PROBLEM.fullmatch(bare):
         return Line(Role.PROBLEM, number)
+    if re.fullmatch(r"\s*[(【](?:問題?|problem) ?[0-9]+[)】]", text, re.IGNORECASE):
+        return Line(Role.PROBLEM, number, bare)
     if _EXAMPLE.fullmatch(bare):
         return Line(Role.EXAMPLE, number, bare)
     if heading := re.fullmatch(r"\s*#+\s+(.*)", text):

@@ -49,7 +49,7 @@ def answer_text(entry: Entry) -> str:
     for line in entry.tail:
         if not text and line.role in (Role.BLANK, Role.RULED):
             continue
-        more = line.text.strip()
+        more = line.typed.strip()
         goes_on = not text or ANY_ARROW.match(more) or text.endswith(("→", "->"))
         if line.role is not Role.OTHER or not goes_on:
             break

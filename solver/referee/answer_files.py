@@ -57,10 +57,20 @@ def pair_up(
     levels: Sequence[Level | LevelError], answer_file: str
 ) -> Iterator[tuple[Level, str] | LevelError]:
     """Each level with its reply, which is blank if it has none; then the replies' own errors."""
-    if len(levels) == 1 and not os.path.isdir(answer_file):
-        yield levels[0] if isinstance(levels[0], LevelError) else _only_pair(levels[0], answer_file)
-        return
-    entries = list(read_replies(answer_file))
+    try:
+        if len(levels) > 1 or os.path.isdir(answer_file):
+            yield from _match_by_name(levels, list(read_replies(answer_file)))
+        elif isinstance(levels[0], LevelError):
+            yield levels[0]
+        else:
+            yield _only_pair(levels[0], answer_file)
+    except LevelError as error:
+        yield error
+
+
+def _match_by_name(
+    levels: Sequence[Level | LevelError], entries: list[Reply | LevelError]
+) -> Iterator[tuple[Level, str] | LevelError]:
     replies: dict[str, list[Reply]] = {}
     for entry in entries:
         if isinstance(entry, Reply):
@@ -86,10 +96,7 @@ def pair_up(
 def _only_pair(level: Level, file: str) -> tuple[Level, str] | LevelError:
     """Any reply will do, whatever name it carries; of a set of replies, the level's own."""
     text = read_reply(file)
-    entries = (
-        [_reply(value) for value in read_document(text, file)] if looks_like_json(text) else []
-    )
-    replies = [entry for entry in entries if isinstance(entry, Reply)]
+    replies = _named_replies(text, file)
     if not replies:
         return level, text
     if len(replies) == 1:
@@ -108,12 +115,15 @@ def _pair(level: Level, replies: list[Reply]) -> tuple[Level, str] | LevelError:
 
 def _reply_in_folder(file: str, folder: str) -> Reply:
     text = read_reply(file)
-    entries = (
-        [_reply(value) for value in read_document(text, file)] if looks_like_json(text) else []
-    )
-    if len(entries) == 1 and isinstance(entries[0], Reply):
-        return entries[0]
+    if len(replies := _named_replies(text, file)) == 1:
+        return replies[0]
     return Reply(Origin.of(file, folder).stem, text, Place(file))
+
+
+def _named_replies(text: str, file: str) -> list[Reply]:
+    """None, unless the text is JSON with a name: a reply may also just begin like JSON."""
+    values = read_document(text, file) if looks_like_json(text) else []
+    return [entry for entry in map(_reply, values) if isinstance(entry, Reply)]
 
 
 def _reply(value: Value | LevelError) -> Reply | LevelError:

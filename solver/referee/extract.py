@@ -12,13 +12,16 @@ from enum import IntEnum
 
 from chainproof.puzzles.formats.corridor import as_corridor
 from chainproof.puzzles.level import Level
+from chainproof.puzzles.signs import ANY_ARROW
 from chainproof.solver.referee import cues
-from chainproof.solver.referee.answers import Answer, Assertion, RuleNumbers, Strings
+from chainproof.solver.referee.answers import Answer, Assertion, Claim, RuleNumbers, Strings
 from chainproof.solver.referee.assignment import fitting_rules
-from chainproof.solver.referee.chains import Draft, find_chains
+from chainproof.solver.referee.chains import find_chains
 from chainproof.solver.referee.claims import claim_in
+from chainproof.solver.referee.drafts import Draft
 from chainproof.solver.referee.lurd import chain_of_lurd
 from chainproof.solver.referee.numbers import find_number_lists
+from chainproof.solver.referee.runs import RunFinder
 from chainproof.solver.referee.sentences import Label, Sentence, sentences_of
 from chainproof.solver.referee.structured import answer_in_json
 
@@ -32,9 +35,10 @@ class _Weight(IntEnum):
     FRAGMENT = 3
     ATTEMPT = 4  # From the start, but not to the goal.
     ABRIDGED = 5
-    NUMBERS = 6
-    ONE_RULE = 7  # From the start to the goal, but it may only quote a rule.
-    WHOLE = 8
+    LOCAL_CLAIM = 6  # "No solution", but perhaps only from some other string.
+    NUMBERS = 7
+    ONE_RULE = 8  # From the start to the goal, but it may only quote a rule.
+    WHOLE = 9
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,19 +70,26 @@ def extract_answer(level: Level, reply: str) -> Answer | None:
 
 
 def _candidates(level: Level, sentences: list[Sentence]) -> Iterator[_Candidate]:
-    for draft in find_chains(level, sentences):
-        if (weight := _weigh(level, draft)) is not None:
+    finder = RunFinder(level)
+    for draft in find_chains(level, sentences, finder):
+        if (weight := _weigh(level, draft, sentences[draft.last])) is not None:
             yield _Candidate(draft.to_answer(), weight, draft.first, draft.last)
     for first, last, numbers in find_number_lists(sentences):
         if not _spells_strings(level, sentences[first]):
             yield _Candidate(numbers, _Weight.NUMBERS, first, last)
     corridor = as_corridor(level)
     for index, sentence in enumerate(sentences):
-        if claim := claim_in(sentence.text):
-            is_final = claim.assertion is Assertion.NO_SOLUTION
-            yield _Candidate(claim, _Weight.WHOLE if is_final else _Weight.LENGTH, index, index)
+        if found := claim_in(level, sentence.text):
+            yield _Candidate(found[0], _weigh_claim(level, finder, *found), index, index)
         if corridor and (chain := chain_of_lurd(corridor, sentence.bare)):
             yield _Candidate(chain, _Weight.WHOLE, index, index)
+
+
+def _weigh_claim(level: Level, finder: RunFinder, claim: Claim, clause: str) -> _Weight:
+    if claim.assertion is not Assertion.NO_SOLUTION:
+        return _Weight.LENGTH
+    strings = {string for run in finder.runs(clause) for string in run.strings}
+    return _Weight.WHOLE if strings <= {level.start, level.goal} else _Weight.LOCAL_CLAIM
 
 
 def _spells_strings(level: Level, sentence: Sentence) -> bool:
@@ -91,7 +102,7 @@ def _spells_strings(level: Level, sentence: Sentence) -> bool:
     return is_chain or (not is_rule and "[" not in sentence.text)
 
 
-def _weigh(level: Level, draft: Draft) -> _Weight | None:
+def _weigh(level: Level, draft: Draft, closing: Sentence) -> _Weight | None:
     strings = draft.strings
     starts, ends = strings[0] == level.start, strings[-1] == level.goal
     if len(strings) == 1 and not draft.gap:
@@ -102,12 +113,13 @@ def _weigh(level: Level, draft: Draft) -> _Weight | None:
         return _Weight.FRAGMENT if ends else _Weight.UNRELATED
     if draft.gap:
         return _Weight.ABRIDGED
-    if not ends:
+    if not ends or cues.REJECTION.search(ANY_ARROW.split(closing.text)[-1]):
         return _Weight.ATTEMPT
     if len(strings) > 2:
         return _Weight.WHOLE
     if not fitting_rules(level, *strings):
-        return None if draft.is_story else _Weight.SUMMARY
+        is_task = len(re.findall(r"\b\w", closing.bare)) > 6 and not closing.label
+        return None if draft.is_story or is_task else _Weight.SUMMARY
     is_rule = any([rule.left, rule.right] == strings for rule in level.rules)
     return _Weight.ONE_RULE if is_rule else _Weight.WHOLE
 
@@ -120,6 +132,8 @@ def _choose(candidates: list[_Candidate], sentences: list[Sentence]) -> _Candida
         if any(c.weight >= _Weight.ATTEMPT for c in candidates):
             section = [c for c in section if c.weight is not _Weight.LENGTH]
         if not section:
+            if sentences[at].label > Label.SOLUTION and cues.SURRENDER.search(sentences[at].text):
+                return None
             continue
         nearest = min(section, key=lambda candidate: (candidate.first, -candidate.weight))
         is_announced = sentences[nearest.first].line <= sentences[at].line + 1
@@ -131,8 +145,8 @@ def _choose(candidates: list[_Candidate], sentences: list[Sentence]) -> _Candida
             best = _best(section, sentences)
             if is_announced or best.weight >= _Weight.ATTEMPT:
                 return best
-            continue
-        return _after_retraction(nearest, section, sentences)
+        else:
+            return _after_retraction(nearest, section, sentences)
     return _best(candidates, sentences) if candidates else None
 
 
@@ -156,12 +170,15 @@ def _best(candidates: list[_Candidate], sentences: list[Sentence]) -> _Candidate
     """The last of the weightiest, passing over one that is offered as an aside."""
 
     def rank(candidate: _Candidate) -> tuple[_Weight, bool, int]:
-        lead = sentences[max(0, candidate.first - 1) : candidate.first + 1]
-        lead = [s for s in lead if s is lead[-1] or s.text.rstrip().endswith(":")]
-        is_aside = any(cues.ASIDE.search(sentence.text) for sentence in lead)
-        is_first = candidate is candidates[0]
-        before = sentences[max(0, candidate.first - 3) : candidate.first + 1]
-        is_retry = is_aside and any(cues.RETRACTION.search(s.text) for s in before)
-        return candidate.weight, is_first or is_retry or not is_aside, candidate.last
+        is_main = candidate is candidates[0] or not _is_aside(sentences, candidate.first)
+        return candidate.weight, is_main, candidate.last
 
     return max(candidates, key=rank)
+
+
+def _is_aside(sentences: list[Sentence], at: int) -> bool:
+    """Words like "another way" offer an aside, unless the way before it has just been given up."""
+    *before, own = (sentence.text for sentence in sentences[max(0, at - 3) : at + 1])
+    lead = before[-1] if before and before[-1].rstrip().endswith(":") else ""
+    is_offered = cues.ASIDE.search(f"{lead} {own}")
+    return bool(is_offered) and not any(map(cues.RETRACTION.search, (*before, own)))

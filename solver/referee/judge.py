@@ -152,7 +152,8 @@ def _allowed_count(level: Level, rules: tuple[int, ...]) -> int:
 def _place_as_given(
     level: Level, rules: tuple[int, ...], positions: tuple[int | None, ...]
 ) -> Placing:
-    string, moves = level.start, []
+    string = level.start
+    moves: list[Move] = []
     for number, given in zip(rules, positions, strict=False):
         rule = level.rules[number]
         position = given if rule.kind is Kind.REWRITE else None

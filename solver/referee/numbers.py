@@ -13,7 +13,8 @@ _LIST = rf"{_ITEM}(?:{_GAP}{_ITEM})*+"
 _BRACKETED = re.compile(rf"(?<![\w\]⇔])\[\s*+(?P<list>{_LIST})?,?\s*+\]")
 _WHOLE = re.compile(rf"\s*+\(?(?P<list>{_LIST})\)?[,.。]?\s*+(?:です。?)?")
 _INTRODUCED = re.compile(
-    r"(?:(?i:\b(?:appl\w+|use|order|sequence|numbers|indices|moves|solution|rules used|rules applied))"
+    r"(?:(?i:\b(?:appl\w+|use|order|sequence|numbers|indices|moves|solution"
+    r"|rules used|rules applied))"
     rf"(?: is| are| the)?:?|(?i:\brules):|(?:順番?|番号|手順)[はに:]、?|^)\s*+(?P<list>{_LIST})"
     r"(?:[.。]?\s*+$|,? in (?:that|this) order| \(|\s?(?:の順|を順))"
 )
@@ -31,7 +32,11 @@ def find_number_lists(sentences: list[Sentence]) -> Iterator[tuple[int, int, Rul
         if (found_list := _INTRODUCED.search(text) or _WHOLE.fullmatch(text)) is not None:
             numbers = _numbers(found_list["list"])
             is_named = not found_list["list"][0].isdigit()
-            if len(numbers) > 1 or len(sentences) == 1 or (is_alone and is_named):
+            if (
+                len(numbers) > 1
+                or (is_alone and is_named)
+                or (text.isdigit() and len(sentences) == 1)
+            ):
                 yield index, index, RuleNumbers(numbers)
     yield from _one_a_line(sentences)
 

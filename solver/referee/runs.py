@@ -14,7 +14,8 @@ _SCRIPTS = {"CJK": "\u4e00-\u9fff", "KATAKANA": "\u30a1-\u30fa", "LARGE": "\U000
 _LINE = "[-—–─=]"
 _LABELLED_ARROW = (
     rf"{_LINE}++\s?[{NOTE}{OMISSION_NOTE}]\s?{_LINE}*+[>→⇒]"
-    rf"|(?:--++|[—─]++)(?![>→])[^,]{{1,30}}?(?:--++>|[—─]++[>→])|-(?:[rR]?[0-9]{{1,3}}|⇔)->|{_LINE}++[>→]"
+    r"|(?:--++|[—─]++)(?![>→])[^,]{1,30}?(?:--++>|[—─]++[>→])"
+    rf"|-(?:[rR]?[0-9]{{1,3}}|⇔)->|{_LINE}++[>→]"
 )
 
 
@@ -51,13 +52,19 @@ class RunFinder:
         wider = "0-9A-Za-z" + "".join(_SCRIPTS.get(script, "") for script in sorted(scripts))
         own = re.escape("".join(sorted(letters - set(' \t\n"'))))
         arrow = ARROW if letters & set("-=") else f"{_LABELLED_ARROW}|{ARROW}"
+        subscript = "" if letters & set("0123456789") else r"|[0-9]++(?=\s\w)"
+        arrow = f"(?:{arrow})(?:[⁰¹²³⁴-⁹₀-₉]++{subscript})?"
         dots = "[…⋯⋮]++" if letters & set(".・") else cues.ELLIPSIS
         word = rf"(?:[0-9A-Za-z]++|(?!{arrow}|{SWAP_ARROW})[{wider}{own}])++"
+        shorthand = rf"\^[0-9n]++|[²³⁴-⁹ⁿ]++|{dots}(?=[{own or 'a'}]++(?![0-9A-Za-z]))"
+        counted = f"{cues.COUNTED}|{cues.NOT_A_STRING}(?![{wider}{own}])"
+        if re.search(cues.NOT_A_STRING, f"{level.start} {level.goal}"):
+            counted = cues.COUNTED
         self.token = re.compile(
             rf'(?P<quoted>"(?:[^"\\]|\\.)*+")|(?P<swap>{SWAP_ARROW})|(?P<arrow>{arrow})'
-            rf"|(?P<counted>{cues.COUNTED})|(?P<gap>{dots}|中略|省略|以下同様|etc\b\.?|and so on)"
+            rf"|(?P<counted>{counted})|(?P<gap>{dots}|中略|省略|以下同様|etc\b\.?|and so on)"
             rf"|(?P<empty>(?:{cues.EMPTY})(?![{wider}{own}]))"
-            rf"|(?P<word>{word})(?P<short>(?:\^[0-9n]++|[²³⁴-⁹ⁿ]++|{dots}(?=[{own or 'a'}]))(?:{word})?)*+"
+            rf"|(?P<word>{word})(?P<short>(?:{shorthand})(?:{word})?)*+"
         )
 
     def runs(self, text: str) -> list[Run]:
@@ -142,11 +149,11 @@ class RunFinder:
         word, rest = token.text, text[token.end : token.end + 12]
         if set(word) <= self.letters:
             return precedes or not _is_english(word, rest, follows)
-        if cues.NOT_A_STRING.fullmatch(word) or (word.isdigit() and not self.letters & set("01")):
+        if word.isdigit() and not self.letters & set("01"):
             return False
         if follows and (precedes or not re.match(r"\s?[A-Za-z]", rest)):
             return True
-        is_alone = not text[: token.start].strip() and _is_blank(text[token.end :])
+        is_alone = len(tokens) == 1 and _is_blank(text[: token.start] + text[token.end :])
         known = sum(letter in self.letters or letter.swapcase() in self.letters for letter in word)
         return (precedes or is_alone) and known * 2 > len(word)
 
@@ -156,19 +163,19 @@ class RunFinder:
         return has_arrow and _is_blank(text[left.end : right.start])
 
 
+def has_words(text: str) -> bool:
+    return re.search(r"[^\W_]", text) is not None
+
+
 def _is_blank(text: str) -> bool:
-    return not text.strip(f" \t\"'“”✓✔✅{NOTE}{OMISSION_NOTE}")
+    return not text.strip(f" \t\"'“”「」✓✔✅{NOTE}{OMISSION_NOTE}")
 
 
 def _is_english(word: str, rest: str, follows_arrow: bool) -> bool:
-    """Whether a string of the level's letters is really the first word of a phrase."""
-    if word not in ("a", "A", "I", "an", "be", "add", "bad", "each") or not re.match(
-        r" [a-z]|['’][a-z]", rest
-    ):
+    """Whether a string of the level's letters is really a word, like the "a" of "a move"."""
+    if not cues.COMMON_WORD.fullmatch(word) or not re.match(r" [a-z]|['’][a-z]", rest):
         return False
-    return not follows_arrow and not re.match(
-        r" (?:to|with|by|into|in|and|at|via|using|is|as|becomes|which|after|from)\b", rest
-    )
+    return not follows_arrow and not cues.AFTER_STRING.match(rest)
 
 
 def _unquoted(quoted: str) -> str:

@@ -11,6 +11,9 @@ from chainproof.solver.referee import cues
 from chainproof.solver.referee.markup import plain_text
 from chainproof.solver.referee.notes import Notes
 
+# The number of a list's next item, in the middle of a line.
+_NEXT_ITEM = re.compile(r"(?<=\S) (?=[①-⑳] ?\w|(?<=[^\s>→] )[0-9]{1,3}[.)] \w++ ?(?:→|->))")
+
 
 class Label(IntEnum):
     """How firmly the words before a sentence announce the answer."""
@@ -39,7 +42,8 @@ def sentences_of(reply: str, level: Level) -> list[Sentence]:
     sentence_end = re.compile(rf"(?<=[{stops}。])(?<!\.\.)\s++(?=[A-Z\u3040-\u9fff])|(?<=。)")
     sentences: list[Sentence] = []
     label = Label.NONE
-    lines = (line for line in plain_text(reply, level).split("\n") if _has_content(line, letters))
+    text = _NEXT_ITEM.sub("\n", plain_text(reply, level))
+    lines = (line for line in text.split("\n") if _has_content(line, letters))
     for count, line in enumerate(lines):
         line, number, is_row = _without_numbering(line, level, letters)
         for found, part in _labelled_parts(line):
@@ -64,6 +68,9 @@ def _without_numbering(line: str, level: Level, letters: set[str]) -> tuple[str,
         if cell and (cell[1] != level.start or line.count(level.start) > 1):
             return line[cell.end() - 1 :], int(cell[1]), True
         return line, None, True
+    bare = re.match(r"\s*+([0-9]{1,4})\s++(?=(\S++))", line)
+    if bare and set(bare[2]) <= letters and not letters.intersection("0123456789"):
+        return line[bare.end() :], int(bare[1]), False
     numbering = cues.NUMBERING.match(line)
     if numbering is None or (set(numbering[0].strip()) <= letters and not numbering.lastgroup):
         is_bullet = numbering and re.match(r"[^\s→]", line[numbering.end() :])
@@ -77,9 +84,8 @@ def _labelled_parts(line: str) -> Iterator[tuple[Label, str]]:
     """The line cut at its labels. A label such as "the answer is" stays with what it negates."""
     label, start = Label.NONE, 0
     for found in cues.LABEL.finditer(line):
-        if re.match(
-            r"\s*+(?:not\b|wrong|ありま|ない|なし|存在|無)", line[found.end() : found.end() + 12]
-        ):
+        is_denied = not found[0].endswith(":") and cues.DENIAL.match(line, found.end())
+        if is_denied or cues.NOT_MINE.search(line[max(0, found.start() - 12) : found.start()]):
             continue
         yield label, line[start : found.start()]
         label, start = Label[(found.lastgroup or "").upper()], found.end()

@@ -79,9 +79,9 @@ def _as_move(item: dict[str, Any]) -> str:
 
 def _from_strings(level: Level, items: list[str]) -> Answer | str:
     letters = set(level.letters())
-    if items[0] != level.start and all(re.fullmatch("[0-9]{1,4}", item) for item in items):
-        if items[-1] != level.goal:
-            return RuleNumbers(tuple(map(int, items)))
+    is_chain = items[0] == level.start or items[-1] == level.goal
+    if not is_chain and all(re.fullmatch("[0-9]{1,4}", item) for item in items):
+        return RuleNumbers(tuple(map(int, items)))
     strings: list[str] = []
     gap = None
     for item in items:
