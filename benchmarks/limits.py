@@ -18,6 +18,8 @@ _POLL_SECONDS = 0.05
 _START_UP_SECONDS = 60
 # Lets a claim that was made just in time arrive. Later ones are dropped by their time stamps.
 _GRACE_SECONDS = 0.05
+# An installed program has its bytecode, so start-up must not be charged for compiling.
+_ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "PYTHONDONTWRITEBYTECODE": ""}
 
 
 class Cancelled(Exception):
@@ -53,7 +55,7 @@ def run_limited(
             stdout=subprocess.PIPE,
             stderr=errors,
             cwd=ROOT,
-            env=os.environ | {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"},
+            env=os.environ | _ENVIRONMENT,
             encoding="utf-8",
             start_new_session=True,
         )

@@ -146,10 +146,12 @@ def _growth(results: Results, engine: str) -> Iterator[Target]:
             )
     if SHORT in runs and LONG in runs:
         short, long = runs[SHORT].peak_memory, runs[LONG].peak_memory
+        proved = runs[SHORT].outcome.decided and runs[LONG].outcome.decided
         yield Target(
             f"growth: 10× the letters cost `{engine}` at most 10× the memory",
-            f"{long / short:.1f}×: {mebibytes(short)}, then {mebibytes(long)}",
-            long <= 10 * short and runs[SHORT].outcome.decided and runs[LONG].outcome.decided,
+            f"{long / short:.1f}×: {mebibytes(short)}, then {mebibytes(long)}"
+            + ("" if proved else "; not both were proved"),
+            long <= 10 * short and proved,
         )
 
 
