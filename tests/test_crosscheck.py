@@ -128,7 +128,7 @@ def panel_with(search):
     def ask(level, budget, cancel):
         return read_reply(level, wrong_searches.reply(search, level))
 
-    return Panel([Engine.SEARCH], BUDGET, {"against": ask})
+    return Panel([Engine.SEARCH], BUDGET, {"yours": ask})
 
 
 def is_wrong_on(search, level):
@@ -223,5 +223,5 @@ def test_an_interrupted_shrink_does_not_call_its_level_minimal():
         cancel.set()
         return Said(unsolvable=True)
 
-    hearing = crosscheck(LEVEL, Panel([Engine.SEARCH], BUDGET, {"against": ask}, cancel))
+    hearing = crosscheck(LEVEL, Panel([Engine.SEARCH], BUDGET, {"yours": ask}, cancel))
     assert (hearing.shrunk.level, hearing.shrunk.minimal) == (LEVEL, False)

@@ -75,7 +75,7 @@ def test_no_shell_reads_the_command_and_the_level_is_on_standard_input_too(tmp_p
     check = "import sys; assert sys.argv[1:] == ['>', '$x']; print(input().count('name:') + 1)"
     command = python(check) + " > $x"
     code, line = against(command, "--against-format", "text", cwd=tmp_path)
-    assert (code, line["witnesses"]["against"]["steps"]) == (0, 2)
+    assert (code, line["witnesses"]["yours"]["steps"]) == (0, 2)
     assert not list(tmp_path.iterdir())
 
 
@@ -91,18 +91,18 @@ def test_no_shell_reads_the_command_and_the_level_is_on_standard_input_too(tmp_p
 def test_a_crash_is_neither_agreement_nor_disagreement(code, problem):
     exit_code, line = against(python(code))
     assert (exit_code, line["agree"], line["status"]) == (5, None, "unanswered")
-    assert line["witnesses"]["against"]["problem"] == problem
+    assert line["witnesses"]["yours"]["problem"] == problem
 
 
 def test_a_solver_is_stopped_at_the_memory_limit():
     hog = python("import time; held = b'x' * 2**28; time.sleep(600)")
     code, line = against(hog, "--max-memory", "128M")
-    assert (code, "of memory" in line["witnesses"]["against"]["problem"]) == (5, True)
+    assert (code, "of memory" in line["witnesses"]["yours"]["problem"]) == (5, True)
 
 
 def test_a_timeout_ends_the_solvers_children_too(tmp_path):
     code, line = against(python(HANGS_WITH_A_CHILD, tmp_path / "pid"), "--timeout", 5)
-    assert (code, line["witnesses"]["against"]["problem"]) == (5, "no answer within 5 s")
+    assert (code, line["witnesses"]["yours"]["problem"]) == (5, "no answer within 5 s")
     assert has_ended(int((tmp_path / "pid").read_text()))
 
 

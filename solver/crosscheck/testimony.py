@@ -76,7 +76,7 @@ def conflicts(testimonies: Sequence[Testimony]) -> Iterator[Conflict]:
     """Every contradiction; among those of two witnesses, the quickest to repeat come first."""
     for one in testimonies:
         if one.fault:
-            yield Conflict((one.witness,), f"{one.witness}: {one.fault}")
+            yield Conflict((one.witness,), f"{one.fault} ({one.witness})")
         elif one.steps is not None and one.denies_chain_of(one.steps):
             yield Conflict((one.witness,), _clash(one, one), one.steps)
     pairs = sorted(permutations(testimonies, 2), key=lambda two: two[0].seconds + two[1].seconds)

@@ -17,7 +17,8 @@ def describe(hearing: Hearing) -> Iterator[str]:
     said = "; ".join(f"{words} ({', '.join(names)})" for words, names in groups.items())
     yield f"{hearing.level.name}: {hearing.status}: {said}"
     if hearing.conflict and (shrunk := hearing.shrunk):
-        yield f"  {hearing.conflict.reason}"
+        if len(hearing.conflict.witnesses) > 1:
+            yield f"  {hearing.conflict.reason}"
         yield f"  Shrunk{'' if shrunk.minimal else ', as far as time allowed,'} to:"
         yield from (f"    {line}" for line in level_to_text(shrunk.level).splitlines())
         yield f"  There, {shrunk.reason}"

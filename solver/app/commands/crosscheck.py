@@ -71,7 +71,7 @@ def command(
     except ValueError as error:
         raise typer.BadParameter(str(error)) from error
     witnesses = set(engines or (Engine if fuzz else _INDEPENDENT))
-    outsiders = {} if against is None else {"against": Program.parse(against, against_format)}
+    outsiders = {} if against is None else {"yours": Program.parse(against, against_format)}
     if len(witnesses) + len(outsiders) < 2:
         raise LevelError("one witness is too few. Add an --engine or --against.", Place("--engine"))
     levels = chain(options.read_sources(sources or (), format), fuzzing.random_levels(fuzz, seed))
