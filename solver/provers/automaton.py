@@ -1,28 +1,24 @@
 """Automaton invariants, found by SAT (after Endrullis and Zantema).
 
-`encodings/invariant_automaton.py` says why a model proves the relaxed level unsolvable. Its rules
-are closed under reversal and swaps, so the strings whose images are all accepted form an invariant
-of the real level. That one, made deterministic, is the evidence.
+`encodings/invariant_automaton.py` says why a model proves the relaxed level unsolvable, and
+`invariants.py` how it carries over to the real one.
 """
 
 from collections.abc import Generator, Iterator
 from itertools import count, islice
-from operator import and_, or_
 
 from pysat.solvers import Cadical195
 
 from chainproof.encodings.invariant_automaton import (
-    END,
     CostAutomaton,
     InvariantFormula,
     Shape,
     estimated_clauses,
 )
-from chainproof.encodings.relaxation import Relaxation, relaxations, turns_of
-from chainproof.puzzles.level import Kind
+from chainproof.encodings.relaxation import Relaxation, relaxations
 from chainproof.solver.findings import Findings, Knowledge, Task, Unsolvable
-from chainproof.solver.provers.machines import Counters, Machine, TooLarge, combine, explore, turned
-from chainproof.solver.provers.patterns import explain
+from chainproof.solver.provers.invariants import Edges, conclude
+from chainproof.solver.provers.machines import Counters, TooLarge
 
 _MOST_CLAUSES = 300_000
 _BYTES_PER_CLAUSE = 1500  # Over all the searches that are open at once.
@@ -112,35 +108,12 @@ def _solve(formula: InvariantFormula) -> Generator[int, None, CostAutomaton | No
 
 
 def _conclude(relaxed: Relaxation, forward: bool, found: CostAutomaton) -> Unsolvable:
-    level = relaxed.level
-    counters = Counters(level, [found.tracked] if found.tracked else [])
-    machine = _determinize(relaxed, found, counters)
-    # Forwards, every image of the start is accepted; backwards, every one is rejected.
-    keep = and_ if forward else or_
-    while True:
-        before = machine
-        for turn in turns_of(level):
-            if turn.kind is Kind.REVERSE or not relaxed.merged:
-                machine = combine(machine, turned(machine, turn), keep)
-        if machine == before:
-            return explain(level, machine, forward, counters)
-
-
-def _determinize(relaxed: Relaxation, found: CostAutomaton, counters: Counters) -> Machine:
-    """A node holds the least cost of a path to each state; `beyond` stands for any that is over."""
-    beyond = counters.unused.bit_length()
-
-    def step(node: tuple[int, ...], symbol: str) -> tuple[int, ...]:
-        costs = [beyond] * len(node)
-        for so_far, targets in zip(node, found.costs[symbol], strict=True):
+    counters = Counters(relaxed.level, [found.tracked] if found.tracked else [])
+    edges: Edges = {symbol: [{} for _ in rows] for symbol, rows in found.costs.items()}
+    for symbol, rows in found.costs.items():
+        for row, targets in zip(edges[symbol], rows, strict=True):
             for target, cost in targets.items():
-                costs[target] = min(costs[target], so_far + cost)
-        return tuple(costs)
-
-    def label(node: tuple[int, ...]) -> int:
-        cost = step(node, END)[0]
-        return counters.unused >> cost << cost
-
-    letters = "".join(relaxed.level.letters())
-    first = (0, *[beyond] * (len(found.costs[END]) - 1))
-    return explore(letters, first, lambda at: [step(at, relaxed.names[x]) for x in letters], label)
+                if found.tracked or cost == 0:  # With nothing tracked, nothing can be paid for.
+                    uses = (cost,) if found.tracked else ()
+                    row[uses] = row.get(uses, 0) | 1 << target
+    return conclude(relaxed, edges, forward, counters)

@@ -15,7 +15,7 @@ from chainproof.solver.findings import Evidence
 
 Node = TypeVar("Node", bound=Hashable)
 
-_MOST_TRANSITIONS = 20_000
+_MOST_TRANSITIONS = 10_000
 
 
 class TooLarge(Exception):
@@ -41,6 +41,13 @@ class Counters:
         """The label after one more use of a rule."""
         free, stride = self._steps.get(rule, (-1, 0))
         return (label & free) << stride
+
+    def spend(self, label: int, uses: tuple[int, ...]) -> int:
+        """The label after so many more uses of each group."""
+        for group, count in zip(self.groups, uses, strict=True):
+            for _ in range(count):
+                label = self.after(label, group[0])
+        return label
 
     def before(self, label: int, rule: int) -> int:
         """The counts from which one more use of a rule leads into a label."""
