@@ -11,6 +11,7 @@ from chainproof.solver.member import Member
 from chainproof.solver.worker import Done, Job, News
 
 _POLL_SECONDS = 0.02
+_TURNS_IN_PROCESS = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,11 +32,23 @@ class Watch:
             self.on_progress(known)
 
 
+def run_briefly(member: Member, known: Knowledge, watch: Watch) -> None:
+    """Give a member a few turns in this process: most levels take less than starting a worker."""
+    turns = _TURNS_IN_PROCESS
+    for finding in () if known.settled else member.load()(known.task, known):
+        if finding is None:
+            turns -= 1
+        elif known.add(finding, member.name):
+            watch.report(known)
+        if known.settled or not turns or watch.cause_to_stop():
+            return
+
+
 def run_portfolio(
     members: Sequence[Member], known: Knowledge, watch: Watch, cores: int, memory: int
 ) -> None:
     """Add to `known` until it is settled, the members are done, or the budget ends."""
-    from chainproof.solver.processes import Died, Reports, Worker, hire
+    from chainproof.solver.processes import Died, Reports, Worker, hire, release
 
     reports: Reports = queue.SimpleQueue()
     busy: list[Worker] = []
@@ -66,14 +79,13 @@ def run_portfolio(
                         worker.tell(_without_evidence(message))
             elif isinstance(message, Done) and sender in busy:
                 busy.remove(sender)
-                sender.release()
+                release([sender])
             elif isinstance(message, Died) and sender in busy:
                 busy.remove(sender)
                 sender.kill()
                 known.add(GaveUp(message.cause), "")
     finally:
-        for worker in busy:
-            worker.release()
+        release(busy)
 
 
 def share_out(members: Sequence[Member], cores: int) -> list[tuple[Member, ...]]:

@@ -10,6 +10,8 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import psutil
@@ -19,7 +21,7 @@ from chainproof.solver.worker import Done, Job, Message, send
 # Not multiprocessing: forking is unsafe beside threads, and spawning runs the user's script again.
 _BOOT = "import sys; sys.path[:] = sys.argv[1:]; import chainproof.solver.worker as w; w.main()"
 _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "1"}
-_GRACE_SECONDS = 0.05
+_GRACE_SECONDS = 0.15
 _KEEP_BELOW_BYTES = 2**28
 
 
@@ -66,13 +68,8 @@ class Worker:
         except psutil.Error:
             return 0
 
-    def release(self) -> None:
-        """End its job. Keep it if it stops at once and holds little; otherwise kill it."""
-        self.tell(Done())
-        if self._resting.wait(_GRACE_SECONDS) and self.memory() < _KEEP_BELOW_BYTES:
-            _idle.append(self)
-        else:
-            self.kill()
+    def rests_by(self, deadline: float) -> bool:
+        return self._resting.wait(max(0, deadline - time.monotonic()))
 
     def kill(self) -> None:
         self._process.kill()
@@ -116,6 +113,18 @@ def hire() -> Worker:
             worker.kill()
         return worker
     return Worker()
+
+
+def release(workers: Sequence[Worker]) -> None:
+    """End their jobs. Keep those that stop at once and hold little, and kill the others."""
+    for worker in workers:
+        worker.tell(Done())
+    deadline = time.monotonic() + _GRACE_SECONDS
+    for worker in workers:
+        if worker.rests_by(deadline) and worker.memory() < _KEEP_BELOW_BYTES:
+            _idle.append(worker)
+        else:
+            worker.kill()
 
 
 @atexit.register

@@ -8,13 +8,11 @@ from chainproof.puzzles.level import Level
 from chainproof.solver.budget import Budget
 from chainproof.solver.findings import Chain, GaveUp, Knowledge, Task
 from chainproof.solver.lineup import MEMBERS, SEARCH
-from chainproof.solver.member import Engine, Member
-from chainproof.solver.portfolio import Watch, run_portfolio
+from chainproof.solver.member import Engine
+from chainproof.solver.portfolio import Watch, run_briefly, run_portfolio
 from chainproof.solver.provers.lineup import QUICK_PROVERS
 from chainproof.solver.result import Result, conclude
 
-# Most real levels take less than starting a worker does, so search gets a short run right here.
-_TURNS_IN_PROCESS = 40
 _MEMBERS_IN_PROCESS = {Engine.AUTO: (*QUICK_PROVERS, SEARCH), Engine.SEARCH: (SEARCH,)}
 
 
@@ -34,23 +32,10 @@ def solve_level(
     if level.start == level.goal:
         known.add(Chain(()), engine.value)
     for member in _MEMBERS_IN_PROCESS.get(engine, ()):
-        _run_in_process(member, known, watch)
+        run_briefly(member, known, watch)
     if not known.settled:
         if cause := watch.cause_to_stop():
             known.add(GaveUp(cause), "")
         else:
             run_portfolio(MEMBERS[engine], known, watch, budget.cores, budget.memory)
     return conclude(known, engine.value, time.monotonic() - began)
-
-
-def _run_in_process(member: Member, known: Knowledge, watch: Watch) -> None:
-    if known.settled:
-        return
-    turns = 0
-    for finding in member.load()(known.task, known):
-        if finding is None:
-            turns += 1
-        elif known.add(finding, member.name):
-            watch.report(known)
-        if known.settled or turns >= _TURNS_IN_PROCESS or watch.cause_to_stop():
-            return

@@ -22,11 +22,7 @@ def take_turns(members: Sequence[Member], known: Knowledge) -> Iterator[tuple[st
         except StopIteration:
             del running[member]
             continue
-        # A finding does not end the turn: its sequel, such as a chain's bound, is often at hand.
-        if finding is None:
-            charged[member] += (time.perf_counter() - began) / member.share
-        else:
-            charged[member] += max(0, time.perf_counter() - began - 0.001) / member.share
+        charged[member] += (time.perf_counter() - began) / member.share
         yield member.name, finding
 
 

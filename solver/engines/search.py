@@ -27,6 +27,7 @@ State = tuple[str, int]  # A string, and the packed uses that lead to it.
 
 # Work is counted in short strings handled, never in time, so that turns are repeatable.
 _WORK_PER_TURN = 20_000
+_WORK_PER_LAYER = 20
 _LETTERS_PER_WORK = 128
 _BYTES_PER_STATE = 260
 
@@ -39,7 +40,7 @@ class Side:
         origin = level.start if forward else level.goal
         self.layers: list[list[State]] = [[(origin, 0)]]
         self.seen: dict[str, tuple[int, ...]] = {origin: (0,)}
-        self.work = self.bytes = 0
+        self.work = self.bytes = self._work_this_turn = 0
         self._bytes_per_letter = 1 if "".join(level.letters()).isascii() else 4
 
     def advance(self, other: "Side", memory: int) -> Generator[None, None, State | None]:
@@ -57,7 +58,8 @@ class Side:
             for number, rule in level.usable_rules()
         ]
         layer: list[State] = []
-        work = stored = 0
+        work, stored = self._work_this_turn, 0
+        self.work -= work
         for string, used_before in self.layers[-1]:
             unit = 1 + len(string) // _LETTERS_PER_WORK
             for rule, one, plain, old, new in rules:
@@ -88,6 +90,8 @@ class Side:
                         work, stored = 0, len(layer)
                         yield None
                     earlier = seen.get(after, ())
+                    if guards:
+                        work += len(earlier) >> 3
                     for rival in earlier:
                         # Whatever follows from here also follows from a visit that was no
                         # later and used no rule more often.
@@ -102,7 +106,8 @@ class Side:
                 self._account(work, layer[stored:], memory - other.bytes)
                 work, stored = 0, len(layer)
                 yield None
-        self._account(work, layer[stored:], memory - other.bytes)
+        self._work_this_turn = work + _WORK_PER_LAYER
+        self._account(self._work_this_turn, layer[stored:], memory - other.bytes)
         self.layers.append(layer)
         return None
 
@@ -138,7 +143,7 @@ def search(task: Task, known: Knowledge) -> Findings:
         return
     uses = Uses(level)
     ahead, behind = Side(level, uses, forward=True), Side(level, uses, forward=False)
-    depth = turns = 0
+    depth = 0
     while True:
         side, other = (ahead, behind) if _is_cheaper(ahead, behind) else (behind, ahead)
         ends_here = known.horizon is not None and depth >= known.horizon
@@ -158,11 +163,6 @@ def search(task: Task, known: Knowledge) -> Findings:
             yield _exhausted(side, task.wants_evidence)
             return
         depth += 1
-        # A long run of small layers must end its turn too.
-        if (due := (ahead.work + behind.work + 50 * depth) // _WORK_PER_TURN) > turns:
-            turns = due
-            if len(side.layers[-1]) < 1000:
-                yield None
     del ahead, behind, side, other
     yield GaveUp("search ran out of memory")
 
