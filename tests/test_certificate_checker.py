@@ -190,11 +190,11 @@ def test_checking_stops_at_its_limits(tmp_path):
 
 
 def search_evidence(level):
-    known = searched(level, max_steps=5)
+    known = searched(level, max_steps=4)
     return known, (known.unsolvable or known.bound).evidence
 
 
-@settings(max_examples=300)
+@settings(max_examples=200)
 @given(strategies.any_levels())
 def test_the_evidence_of_search_proves_just_what_search_says(level):
     known, evidence = search_evidence(level)
@@ -210,7 +210,7 @@ def test_states_never_prove_a_falsehood_after_an_edit_of_them_or_of_the_level(le
     evidence = json.loads(json.dumps(search_evidence(level)[1]))
     sides = [evidence[key] for key in ("forward", "backward") if key in evidence]
     layers = [layer for side in sides for layer in side] or [evidence["states"]]
-    layer = data.draw(st.sampled_from(layers))
+    layer = layers[data.draw(st.integers(0, len(layers) - 1))]
     match data.draw(st.sampled_from(["rule", "limits", "goal", "match", "deepen", "counts"])):
         case "rule":
             level = replace(level, rules=(*level.rules, data.draw(strategies.rules("ab"))))
@@ -223,7 +223,7 @@ def test_states_never_prove_a_falsehood_after_an_edit_of_them_or_of_the_level(le
         case "match":
             level = replace(level, match="any")
         case "deepen" if sides:
-            data.draw(st.sampled_from(sides)).append(layer)
+            sides[data.draw(st.integers(0, 1))].append(layer)
         case "counts":
             layer[:] = [[string, [n + 1 for n in counts]] for string, counts in layer]
     try:

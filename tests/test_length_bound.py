@@ -1,3 +1,4 @@
+import time
 from dataclasses import replace
 
 import pytest
@@ -8,6 +9,9 @@ from chainproof.puzzles.checker import length_bound as checker
 from chainproof.puzzles.checker.base import Limits, Rejected
 from chainproof.puzzles.checker.evidence import check_evidence
 from chainproof.solver.findings import Chain, Knowledge, LowerBound, Task, run_for
+from chainproof.solver.lineup import SMT
+from chainproof.solver.member import Member
+from chainproof.solver.portfolio import Watch, run_portfolio
 from chainproof.solver.provers.length_bound import find_bound, prove
 from tests import oracle, strategies
 from tests.certifying import searched
@@ -73,6 +77,13 @@ def test_the_prover_speaks_only_once_its_bound_is_refuted():
     level = make_level("a→bb[2], b→a[3]", "a", "c")
     assert told(level, LowerBound(5)).unsolvable is None
     assert "at most 5 moves" in told(level, LowerBound(6)).unsolvable.reason
+
+
+def test_with_deepening_beside_it_the_prover_settles_a_level():
+    members = [SMT, Member("length-bound", f"{prove.__module__}:prove", share=0.02)]
+    known = Knowledge(Task(make_level("aa→a, a→bab[1]", "aaa", "bb")))
+    run_portfolio(members, known, Watch(time.monotonic() + 300), cores=1, memory=2**31)
+    assert known.unsolvable_by == "length-bound"
 
 
 def test_the_prover_leaves_when_it_can_add_nothing():

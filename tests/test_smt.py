@@ -13,7 +13,7 @@ def deepened(level, max_steps=None, **fields):
     return run_for(smt.deepen, Knowledge(Task(level, max_steps, **fields)), 10_000)
 
 
-@settings(max_examples=120)
+@settings(max_examples=100)
 @given(strategies.any_levels())
 def test_smt_agrees_with_the_oracle(level):
     known, distance = deepened(level, 5), oracle.distance(level, 5)

@@ -30,6 +30,8 @@ REPROVERS: tuple[Member, ...] = (SEARCH, *PROVERS[Engine.AUTO], DRAT)
 # Most levels take less than starting a worker does, so these get a short run first.
 IN_PROCESS: tuple[Member, ...] = (*QUICK_PROVERS, SEARCH)
 
+# It only relays what others have refuted.
+_LENGTH_BOUND = "chainproof.solver.provers.length_bound:prove"
 _TURNS_IN_PROCESS = 40
 # Checking a DRAT proof takes many times as long as finding it, and far longer in pure Python. So
 # the others go first, for this multiple of the time that the verdict took.
@@ -55,14 +57,14 @@ def prove_again(
 ) -> Iterator[LowerBound | Unsolvable]:
     """Proofs that no chain has at most `max_steps` moves (None: any), each by another member."""
     task = Task(level, max_steps, budget.memory // 2, wants_evidence=True)
-    # The length bound only relays what others refute, and DRAT needs a length to refute.
-    spent = {"length-bound"} | ({DRAT.name} if max_steps is None else set())
+    spent = {DRAT.name} if max_steps is None else set()  # It needs a length to refute.
 
     def useful(members: Sequence[Member]) -> list[Member]:
         return [
             _WithEvidence(*astuple(member))
             for member in members
-            if member.name not in spent and not (member.only_without_chain and result.chain)
+            if member.name not in spent and member.path != _LENGTH_BOUND
+            if not (member.only_without_chain and result.chain)
         ]
 
     while not watch.cause_to_stop():
