@@ -38,7 +38,7 @@ def read_xsb(text: str, file: str) -> Iterator[Level | LevelError]:
     boards = _boards(text)
     if not boards:
         yield LevelError("holds no Sokoban board. A row looks like #@$  .#", Place(file))
-    stem = PurePath(file).stem or file
+    stem = PurePath(file).stem.strip("<>") or file  # Standard input is "<stdin>".
     for number, board in enumerate(boards, start=1):
         name = board.title or (stem if len(boards) == 1 else f"{stem}-{number}")
         try:

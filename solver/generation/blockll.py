@@ -18,6 +18,8 @@ from chainproof.solver.generation.request import Order
 from chainproof.solver.generation.rulebook import Rulebook
 from chainproof.solver.generation.twins import likely_twin
 
+_LEAST_WORK = 200  # In states explored.
+_WORK_PER_LEVEL = 40
 _STATES_PER_MOVE = 100
 _FINISHES_TRIED = 4
 _GOALS_TRIED = 2
@@ -26,22 +28,42 @@ _TWINS_SOUGHT = 30
 
 
 def draft_blockll(order: Order, dice: Dice) -> Draft | None:
-    """One attempt: vary random rules, keeping each change that leads no less deep."""
+    """One attempt. Where climbs fail cheaply it makes several, so that attempts weigh alike."""
+    work = 0
+    while work < _LEAST_WORK * order.steps**2:
+        draft, spent = _climb(_with_fewer_letters(order, dice), dice)
+        if draft:
+            return draft
+        work += spent
+    return None
+
+
+def _with_fewer_letters(order: Order, dice: Dice) -> Order:
+    """A few rules over many letters hardly ever follow on from each other."""
+    most = max(4, order.rules)
+    if len(order.letters) <= most:
+        return order
+    return replace(order, letters="".join(dice.shuffled(order.letters)[:most]))
+
+
+def _climb(order: Order, dice: Dice) -> tuple[Draft | None, int]:
+    """Vary random rules, keeping each change that leads no less deep. Also gives the work done."""
     book = Rulebook(order, dice)
     level = best = Level(book.working_rules(), _random_start(order, dice), "")
-    best_depth = finishes = 0
+    best_depth = finishes = work = 0
     for _ in range(order.steps**2 // 4 + 1):
         around = Exploration(level, width=_longest(order) + 2)
         depth = _deepest_goal(around, order)
+        work += _WORK_PER_LEVEL + around.states
         if depth == order.steps:
             draft = _finish(level, around, book, order, dice)
             finishes += 1
             if draft or finishes == _FINISHES_TRIED:
-                return draft
+                return draft, work
         elif depth >= best_depth:
             best, best_depth = level, depth
         level = _varied(best, book, order, dice)
-    return None
+    return None, work
 
 
 def _deepest_goal(around: Exploration, order: Order) -> int:

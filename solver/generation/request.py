@@ -137,7 +137,9 @@ def _rule_span(request: Request) -> Span:
 def _sized(request: Request, count: int, dice: Dice) -> Iterator[Order]:
     """Depths and rule counts, each spread evenly, and neither telling of the other."""
     blockll = request.family is Family.BLOCKLL
-    letters = request.letters or ("abc" if blockll else ascii_lowercase)
+    # Many rules over few letters connect everything within a few moves.
+    usual = ascii_lowercase[: 3 + _rule_span(request).most // 8] if blockll else ascii_lowercase
+    letters = request.letters or usual
     rule_counts = dice.shuffled(_rule_span(request).spread(count))
     for steps, rules in zip(request.steps.spread(count), rule_counts, strict=True):
         if not blockll and request.distractors is not None:

@@ -52,18 +52,20 @@ def map_on_cluster(
         except (CancelledError, OSError, RuntimeError) as error:
             if isinstance(error, RuntimeError) and client.status == "running":
                 raise
-            raise LevelError(f"lost the Dask cluster at {address} ({error}).") from error
+            raise LevelError(f"lost the Dask cluster at {address}.") from error
 
 
 def _connect(address: str) -> Any:
     import distributed
+    from distributed.comm.addressing import resolve_address
 
     # It logs a traceback for each broken connection, and the caller says that in one line.
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    for name in ("distributed", "distributed.client"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     connect: Callable[..., Any] = distributed.Client
     try:
         # First, since a client that fails on a malformed address hangs as it is collected.
-        distributed.comm.resolve_address(address)
+        resolve_address(address)
         return connect(address, timeout=_CONNECT_SECONDS, set_as_default=False, name="chainproof")
     except (OSError, ValueError, RuntimeError) as error:
         raise LevelError(

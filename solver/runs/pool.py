@@ -44,7 +44,7 @@ def map_in_processes(
 
     threads = ThreadPoolExecutor(processes)
     try:
-        yield from gather_in_order(partial(threads.submit, run), items, cancel)
+        yield from gather_in_order(lambda item: threads.submit(run, item), items, cancel)
     finally:
         for worker in workers:
             worker.kill()
