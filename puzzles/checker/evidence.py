@@ -4,13 +4,14 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from chainproof.puzzles.checker import invariants, length_bound, states
+from chainproof.puzzles.checker import distances, invariants, length_bound, states
 from chainproof.puzzles.checker.base import Checker, Limits, as_choice, as_object, field
 from chainproof.puzzles.level import Level
 
 KINDS: dict[str, Checker] = {
     "layers": states.check_layers,
     "closed-set": states.check_closed_set,
+    "distances": distances.check,
     **invariants.KINDS,
 }
 

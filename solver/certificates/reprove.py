@@ -19,20 +19,20 @@ from chainproof.solver.findings import (
 )
 from chainproof.solver.lineup import SEARCH
 from chainproof.solver.member import Engine, Member
-from chainproof.solver.portfolio import Watch, run_portfolio
+from chainproof.solver.portfolio import Watch, run_briefly, run_portfolio
 from chainproof.solver.provers.lineup import PROVERS, QUICK_PROVERS
 from chainproof.solver.result import Result
 
 # Its one long call cannot take turns, so its share gets it a core of its own.
 DRAT = Member("drat", "chainproof.solver.certificates.drat_prover:refute", share=1000)
+DISTANCES = Member("distances", "chainproof.solver.engines.sweep.evidence:refute", share=2)
 # Of their findings, only those with evidence count.
-REPROVERS: tuple[Member, ...] = (SEARCH, *PROVERS[Engine.AUTO], DRAT)
+REPROVERS: tuple[Member, ...] = (SEARCH, DISTANCES, *PROVERS[Engine.AUTO], DRAT)
 # Most levels take less than starting a worker does, so these get a short run first.
 IN_PROCESS: tuple[Member, ...] = (*QUICK_PROVERS, SEARCH)
 
 # It only relays what others have refuted.
 _LENGTH_BOUND = "chainproof.solver.provers.length_bound:prove"
-_TURNS_IN_PROCESS = 40
 # Checking a DRAT proof takes many times as long as finding it, and far longer in pure Python. So
 # the others go first, for this multiple of the time that the verdict took.
 _HEAD_START_NATIVE, _HEAD_START_PYTHON = 2, 10
@@ -70,7 +70,7 @@ def prove_again(
     while not watch.cause_to_stop():
         known = Knowledge(task)
         for member in useful(IN_PROCESS):
-            _run_briefly(member, known, watch)
+            run_briefly(member, known, watch)
         members = useful(REPROVERS)
         others = [member for member in members if member.path != DRAT.path]
         if others != members and not known.settled:
@@ -92,14 +92,3 @@ def _head_start(result: Result, watch: Watch) -> Watch:
     seconds = max(_LEAST_HEAD_START_SECONDS, multiple * result.seconds)
     now = time.monotonic()
     return replace(watch, deadline=now + min(seconds, (watch.deadline - now) / 2))
-
-
-def _run_briefly(member: Member, known: Knowledge, watch: Watch) -> None:
-    turns = _TURNS_IN_PROCESS
-    for finding in () if known.settled else member.load()(known.task, known):
-        if finding is None:
-            turns -= 1
-        else:
-            known.add(finding, member.name)
-        if known.settled or not turns or watch.cause_to_stop():
-            return

@@ -39,13 +39,15 @@ class Unread:
     longer: dict[str, "Unread"] = field(default_factory=dict)
 
 
-def _band(rules: Sides, goal: str, cap: int) -> int:
+def _band(rules: Sides, goal: str, cap: int | None) -> int:
     """Columns that an edge can span: each move takes one letter in and puts its right side back."""
+    if cap is None:
+        return 1 + len(goal)
     gain = max((len(right) - min(1, len(left)) for left, right in rules), default=0)
     return 1 + min(len(goal), 1 + cap * max(0, gain))
 
 
-def size(rules: Sides, goal: str, cap: int, depth: int) -> tuple[int, int]:
+def size(rules: Sides, goal: str, cap: int | None, depth: int) -> tuple[int, int]:
     """Rough counts of the cells that an estimate holds, and of those that building it adds up."""
     if sum(len(left) for left, _ in rules) > 10**4:
         return 2**63, 2**63
@@ -58,12 +60,12 @@ def size(rules: Sides, goal: str, cap: int, depth: int) -> tuple[int, int]:
 
 
 class Estimate:
-    def __init__(self, rules: Sides, goal: str, cap: int, depth: int) -> None:
+    def __init__(self, rules: Sides, goal: str, cap: int, depth: int, banded: bool = True) -> None:
         self.goal, self.beyond = goal, cap + 1
         self.shapes = Shapes((left for left, _ in rules), depth)
         self.bytes = 0
         self._inserts = any(not left for left, _ in rules)
-        self._width = self.shapes.count * _band(rules, goal, cap)
+        self._width = self.shapes.count * _band(rules, goal, cap if banded else None)
         self._type = np.min_scalar_type(2 * self.beyond)
         self._lefts_of: dict[str, list[str]] = defaultdict(list)
         for left, right in sorted(rules):
