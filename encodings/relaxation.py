@@ -14,6 +14,7 @@ from chainproof.puzzles.moves import apply
 
 _MOST_IMAGES = 48
 _MOST_TURNS = 16
+_MOST_STAGES = 9
 
 
 @dataclass(frozen=True, slots=True, order=True)
@@ -79,6 +80,22 @@ def relaxations(level: Level) -> Iterator[Relaxation]:
         # How the turns permute the alphabet bounds the images of anything, up to mirroring.
         if len(_images((letters,), turns, _MOST_IMAGES)) <= _MOST_IMAGES:
             yield _relax(level, turns, {letter: letter for letter in letters})
+
+
+def stages(level: Level) -> tuple[int, tuple[Relaxation, ...]] | None:
+    """If only one rule reverses or swaps, and only a few times: its number, and the level's
+    rewrites, start and goal as they look after 0, 1, 2 … uses of it."""
+    turns = [(n, rule) for n, rule in level.usable_rules() if rule.kind is not Kind.REWRITE]
+    if len(turns) != 1:
+        return None
+    ((number, turn),) = turns
+    if turn.limit is None or turn.limit >= _MOST_STAGES:
+        return None
+    plain = _relax(level, [], {letter: letter for letter in level.letters()})
+    rewrites = (Rewrite(r.rule, apply(turn, r.left), apply(turn, r.right)) for r in plain.rewrites)
+    start, goal = apply(turn, level.start), apply(turn, level.goal)
+    turned = Relaxation(level, tuple(rewrites), (start,), goal, plain.names)
+    return number, tuple(turned if uses % 2 else plain for uses in range(turn.limit + 1))
 
 
 def _relax(level: Level, turns: list[Rule], names: dict[str, str]) -> Relaxation:

@@ -5,7 +5,7 @@ import re
 import subprocess
 import sys
 from dataclasses import replace
-from itertools import product
+from itertools import pairwise, product
 
 import pytest
 from hypothesis import given, settings
@@ -45,6 +45,7 @@ EXAMPLES = [
     (quick, make_level("a→abb, bb→, a→aa", "ab", "abb"), "number of b odd, and the goal has 2"),
     (quick, make_level("a→aa, a→b[2]", "a", "bbb"), "raise the number of b by at most 2"),
     (quick, make_level("a→aab, ab→, a⇔b", "a", "ab"), "keeps the length odd"),
+    (quick, make_level("a→ac, cb→a, ab→c, ca→b", "abacb", "a"), "a and b together even"),
     (quick, make_level("d→ad, a→da, da→d", "d", "da"), "every reachable string ends in d"),
     (quick, make_level(f"{RUNS}, ⇔", "aba", "bab"), "starts and ends with a"),
     (counting, make_level("a→ac, cb→a, ab→c, ca→b", "abacb", "a"), "a and b together even"),
@@ -62,6 +63,8 @@ EXAMPLES = [
         "string",
     ),
     (completion, make_level(f"{RUNS}, aa→aba[2], b→bbb[1]", "a", "abababa"), "limit of aa→aba[2],"),
+    (completion, make_level("a→aa, aa→a, a⇔b[1], b→bc", "a", "ac"), "limit of a⇔b[1]"),
+    (completion, make_level("ab→abc, ⇔[1], c→cc", "ba", "cba"), "limit of ⇔[1]"),
     (refinement, make_level("a→ab, b→bb, bb→b", "aa", "aab", match="first"), "string"),
     (refinement, make_level("a→aa, aa→a, a⇔b[1], b→bc", "a", "ac"), "limit of a⇔b[1]"),
     (refinement, make_level("ab→abc, ⇔[1], c→cc", "ba", "cba"), "limit of ⇔[1]"),
@@ -235,7 +238,7 @@ def test_the_quick_prover_loads_no_back_end():
 @each_prover
 def test_a_huge_solvable_level_is_left_alone(prover):
     letters = [chr(0x4E00 + number) for number in range(300)]
-    pairs = list(zip(letters, letters[1:], strict=False))
+    pairs = list(pairwise(letters))
     rules = [Rule(Kind.REWRITE, a + b, b) for a, b in product(letters[:90], repeat=2)]
     rules += [Rule(Kind.SWAP, a, b) for a, b in pairs[100:]]
     start = "".join(letters) * 300

@@ -87,7 +87,8 @@ def _solve(formula: InvariantFormula) -> Generator[int, None, CostAutomaton | No
         while batch := list(islice(clauses, _CLAUSES_PER_TURN)):
             solver.append_formula(batch)
             yield len(batch)
-        model, spared, work = None, [], 0
+        model, work = None, 0
+        spared: list[int] = []
         untried = list(formula.tracks.values())
         while True:
             solver.conf_budget(_CONFLICTS_PER_TURN)

@@ -61,7 +61,7 @@ def _rewritten(machine: Machine, model: Model) -> Machine:
     letters, dead = machine.letters, machine.dead_state()
     guesses = _Subsets(len(letters))
     rewrites = [
-        (number, *(rule.left, rule.right)[:: 1 if model.forward else -1])
+        (number, rule.left, rule.right) if model.forward else (number, rule.right, rule.left)
         for number, rule in model.level.usable_rules()
         if rule.kind is Kind.REWRITE
     ]

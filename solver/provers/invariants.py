@@ -7,13 +7,14 @@ and the strings that some image accepts are one.
 """
 
 from collections import defaultdict
+from functools import partial, reduce
 from operator import and_, or_
 
 from chainproof.encodings.invariant_automaton import END
 from chainproof.encodings.relaxation import Relaxation, turns_of
 from chainproof.puzzles.level import Kind
 from chainproof.solver.findings import Unsolvable
-from chainproof.solver.provers.machines import Counters, combine, explore, members, turned
+from chainproof.solver.provers.machines import Counters, Machine, combine, explore, members, turned
 from chainproof.solver.provers.patterns import explain
 
 Cost = tuple[int, ...]  # One use count for each counter.
@@ -27,13 +28,7 @@ _Node = frozenset[tuple[int, int]]
 def conclude(relaxed: Relaxation, edges: Edges, forward: bool, counters: Counters) -> Unsolvable:
     """May raise TooLarge."""
     level = relaxed.level
-    letters = "".join(level.letters())
-    machine = explore(
-        letters,
-        frozenset([(counters.unused, 1)]),
-        lambda node: [_step(node, edges[relaxed.names[letter]], counters) for letter in letters],
-        lambda node: sum(bits for bits, states in _step(node, edges[END], counters) if states & 1),
-    )
+    machine = _determinize(relaxed, edges, counters, counters.unused)
     turns = [turn for turn in turns_of(level) if turn.kind is Kind.REVERSE or not relaxed.merged]
     before = None
     while machine != before:
@@ -41,6 +36,28 @@ def conclude(relaxed: Relaxation, edges: Edges, forward: bool, counters: Counter
         for turn in turns:
             machine = combine(machine, turned(machine, turn), and_ if forward else or_)
     return explain(level, machine, forward, counters)
+
+
+def conclude_stages(
+    relaxed: Relaxation, turn: int, stages: list[Edges], forward: bool, counters: Counters
+) -> Unsolvable:
+    """Stage i holds, turned i times, what i uses of `turn` can reach. May raise TooLarge."""
+    level, label, machines = relaxed.level, counters.unused, []
+    for uses, edges in enumerate(stages):
+        machine = _determinize(relaxed, edges, counters, label)
+        machines.append(turned(machine, level.rules[turn]) if uses % 2 else machine)
+        label = counters.after(label, turn)
+    return explain(level, reduce(partial(combine, label=or_), machines), forward, counters)
+
+
+def _determinize(relaxed: Relaxation, edges: Edges, counters: Counters, label: int) -> Machine:
+    letters = "".join(relaxed.level.letters())
+    return explore(
+        letters,
+        frozenset([(label, 1)]),
+        lambda node: [_step(node, edges[relaxed.names[letter]], counters) for letter in letters],
+        lambda node: sum(bits for bits, states in _step(node, edges[END], counters) if states & 1),
+    )
 
 
 def _step(node: _Node, rows: list[dict[Cost, int]], counters: Counters) -> _Node:

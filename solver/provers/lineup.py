@@ -20,7 +20,7 @@ _COUNTING = _prover("counting", "counting", share=0.4, delay=0.02)
 _AUTOMATON = _prover("automaton", "automaton", share=0.4, delay=0.2)
 _COMPLETION = _prover("completion", "completion", share=0.5, delay=0.5)
 _REFINEMENT = _prover("refinement", "refinement", share=0.15, delay=1)
-_NORMAL_FORMS = _prover("normal-forms", "normal_forms", share=0.1, delay=0.5)
+_NORMAL_FORMS = _prover("normal-forms", "normal_forms", share=0.1, delay=1)
 _LENGTH_BOUND = _prover("length-bound", "length_bound", share=0.05, delay=0.5)
 _COUNTING_BOUND = Member("counting", f"{_HERE}.counting:bound", share=0.1, delay=0.5)
 

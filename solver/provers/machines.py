@@ -23,7 +23,7 @@ class TooLarge(Exception):
 
 
 class Counters:
-    """Groups of limited rules. Each group has one counter, which may reach the sum of its limits."""
+    """Groups of limited rules. A group shares one counter, and the sum of its limits."""
 
     def __init__(self, level: Level, groups: Sequence[tuple[int, ...]] = ()) -> None:
         self.groups = tuple(groups)

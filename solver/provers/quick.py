@@ -1,6 +1,6 @@
 """The simplest reasons, each found in about one pass over the level.
 
-All three argue by induction over the moves, and let rules match anywhere. Letters that swaps
+All argue by induction over the moves, and let rules match anywhere. Letters that swaps
 connect count as one, so swaps change nothing; a reversal changes only which end is which.
 """
 
@@ -12,6 +12,7 @@ from math import gcd
 from chainproof.encodings.relaxation import Relaxation, relaxations
 from chainproof.puzzles.level import Kind
 from chainproof.solver.findings import Evidence, Findings, Knowledge, Task, Unsolvable
+from chainproof.solver.provers.remainders import remainders
 from chainproof.solver.provers.wording import (
     drift_reason,
     number_of,
@@ -21,13 +22,14 @@ from chainproof.solver.provers.wording import (
 
 _LENGTH = ""  # Stands for all letters together.
 _MOST_LETTERS = 1_000_000
+_LARGEST_MATRIX = 200
 
 
 def prove(task: Task, known: Knowledge) -> Findings:
     if sum(len(rule.left) + len(rule.right) for rule in task.level.rules) > _MOST_LETTERS:
         return
     relaxed = next(relaxations(task.level))
-    for reasons in _missing_letters, _counts, _ends:
+    for reasons in _missing_letters, _counts, _joint_remainders, _ends:
         if found := next(reasons(relaxed), None):
             yield found
             return
@@ -97,10 +99,27 @@ def _counts(relaxed: Relaxation) -> Iterator[Unsolvable]:
             reason = drift_reason(level, quantity, have[name], want[name], count.helpers, room)
             prices = {f"rule {number}": gain for number, gain in count.helpers.items()}
             leaf = {"weights": dict.fromkeys(counted, 1 if count.gap > 0 else -1), "prices": prices}
-        cases = dict.fromkeys(relaxed.starts, leaf)
-        yield Unsolvable(
-            reason, {"kind": "weights", "merged": True, "pairs": False, "cases": cases}
-        )
+        yield Unsolvable(reason, _weights(relaxed, leaf))
+
+
+def _joint_remainders(relaxed: Relaxation) -> Iterator[Unsolvable]:
+    """The remainder of several letters' counts added up."""
+    letters, start, goal = relaxed.letters, relaxed.starts[0], relaxed.goal
+    if len(letters) * (len(letters) + len(relaxed.rewrites)) > _LARGEST_MATRIX:
+        return
+    changes = [[r.right.count(x) - r.left.count(x) for x in letters] for r in relaxed.rewrites]
+    for weights, modulus in remainders(changes, [goal.count(x) - start.count(x) for x in letters]):
+        if len(set(weights) - {0}) == 1 and gcd(max(weights), modulus) == 1:
+            counted = [letter for letter, weight in zip(letters, weights, strict=True) if weight]
+            have, want = (sum(map(string.count, counted)) for string in (start, goal))
+            reason = remainder_reason(number_of(relaxed, counted), modulus, have, want)
+            leaf = {"weights": dict.fromkeys(counted, 1), "modulus": modulus}
+            yield Unsolvable(reason, _weights(relaxed, leaf))
+
+
+def _weights(relaxed: Relaxation, leaf: Evidence) -> Evidence:
+    cases = dict.fromkeys(relaxed.starts, leaf)
+    return {"kind": "weights", "merged": True, "pairs": False, "cases": cases}
 
 
 def _tally(string: str) -> Counter[str]:

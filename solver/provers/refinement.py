@@ -12,7 +12,7 @@ from collections.abc import Generator, Iterator
 from dataclasses import replace
 from math import prod
 
-from chainproof.puzzles.level import Kind, Level, Match, Move
+from chainproof.puzzles.level import Match, Move
 from chainproof.puzzles.moves import apply, places, predecessors, successors
 from chainproof.solver.findings import Chain, Findings, Knowledge, Task, Unsolvable
 from chainproof.solver.provers.images import Model, Probes, one_move_more
