@@ -3,7 +3,7 @@
 import json
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from chainproof.puzzles.errors import LevelError, Place
 from chainproof.puzzles.level import MAX_RULES, Kind, Rule
@@ -167,12 +167,12 @@ def quote(string: str) -> str:
     return "".join(sign if sign.isprintable() else json.dumps(sign)[1:-1] for sign in quoted)
 
 
-def format_rule(rule: Rule) -> str:
+def format_rule(rule: Rule, write: Callable[[str], str] = format_string) -> str:
     limit = "" if rule.limit is None else f"[{format_whole_number(rule.limit)}]"
     if rule.kind is Kind.REVERSE:
         return f"⇔{limit}"
     arrow = "⇔" if rule.kind is Kind.SWAP else "→"
-    return f"{format_string(rule.left)}{arrow}{format_string(rule.right)}{limit}"
+    return f"{write(rule.left)}{arrow}{write(rule.right)}{limit}"
 
 
 def format_chain(chain: Iterable[str]) -> str:

@@ -11,7 +11,7 @@ from chainproof.puzzles.level import MAX_LETTERS
 from chainproof.puzzles.signs import ARROW, QUOTED, SEPARATORS, SWAP_ARROW, compose, excerpt
 
 _LETTER = rf'(?!{SWAP_ARROW}|{ARROW})[^\s{SEPARATORS}\[\]"`*ε\x00-\x1f\x7f-\x9f]'
-BARE = re.compile(rf"(?:[0-9A-Za-z]++|{_LETTER})++")
+BARE = re.compile(rf"(?:[^\Wεー]++|{_LETTER})++")
 _TOKEN = re.compile(
     rf"(?P<space>\s++)|(?P<markup>`++|\*\*)|(?P<swap>{SWAP_ARROW})|(?P<arrow>{ARROW})"
     rf"|(?P<separator>[{SEPARATORS}])|(?P<limit>\[[^\[\]{SEPARATORS}]*+\]?[.。]?)"

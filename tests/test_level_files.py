@@ -102,6 +102,7 @@ def test_tables_and_json_are_read_as_people_save_them(text):
         (b'{"problem_id": "1", "solution": [0]}', "not a level"),
         (b"rules,start\na->b,a", 'no "goal" column'),
         (b"rules,start,goal\na->b,b->c,a,c", "4 cells"),
+        (b'rules,start,goal\n"a->b,a,b\na->b,a,b', "never closed"),
         (b"rules,start,goal\na->b,a", 'before its "goal"'),
         (b"rules,start,goal\n0->1,1.01E+11,1", "spreadsheet"),
         (b"abcd xyz\nabc xu\nud\ny yz", "not two strings"),

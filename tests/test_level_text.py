@@ -3,6 +3,7 @@
 import pytest
 
 from chainproof.puzzles.errors import LevelError
+from chainproof.puzzles.formats.text import level_to_text
 from chainproof.puzzles.level import Match
 from chainproof.puzzles.sources import read_text
 from tests.support import make_level
@@ -25,6 +26,8 @@ LISTS = [
     one_a_line("Rule {n}: {rule}", key=""),
     one_a_line("- 規則{n}：{rule}", key="変換規則：\n"),
     one_a_line("rule: {rule}", key=""),
+    one_a_line("R{n}:{rule}"),
+    one_a_line("– {rule}", key="Rules:\nUse any of these:\n"),
     one_a_line("{rule}", key="rules: "),
     one_a_line("{rule}", key="## Rules\n\n```\n") + "```\n",
     f"rules: {RULES},\n",
@@ -37,6 +40,8 @@ TEXTS = [
     *(rules + ENDS for rules in LISTS),
     *(ENDS + rules + "\nGood luck, and have fun.\n" for rules in LISTS),
     CLEAN.replace(":", " ="),
+    CLEAN.strip().replace("\n", "; "),
+    f"変換規則：{RULES}　元文字列：abab　目的文字列：cbd",
     CLEAN.replace(": ", "\t"),
     CLEAN.replace("\n", "\r"),
     CLEAN.replace("\n", "  \n\n"),
@@ -98,6 +103,11 @@ def test_typed_text_gives_the_same_level_as_the_clean_file(text):
         ("rules: “a”->“b”\nstart: a\ngoal: b", 1, "quotation mark"),
         ("rules: a->b(2)\nstart: a\ngoal: b", 1, "limit"),
         ("rules:\n-a->b\n-b->c\nstart: a\ngoal: c", 2, "bullet"),
+        ("rules: {a->b, b->c}\n" + ENDS, 1, "bracket"),
+        ("rules: (a->b), (b->c)\n" + ENDS, 1, "bracket"),
+        ("rules: a->∅\nstart: a\ngoal: ε", 1, "empty string"),
+        (CLEAN + "macth: first", 4, "unknown key"),
+        ("Hello world\nGood bye", 1, "no level found"),
         (CLEAN + "match: last", 4, '"any" or "first"'),
         (CLEAN + "par: many", 4, "whole number"),
         (CLEAN + "format_version: 2", 4, "Upgrade"),
@@ -114,6 +124,7 @@ def test_what_is_wrong_or_ambiguous_is_refused_with_its_line(text, line, words):
     ("text", "level"),
     [
         ("rules: a.->.\nstart: aa.\ngoal: .", make_level("a.→.", "aa.", ".")),
+        ("rules: a->b.\nstart: a\ngoal: b.", make_level("a→b.", "a", "b.")),
         ("rules: F-->F+\nstart: F-\ngoal: F+", make_level('"F-"→F+', "F-", "F+")),
         ("rules:\n# -> a\n- -> b\nstart: #-\ngoal: ab", make_level('#→a, "-"→b', "#-", "ab")),
         ("rules:\n- →a\n- a→\nstart: ε\ngoal:", make_level("→a, a→", "", "")),
@@ -124,6 +135,12 @@ def test_what_is_wrong_or_ambiguous_is_refused_with_its_line(text, line, words):
 )
 def test_punctuation_that_is_used_as_a_letter_stays_one(text, level):
     assert [found.same_puzzle(level) for found in read_text(text)] == [True]
+
+
+@pytest.mark.parametrize("rules", ["a→b(2)", "(a→b)", "{a→b, c→d}", "a→∅", "a→b<br>", "a→「b」"])
+def test_a_level_whose_letters_look_like_punctuation_is_printed_so_that_it_reads_back(rules):
+    level = make_level(rules, "a", "b")
+    assert list(read_text(level_to_text(level))) == [level]
 
 
 def test_optional_fields_are_kept():

@@ -148,6 +148,13 @@ SAYS_ABAB_ABB_AAA_A = [
     '"to": "a"}]}',
     "abab\u200b\xa0→\xa0abb → aaa → a\r\n",
     "> abab → abb\n> → aaa → a",
+    "abab | abb | aaa | a",
+    "abab -ab→b-> abb -bb→aa-> aaa -aaa→a-> a",
+    "abab {ab→b} → abb {bb→aa} → aaa → a",
+    "abab→abb→aaa→a ✓\nabab→aa→a ✗",
+    "abab→abb→aaa→a\n同時に2か所を変換することはできません。",
+    "abab→abb→aaa→a\nIt cannot be solved in a single step.",
+    '{"result": "abab -> abb -> aaa -> a"}',
     "この問題を解くために、元文字列「abab」を目的文字列「a」に変換する過程を考えます。\n\n### "
     "変換規則\n1. ab→b\n2. aa→b\n3. bb→aa\n4. aaa→a\n\n### 変換過程\n1. "
     "元文字列は「abab」です。\n2. 2つ目の「ab」に規則「ab→b」を適用します。\n   - abab → abb\n"
@@ -362,6 +369,9 @@ CLAIMS = [
             "I could not find a chain, so there is no solution.",
             "答え：解なし",
             "答え：なし",
+            "答え：存在しません",
+            "No solution without exceeding the limits.",
+            "Answer: No solution (the goal is out of reach if we keep the limits).",
             "答えはありません。",
             "この問題には解が存在しません。",
             "与えられた規則では目的文字列に変換することはできません。",

@@ -31,7 +31,10 @@ def looks_like_noip(text: str) -> bool:
     """Mostly pairs of words. One pair alone is more likely a remark than a level with no rules."""
     lines = [line for _, line in _filled_lines(text)]
     pairs = [line for line in lines if _is_pair(line) and not line.split()[0].endswith(":")]
-    return len(pairs) >= 2 and pairs[0] is lines[0] and len(pairs) * 3 >= len(lines) * 2
+    if len(pairs) < 2 or pairs[0] is not lines[0] or len(pairs) * 3 < len(lines) * 2:
+        return False
+    can_move = any(pair.split()[0] in pairs[0].split()[0] for pair in pairs[1:])
+    return can_move or not any(re.match(r"[A-Z][a-z]{2}|.*[a-z][.,!?]$", pair) for pair in pairs)
 
 
 def read_noip(text: str, origin: Origin) -> Iterator[Level]:

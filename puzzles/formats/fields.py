@@ -40,7 +40,9 @@ _OTHER_NAMES = {
 _FIELD_OF_NAME = {field.value: field for field in Field} | {
     name: field for field, names in _OTHER_NAMES.items() for name in names.split()
 }
-_NUMBERED_RULE = re.compile(r"(?:rule|規則|変換規則|ルール)#?[0-9]+")
+# How spreadsheets and data frames leave a value out.
+_BLANKS = ("", "-", "nan", "n/a", "na", "null")
+_NUMBERED_RULE = re.compile(r"(?:rule|r|規則|変換規則|ルール)#?[0-9]+")
 # Plain brackets may be letters, so they make a note only after a space and around words.
 _NOTE = re.compile(r"（[^（）]*+）|\s\((?=[^()]*?\w)[^()]*+\)|。$")
 
@@ -54,7 +56,9 @@ def field_named(key: str) -> Field | None:
 
 
 def parse_match(text: str, place: Place | None) -> Match:
-    word = fold_all(text).strip(' \t`*"').lower() or Match.ANY
+    word = fold_all(text).strip(' \t`*"').lower()
+    if word in _BLANKS:
+        return Match.ANY
     if word not in tuple(Match):
         raise LevelError(f'match must be "any" or "first", not {excerpt(text)}.', place)
     return Match(word)
@@ -62,9 +66,9 @@ def parse_match(text: str, place: Place | None) -> Match:
 
 def parse_par(text: str, place: Place | None) -> int | None:
     text = fold_all(text).strip(" \t`*")
-    if not text:
+    if text.lower() in _BLANKS:
         return None
-    number = re.fullmatch(r"([0-9]{1,18})(?:[.,]0{1,2})? ?(?:moves?|steps?|手)?", text)
+    number = re.fullmatch(r"([0-9]{1,18})(?:[.,]0+)?(?:E\+00)? ?(?:moves?|steps?|手)?", text)
     if not number:
         raise LevelError(f"par must be a whole number of moves, not {excerpt(text)}.", place)
     return int(number[1])

@@ -9,23 +9,27 @@ from chainproof.puzzles.formats.text_lines import Line, Role
 from chainproof.puzzles.formats.text_values import without_bullet
 from chainproof.puzzles.level import Level, Rule
 from chainproof.puzzles.notation import parse_rules
-from chainproof.puzzles.signs import ANY_ARROW, excerpt
+from chainproof.puzzles.signs import ANY_ARROW, QUOTED, excerpt
 
 _QUOTATION_MARKS = ("“”", "””", "‘’", "''", "「」", "『』")
+_LIMIT = "part of a limit, which is written like [2]"
+_ONE_RULE = r"\w*+ ?(?:→|->) ?\w*+(?:\[[0-9]++\])?"
 # A sign, the places where it would be punctuation, and what it would be there.
 _PUNCTUATION = (
     (".", r"(?<=\w)\.$", "a full stop"),
     ("。", r"。$", "a full stop"),
+    ("\\", r"(?<=\w)\\$", "a line break"),
+    ("<", r"<(?=br ?/?>$)", "part of a line break"),
     ("-", r"(?<![<\s-])-(?=->)", "part of the arrow"),
     ("=", r"(?<![<\s=])=(?==>)", "part of the arrow"),
     ("-", r"^-(?=\w++\s*+(?:→|->))", "a bullet"),
-    (
-        "(",
-        r"\((?=(?:max ?|最大)?[0-9]++回?(?:まで)?\))",
-        "the start of a limit, which is written [2]",
-    ),
-    ("【", r"【(?=[0-9]++】)", "the start of a limit, which is written [2]"),
-    ("(", r"\((?=[ぁ-んァ-ン一-龠0-9]{2,}+\))", "the start of a remark"),
+    ("(", r"\((?=(?:max|最大)?[0-9]++回?(?:まで)?\))", _LIMIT),
+    *((left, rf"\{left}(?=[0-9]++\{right})", _LIMIT) for left, right in ("{}", "【】", "〔〕")),
+    ("×", r"(?<=\w)×(?=[0-9])", _LIMIT),
+    ("(", r"\((?=(?:empty|none|空|[ぁ-んァ-ン一-龠0-9]{2,}+)\))", "the start of a remark"),
+    ("(", rf"\((?=\w{_ONE_RULE}\))", "a bracket around the rule"),
+    ("{", r"^\{(?=\w.*(?:→|->).*[\w\]]\}$)", "a bracket around the rules"),
+    *((sign, rf"(?<!\w){sign}(?!\w)", "the empty string, which is written ε") for sign in "ϵ∅"),
     ("“", r"“(?=[^“”]*+”)", "a quotation mark"),
     ("「", r"「(?=[^「」]*+」)", "a quotation mark"),
     ("'", r"(?<![^\s,>→])'(?=\w++')", "a quotation mark"),
@@ -45,20 +49,27 @@ def without_quotation_marks(line: Line, rules: tuple[Rule, ...]) -> Line:
 
 
 def check_punctuation(level: Level, lines: list[Line], origin: Origin) -> None:
-    """Refuse a sign that may be a letter, if it stands only where punctuation would."""
-    strings = [level.start, level.goal, *(s for r in level.rules for s in (r.left, r.right))]
-    letters = "".join(strings)
-    if letters.isalnum():
-        return
+    if doubt := doubtful_sign(level, [line.text for line in lines]):
+        index, offset, cause = doubt
+        raise LevelError(cause, origin.at(lines[index].number, lines[index].column + offset))
+
+
+def doubtful_sign(level: Level, texts: list[str]) -> tuple[int, int, str] | None:
+    """A letter that stands only where punctuation would: its text, its offset, and the doubt."""
+    letters = "".join([level.start, level.goal, *(rule.left + rule.right for rule in level.rules)])
+    if letters.isascii() and letters.isalnum():
+        return None
+    bare = [re.sub(QUOTED, lambda quoted: '"' * len(quoted[0]), text) for text in texts]
     for sign, where, meaning in _PUNCTUATION:
-        spots = [(line, found) for line in lines for found in re.finditer(where, line.text)]
-        if spots and len(spots) * (2 if sign == "'" else 1) == letters.count(sign):
-            line, found = spots[0]
-            raise LevelError(
-                f'"{sign}" could be a letter or {meaning}. Remove it, or put the string that '
-                "holds it in straight double quotes.",
-                origin.at(line.number, line.column + found.start()),
-            )
+        # Full stops would end the start's line too. This one is made by a rule, for the goal.
+        is_made = sign in level.goal and sign not in level.start and letters.count(sign) > 1
+        if sign not in letters or (sign in ".。" and is_made):
+            continue
+        spots = [(n, at.start()) for n, text in enumerate(bare) for at in re.finditer(where, text)]
+        if len(spots) * (2 if sign == "'" else 1) == letters.count(sign):
+            fix = "If it is a letter, put its string in straight double quotes."
+            return *spots[0], f'"{sign}" could be a letter or {meaning}. {fix}'
+    return None
 
 
 def check_leftovers(level: Level, lines: list[Line], origin: Origin) -> None:
@@ -74,6 +85,8 @@ def check_leftovers(level: Level, lines: list[Line], origin: Origin) -> None:
             cause = "could be more of the line above. Join them, or put a blank line between."
         elif index == 0 and _RULE_WITHOUT_ARROW.fullmatch(text) and not ANY_ARROW.search(text):
             cause = "has no arrow. A rule looks like ab→c or ab->c."
+        elif re.fullmatch(r"\w+ ?: ?first", text):
+            cause = 'has an unknown key. Write "match: first".'
         elif _is_rule_list(text, letters):
             cause = 'looks like a rule, but is not under "rules:". Move it there, or remove it.'
         else:

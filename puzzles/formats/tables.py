@@ -140,7 +140,7 @@ def _is_note(row: list[str], header: _Header) -> bool:
     """Whether a row's only cell is a remark, and not the beginning of a level."""
     cell = "".join(row).strip()
     is_first = bool(row[0].strip())
-    return cell.startswith(("#", "※")) or (is_first and len(cell.split()) > 2)
+    return cell.startswith(("#", "※", "```")) or (is_first and len(cell.split()) > 2)
 
 
 def _level(row: list[str], header: _Header, name: str, place: Place) -> Level:
@@ -154,6 +154,8 @@ def _level(row: list[str], header: _Header, name: str, place: Place) -> Level:
     pairs = [(field, _typed(cell)) for field, cell in zip(header.columns, row, strict=False)]
     cells = dict(pairs)
     for field in REQUIRED:
+        if field not in cells and "\n" in row[-1]:
+            raise LevelError("a quote opens a cell of this row, and is never closed.", place)
         if field not in cells:
             raise LevelError(f'the row ends before its "{field}" cell.', place)
     if not cells[Field.START] and not cells[Field.GOAL]:

@@ -16,6 +16,7 @@ from chainproof.puzzles.notation import (
     format_string,
     parse_rules,
     parse_string,
+    quote,
 )
 
 _JAPANESE = {
@@ -39,11 +40,16 @@ def read_levels(text: str, origin: Origin) -> Iterator[Level | LevelError]:
 
 def level_to_text(level: Level, japanese: bool = False) -> str:
     """Text that reads back as the same level, name and notes included."""
+    for write in (format_string, quote):
+        rules = ("、" if japanese else ", ").join(format_rule(rule, write) for rule in level.rules)
+        start, goal = write(level.start), write(level.goal)
+        if not slips.doubtful_sign(level, [rules, start, goal]):
+            break
     values = {
         Field.NAME: None if level.name == "level" else fields.format_name(level.name),
-        Field.RULES: ("、" if japanese else ", ").join(map(format_rule, level.rules)),
-        Field.START: format_string(level.start),
-        Field.GOAL: format_string(level.goal),
+        Field.RULES: rules,
+        Field.START: start,
+        Field.GOAL: goal,
         Field.MATCH: None if level.match is Match.ANY else level.match,
         Field.PAR: level.par,
         Field.ANSWER: fields.format_answer(level.answer) if level.answer else None,

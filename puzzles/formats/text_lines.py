@@ -1,19 +1,25 @@
 """What each line of level text is: a field, a title, a note or something else."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from chainproof.puzzles.formats.fields import REQUIRED, Field, field_named
-from chainproof.puzzles.signs import ANY_ARROW, fold, split_lines
+from chainproof.puzzles.level import MAX_RULES
+from chainproof.puzzles.signs import ANY_ARROW, QUOTED, fold, split_lines
 
-_BULLET = r"(?:[-+*]\s|[・•●○■□◆◇▪‣]|[①-⑳]|\(?[0-9]{1,5}[.)]\s)"
+_BULLET = r"(?:[-+*–—]\s|[・•●○■□◆◇▪‣]|[①-⑳]|\(?[0-9]{1,5}[.)]\s)"
 BULLET = re.compile(rf"\s*+(?:>\s)*+\s*+{_BULLET}?\s*+")
 _LEAD = rf"\s*+(?:>\s*+)*+{_BULLET}?\s*+(?P<heading>#++)?\s*+"
 _KEY = re.compile(
     rf"{_LEAD}(?P<open>[*_`]*+)(?:[【\[](?P<boxed>[^】\]]{{1,30}})[】\]]\s*+:?"
     r"|(?P<key>\w[\w #-]{0,30}?)(?P<close>[*_`]*+) *+(?:\([^()]{0,60}\)[*_`]*+ *+)?"
     r"(?P<sign>\t*+:|=(?!>)|\t|$))"
+)
+_NEXT_KEY = re.compile(
+    rf"{QUOTED}|(?:[;,、]? {{1,9}}|[;、\t])"
+    r"(?P<key>rules|start|goal|変換規則|元文字列|目的文字列) ?: *+(?![→⇔])",
+    re.IGNORECASE,
 )
 _TABLE_ROW = re.compile(r"\s*+\|([^|]{1,40}+)\|(.*)\|\s*+")
 _NOTE_KEYS = re.compile(
@@ -55,7 +61,28 @@ class Line:
 
 
 def classify_lines(text: str) -> list[Line]:
-    return [_classify(line, number) for number, line in enumerate(split_lines(text), start=1)]
+    lines = []
+    in_a_row = 0
+    for number, line in enumerate(split_lines(text), start=1):
+        is_rule = ("→" in line or "->" in line) and ":" not in line and "：" not in line
+        in_a_row = in_a_row + 1 if is_rule else 0
+        # So long a list is refused anyway, and passing over its end makes that quick.
+        if in_a_row <= 2 * MAX_RULES:
+            lines += _split_fields(_classify(line, number))
+    return lines
+
+
+def _split_fields(line: Line) -> list[Line]:
+    """A level may stand on one line, as in "rules: a→b; start: a; goal: b"."""
+    if line.field not in REQUIRED or ":" not in line.text:
+        return [line]
+    keys = [key for key in _NEXT_KEY.finditer(line.text) if key["key"]]
+    ends = [key.start() for key in keys] + [len(line.text)]
+    return [replace(line, text=line.text[: ends[0]])] + [
+        Line(Role.FIELD, line.number, line.text[at:end], line.column + at, field_named(key["key"]))
+        for key, end in zip(keys, ends[1:], strict=True)
+        if (at := key.end())
+    ]
 
 
 def _classify(typed: str, number: int) -> Line:

@@ -21,6 +21,8 @@ def rule_lines(entry: Entry, origin: Origin) -> tuple[list[Line], list[Line]]:
         if line.role in (Role.BLANK, Role.RULED, Role.TITLE) or _is_comment(line):
             is_adjacent = is_adjacent and line.role is not Role.BLANK
             continue
+        if is_open and not listed and line.text.endswith(":") and not ANY_ARROW.search(line.text):
+            continue  # A few words that lead into the list.
         if line.role is Role.OTHER and ANY_ARROW.search(line.text) and (is_adjacent or is_open):
             listed.append(line)
             is_adjacent = True
@@ -36,6 +38,9 @@ def string_line(entry: Entry) -> tuple[Line, list[Line]]:
     """The line that holds a start or a goal, and the lines left over."""
     if not entry.head.text:
         for index, line in enumerate(entry.tail):
+            is_apart = index > 0 and entry.tail[index - 1].role is Role.BLANK
+            if is_apart and re.fullmatch(r"[A-Z][a-z]{3,}[.!]?|以上。?", line.text.strip()):
+                break  # A closing word below a goal that was left empty.
             if line.role is Role.OTHER:
                 return _without_comment(_after(line, len(_marker(line)))), entry.tail[index + 1 :]
             if line.role not in (Role.BLANK, Role.RULED):

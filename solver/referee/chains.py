@@ -12,7 +12,7 @@ from chainproof.solver.referee.plain_moves import take_plain_moves
 from chainproof.solver.referee.runs import Run, RunFinder, has_words
 from chainproof.solver.referee.sentences import Sentence
 
-_LIST_SIGNS = f" \t,;、/>\"'[]-–—↓{NOTE}"
+_LIST_SIGNS = f" \t,;、/|>\"'[]-–—↓{NOTE}"
 _LIST_GAP = re.compile(rf"(?:and|to|(?:and )?then)?|(?P<dots>{cues.ELLIPSIS})")
 _ONLY_DOTS = re.compile(rf"[\s(]*+{cues.ELLIPSIS}[\s)]*+")
 

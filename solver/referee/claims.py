@@ -36,11 +36,12 @@ _NO_SOLUTION = _any_of(
     + _IMPOSSIBLE,
     rf"\b{_IMPOSSIBLE} to {_DO}|\b{_CANNOT} (?:ever )?be {_DONE}",
     rf"\b(?:you|one|we) {_CANNOT} (?:ever )?{_DO}\b",
+    rf"\bdoes not exist an? (?:valid )?{_SOLUTION}|\bit is ?n['’]t possible",
     rf"\b{_SOLUTION} (?:does not|doesn['’]t|cannot) exist",
     r"(?:(?:does not|doesn['’]t) (?:have|admit)|there is(?: not|n['’]t)) (?:a|any) solution",
     r"(?:解|答え?|解答|解法|正解|手順|方法|過程|経路)[はがも]?、?"
     r"(?:存在し(?:ない|ません|得)|ありません|な[いし]|無[いし])",
-    r"不可能|解不能|(?:解け|たどり着け|作れ)(?:ない|ません)",
+    r"^\W*存在し(?:ない|ません)|不可能|解答?不能|(?:解け|たどり着け|作れ)(?:ない|ません)",
     r"(?:変換|到達|クリア|(?:解く|する|得る|作る)こと)[はが]?でき(?:ない|ません)",
 )
 _SHORTEST = [
@@ -67,7 +68,8 @@ _NO_MOVES = _any_of(
 )
 # These make a clause a question, a condition, a denial, or a remark on one line of play.
 _HEDGE = _any_of(
-    r"\?\s*$|\b(?:if|unless|whether|without|otherwise|suppose|assum\w+|at first|initially|might)\b",
+    r"\?\s*$|\b(?:if|unless|whether|otherwise|suppose|assum\w+|at first|initially|might|said)\b",
+    r"\bwithout (?!exceeding|violating|breaking|going over)",
     r"\bnot (?:sure|certain|true|unsolvable|impossible)|\b(?:don['’]t|do not) (?:think|know)",
     rf"\b(?:could ?n[o'’]t|{_CANNOT}|did ?n[o'’]t|unable to|failed to) (?:find|prove|tell|say)",
     r"\b(?:found no|(?:was|been) found|no \w+ found|thought|directly|from t?here|further)\b",
@@ -78,10 +80,11 @@ _HEDGE = _any_of(
 # With these, what does not exist is a better chain, or one of some exact length.
 _QUALIFIED = _any_of(
     r"\b(?:shorter|fewer|other|better|faster)\b|より短|より少な|他[のに]",
-    rf"\b(?:in|of|with) (?:exactly )?\w+{_MOVES}|[0-9]{_MOVES_JA}で",
+    rf"\b(?:in|of|with) (?:exactly |a )?\w+{_MOVES}|[0-9]{_MOVES_JA}で",
 )
 _CLAUSE_END = _any_of(
-    r";|\b(?:so(?! far)|therefore|hence|thus|but|because|since)\b|したがって|よって|ので|ため、"
+    r";| \((?=[a-z]+ )|\b(?:so(?! far)|therefore|hence|thus|but|because|since)\b",
+    r"したがって|よって|ので|ため、",
 )
 
 

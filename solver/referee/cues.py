@@ -22,7 +22,12 @@ DENIAL = _words(r"\s*+(?:not\b|wrong|ありま|な[いし]|存在|無)")
 NOT_MINE = _words(r"\b(?:wrong|incorrect|previous|example|sample) $|(?:誤った|先ほどの|例の|不)$")
 REJECTION = _words(
     r"\b(?:is|be|was) (?:invalid|illegal|wrong|not (?:allowed|valid|a rule|legal))|\bfails\b"
-    r"|\b(?:does ?n[o'’]t|won['’]t) work|は(?:誤り|間違い|不正解|ルール違反)"
+    r"|\b(?:does ?n[o'’]t|won['’]t) work|は(?:誤り|間違い|不正解|ルール違反)|[✗✘❌]"
+)
+# "It cannot be done" may be about any one thing; these words make it about the whole level.
+VERDICT = _words(
+    r"solution|sol[uv]|\b(?:so|therefore|hence|thus|puzzle|level|problem|goal|target)\b"
+    r"|解|答|目的|問題|パズル|したがって|よって|結論"
 )
 SURRENDER = _words(
     r"\b(?:give up|(?:can ?n?[o'’]t|could ?n[o'’]t|unable to) (?:solve|find)|do ?n[o'’]t know"
@@ -45,7 +50,8 @@ ELLIPSIS = r"(?:\.{2,}+|\. \. \.|[…‥⋯⋮︙]++|[・·]{2,}+)"
 OMISSION = _words(
     r"\b(?:omit\w*|skip\w*|etc|and so (?:on|forth)|repeat\w*|continu\w*|similarly|likewise"
     r"|eventually|keep (?:on )?\w+ing|(?:more|many|several|further|remaining) (?:steps|moves)"
-    r"|(?:[0-9]+|\w+ more) times|the rest)\b|中略|省略|以下略|^略$|同様|繰り返|続け|[×x] ?[0-9]|\ue001"
+    r"|(?:[0-9]+|\w+ more) times|the rest)\b"
+    r"|中略|省略|以下略|^略$|同様|繰り返|続け|[×x] ?[0-9]|\ue001"
 )
 EMPTY = (
     r"(?i:<empty>|(?:(?:the|an) )?empty(?: string| word)?\b|(?:epsilon|eps)\b|nothing\b(?! \w))"

@@ -80,16 +80,21 @@ def _candidates(level: Level, sentences: list[Sentence]) -> Iterator[_Candidate]
     corridor = as_corridor(level)
     for index, sentence in enumerate(sentences):
         if found := claim_in(level, sentence.text):
-            yield _Candidate(found[0], _weigh_claim(level, finder, *found), index, index)
+            yield _Candidate(found[0], _weigh_claim(level, finder, sentence, *found), index, index)
         if corridor and (chain := chain_of_lurd(corridor, sentence.bare)):
             yield _Candidate(chain, _Weight.WHOLE, index, index)
 
 
-def _weigh_claim(level: Level, finder: RunFinder, claim: Claim, clause: str) -> _Weight:
+def _weigh_claim(
+    level: Level, finder: RunFinder, sentence: Sentence, claim: Claim, clause: str
+) -> _Weight:
     if claim.assertion is not Assertion.NO_SOLUTION:
         return _Weight.LENGTH
     strings = {string for run in finder.runs(clause) for string in run.strings}
-    return _Weight.WHOLE if strings <= {level.start, level.goal} else _Weight.LOCAL_CLAIM
+    is_whole = strings <= {level.start, level.goal} and (
+        strings or cues.VERDICT.search(sentence.text)
+    )
+    return _Weight.WHOLE if is_whole else _Weight.LOCAL_CLAIM
 
 
 def _spells_strings(level: Level, sentence: Sentence) -> bool:

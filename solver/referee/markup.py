@@ -90,6 +90,8 @@ def _without_markdown(text: str, letters: Set[str]) -> str:
     else:
         text = re.sub(r"(?m)^([ \t]*)\* ", r"\1- ", text)
         text = re.sub(r"(?<=[→⇒>])\^?\*(?= )", " … →", text).replace("*", "")
+    if not letters & set("{}"):
+        text = re.sub(r"\{(\w*+ ?(?:→|->) ?\w*+)\}", r"(\1)", text)
     if "`" not in letters:
         text = text.replace("`", "")
     if "_" not in letters:

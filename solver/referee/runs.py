@@ -13,9 +13,10 @@ from chainproof.solver.referee.notes import NOTE, OMISSION_NOTE
 _SCRIPTS = {"CJK": "\u4e00-\u9fff", "KATAKANA": "\u30a1-\u30fa", "LARGE": "\U0001f7e0-\U0001f7eb"}
 _LINE = "[-—–─=]"
 _LABELLED_ARROW = (
-    rf"{_LINE}++\s?[{NOTE}{OMISSION_NOTE}]\s?{_LINE}*+[>→⇒]"
-    r"|(?:--++|[—─]++)(?![>→])[^,]{1,30}?(?:--++>|[—─]++[>→])"
-    rf"|-(?:[rR]?[0-9]{{1,3}}|⇔)->|{_LINE}++[>→]"
+    rf"{_LINE}{{1,9}}+\s?[{NOTE}{OMISSION_NOTE}]\s?{_LINE}*+[>→⇒]"
+    r"|(?:-{2,9}+|[—─]{1,9}+)(?![>→])[^,]{1,30}?(?:-{2,9}+>|[—─]{1,9}+[>→])"
+    rf"|(?<=\s)-\w{{0,9}}(?:→\w{{0,9}}|⇔\w?)->"
+    rf"|-(?:[rR]?[0-9]{{1,3}}|⇔)->|{_LINE}{{1,9}}+[>→]|⊢"
 )
 
 
@@ -61,7 +62,7 @@ class RunFinder:
         if re.search(cues.NOT_A_STRING, f"{level.start} {level.goal}"):
             counted = cues.COUNTED
         self.token = re.compile(
-            rf'(?P<quoted>"(?:[^"\\]|\\.)*+")|(?P<swap>{SWAP_ARROW})|(?P<arrow>{arrow})'
+            rf'(?P<quoted>(?<!\\)"(?:[^"\\]|\\.)*+")|(?P<swap>{SWAP_ARROW})|(?P<arrow>{arrow})'
             rf"|(?P<counted>{counted})|(?P<gap>{dots}|中略|省略|以下同様|etc\b\.?|and so on)"
             rf"|(?P<empty>(?:{cues.EMPTY})(?![{wider}{own}]))"
             rf"|(?P<word>{word})(?P<short>(?:{shorthand})(?:{word})?)*+"

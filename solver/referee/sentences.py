@@ -63,7 +63,7 @@ def _has_content(text: str, letters: set[str]) -> bool:
 
 
 def _without_numbering(line: str, level: Level, letters: set[str]) -> tuple[str, int | None, bool]:
-    if "|" not in letters and line.count("|") >= 2:
+    if "|" not in letters and line.count("|") >= 2 and not _is_list(line, level):
         cell = re.match(r"\s*+\|?\s*+([0-9]{1,4})\s*+\|", line)
         if cell and (cell[1] != level.start or line.count(level.start) > 1):
             return line[cell.end() - 1 :], int(cell[1]), True
@@ -78,6 +78,13 @@ def _without_numbering(line: str, level: Level, letters: set[str]) -> tuple[str,
     digits = numbering[numbering.lastgroup] if numbering.lastgroup else None
     number = digits and (int(digits) if digits.isascii() else ord(digits) - ord("①") + 1)
     return line[numbering.end() :], None if digits is None else int(number or 0), False
+
+
+def _is_list(line: str, level: Level) -> bool:
+    """Whether "|" only separates the strings of a whole chain, and makes no table."""
+    return line.lstrip().startswith(f"{level.start} |") and line.rstrip().endswith(
+        f"| {level.goal}"
+    )
 
 
 def _labelled_parts(line: str) -> Iterator[tuple[Label, str]]:

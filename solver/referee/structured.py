@@ -36,7 +36,9 @@ def answer_in_json(level: Level, data: Any) -> Answer | str | None:
             return answer
         if isinstance(value, dict) and not any(isinstance(v, dict) for v in value.values()):
             return answer_in_json(level, value)
-    return _claim(data)
+    if data.keys() & {*ANSWER_KEYS, "verdict", "solvable", "error"}:
+        return _claim(data)
+    return "\n".join(value for value in data.values() if isinstance(value, str))
 
 
 def _claim(data: dict[str, Any]) -> Claim | None:
@@ -55,8 +57,8 @@ def _is_count(value: object) -> bool:
 
 
 def _from_list(level: Level, items: list[Any]) -> Answer | str | None:
-    if all(type(item) is int for item in items):
-        return RuleNumbers(tuple(items))
+    if all(type(item) is int or (type(item) is float and item.is_integer()) for item in items):
+        return RuleNumbers(tuple(map(int, items)))
     if all(isinstance(item, str) for item in items):
         return _from_strings(level, items)
     if all(isinstance(item, dict) and type(item.get("rule")) is int for item in items):
