@@ -99,9 +99,9 @@ def test_bad_input_exits_2_with_its_cause(arguments, cause):
 
 def test_the_extras_are_written_and_reported(tmp_path):
     extras = "--certificate", tmp_path, "--svg", tmp_path / "chain.svg", "--all"
-    (result,) = json_lines(run("solve", "blockll/ex1", *extras, "--json"))
+    (result,) = json_lines(run("solve", "blockll/3", *extras, "--json"))
     assert result["count"] == len(result["chains"]) > 1
-    assert run("verify", result["certificate"], "--level", "blockll/ex1").returncode == 0
+    assert run("verify", result["certificate"], "--level", "blockll/3").returncode == 0
     assert "<svg" in (tmp_path / "chain.svg").read_text(encoding="utf-8")
 
 

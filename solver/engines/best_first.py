@@ -54,7 +54,7 @@ class Front:
 
     def expand(self, horizon: int | None) -> Iterator[Visit | None]:
         """Try each move from the most promising visit; yield the new visit, or None."""
-        parent = heapq.heappop(self.queue)[-1]
+        priority, _, parent = heapq.heappop(self.queue)
         moves = parent.moves + 1
         if horizon is not None and moves > horizon:
             return
@@ -69,7 +69,10 @@ class Front:
                     continue
                 visit = Visit(string, used, moves, number, position, parent)
                 rivals.append(visit)
-                far = min(Levenshtein.distance(string, t) + turns for t, turns in self.targets)
+                far = min(
+                    Levenshtein.distance(string, target, score_hint=int(priority)) + turns
+                    for target, turns in self.targets
+                )
                 heapq.heappush(self.queue, (far + self.weight * moves, next(self._order), visit))
                 yield visit
 

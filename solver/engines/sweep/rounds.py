@@ -5,12 +5,14 @@ import time
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 
+from rapidfuzz.distance import Levenshtein
+
 from chainproof.puzzles.level import Level, Match
 from chainproof.puzzles.replay import ReplayError, replay
 from chainproof.solver.engines.sweep.astar import Sweep
 from chainproof.solver.engines.sweep.directions import DIRECTIONS, Direction
 from chainproof.solver.engines.sweep.estimate import size
-from chainproof.solver.engines.sweep.plans import Plan, all_sides, every_turn
+from chainproof.solver.engines.sweep.plans import Plan, all_sides, every_turn, unturned
 from chainproof.solver.findings import Chain, Finding, Findings, Knowledge, LowerBound, Task
 
 _MOST_TURNS = 12
@@ -43,7 +45,7 @@ def sweep(task: Task, known: Knowledge) -> Findings:
     turns = every_turn(level, _MOST_TURNS)
     if turns is None:
         return
-    cap = 120 if max(len(level.start), len(level.goal)) <= _SHORT_STRING else 17
+    cap = _first_cap(level, turns)
     while cap <= _MOST_MOVES:
         # The cap decides what an estimate costs, so it starts low and never passes the horizon.
         if known.horizon is not None:
@@ -55,14 +57,25 @@ def sweep(task: Task, known: Knowledge) -> Findings:
         cap += cap // 2 + 1
 
 
+def _first_cap(level: Level, turns: list[Plan]) -> int:
+    """A guess at the length of the chain. A wrong one costs time and nothing else."""
+    if max(len(level.start), len(level.goal)) <= _SHORT_STRING:
+        return 120
+    goals = (unturned(level, plan, level.goal) for plan in turns)
+    edits = min(Levenshtein.distance(level.start, goal, score_cutoff=200) for goal in goals)
+    return 2 + edits * 3 // 4
+
+
 def _race(task: Task, turns: list[Plan], cap: int) -> Findings:
     runners: list[Runner] = []
     directions = list(DIRECTIONS)
+    # Even a perfect estimate needs an expansion for each letter.
+    one_pass = 2 * max(len(task.level.start), len(task.level.goal))
     for trial in _ROUNDS:
         entrants = (_enter(task, turns, d, cap, trial) for d in directions[: trial.directions])
         runners = runners[:1] + [runner for runner in entrants if runner]
         for runner in runners:
-            if (yield from _advance(runner, task, trial.expansions)):
+            if (yield from _advance(runner, task, one_pass + trial.expansions)):
                 return
         runners.sort(key=lambda runner: (-runner.search.bound, -runner.search.depth))
         directions = list(dict.fromkeys(runner.direction for runner in runners))
