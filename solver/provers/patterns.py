@@ -28,8 +28,12 @@ def explain(level: Level, machine: Machine, forward: bool, counters: Counters) -
         quantifier, verb = ("every", "does not") if shared else ("no", "does")
         reason = f"{quantifier} {subject} {phrase}, and the {name} {verb}"
     else:
-        size = len(accepted.next)
-        reason = f"an automaton with {size} states accepts every {subject}, but not the {name}"
+        automaton = f"an automaton with {len(accepted.next)} states"
+        reason = f"{automaton} accepts every {subject}, but not the {name}"
+        # A pattern this close to the target explains little alone, but shows where to look.
+        hint = _Language(accepted).outline(target, least_open=1)
+        if hint and len(hint) <= _LONGEST_EXPRESSION:
+            reason = f"{automaton} shows that no {subject} matches {hint}, and the {name} does"
     return Unsolvable(limits + reason, machine.as_evidence(forward, counters))
 
 
@@ -54,7 +58,7 @@ def _traits(machine: Machine, target: str) -> Iterator[tuple[bool, str]]:
         if language.lacks([None, *target[-size:]]):
             yield False, f"ends in {strings([target[-size:]])}"
     patterns = [(True, expression(machine, 1)), (False, expression(machine, 0))]
-    patterns.append((False, language.outline(target)))
+    patterns.append((False, language.outline(target, least_open=len(target) // 2 + 1)))
     for shared, text in sorted(patterns, key=lambda pattern: len(pattern[1] or "")):
         if text and len(text) <= _LONGEST_EXPRESSION:
             yield shared, f"matches {text}"
@@ -77,8 +81,8 @@ class _Language:
                 states = states | fresh
         return not any(machine.labels[state] for state in states)
 
-    def outline(self, target: str) -> str | None:
-        """The target with as much as possible left open, if that is at least half of it."""
+    def outline(self, target: str, least_open: int) -> str | None:
+        """The target with as much as possible left open, if enough of its letters can be."""
         if len(target) ** 2 * len(self.machine.next) > 200_000:
             return None
         pattern: list[str | None] = list(target)
@@ -86,7 +90,7 @@ class _Language:
             pattern[at] = None
             if not self.lacks(pattern):
                 pattern[at] = letter
-        if 2 * pattern.count(None) < len(target):
+        if pattern.count(None) < least_open:
             return None
         kept = [x for at, x in enumerate(pattern) if x or at == 0 or pattern[at - 1]]
         return "".join(".*" if item is None else literal(item) for item in kept)
