@@ -3,7 +3,6 @@
 from chainproof.commands.each_level import EachLevel
 from chainproof.commands.exits import Exit
 from chainproof.commands.options import (
-    DEFAULT_TIMEOUT,
     AsJson,
     Format,
     Jobs,
@@ -17,11 +16,14 @@ from chainproof.solver.design.repair import Repairs, find_repairs
 from chainproof.solver.design.reports import repair_lines
 from chainproof.solver.result import Verdict
 
+# Among hundreds of edits some are nearly always hard, so repair tends to use all its time.
+_DEFAULT_TIMEOUT = 25.0
+
 
 def command(
     source: Source,
     format: Format = None,
-    timeout: Timeout = DEFAULT_TIMEOUT,
+    timeout: Timeout = _DEFAULT_TIMEOUT,
     jobs: Jobs = None,
     max_memory: MaxMemory = None,
     as_json: AsJson = False,

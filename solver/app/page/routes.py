@@ -20,7 +20,7 @@ from chainproof.palette import PALETTE
 from chainproof.puzzles.bundled import bundled_levels
 from chainproof.puzzles.errors import LevelError
 from chainproof.puzzles.formats.objects import level_to_line
-from chainproof.puzzles.formats.text import write_english, write_japanese
+from chainproof.puzzles.formats.text import level_to_text, write_english, write_japanese
 from chainproof.puzzles.level import Level
 from chainproof.puzzles.sources import read_bytes
 from chainproof.solver.design.repair import find_repairs
@@ -33,6 +33,11 @@ _MOST_ERRORS = 5
 class Question(BaseModel):
     level: Draft
     seconds: Annotated[float, Field(gt=0)] = float("inf")
+
+
+class Passage(BaseModel):
+    level: Draft
+    japanese: bool = False
 
 
 class Manuscript(BaseModel):
@@ -78,7 +83,11 @@ def _file_routes(opening: Sequence[Level]) -> APIRouter:
         }
 
     @routes.post("/write")
-    def write(manuscript: Manuscript) -> Any:
+    def write(passage: Passage) -> Any:
+        return {"text": level_to_text(passage.level.to_level(), passage.japanese)}
+
+    @routes.post("/file")
+    def write_file(manuscript: Manuscript) -> Any:
         levels = [draft.to_level() for draft in manuscript.levels]
         if len(levels) == 1:
             return {"text": (write_japanese if manuscript.japanese else write_english)(levels[0])}

@@ -23,23 +23,27 @@ function post(path, data, signal) {
 }
 
 export const opening = () => call("opening");
-export const write = (levels, japanese, signal) => post("write", { levels, japanese }, signal);
+export const write = (level, japanese, signal) => post("write", { level, japanese }, signal);
+export const writeFile = (levels, japanese) => post("file", { levels, japanese });
 
 export function read(body, name, signal) {
   return call(`read?name=${encodeURIComponent(name)}`, { method: "POST", body, signal });
 }
 
-/** Asks briefly, to have something to show, and then for as long as the server allows. */
-async function askTwice(path, level, signal, isFinal, report) {
-  const first = await post(path, { level, seconds: 2 }, signal);
-  report(first, isFinal(first));
-  if (!isFinal(first)) report(await post(path, { level }, signal), true);
+/** Asks briefly, to have something to show, and in the end for as long as the server allows. */
+async function askInStages(path, level, signal, isFinal, report) {
+  for (const seconds of [2, 7, undefined]) {
+    const answer = await post(path, { level, seconds }, signal);
+    const final = isFinal(answer) || !seconds;
+    report(answer, final);
+    if (final) return;
+  }
 }
 
 export function solve(level, signal, isFinal, report) {
-  return askTwice("solve", level, signal, isFinal, report);
+  return askInStages("solve", level, signal, isFinal, report);
 }
 
 export function repair(level, signal, report) {
-  return askTwice("repair", level, signal, (found) => found.complete, report);
+  return askInStages("repair", level, signal, (found) => found.complete, report);
 }

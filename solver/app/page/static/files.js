@@ -1,6 +1,6 @@
 // Opens and saves files, and picks among examples and the levels of a set.
 
-import { read, write } from "./api.js";
+import { read, writeFile } from "./api.js";
 import { byId, element, notify } from "./dom.js";
 import { change, doc, level, openLevels } from "./store.js";
 import { isJapanese, word } from "./words.js";
@@ -47,13 +47,13 @@ export function showFiles() {
 export function saveLevel() {
   return reportingErrors(async () => {
     const name = level().name.replace(/\.\w+$/, "") || "level";
-    download(`${name}.txt`, doc().text ?? (await write([level()], isJapanese())).text);
+    download(`${name}.txt`, doc().text ?? (await writeFile([level()], isJapanese())).text);
   });
 }
 
 async function saveSet() {
   if (doc().unread) throw new Error(word("noGame"));
-  download("levels.jsonl", (await write(doc().levels, false)).text);
+  download("levels.jsonl", (await writeFile(doc().levels, false)).text);
 }
 
 async function openFile(file) {

@@ -19,7 +19,7 @@ export async function showTextEditor() {
   // Until the server has written the level out, typing would change an older one.
   box.readOnly = true;
   try {
-    setValue(box, doc().text ?? (await write([level()], isJapanese(), signal)).text);
+    setValue(box, doc().text ?? (await write(level(), isJapanese(), signal)).text);
     box.readOnly = false;
   } catch (error) {
     if (!signal.aborted) Object.assign(box, { value: "", placeholder: error.message });
