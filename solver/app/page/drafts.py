@@ -42,7 +42,8 @@ class Draft(BaseModel):
     @classmethod
     def of(cls, level: Level) -> Self:
         fields = {name: getattr(level, name) for name in cls.model_fields}
-        return cls.model_construct(**fields | {"rules": list(map(RuleDraft.of, level.rules))})
+        fields["rules"] = list(map(RuleDraft.of, level.rules))
+        return cls.model_construct(**fields)
 
     def to_level(self) -> Level:
         """The level, held to all that a file's would be. Raises LevelError."""

@@ -21,7 +21,9 @@ export function setUpPlay() {
   byId("take-back").onclick = () => setMoves(game.moves.slice(0, -1));
   byId("restart").onclick = () => setMoves([]);
   byId("hint").onclick = () => pick(outlook.result.moves[0].rule, outlook.result.moves[0].position);
-  byId("play").onkeydown = ({ key }) => key === "Escape" && picked !== null && pick(picked);
+  byId("play").onkeydown = ({ key }) => {
+    if (key === "Escape" && picked !== null) pick(picked);
+  };
   ["position", "choices"].map(byId).forEach(roveWithArrows);
 }
 
