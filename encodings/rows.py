@@ -11,7 +11,7 @@ from itertools import pairwise
 from chainproof.encodings.clauses import FALSE, TRUE, Clauses
 from chainproof.puzzles.level import Kind, Level
 
-BLANK = -1  # A cell has one literal for each letter, and this last one.
+BLANK = -1  # A cell has the bits of its letter's number, and then this literal.
 Cell = list[int]
 
 
@@ -47,12 +47,16 @@ class Rows:
         self.limits = {
             n: rule.limit for n, rule in rules if rule.limit is not None and rule.limit < most_moves
         }
-        self._blank_cell = [FALSE] * len(self.letters) + [TRUE]
+        self.bits = max(0, len(self.letters) - 1).bit_length()
+        self._blank_cell = [FALSE] * self.bits + [TRUE]
+
+    def cell_of(self, letter: int) -> Cell:
+        """The constant cell that holds a letter."""
+        return [TRUE if letter >> bit & 1 else FALSE for bit in range(self.bits)] + [FALSE]
 
     def start(self) -> Row:
-        size = len(self._blank_cell)
         return Row(
-            [_constant(self.letters[letter], size) for letter in self.level.start],
+            [self.cell_of(self.letters[letter]) for letter in self.level.start],
             self._blank_cell,
             FALSE,
             {a: {b: TRUE if a == b else FALSE for b in self.swapped} for a in self.swapped},
@@ -62,7 +66,7 @@ class Rows:
 
     def unknown(self, width: int, last_position: int) -> Row:
         clauses = self.clauses
-        cells = [clauses.one_of(len(self._blank_cell)) for _ in range(width)]
+        cells = [self._unknown_cell() for _ in range(width)]
         clauses.extend([-cell[BLANK], after[BLANK]] for cell, after in pairwise(cells))
         last_from = clauses.variables(last_position)
         clauses.extend([-later, earlier] for earlier, later in pairwise(last_from))
@@ -76,14 +80,28 @@ class Rows:
             last_from,
         )
 
+    def _unknown_cell(self) -> Cell:
+        """A blank has no bits set, and no number is above the last letter's."""
+        cell = self.clauses.variables(self.bits + 1)
+        last = len(self.letters) - 1
+        higher_ones: list[int] = []
+        for bit in reversed(range(self.bits)):
+            self.clauses.add(-cell[BLANK], -cell[bit])
+            if last >> bit & 1:
+                higher_ones.append(-cell[bit])
+            else:
+                self.clauses.add(-cell[bit], *higher_ones)
+        return cell
+
     def goal(self) -> Row:
         """A row whose real string is the goal, in any view."""
         goal = self.level.goal
         row = self.unknown(len(goal), last_position=len(goal))
         for mirrored, string in ((-row.mirrored, goal), (row.mirrored, goal[::-1])):
             for cell, letter in zip(row.cells, string, strict=True):
-                ways = row.ways_to_store(self.letters[letter])
-                self.clauses.extend([-mirrored, -way, cell[b]] for b, way in ways.items())
+                for stored, way in row.ways_to_store(self.letters[letter]).items():
+                    pairs = zip(cell, self.cell_of(stored), strict=True)
+                    self.clauses.extend([-mirrored, -way, holds(x, value)] for x, value in pairs)
         return row
 
     def join(self, earlier: Row, later: Row) -> int:
@@ -100,5 +118,6 @@ class Rows:
         return joined
 
 
-def _constant(index: int, size: int) -> Cell:
-    return [TRUE if other == index else FALSE for other in range(size)]
+def holds(literal: int, value: int) -> int:
+    """The literal that says: `literal` equals the constant `value`."""
+    return literal if value == TRUE else -literal

@@ -5,11 +5,11 @@ from collections.abc import Callable, Container
 from itertools import pairwise
 
 from chainproof.encodings.clauses import FALSE, TRUE
-from chainproof.encodings.rows import BLANK, Row, Rows
+from chainproof.encodings.rows import BLANK, Row, Rows, holds
 from chainproof.puzzles.level import Kind, Match, Move, Rule
 
-# For each offset from the position, and each cell letter: the rule's side has that letter there.
-Side = dict[tuple[int, int], int]
+# For an offset from the position, a bit of the cell there, and a value: the side demands it.
+Side = dict[tuple[int, int, int], int]
 
 
 class Step:
@@ -23,6 +23,7 @@ class Step:
         self.keep_prefix()
         self.find_end_of_match()
         self.shift_suffix()
+        self.bound_length()
         self.turn_view()
         self.count_uses()
         if rows.level.match is Match.FIRST:
@@ -48,6 +49,7 @@ class Step:
         self.chosen = {n: literal for (n, _), literal in zip(usable, literals, strict=True)}
         self.rules = [(literal, rule) for (_, rule), literal in zip(usable, literals, strict=True)]
         self.rewrites = [(x, rule) for x, rule in self.rules if rule.kind is Kind.REWRITE]
+        self.longest_left = max((len(rule.left) for _, rule in self.rewrites), default=0)
         self.no_rewrite = self.clauses.any([x for x, r in self.rules if r.kind is not Kind.REWRITE])
 
     def choose_position(self) -> None:
@@ -74,18 +76,20 @@ class Step:
             for literal, reading in readings:
                 for offset, letter in enumerate(reading):
                     real[offset, self.rows.letters[letter]].append(literal)
-        stored: defaultdict[tuple[int, int], list[int]] = defaultdict(list)
+        stored: defaultdict[tuple[int, int, int], list[int]] = defaultdict(list)
         for (offset, index), literals in real.items():
             spelled = clauses.any(literals)
             for cell_letter, way in self.before.ways_to_store(index).items():
-                stored[offset, cell_letter].append(clauses.both(spelled, way))
+                this_way = clauses.both(spelled, way)
+                for bit, value in enumerate(self.rows.cell_of(cell_letter)):
+                    stored[offset, bit, value].append(this_way)
         return {key: clauses.any(literals) for key, literals in stored.items()}
 
     def place(self, side: Side, row: Row) -> None:
-        for (offset, letter), spelled in side.items():
+        for (offset, bit, value), spelled in side.items():
             cells = row.padded(offset + len(self.at))[offset:]
             pairs = zip(self.at, cells, strict=False)
-            self.clauses.extend([-spelled, -here, cell[letter]] for here, cell in pairs)
+            self.clauses.extend([-spelled, -here, holds(cell[bit], value)] for here, cell in pairs)
 
     def keep_prefix(self) -> None:
         cells = zip(self.at_least[1:-1], self.before.cells, self.after.cells, strict=False)
@@ -112,6 +116,18 @@ class Step:
                 past = self.past[min(index, old_width)]
                 for a, b in zip(old[index], new[index + growth], strict=True):
                     self.clauses.pending += [-chosen, -past, -a, b], [-chosen, -past, a, -b]
+
+    def bound_length(self) -> None:
+        """Implied, but it lets a row's length narrow the next before the rule is chosen."""
+        growths = [rule.growth for _, rule in self.rules]
+        least, most = min(growths), max(growths)
+        width = len(self.before.cells) + 1
+        new = self.after.padded(width + most)
+        for index, old in enumerate(self.before.padded(width)):
+            if index + most >= 0:
+                self.clauses.add(-old[BLANK], new[index + most][BLANK])
+            if index + least >= 0:
+                self.clauses.add(old[BLANK], -new[index + least][BLANK])
 
     def turn_view(self) -> None:
         clauses, before, after = self.clauses, self.before, self.after
@@ -141,19 +157,14 @@ class Step:
     def forbid_earlier_match(self, left_side: Side) -> None:
         """No match lies before the position; under a mirrored view, none lies after it."""
         clauses, mirrored = self.clauses, self.before.mirrored
-        reach = max((len(rule.left) for _, rule in self.rewrites), default=0)
-        needed = [
-            clauses.any([x for x, rule in self.rewrites if len(rule.left) > offset])
-            for offset in range(reach)
-        ]
-        cells = self.before.padded(len(self.past) + reach)
+        cells = self.before.padded(len(self.past) + self.longest_left)
         for place in range(len(self.past)):
-            agrees = clauses.variables(reach)
-            clauses.extend([need, agree] for need, agree in zip(needed, agrees, strict=True))
-            for (offset, letter), spelled in left_side.items():
-                clauses.add(-spelled, -cells[place + offset][letter], agrees[offset])
+            differs = [
+                clauses.both(spelled, -holds(cells[place + offset][bit], value))
+                for (offset, bit, value), spelled in left_side.items()
+            ]
             outside = cells[place - 1][BLANK] if place else FALSE
-            no_match = [self.no_rewrite, outside, *(-agree for agree in agrees)]
+            no_match = [self.no_rewrite, outside, *differs]
             clauses.add(*no_match, mirrored, -self._at_least(place + 1))
             clauses.add(*no_match, -mirrored, self._at_least(place))
 
@@ -168,6 +179,9 @@ class Step:
             ended = self.past[min(place, len(self.past) - 1)]
             not_before = self._at_least(place) if inserts else FALSE
             self.clauses.add(-last_from, -ended, not_before, self.no_rewrite)
+            # Implied, but it holds before the rule is chosen.
+            if (earliest := place + 1 - max(1, self.longest_left)) > 0:
+                self.clauses.add(-last_from, self._at_least(earliest), self.no_rewrite)
 
     def _at_least(self, position: int) -> int:
         return self.at_least[min(position, len(self.at_least) - 1)]

@@ -10,7 +10,7 @@ from chainproof.encodings.clauses import Clauses
 from chainproof.encodings.rows import Rows
 from chainproof.encodings.step import Step
 from chainproof.encodings.widths import width_after, width_before_goal
-from chainproof.puzzles.level import Level, Move
+from chainproof.puzzles.level import Level, Match, Move
 
 
 class Unrolling:
@@ -45,15 +45,21 @@ class Unrolling:
         """A generous estimate of how many literals the next move and its join will add."""
         level, further = self.level, self.moves // 2 + 1
         width = 1 + max(width_after(level, further), width_before_goal(level, further))
-        letters, swapped = len(self._rows.letters) + 1, len(self._rows.swapped)
-        growths = len({rule.growth for rule in level.rules})
+        bits, swapped = self._rows.bits + 1, len(self._rows.swapped)
         sides = [side for rule in level.rules for side in (rule.left, rule.right)]
-        spelled = sum(map(len, sides))
-        placed = min(2 * spelled * (1 + swapped), 2 * max(map(len, sides), default=0) * letters)
+        growths = len({rule.growth for rule in level.rules})
         lengths = len({len(rule.left) for rule in level.rules})
-        per_cell = letters * (26 + 8 * growths) + 6 * placed + 6 * lengths + 30
+        per_offset = 30 if level.match is Match.FIRST else 12
+        per_bit = 16 + bits + 8 * growths + per_offset * max(map(len, sides), default=0)
+        per_cell = bits * per_bit + 6 * lengths + 40
+        spelling = sum(map(len, sides)) * (20 + (1 + swapped) * (7 + 3 * bits))
         counters = 11 * sum(self._rows.limits.values())
-        return width * per_cell + counters + 30 * (spelled + len(level.rules) + swapped**2)
+        return (
+            width * per_cell
+            + spelling
+            + counters
+            + 30 * (len(level.rules) + swapped) * (1 + swapped)
+        )
 
     def join(self) -> int:
         """A literal that can be true exactly when a chain of exactly `moves` moves exists."""

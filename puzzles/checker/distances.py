@@ -22,7 +22,7 @@ from chainproof.puzzles.checker.base import (
     field,
     require,
 )
-from chainproof.puzzles.checker.orbits import _images as images_of
+from chainproof.puzzles.checker.orbits import images_of
 from chainproof.puzzles.level import Kind, Level, Rule
 from chainproof.puzzles.moves import apply
 

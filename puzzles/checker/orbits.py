@@ -33,10 +33,10 @@ def orbits_of(level: Level, evidence: Mapping[str, Any], limits: Limits) -> Orbi
         turns -= swaps
         for letter in level.letters():
             if ord(letter) not in names:
-                names |= {ord(other): letter for (other,) in _images((letter,), swaps, limits)}
+                names |= {ord(other): letter for (other,) in images_of((letter,), swaps, limits)}
 
     def images(*strings: str) -> list[tuple[str, ...]]:
-        return _images(tuple(string.translate(names) for string in strings), turns, limits)
+        return images_of(tuple(string.translate(names) for string in strings), turns, limits)
 
     rewrites = [
         (number, left, right)
@@ -49,7 +49,7 @@ def orbits_of(level: Level, evidence: Mapping[str, Any], limits: Limits) -> Orbi
     return Orbits(rewrites, starts, level.goal.translate(names), letters)
 
 
-def _images(strings: tuple[str, ...], turns: set[Rule], limits: Limits) -> list[tuple[str, ...]]:
+def images_of(strings: tuple[str, ...], turns: set[Rule], limits: Limits) -> list[tuple[str, ...]]:
     found, pending = {strings}, [strings]
     while pending:
         before = pending.pop()

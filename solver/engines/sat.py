@@ -5,6 +5,7 @@ from collections.abc import Generator
 from pysat.solvers import Solver
 
 from chainproof.encodings.unrolling import Unrolling
+from chainproof.puzzles.level import Kind, Level
 from chainproof.solver.findings import (
     Chain,
     Findings,
@@ -31,13 +32,20 @@ def deepen(task: Task, known: Knowledge) -> Findings:
     if not level.usable_rules():
         yield Unsolvable("the level has no rule that may be used")
         return
-    if (len(level.start) + len(level.goal)) * len(level.letters()) * 10**3 > task.memory:
+    if _bytes_for_both_ends(level) > task.memory:
         yield GaveUp("the SAT formula would not fit in memory")
         return
     # A limit gets a counter only if it is below the reach, so a huge limit costs nothing.
     reach = _FIRST_REACH
     while (yield from _deepen_up_to(reach, task, known)):
         reach *= 4
+
+
+def _bytes_for_both_ends(level: Level) -> int:
+    swaps = sum(rule.kind is Kind.SWAP for rule in level.rules)
+    bits = len(level.letters()).bit_length() + 1
+    literals = (len(level.start) + len(level.goal) + 2 * swaps) * bits * (16 + 12 * swaps)
+    return literals * _BYTES_PER_LITERAL
 
 
 def _deepen_up_to(
@@ -48,7 +56,6 @@ def _deepen_up_to(
     uncounted = [r.limit for r in task.level.rules if r.limit is not None and r.limit >= reach]
     literals = 0
     with Solver(name="cadical195") as solver:
-        solver.configure({"phase": 0})  # Most variables of one-hot cells are false.
         while not uncounted or formula.moves < min(uncounted):
             literals += formula.literals_to_lengthen()
             if literals * _BYTES_PER_LITERAL > task.memory:

@@ -34,6 +34,6 @@ PROVERS: dict[Engine, tuple[Member, ...]] = {
         _LENGTH_BOUND,
         _COUNTING_BOUND,
     ),
-    Engine.SAT: (_AUTOMATON, _LENGTH_BOUND),
+    Engine.SAT: (replace(_AUTOMATON, delay=0.5), replace(_LENGTH_BOUND, delay=1)),
     Engine.SMT: (replace(_COUNTING, delay=0.3), _LENGTH_BOUND, _COUNTING_BOUND),
 }

@@ -25,7 +25,7 @@ def last_winnable(
     won, lost = 0, len(prefix)
     probe = lost - 1
     while won + 1 < lost:
-        ways = _limits_left(level, prefix[: probe + 1], moves)
+        ways = limits_left(level, prefix[: probe + 1], moves)
         outcome = None if ways is None else _can_win(level, prefix[probe], ways, is_solvable)
         if outcome is None:
             return None
@@ -48,7 +48,7 @@ def _can_win(
     return outcome
 
 
-def _limits_left(
+def limits_left(
     level: Level, prefix: Sequence[str], moves: Sequence[Move] | None
 ) -> set[Limits] | None:
     """The uses left after each way to play `prefix`; None if there are too many ways."""

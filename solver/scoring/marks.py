@@ -10,7 +10,7 @@ from chainproof.solver.budget import Budget
 from chainproof.solver.findings import InternalFault
 from chainproof.solver.referee.answers import Assertion, Claim, RuleNumbers
 from chainproof.solver.referee.grade import Fault, Grade, grade
-from chainproof.solver.referee.outlook import _limits_left as limits_left
+from chainproof.solver.referee.outlook import limits_left as limits_left
 from chainproof.solver.result import Result, Verdict
 from chainproof.solver.scoring.skills import rule_choice, rule_use
 from chainproof.solver.solve import solve_level
