@@ -64,10 +64,10 @@ class Rows:
             [],
         )
 
-    def unknown(self, width: int, last_position: int) -> Row:
+    def unknown(self, lengths: range, last_position: int) -> Row:
         clauses = self.clauses
-        cells = [self._unknown_cell() for _ in range(width)]
-        clauses.extend([-cell[BLANK], after[BLANK]] for cell, after in pairwise(cells))
+        cells = [self._unknown_cell(index in lengths) for index in range(lengths[-1])]
+        clauses.extend([-a[BLANK], b[BLANK]] for a, b in pairwise(cells[lengths[0] :]))
         last_from = clauses.variables(last_position)
         clauses.extend([-later, earlier] for earlier, later in pairwise(last_from))
         count = len(self.swapped)
@@ -80,13 +80,17 @@ class Rows:
             last_from,
         )
 
-    def _unknown_cell(self) -> Cell:
+    def _unknown_cell(self, may_be_blank: bool) -> Cell:
         """A blank has no bits set, and no number is above the last letter's."""
-        cell = self.clauses.variables(self.bits + 1)
+        cell = [
+            *self.clauses.variables(self.bits),
+            self.clauses.variable() if may_be_blank else FALSE,
+        ]
         last = len(self.letters) - 1
         higher_ones: list[int] = []
         for bit in reversed(range(self.bits)):
-            self.clauses.add(-cell[BLANK], -cell[bit])
+            if may_be_blank:
+                self.clauses.add(-cell[BLANK], -cell[bit])
             if last >> bit & 1:
                 higher_ones.append(-cell[bit])
             else:
@@ -96,7 +100,7 @@ class Rows:
     def goal(self) -> Row:
         """A row whose real string is the goal, in any view."""
         goal = self.level.goal
-        row = self.unknown(len(goal), last_position=len(goal))
+        row = self.unknown(range(len(goal), len(goal) + 1), last_position=len(goal))
         for mirrored, string in ((-row.mirrored, goal), (row.mirrored, goal[::-1])):
             for cell, letter in zip(row.cells, string, strict=True):
                 for stored, way in row.ways_to_store(self.letters[letter]).items():

@@ -89,7 +89,11 @@ class Step:
         for (offset, bit, value), spelled in side.items():
             cells = row.padded(offset + len(self.at))[offset:]
             pairs = zip(self.at, cells, strict=False)
-            self.clauses.extend([-spelled, -here, holds(cell[bit], value)] for here, cell in pairs)
+            self.clauses.extend(
+                [-spelled, -here, holds(cell[bit], value)]
+                for here, cell in pairs
+                if cell[bit] != value
+            )
 
     def keep_prefix(self) -> None:
         cells = zip(self.at_least[1:-1], self.before.cells, self.after.cells, strict=False)
@@ -115,7 +119,8 @@ class Step:
             for index in range(max(0, -growth), end):
                 past = self.past[min(index, old_width)]
                 for a, b in zip(old[index], new[index + growth], strict=True):
-                    self.clauses.pending += [-chosen, -past, -a, b], [-chosen, -past, a, -b]
+                    if a != b:
+                        self.clauses.pending += [-chosen, -past, -a, b], [-chosen, -past, a, -b]
 
     def bound_length(self) -> None:
         """Implied, but it lets a row's length narrow the next before the rule is chosen."""

@@ -9,12 +9,12 @@ from collections.abc import Container
 from chainproof.encodings.clauses import Clauses
 from chainproof.encodings.rows import Rows
 from chainproof.encodings.step import Step
-from chainproof.encodings.widths import width_after, width_before_goal
+from chainproof.encodings.widths import lengths_after, lengths_before_goal
 from chainproof.puzzles.level import Level, Match, Move
 
 
 class Unrolling:
-    """The formula for `level`. Beyond `most_moves` moves it may let a chain break a limit."""
+    """The formula for `level`. Only limits below `most_moves` get a counter."""
 
     def __init__(self, level: Level, most_moves: int) -> None:
         self.level = level
@@ -28,23 +28,30 @@ class Unrolling:
     def moves(self) -> int:
         return len(self._from_start) + len(self._to_goal)
 
+    def keeps_limits_if_lengthened(self) -> bool:
+        """Whether one more move stays within every limit that has no counter."""
+        return all(
+            rule.limit is None or rule.limit > self.moves or number in self._rows.limits
+            for number, rule in self.level.usable_rules()
+        )
+
     def lengthen(self) -> None:
         """Add one move, at each end in turn."""
         if self.moves % 2 == 0:
-            width = width_after(self.level, len(self._from_start) + 1)
-            row = self._rows.unknown(width, last_position=len(self._front.cells))
+            lengths = lengths_after(self.level, len(self._from_start) + 1)
+            row = self._rows.unknown(lengths, last_position=len(self._front.cells))
             self._from_start.append(Step(self._rows, self._front, row))
             self._front = row
         else:
-            width = width_before_goal(self.level, len(self._to_goal) + 1)
-            row = self._rows.unknown(width, last_position=width)
+            lengths = lengths_before_goal(self.level, len(self._to_goal) + 1)
+            row = self._rows.unknown(lengths, last_position=lengths[-1])
             self._to_goal.insert(0, Step(self._rows, row, self._back))
             self._back = row
 
     def literals_to_lengthen(self) -> int:
         """A generous estimate of how many literals the next move and its join will add."""
         level, further = self.level, self.moves // 2 + 1
-        width = 1 + max(width_after(level, further), width_before_goal(level, further))
+        width = max(lengths_after(level, further).stop, lengths_before_goal(level, further).stop)
         bits, swapped = self._rows.bits + 1, len(self._rows.swapped)
         sides = [side for rule in level.rules for side in (rule.left, rule.right)]
         growths = len({rule.growth for rule in level.rules})

@@ -1,19 +1,23 @@
 """How long the string can be along a chain.
 
 After t moves it is no longer than the start plus the most that t moves can add. With t moves to
-go it is no longer than the goal plus the most that t moves can remove. Both hold for every chain
-that keeps the limits, so rows of these widths lose none.
+go it is no longer than the goal plus the most that t moves can remove. The same goes for how short
+it can be. All of it holds for every chain that keeps the limits, so such rows lose none.
 """
 
 from chainproof.puzzles.level import Level
 
 
-def width_after(level: Level, moves: int) -> int:
-    return len(level.start) + _most_change(level, moves, sign=1)
+def lengths_after(level: Level, moves: int) -> range:
+    start = len(level.start)
+    shortest = max(0, start - _most_change(level, moves, sign=-1))
+    return range(shortest, start + _most_change(level, moves, sign=1) + 1)
 
 
-def width_before_goal(level: Level, moves: int) -> int:
-    return len(level.goal) + _most_change(level, moves, sign=-1)
+def lengths_before_goal(level: Level, moves: int) -> range:
+    goal = len(level.goal)
+    shortest = max(0, goal - _most_change(level, moves, sign=1))
+    return range(shortest, goal + _most_change(level, moves, sign=-1) + 1)
 
 
 def _most_change(level: Level, moves: int, sign: int) -> int:

@@ -98,11 +98,9 @@ def solve_here(
     on_progress: Callable[[Knowledge], None] | None = None,
 ) -> Iterator[Outcome]:
     """Each entry's outcome, in order. `several` levels share the cores and the memory evenly."""
-    cores, memory = order.budget.cores, order.budget.memory
-    at_once = max(1, cores // (_CORES_FOR_AUTO if order.engine is Engine.AUTO else 1))
-    if not several:
-        at_once = 1
-    share = replace(order.budget, jobs=cores // at_once, max_memory=max(1, memory // at_once))
+    cores_each = _CORES_FOR_AUTO if order.engine is Engine.AUTO else 1
+    at_once = max(1, order.budget.cores // cores_each) if several else 1
+    share = order.budget.shared_by(at_once)
     job = partial(solve_entry, replace(order, budget=share), cancel=cancel, on_progress=on_progress)
     return map_in_order(job, entries, at_once, cancel)
 

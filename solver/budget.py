@@ -2,7 +2,7 @@
 
 import math
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 
@@ -47,3 +47,8 @@ class Budget:
     @property
     def memory(self) -> int:
         return self.max_memory or machine_memory() // 2
+
+    def shared_by(self, levels: int) -> "Budget":
+        """The part that each of so many levels gets when they run at once."""
+        jobs, memory = max(1, self.cores // levels), max(1, self.memory // levels)
+        return replace(self, jobs=jobs, max_memory=memory)

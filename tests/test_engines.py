@@ -1,14 +1,16 @@
 """Every technique against the plain oracle."""
 
 from dataclasses import replace
+from unittest import mock
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from pysat.examples.genhard import PHP
 from pysat.solvers import Solver
 
 from chainproof.encodings.unrolling import Unrolling
-from chainproof.encodings.widths import width_after, width_before_goal
+from chainproof.encodings.widths import lengths_after, lengths_before_goal
 from chainproof.puzzles.formats.objects import level_from_object
 from chainproof.puzzles.level import Kind, Level, Rule
 from chainproof.puzzles.replay import replay
@@ -69,14 +71,14 @@ def test_the_formula_has_a_model_for_just_the_lengths_that_chains_have(level):
 
 
 @given(level=planted_levels(max_steps=4), data=st.data())
-def test_no_string_of_a_walk_is_wider_than_its_row(level, data):
+def test_every_string_of_a_walk_has_a_length_that_its_row_allows(level, data):
     walk = [oracle.first_state(level)]
     while len(walk) < 7 and (options := list(oracle.next_states(level, walk[-1]))):
         walk.append(data.draw(st.sampled_from(options)))
     level = replace(level, goal=walk[-1][0])
     for step, (string, _) in enumerate(walk):
-        assert len(string) <= width_after(level, step)
-        assert len(string) <= width_before_goal(level, len(walk) - 1 - step)
+        assert len(string) in lengths_after(level, step)
+        assert len(string) in lengths_before_goal(level, len(walk) - 1 - step)
 
 
 @given(level=any_levels())
@@ -112,20 +114,31 @@ def test_best_first_finds_a_planted_chain(level):
         assert oracle.is_solution(level, replay(level, chain.moves))
 
 
-def test_sat_goes_past_a_gap_in_the_lengths():
-    known = outcome(deepen, make_level("a→b, b→c, c→d, a→d[0]", "a", "d"))
-    assert len(known.chain.moves) == 3
+def test_sat_calls_a_level_unsolvable_when_every_way_is_a_dead_end():
+    known = outcome(deepen, make_level("ab→c, c→d", "abab", "dcd"), max_steps=None)
+    assert "dead end" in known.unsolvable.reason
 
 
-def test_sat_counts_a_limit_beyond_its_first_reach():
-    assert outcome(deepen, make_level("a→aa[65]", "a", "a" * 67), 70).chain is None
-    assert len(outcome(deepen, make_level("a→aa[66]", "a", "a" * 67), 70).chain.moves) == 66
+def test_sat_keeps_a_limit_that_its_first_formula_does_not_count():
+    assert outcome(deepen, make_level("a→aa[70]", "a", "a" * 72), 75).chain is None
+    assert len(outcome(deepen, make_level("a→aa[71]", "a", "a" * 72), 75).chain.moves) == 71
 
 
-def test_a_spent_conflict_budget_is_not_taken_for_a_refutation():
-    from pysat.examples.genhard import PHP
+@settings(max_examples=150)
+@given(level=any_levels())
+def test_handing_over_to_cadical_changes_no_answer(level):
+    expected = oracle.distance(level, MAX_STEPS)
+    with mock.patch("chainproof.solver.engines.sat._CONFLICTS_FOR_GLUCOSE", -1):
+        known = outcome(deepen, level)
+    assert known.settled
+    assert (known.chain and len(known.chain.moves)) == (
+        expected if isinstance(expected, int) else None
+    )
 
-    with Solver(name="cadical195", bootstrap_with=PHP(12).clauses) as solver:
+
+@pytest.mark.parametrize("back_end", ["glucose4", "cadical195"])
+def test_a_spent_conflict_budget_is_not_taken_for_a_refutation(back_end):
+    with Solver(name=back_end, bootstrap_with=PHP(12).clauses) as solver:
         assert solve_for_a_turn(solver, []) is None
 
 

@@ -175,3 +175,10 @@ def test_a_bad_level_takes_no_line_from_its_neighbours(bad, gap):
     assert isinstance(error, LevelError)
     assert first.same_puzzle(LEVEL)
     assert last.same_puzzle(LEVEL)
+
+
+def test_a_match_line_above_several_levels_is_not_silently_given_to_the_first_alone():
+    level = "rules: a->b\nstart: a\ngoal: b\n\n"
+    first, second = read_text("match: first\n\n" + level * 2)
+    assert first.match is Match.FIRST
+    assert "line 1" in second.cause

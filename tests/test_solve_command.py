@@ -169,3 +169,20 @@ def test_the_api_gives_the_fields_of_the_json_and_no_truth_value():
 def test_levels_lists_the_bundled_names():
     assert len(json_lines(run("levels", "--json"))) == len(ARTICLE) + 1
     assert "blockll/ex3" in run("levels").stdout
+
+
+def test_a_limit_of_thousands_of_digits_works_in_every_command(tmp_path):
+    level = tmp_path / "level.txt"
+    level.write_text(f"rules: a->b[{'9' * 5000}]\nstart: aa\ngoal: bb\n", encoding="utf-8")
+    for arguments in (
+        ("solve", "--svg", tmp_path / "chain.svg", "--certificate", tmp_path / "proofs", "--all"),
+        ("lint",),
+        ("lint", "--json"),
+        ("repair",),
+        ("diff", level),
+        ("crosscheck",),
+        ("convert",),
+        ("encode", "--steps", 2),
+    ):
+        finished = run(*arguments, level)
+        assert (finished.returncode, finished.stderr) == (0, ""), arguments

@@ -31,11 +31,29 @@ _SAMPLES = {Field.RULES: "ab→c, c→ba", Field.START: "abab", Field.GOAL: "cba
 
 def read_levels(text: str, origin: Origin) -> Iterator[Level | LevelError]:
     blocks = find_blocks(classify_lines(text))
+    heading = _match_above_all(blocks)
     for number, block in enumerate(blocks, start=1):
         given = (e.head.text for e in block.entries if e.head.field is Field.NAME)
         title = block.title if len(blocks) > 1 else ""
         name = fields.parse_name(next(given, "")) or title or origin.name(number, len(blocks))
-        yield level_or_error(name, _level, block, name, origin)
+        if heading and number > 1 and Field.MATCH not in block.fields:
+            cause = (
+                f'the "match:" in line {heading.number} may be meant for this level too, or only '
+                "for the first. Give each level its own."
+            )
+            yield LevelError(cause, origin.at(block.entries[0].head.number, 1), name)
+        else:
+            yield level_or_error(name, _level, block, name, origin)
+
+
+def _match_above_all(blocks: list[Block]) -> Line | None:
+    """A `match:` line that stands apart at the top, as a setting for the whole file would."""
+    for entry in blocks[0].entries if blocks else ():
+        if entry.head.field in REQUIRED:
+            break
+        if entry.head.field is Field.MATCH and entry.is_followed_by_gap:
+            return entry.head
+    return None
 
 
 def level_to_text(level: Level, japanese: bool = False) -> str:

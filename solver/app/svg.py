@@ -5,6 +5,7 @@ from html import escape
 
 from chainproof.palette import PALETTE, assign_looks
 from chainproof.puzzles.level import Kind, Level, Move, Rule
+from chainproof.puzzles.notation import format_whole_number
 from chainproof.solver.result import Result, Verdict, counted
 
 _BLOCK, _PITCH, _ROW = 26, 29, 38
@@ -85,7 +86,7 @@ def _rule(rule: Rule, looks: dict[str, int]) -> tuple[str, int]:
         _sign(i * _PITCH, 0, text) if look is None else _block(i * _PITCH, 0, text, look)
         for i, (text, look) in enumerate(cells)
     ]
-    limit = "" if rule.limit is None else f"[{rule.limit}]"
+    limit = "" if rule.limit is None else f"[{format_whole_number(rule.limit)}]"
     reach = len(cells) * _PITCH + 4
     if limit:
         parts.append(_text(reach, _BLOCK / 2, limit, f'font-size="18" fill="{_FAINT}"'))

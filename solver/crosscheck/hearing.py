@@ -61,8 +61,8 @@ def crosscheck_all(
     entries: Iterable[Level | LevelError], panel: Panel, folder: Path
 ) -> Iterator[Hearing | LevelError]:
     """One level to a core, in input order. Shrunk disagreements are saved in `folder`."""
-    lanes, memory = panel.budget.cores, panel.budget.memory
-    panel = replace(panel, budget=replace(panel.budget, jobs=1, max_memory=memory // lanes or 1))
+    lanes = panel.budget.cores
+    panel = replace(panel, budget=panel.budget.shared_by(lanes))
 
     def job(entry: Level | LevelError) -> Hearing | LevelError:
         if isinstance(entry, LevelError):

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from chainproof.puzzles.level import Level
+from chainproof.puzzles.notation import format_rule
 from chainproof.solver.budget import Budget
 from chainproof.solver.engines.search import search
 from chainproof.solver.findings import GaveUp, Knowledge, Task, run_for
@@ -73,7 +74,8 @@ class Inquiry:
     def _ask(
         self, level: Level, max_steps: int | None, any_chain: bool, wants_evidence: bool
     ) -> Result:
-        question = level.rules, level.start, level.goal, level.match, max_steps, any_chain
+        rules = list(map(format_rule, level.rules))
+        question = rules, level.start, level.goal, level.match, max_steps, any_chain
         key = hashlib.blake2b(repr(question).encode()).digest()
         if key not in self._settled and key not in self._tried:
             self._tried.add(key)

@@ -1,5 +1,6 @@
-"""Deepening with CaDiCaL: is there a chain of exactly 0, 1, 2 … moves?"""
+"""Deepening with a SAT solver: is there a chain of exactly 0, 1, 2 … moves?"""
 
+import math
 from collections.abc import Generator
 
 from pysat.solvers import Solver
@@ -8,6 +9,7 @@ from chainproof.encodings.unrolling import Unrolling
 from chainproof.puzzles.level import Kind, Level
 from chainproof.solver.findings import (
     Chain,
+    Finding,
     Findings,
     GaveUp,
     Knowledge,
@@ -17,10 +19,13 @@ from chainproof.solver.findings import (
 )
 from chainproof.solver.result import counted
 
+# Glucose is faster while a bound takes few conflicts, and CaDiCaL from there on.
+_CONFLICTS_FOR_GLUCOSE = 40_000
 _CONFLICTS_PER_TURN = 1000
 # Python's lists until the solver has them, and then its own clauses and watches.
 _BYTES_PER_LITERAL = 50
-_FIRST_REACH = 64
+# A limit gets a counter only once chains come this near to it, so a huge one costs nothing.
+_COUNT_AHEAD = 64
 
 
 def deepen(task: Task, known: Knowledge) -> Findings:
@@ -31,32 +36,21 @@ def deepen(task: Task, known: Knowledge) -> Findings:
     yield LowerBound(1)
     if not level.usable_rules():
         yield Unsolvable("the level has no rule that may be used")
-        return
-    if _bytes_for_both_ends(level) > task.memory:
+    elif _bytes_for_both_ends(level) > task.memory:
         yield GaveUp("the SAT formula would not fit in memory")
-        return
-    # A limit gets a counter only if it is below the reach, so a huge limit costs nothing.
-    reach = _FIRST_REACH
-    while (yield from _deepen_up_to(reach, task, known)):
-        reach *= 4
+    elif (yield from _deepen_with("glucose4", _CONFLICTS_FOR_GLUCOSE, task, known)):
+        while (yield from _deepen_with("cadical195", math.inf, task, known)):
+            pass
 
 
-def _bytes_for_both_ends(level: Level) -> int:
-    swaps = sum(rule.kind is Kind.SWAP for rule in level.rules)
-    bits = len(level.letters()).bit_length() + 1
-    literals = (len(level.start) + len(level.goal) + 2 * swaps) * bits * (16 + 12 * swaps)
-    return literals * _BYTES_PER_LITERAL
-
-
-def _deepen_up_to(
-    reach: int, task: Task, known: Knowledge
-) -> Generator[Chain | LowerBound | Unsolvable | GaveUp | None, None, bool]:
-    """Refute one length after another. Returns whether a formula of more reach must take over."""
-    formula = Unrolling(task.level, reach)
-    uncounted = [r.limit for r in task.level.rules if r.limit is not None and r.limit >= reach]
+def _deepen_with(
+    back_end: str, most_conflicts: float, task: Task, known: Knowledge
+) -> Generator[Finding | None, None, bool]:
+    """Refute one length after another. Returns whether a fresh formula must take over."""
+    formula = Unrolling(task.level, 2 * known.lower_bound + _COUNT_AHEAD)
     literals = 0
-    with Solver(name="cadical195") as solver:
-        while not uncounted or formula.moves < min(uncounted):
+    with Solver(name=back_end) as solver:
+        while formula.keeps_limits_if_lengthened():
             literals += formula.literals_to_lengthen()
             if literals * _BYTES_PER_LITERAL > task.memory:
                 yield GaveUp(
@@ -70,20 +64,21 @@ def _deepen_up_to(
                 continue
             joined = formula.join()
             solver.append_formula(formula.clauses.take())
+            conflicts_before = solver.accum_stats()["conflicts"]
             answer = yield from _ask(solver, joined, formula.moves, known)
             if answer:
                 yield Chain(formula.decode(set(solver.get_model())))
                 return False
             yield LowerBound(formula.moves + 1)
-            # The halves alone are the first and the last moves of every longer chain.
-            halves_fail = answer is False and not solver.get_core()
-            if halves_fail and solve_for_a_turn(solver, []) is False:
+            if answer is False and _halves_fail(solver):
                 yield Unsolvable(
                     f"no chain has fewer than {counted(formula.moves, 'move')}, and the rules "
                     "run into a dead end before a chain can be that long"
                 )
                 return False
             solver.add_clause([-joined])
+            if solver.accum_stats()["conflicts"] - conflicts_before > most_conflicts:
+                break
     return True
 
 
@@ -99,8 +94,20 @@ def _ask(
     return None
 
 
+def _halves_fail(solver: Solver) -> bool:
+    """Unjoined, the halves are the first and the last moves of every longer chain."""
+    return not solver.get_core() and solve_for_a_turn(solver, []) is False
+
+
 def solve_for_a_turn(solver: Solver, assumptions: list[int]) -> bool | None:
-    # Never plain solve(): when a conflict budget runs out, that says False.
+    # Never plain solve(): when a conflict budget runs out, CaDiCaL's says False.
     solver.conf_budget(_CONFLICTS_PER_TURN)
     answer: bool | None = solver.solve_limited(assumptions)
     return answer
+
+
+def _bytes_for_both_ends(level: Level) -> int:
+    swaps = sum(rule.kind is Kind.SWAP for rule in level.rules)
+    bits = len(level.letters()).bit_length() + 1
+    literals = (len(level.start) + len(level.goal) + 2 * swaps) * bits * (16 + 12 * swaps)
+    return literals * _BYTES_PER_LITERAL

@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from chainproof.puzzles.errors import LevelError
 from chainproof.puzzles.level import Level
@@ -18,9 +17,7 @@ def grade_all(
 ) -> Iterator[Grade | LevelError]:
     """The grades, in order. The levels that run at once share the cores and the memory."""
     threads = max(1, min(budget.cores, len(pairs)))
-    share = replace(
-        budget, jobs=budget.cores // threads, max_memory=max(1, budget.memory // threads)
-    )
+    share = budget.shared_by(threads)
 
     def job(pair: Pair | LevelError) -> Grade | LevelError:
         return pair if isinstance(pair, LevelError) else grade(*pair, share, cancel=cancel)

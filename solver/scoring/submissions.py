@@ -58,9 +58,7 @@ def mark_all(
         rest = list(left)
         share = replace(budget, jobs=1)
         if not scheduler:
-            at_once = max(1, min(budget.cores, len(rest)))
-            memory = max(1, budget.memory // at_once)
-            share = replace(budget, jobs=budget.cores // at_once, max_memory=memory)
+            share = budget.shared_by(max(1, min(budget.cores, len(rest))))
         return dispatch(partial(mark, share), rest, budget.cores, scheduler, cancel)
 
     def stamp_of(submission: Submission) -> str:

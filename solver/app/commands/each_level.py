@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any, Generic, NoReturn, Protocol, TypeVar
 
@@ -30,10 +30,8 @@ class EachLevel(Generic[Item, Outcome]):
     def run(self, items: Iterable[Item | LevelError], budget: Budget, as_json: bool) -> NoReturn:
         rest = iter(items)
         first = list(islice(rest, budget.cores))
-        # Levels that run at once share the cores and the memory.
         threads = max(1, len(first))
-        memory = max(1, budget.memory // threads)
-        share = replace(budget, jobs=budget.cores // threads, max_memory=memory)
+        share = budget.shared_by(threads)
         codes = set()
         with interruptible() as cancel:
 
