@@ -51,7 +51,8 @@ def test_a_complete_technique_gives_the_oracles_answer(technique, level):
 @settings(max_examples=200)
 @given(level=planted_levels(max_steps=9))
 def test_a_level_with_a_longer_chain_is_never_called_unsolvable(technique, level):
-    assert outcome(technique, level, max_steps=4).unsolvable is None
+    with mock.patch("chainproof.solver.engines.sat._DEAD_END_EVERY", 1):
+        assert outcome(technique, level, max_steps=4).unsolvable is None
 
 
 @settings(max_examples=300)

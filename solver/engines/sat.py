@@ -22,6 +22,7 @@ from chainproof.solver.result import counted
 # Glucose is faster while a bound takes few conflicts, and CaDiCaL from there on.
 _CONFLICTS_FOR_GLUCOSE = 40_000
 _CONFLICTS_PER_TURN = 1000
+_DEAD_END_EVERY = 8
 # Python's lists until the solver has them, and then its own clauses and watches.
 _BYTES_PER_LITERAL = 50
 # A limit gets a counter only once chains come this near to it, so a huge one costs nothing.
@@ -70,7 +71,8 @@ def _deepen_with(
                 yield Chain(formula.decode(set(solver.get_model())))
                 return False
             yield LowerBound(formula.moves + 1)
-            if answer is False and _halves_fail(solver):
+            # Unjoined, the halves are the first and the last moves of every longer chain.
+            if formula.moves % _DEAD_END_EVERY == 0 and solve_for_a_turn(solver, []) is False:
                 yield Unsolvable(
                     f"no chain has fewer than {counted(formula.moves, 'move')}, and the rules "
                     "run into a dead end before a chain can be that long"
@@ -92,11 +94,6 @@ def _ask(
             return answer
         yield None
     return None
-
-
-def _halves_fail(solver: Solver) -> bool:
-    """Unjoined, the halves are the first and the last moves of every longer chain."""
-    return not solver.get_core() and solve_for_a_turn(solver, []) is False
 
 
 def solve_for_a_turn(solver: Solver, assumptions: list[int]) -> bool | None:
