@@ -49,11 +49,12 @@ def without_zeros(numbers: dict[str, int]) -> dict[str, int]:
 
 
 def _solve(
-    new_solver: Callable[[], z3.Solver | z3.Optimize], formula: str
+    new_solver: Callable[..., z3.Solver | z3.Optimize], formula: str
 ) -> Generator[None, None, Values | None]:
+    context = z3.Context()  # A shared one would leak earlier declarations into this model.
     for effort in _EFFORTS:
         yield None
-        solver = new_solver()
+        solver = new_solver(ctx=context)
         solver.set("rlimit", effort)
         solver.from_string(formula)
         answer = solver.check()
