@@ -9,10 +9,11 @@ from itertools import count
 from typing import NamedTuple
 
 from chainproof.puzzles.level import Level, Move
-from chainproof.solver.engines.sweep.estimate import Estimate, Sides, Unread
+from chainproof.solver.engines.sweep.estimate import Estimate, Unread
 from chainproof.solver.engines.sweep.plans import (
     Plan,
     Rewrite,
+    Sides,
     all_sides,
     as_moves,
     longer_plans,

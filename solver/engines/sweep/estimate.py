@@ -19,10 +19,10 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
+from chainproof.solver.engines.sweep.plans import Sides
 from chainproof.solver.engines.sweep.stacks import EMPTY, Shapes, count_shapes, unfinished_sides
 
 Costs = NDArray[np.unsignedinteger]
-Sides = frozenset[tuple[str, str]]
 
 _GAP = ""  # The symbol between two letters, where insertions happen.
 _CELLS_AT_ONCE = 2**19

@@ -11,8 +11,8 @@ from dataclasses import dataclass, replace
 
 from chainproof.puzzles.level import Kind, Level, Move
 from chainproof.puzzles.moves import apply
-from chainproof.solver.engines.sweep.estimate import Sides
 
+Sides = frozenset[tuple[str, str]]  # The left and right sides of some rewrites.
 Plan = tuple[int, ...]  # The numbers of the reversals and swaps, in order.
 
 
