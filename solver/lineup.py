@@ -9,7 +9,7 @@ _ENGINES = "chainproof.solver.engines"
 SEARCH = Member("search", f"{_ENGINES}.search:search", share=1.5)
 SWEEP = Member("sweep", f"{_ENGINES}.sweep.rounds:sweep", share=5)
 BEST_FIRST = Member("best-first", f"{_ENGINES}.best_first:best_first", share=0.7)
-SAT = Member("sat", f"{_ENGINES}.sat:deepen", share=4)
+SAT = Member("sat", f"{_ENGINES}.sat_cases:deepen_by_cases", share=4)
 SMT = Member("smt", f"{_ENGINES}.smt:deepen", share=4)
 
 MEMBERS: dict[Engine, tuple[Member, ...]] = {

@@ -17,6 +17,7 @@ from chainproof.puzzles.replay import replay
 from chainproof.solver.budget import Budget
 from chainproof.solver.engines.best_first import best_first
 from chainproof.solver.engines.sat import deepen, solve_for_a_turn
+from chainproof.solver.engines.sat_cases import deepen_by_cases
 from chainproof.solver.engines.search import search
 from chainproof.solver.engines.uses import Uses
 from chainproof.solver.findings import Knowledge, Task, run_for
@@ -33,7 +34,7 @@ def outcome(technique, level, max_steps=MAX_STEPS, memory=2**30):
     return run_for(technique, Knowledge(Task(level, max_steps, memory)), turns=10**6)
 
 
-@pytest.mark.parametrize("technique", [search, deepen])
+@pytest.mark.parametrize("technique", [search, deepen, deepen_by_cases])
 @settings(max_examples=500)
 @given(level=any_levels())
 def test_a_complete_technique_gives_the_oracles_answer(technique, level):
@@ -47,7 +48,7 @@ def test_a_complete_technique_gives_the_oracles_answer(technique, level):
         assert known.chain is None
 
 
-@pytest.mark.parametrize("technique", [search, deepen])
+@pytest.mark.parametrize("technique", [search, deepen, deepen_by_cases])
 @settings(max_examples=200)
 @given(level=planted_levels(max_steps=9))
 def test_a_level_with_a_longer_chain_is_never_called_unsolvable(technique, level):
