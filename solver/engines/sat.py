@@ -54,9 +54,8 @@ def _deepen_with(
         while formula.keeps_limits_if_lengthened():
             literals += formula.literals_to_lengthen()
             if literals * _BYTES_PER_LITERAL > task.memory:
-                yield GaveUp(
-                    f"the SAT formula for {formula.moves + 1} moves would not fit in memory"
-                )
+                moves = counted(formula.moves + 1, "move")
+                yield GaveUp(f"the SAT formula for {moves} would not fit in memory")
                 return False
             formula.lengthen()
             solver.append_formula(formula.clauses.take())
