@@ -11,7 +11,7 @@ from chainproof.solver.member import Member
 from chainproof.solver.worker import Done, Job, News
 
 _POLL_SECONDS = 0.02
-_TURNS_IN_PROCESS = 6
+_TURNS_IN_PROCESS = 12
 
 
 @dataclass(frozen=True, slots=True)

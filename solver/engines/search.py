@@ -8,7 +8,7 @@ it holds all that it can ever reach, and no chain exists.
 
 from collections.abc import Generator, Iterator
 
-from chainproof.puzzles.level import Kind, Level, Match, Move
+from chainproof.puzzles.level import Kind, Level, Match, Move, Rule
 from chainproof.puzzles.moves import predecessors, successors
 from chainproof.solver.engines.uses import Uses
 from chainproof.solver.findings import (
@@ -40,46 +40,46 @@ class Side:
         origin = level.start if forward else level.goal
         self.layers: list[list[State]] = [[(origin, 0)]]
         self.seen: dict[str, tuple[int, ...]] = {origin: (0,)}
+        self._rules = [
+            (rule, uses.one[number], *self._spelled(rule)) for number, rule in level.usable_rules()
+        ]
         self.work = self.bytes = self._work_this_turn = 0
         self._bytes_per_letter = 1 if "".join(level.letters()).isascii() else 4
+
+    def _spelled(self, rule: Rule) -> tuple[str, str, int | None]:
+        """What a string must hold, what replaces it, and its length if it may be anywhere."""
+        if rule.kind is not Kind.REWRITE:
+            return "", "", None
+        old, new = (rule.left, rule.right) if self.forward else (rule.right, rule.left)
+        return old, new, len(old) if self.level.match is Match.ANY else None
 
     def advance(self, other: "Side", memory: int) -> Generator[None, None, State | None]:
         """Add a layer. Stop early at a state that meets `other`, and return it."""
         level, seen, met = self.level, self.seen, other.seen
         guards, room = self.uses.guards, self.uses.room
         neighbours = successors if self.forward else predecessors
-        rules = [
-            (
-                rule,
-                self.uses.one[number],
-                rule.kind is Kind.REWRITE and level.match is Match.ANY,
-                *((rule.left, rule.right) if self.forward else (rule.right, rule.left)),
-            )
-            for number, rule in level.usable_rules()
-        ]
         layer: list[State] = []
         work, stored = self._work_this_turn, 0
         self.work -= work
         for string, used_before in self.layers[-1]:
             unit = 1 + len(string) // _LETTERS_PER_WORK
-            for rule, one, plain, old, new in rules:
-                work += unit
-                if plain:
-                    # The common case is spelled out: calling `successors` halves the speed.
-                    position = string.find(old)
-                    if position < 0:
-                        continue
+            work += unit * len(self._rules)
+            for rule, one, old, new, size in self._rules:
+                if old not in string:
+                    continue
                 used = used_before + one
                 if one and (room - used) & guards != guards:
                     continue
-                if not plain:
+                # The common case is spelled out: calling `successors` halves the speed.
+                if size is None:
                     rest = neighbours(rule, string, level.match)
+                position = -1
                 while True:
-                    if plain:
+                    if size is not None:
+                        position = string.find(old, position + 1)
                         if position < 0:
                             break
-                        after = string[:position] + new + string[position + len(old) :]
-                        position = string.find(old, position + 1)
+                        after = string[:position] + new + string[position + size :]
                     elif step := next(rest, None):
                         after = step[1]
                     else:
@@ -89,19 +89,17 @@ class Side:
                         self._account(work, layer[stored:], memory - other.bytes)
                         work, stored = 0, len(layer)
                         yield None
-                    earlier = seen.get(after, ())
-                    if guards:
-                        work += len(earlier) >> 3
-                    for rival in earlier:
-                        # Whatever follows from here also follows from a visit that was no
-                        # later and used no rule more often.
-                        if ((used | guards) - rival) & guards == guards:
-                            break
+                    if after not in seen:
+                        seen[after] = (used,)
                     else:
+                        earlier = seen[after]
+                        work += len(earlier) >> 3
+                        if used in earlier or _is_beaten(used | guards, earlier, guards):
+                            continue
                         seen[after] = (*earlier, used)
-                        layer.append((after, used))
-                        if after in met and any(self.uses.fits(used + u) for u in met[after]):
-                            return after, used
+                    layer.append((after, used))
+                    if after in met and any(self.uses.fits(used + u) for u in met[after]):
+                        return after, used
             if work >= _WORK_PER_TURN:
                 self._account(work, layer[stored:], memory - other.bytes)
                 work, stored = 0, len(layer)
@@ -136,6 +134,14 @@ class Side:
         return [[(s, self.uses.unpack(used)) for s, used in layer] for layer in self.layers]
 
 
+def _is_beaten(guarded: int, earlier: tuple[int, ...], guards: int) -> bool:
+    """Whatever follows a visit also follows one that was no later and used no rule more often."""
+    for rival in earlier:  # noqa: SIM110 (a generator would be several times slower)
+        if (guarded - rival) & guards == guards:
+            return True
+    return False
+
+
 def search(task: Task, known: Knowledge) -> Findings:
     level = task.level
     if level.start == level.goal:
@@ -168,10 +174,11 @@ def search(task: Task, known: Knowledge) -> Findings:
 
 
 def _is_cheaper(side: Side, other: Side) -> bool:
-    """Prefer the smaller frontier, but let no thin, endless side starve one that would end."""
+    """Prefer the smaller next layer, but let no thin, endless side starve one that would end."""
 
     def cost(side: Side) -> float:
-        return len(side.layers[-1]) + side.work / 200
+        last, before = len(side.layers[-1]), len(side.layers[-2:][0])
+        return last * last / before + side.work / 1000
 
     return cost(side) <= cost(other)
 

@@ -63,7 +63,10 @@ def _first_cap(level: Level, turns: list[Plan]) -> int:
         return 120
     goals = (unturned(level, plan, level.goal) for plan in turns)
     edits = min(Levenshtein.distance(level.start, goal, score_cutoff=200) for goal in goals)
-    return 2 + edits * 3 // 4
+    sides = all_sides(level, turns[:1])
+    edits_of_all_rules = sum(Levenshtein.distance(*pair, score_cutoff=200) for pair in sides)
+    moves = edits * len(sides) / max(1, edits_of_all_rules)
+    return 1 + round(1.5 * moves)  # Too low a cap costs more than too high a one.
 
 
 def _race(task: Task, turns: list[Plan], cap: int) -> Findings:
