@@ -9,5 +9,6 @@ def require_extra(extra: str, module: str, purpose: str) -> None:
     """Say what to install if `module`, which the optional `extra` brings, is missing."""
     if find_spec(module) is None:
         raise LevelError(
-            f'{purpose} needs the optional extra "{extra}": pip install "chainproof[{extra}]"'
+            f'{purpose} needs the optional extra "{extra}". '
+            f'In a clone of chainproof, run: pip install ".[{extra}]"'
         )
