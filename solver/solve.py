@@ -7,7 +7,7 @@ from collections.abc import Callable
 from chainproof.puzzles.level import Level
 from chainproof.solver.budget import Budget
 from chainproof.solver.findings import Chain, GaveUp, Knowledge, Task
-from chainproof.solver.lineup import MEMBERS, SEARCH
+from chainproof.solver.lineup import SEARCH, members_for
 from chainproof.solver.member import Engine
 from chainproof.solver.portfolio import Watch, run_briefly, run_portfolio
 from chainproof.solver.provers.lineup import QUICK_PROVERS
@@ -37,5 +37,5 @@ def solve_level(
         if cause := watch.cause_to_stop():
             known.add(GaveUp(cause), "")
         else:
-            run_portfolio(MEMBERS[engine], known, watch, budget.cores, budget.memory)
+            run_portfolio(members_for(level, engine), known, watch, budget.cores, budget.memory)
     return conclude(known, engine.value, time.monotonic() - began)

@@ -169,3 +169,9 @@ def test_long_classic_chains_are_proved_shortest():
         if case["expect"]["verdict"] == "shortest":
             result = solve_level(level_from_object(case), Budget(timeout=300))
             assert (result.verdict, result.steps) == ("shortest", case["expect"]["steps"]), case
+
+
+def test_a_short_chain_in_a_long_string_is_proved_shortest():
+    level = make_level("ab→c, c→ab, c→d, b→bb", "ab" * 1000, ("ab" * 499 + "d") * 2)
+    result = solve_level(level, Budget(timeout=300, jobs=1))
+    assert (result.verdict, result.steps) == ("shortest", 4)
