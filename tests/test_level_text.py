@@ -182,3 +182,8 @@ def test_a_match_line_above_several_levels_is_not_silently_given_to_the_first_al
     first, second = read_text("match: first\n\n" + level * 2)
     assert first.match is Match.FIRST
     assert "line 1" in second.cause
+
+
+def test_a_version_that_a_spreadsheet_wrote_as_a_decimal_is_read():
+    (level,) = read_text("rules,start,goal,format_version\na->b,a,b,1.0\n")
+    assert level.goal == "b"

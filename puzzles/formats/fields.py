@@ -109,7 +109,9 @@ def format_name(name: str) -> str:
 
 
 def check_version(version: object, place: Place | None) -> None:
-    if version is not None and str(version).strip() not in ("", str(FORMAT_VERSION)):
+    # Spreadsheets and data frames write 1 as 1.0.
+    written = "" if version is None else str(version).strip().removesuffix(".0")
+    if written not in ("", str(FORMAT_VERSION)):
         raise LevelError(
             f"the level has format version {excerpt(str(version))}, and this chainproof reads "
             f"version {FORMAT_VERSION}. Upgrade chainproof.",
