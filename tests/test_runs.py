@@ -87,5 +87,5 @@ def test_what_a_job_raises_in_a_process_is_raised_here():
 
 
 def test_a_missing_extra_says_what_to_install():
-    with pytest.raises(LevelError, match=r"chainproof\[plot\]"):
+    with pytest.raises(LevelError, match=r'pip install "\.\[plot\]"'):
         require_extra("plot", "a_module_that_is_not_installed", "--plot")
