@@ -60,10 +60,6 @@ class Inquiry:
             fair = self.budget(1 / self._left_open).timeout
             number, self._seconds = number + 1, max(fair, _GROWTH * self._seconds, _LEAST_SECONDS)
 
-    def ask_again(self) -> None:
-        """Note a question that the job itself could not settle in this round."""
-        self._left_open += 1
-
     def shortest(self, level: Level, wants_evidence: bool = False) -> Result:
         return self._ask(level, None, any_chain=False, wants_evidence=wants_evidence)
 

@@ -11,19 +11,17 @@ from chainproof.solver.engines.sweep.estimate import Estimate, size
 from chainproof.solver.engines.sweep.plans import Plan, all_sides, every_turn, unturned
 from chainproof.solver.findings import Evidence, Findings, Knowledge, LowerBound, Task
 
-_MOST_TURNS = 12
 _MOST_WORK = 1e11
 
 
 def refute(task: Task, known: Knowledge) -> Findings:
-    turns = every_turn(task.level, _MOST_TURNS)
+    turns = every_turn(task.level)
     if known.horizon is None or turns is None:
         return
     bound = known.horizon + 1
     evidence: Evidence = {"kind": "distances", "bound": bound}
-    for key, plans in {"plain": turns[:1], "turned": turns}.items():
-        if key == "turned" and len(turns) == 1:
-            continue
+    parts = {"plain": turns[:1], "turned": turns} if len(turns) > 1 else {"plain": turns}
+    for key, plans in parts.items():
         evidence[key] = yield from _first_that_reaches(bound, task, plans)
         if evidence[key] is None:
             return

@@ -15,6 +15,8 @@ from chainproof.puzzles.moves import apply
 Sides = frozenset[tuple[str, str]]  # The left and right sides of some rewrites.
 Plan = tuple[int, ...]  # The numbers of the reversals and swaps, in order.
 
+_MOST_TURNS = 12  # Each way to turn the string needs an estimate of its own.
+
 
 @dataclass(frozen=True, slots=True)
 class Rewrite:
@@ -51,7 +53,7 @@ def longer_plans(level: Level, plan: Plan) -> Iterator[Plan]:
             yield (*plan, number)
 
 
-def every_turn(level: Level, most: int) -> list[Plan] | None:
+def every_turn(level: Level, most: int = _MOST_TURNS) -> list[Plan] | None:
     """One plan for each way to turn the string, limits aside; None if there are over `most`."""
     # Reversing this word differs from every renaming of it.
     letters = "".join(level.letters())

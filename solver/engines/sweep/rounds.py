@@ -15,7 +15,6 @@ from chainproof.solver.engines.sweep.estimate import size
 from chainproof.solver.engines.sweep.plans import Plan, all_sides, every_turn, unturned
 from chainproof.solver.findings import Chain, Finding, Findings, Knowledge, LowerBound, Task
 
-_MOST_TURNS = 12
 _MOST_MOVES = 5000
 _TURN_SECONDS = 0.02
 # Up to this length an edge may span the whole goal at any cap, so a high cap costs nothing.
@@ -42,7 +41,7 @@ class Runner:
 
 def sweep(task: Task, known: Knowledge) -> Findings:
     level = task.level
-    turns = every_turn(level, _MOST_TURNS)
+    turns = every_turn(level)
     if turns is None:
         return
     cap = _first_cap(level, turns)
