@@ -7,8 +7,7 @@ from typing import Any
 
 from benchmarks.peers.puzzle import Step
 from chainproof.puzzles.level import Level, Move
-from chainproof.puzzles.moves import successors
-from chainproof.puzzles.replay import ReplayError, replay
+from chainproof.puzzles.moves import ReplayError, replay, successors
 
 
 @dataclass(frozen=True, slots=True)

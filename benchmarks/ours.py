@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from benchmarks.peers import puzzle as peers
 from chainproof.puzzles.level import Kind, Level, Match, Rule
-from chainproof.puzzles.replay import play
-from chainproof.solver.budget import Budget
-from chainproof.solver.findings import Knowledge
-from chainproof.solver.member import Engine
-from chainproof.solver.solve import solve_level
+from chainproof.puzzles.moves import play
+from chainproof.solver.core.budget import Budget
+from chainproof.solver.core.findings import Knowledge
+from chainproof.solver.core.technique import Engine
+from chainproof.solver.portfolio.solve import solve_level
 
 
 def as_puzzle(level: Level) -> peers.Puzzle:

@@ -76,7 +76,7 @@ def formula(level: Level, steps: int, exactly: bool = False) -> Lines:
             yield f"(assert (= row{time}_{index} #b{bits}))"
     size = max(widths) + max([0, *(rule.growth for _, rule in level.usable_rules())]) + 1
     for time in range(1, steps + 1):
-        yield from _Step(level, time, widths, size).lines(exactly)
+        yield from _VectorStep(level, time, widths, size).lines(exactly)
     yield from _keep_limits(level, steps)
 
 
@@ -90,7 +90,7 @@ def read_moves(level: Level, steps: int, model: Mapping[str, int]) -> list[Move]
     ]
 
 
-class _Step:
+class _VectorStep:
     """One move. It is computed in `size` bits, enough for any rule to grow any row."""
 
     def __init__(self, level: Level, time: int, widths: list[int], size: int) -> None:

@@ -1,4 +1,4 @@
-"""Variables, clauses and small gates. All numbering of variables happens here."""
+"""Variables, clauses and small gates for the formula that SAT deepens (`unrolling`)."""
 
 from collections.abc import Iterable, Sequence
 from itertools import combinations

@@ -18,7 +18,6 @@ from chainproof.encodings.relaxation import Relaxation
 
 END, SKIP = "end", "skip"
 
-Clauses = Iterator[list[int]]
 # For each state and cost, the variable "a path ends there, at no more than that cost".
 Paths = list[list[int]]
 
@@ -48,7 +47,7 @@ class InvariantFormula:
         self._limits = {n: most for n, most in limits.items() if most and most <= shape.budget}
         self.tracks = {number: next(self._variables) for number in self._limits}
 
-    def clauses(self) -> Clauses:
+    def clauses(self) -> Iterator[list[int]]:
         yield from self._order_costs()
         for rewrite in self.relaxed.rewrites:
             old, new = (rewrite.left, rewrite.right)[:: 1 if self.shape.forward else -1]
@@ -71,12 +70,14 @@ class InvariantFormula:
         costs = {x: [cheapest(paths) for paths in rows] for x, rows in self._step.items()}
         return CostAutomaton(costs, tuple(n for n, v in self.tracks.items() if v in true))
 
-    def _order_costs(self) -> Clauses:
+    def _order_costs(self) -> Iterator[list[int]]:
         for rows in self._step.values():
             for source, target in product(self._states, repeat=2):
                 yield from ([-low, high] for low, high in pairwise(rows[source][target]))
 
-    def _close_under(self, old: list[str], new: list[str], rule: int | None = None) -> Clauses:
+    def _close_under(
+        self, old: list[str], new: list[str], rule: int | None = None
+    ) -> Iterator[list[int]]:
         track = None if rule is None else self.tracks.get(rule)
         for source in self._states:
             yield from self._spell(source, new, sure=True)
@@ -92,16 +93,16 @@ class InvariantFormula:
                 if track and cost < self.shape.budget:
                     yield [*unless, after[target][cost + 1]]
 
-    def _absorb_skips(self) -> Clauses:
+    def _absorb_skips(self) -> Iterator[list[int]]:
         if any(not (r.right if self.shape.forward else r.left) for r in self.relaxed.rewrites):
             for symbol in *self.relaxed.letters, END:
                 yield from self._close_under([SKIP, symbol], [symbol])
 
-    def _accept(self, string: str) -> Clauses:
+    def _accept(self, string: str) -> Iterator[list[int]]:
         yield from self._spell(0, [*string, END], sure=True)
         yield [self._paths(0, [*string, END], sure=True)[0][0]]
 
-    def _reject(self, strings: tuple[str, ...]) -> Clauses:
+    def _reject(self, strings: tuple[str, ...]) -> Iterator[list[int]]:
         # spent[c] is forced if some of the tracked limits so far add up to c.
         spent = [next(self._variables) for _ in self._costs]
         yield [spent[0]]
@@ -115,7 +116,7 @@ class InvariantFormula:
             accepted = self._paths(0, [*string, END], sure=False)[0]
             yield from ([-spent[cost], -accepted[cost]] for cost in self._costs)
 
-    def _spell(self, source: int, word: list[str], sure: bool) -> Clauses:
+    def _spell(self, source: int, word: list[str], sure: bool) -> Iterator[list[int]]:
         """Define the paths of `word`. Sure ones imply a real path; the others follow from one."""
         paths = self._step[word[0]][source]
         for symbol in word[1:]:
@@ -132,13 +133,13 @@ class InvariantFormula:
             paths = self._extended[paths[0][0], symbol, sure]
         return paths
 
-    def _propagate(self, paths: Paths, step: list[Paths], longer: Paths) -> Clauses:
+    def _propagate(self, paths: Paths, step: list[Paths], longer: Paths) -> Iterator[list[int]]:
         for target, cost, middle in product(self._states, self._costs, self._states):
             for part in range(cost + 1):
                 first, second = paths[middle][part], step[middle][target][cost - part]
                 yield [-first, -second, longer[target][cost]]
 
-    def _justify(self, paths: Paths, step: list[Paths], longer: Paths) -> Clauses:
+    def _justify(self, paths: Paths, step: list[Paths], longer: Paths) -> Iterator[list[int]]:
         for target, cost in product(self._states, self._costs):
             ways = []
             for middle, part in product(self._states, range(cost + 1)):

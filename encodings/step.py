@@ -9,7 +9,7 @@ from chainproof.encodings.rows import BLANK, Row, Rows, holds
 from chainproof.puzzles.level import Kind, Match, Move, Rule
 
 # For an offset from the position, a bit of the cell there, and a value: the side demands it.
-Side = dict[tuple[int, int, int], int]
+Demands = dict[tuple[int, int, int], int]
 
 
 class Step:
@@ -61,7 +61,7 @@ class Step:
         self.at = [clauses.both(here, -later) for here, later in pairwise(self.at_least)]
         clauses.add(-self.no_rewrite, self.at[0])
 
-    def spell(self, side_of: Callable[[Rule], str]) -> Side:
+    def spell(self, side_of: Callable[[Rule], str]) -> Demands:
         """One side of the chosen rule, as the cells hold it under the current view."""
         clauses, mirrored = self.clauses, self.before.mirrored
         real: defaultdict[tuple[int, int], list[int]] = defaultdict(list)
@@ -85,7 +85,7 @@ class Step:
                     stored[offset, bit, value].append(this_way)
         return {key: clauses.any(literals) for key, literals in stored.items()}
 
-    def place(self, side: Side, row: Row) -> None:
+    def place(self, side: Demands, row: Row) -> None:
         for (offset, bit, value), spelled in side.items():
             cells = row.padded(offset + len(self.at))[offset:]
             pairs = zip(self.at, cells, strict=False)
@@ -159,7 +159,7 @@ class Step:
                 self.clauses.extend([[-same, new], [-fewer, -chosen, new]])
             self.clauses.add(-old[-1], -chosen)
 
-    def forbid_earlier_match(self, left_side: Side) -> None:
+    def forbid_earlier_match(self, left_side: Demands) -> None:
         """No match lies before the position; under a mirrored view, none lies after it."""
         clauses, mirrored = self.clauses, self.before.mirrored
         cells = self.before.padded(len(self.past) + self.longest_left)

@@ -7,8 +7,17 @@ from collections.abc import Callable, Iterable
 
 from chainproof.puzzles.errors import LevelError, Place
 from chainproof.puzzles.level import MAX_RULES, Kind, Rule
-from chainproof.puzzles.signs import ANY_ARROW, excerpt, fold
-from chainproof.puzzles.tokens import BARE, Sign, Token, letters_of, shifted, tokens
+from chainproof.puzzles.tokens import (
+    ANY_ARROW,
+    BARE,
+    Sign,
+    Token,
+    excerpt,
+    fold,
+    letters_of,
+    shifted,
+    tokens,
+)
 
 _COMMON_RULE = re.compile(r"(\w{0,99})(?:→|->)(\w{0,99})(?:\[(\d{1,9})\])?", re.ASCII)
 # Ends that level text could take for a bullet, a comment, quotation marks or a full stop.

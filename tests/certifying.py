@@ -2,11 +2,11 @@
 
 import json
 
-from chainproof.solver.certificates.certificate import Certificate
-from chainproof.solver.certificates.drat_prover import refute
+from chainproof.solver.core.findings import Knowledge, Task, run_for
+from chainproof.solver.core.result import conclude
+from chainproof.solver.engines.certified_sat import refute
 from chainproof.solver.engines.search import search
-from chainproof.solver.findings import Knowledge, Task, run_for
-from chainproof.solver.result import conclude
+from chainproof.solver.portfolio.certify import Certificate
 from tests.support import make_level
 
 FOUR_MOVES = make_level("ab→b, aa→b, bb→aa[3], aaa→a", "abab", "b", name="four")

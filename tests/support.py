@@ -1,10 +1,15 @@
-"""What tests share: the program, small levels, and the optional folder of cases."""
+"""What tests share: the program, its processes, small levels, and the optional cases."""
 
 import json
+import re
+import signal
 import subprocess
 import sys
+import time
+from contextlib import contextmanager
 from pathlib import Path
 
+import psutil
 import pytest
 
 from chainproof.puzzles.level import Level
@@ -40,3 +45,30 @@ def run(*arguments, stdin="", timeout=300, **options):
 
 def json_lines(finished):
     return [json.loads(line) for line in finished.stdout.splitlines()]
+
+
+def has_ended(pid):
+    """Whether the process ends soon. A killed orphan may stay a zombie until init gets to it."""
+    for _ in range(600):
+        try:
+            if psutil.Process(pid).status() == psutil.STATUS_ZOMBIE:
+                return True
+        except psutil.NoSuchProcess:
+            return True
+        time.sleep(0.05)
+    return False
+
+
+@contextmanager
+def serving(*arguments):
+    """The address of a new server, and its process."""
+    command = [*PROGRAM, "serve", "--port", "0", *map(str, arguments)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as process:
+        try:
+            yield re.search(r"http://\S+", process.stdout.readline())[0], process
+        finally:
+            process.send_signal(signal.SIGINT)
+            try:
+                process.wait(60)
+            finally:
+                process.kill()

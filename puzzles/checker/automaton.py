@@ -14,8 +14,8 @@ from chainproof.puzzles.checker.base import Limits, as_choice, as_int, as_list, 
 from chainproof.puzzles.level import Kind, Level, Match, Rule
 from chainproof.puzzles.moves import apply
 
-Node = TypeVar("Node", bound=Hashable)
-Pair = tuple[int, int]
+Vertex = TypeVar("Vertex", bound=Hashable)
+StatePair = tuple[int, int]
 
 
 class Automaton:
@@ -36,7 +36,9 @@ class Automaton:
             state = self.next[state][letter]
         return state
 
-    def closure(self, seeds: Iterable[Node], after: Callable[[Node], Iterable[Node]]) -> set[Node]:
+    def closure(
+        self, seeds: Iterable[Vertex], after: Callable[[Vertex], Iterable[Vertex]]
+    ) -> set[Vertex]:
         found = set(seeds)
         pending = list(found)
         while pending:
@@ -47,7 +49,7 @@ class Automaton:
                     pending.append(node)
         return found
 
-    def moves(self, rule: Rule, match: Match) -> set[Pair]:
+    def moves(self, rule: Rule, match: Match) -> set[StatePair]:
         """The states of a string and of its result, for every use of `rule` on any string."""
         if rule.kind is Kind.REVERSE:
             return set(self._reversals())
@@ -58,7 +60,7 @@ class Automaton:
         seeds = {(self.read(rule.left, state), self.read(rule.right, state)) for state in prefixes}
         return self._side_by_side(seeds, self.letters)
 
-    def _side_by_side(self, seeds: Iterable[Pair], renamed: list[str]) -> set[Pair]:
+    def _side_by_side(self, seeds: Iterable[StatePair], renamed: list[str]) -> set[StatePair]:
         columns, to = list(zip(self.letters, renamed, strict=True)), self.next
         return self.closure(seeds, lambda at: [(to[at[0]][x], to[at[1]][y]) for x, y in columns])
 
@@ -78,14 +80,14 @@ class Automaton:
         prefixes = self.closure([(0, "")], longer)
         return {state for state, tail in prefixes if (tail + left).find(left) == len(tail)}
 
-    def _reversals(self) -> Iterator[Pair]:
+    def _reversals(self) -> Iterator[StatePair]:
         """Read a string forwards, and walk its mirror image back from each state to state 0."""
         sources: dict[tuple[int, str], list[int]] = {}
         for state in self.reachable:
             for letter, target in self.next[state].items():
                 sources.setdefault((target, letter), []).append(state)
 
-        def inwards(pair: Pair) -> Iterator[Pair]:
+        def inwards(pair: StatePair) -> Iterator[StatePair]:
             for letter, ahead in self.next[pair[0]].items():
                 self.limits.tick()
                 yield from ((ahead, back) for back in sources.get((pair[1], letter), ()))

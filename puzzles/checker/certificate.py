@@ -21,7 +21,7 @@ from chainproof.puzzles.checker.evidence import check_evidence
 from chainproof.puzzles.errors import LevelError
 from chainproof.puzzles.formats.objects import level_from_object
 from chainproof.puzzles.level import Level, Move
-from chainproof.puzzles.replay import ReplayError, replay
+from chainproof.puzzles.moves import ReplayError, replay
 
 FORMAT = "chainproof-certificate"
 VERSION = 1
@@ -39,7 +39,7 @@ _LEVEL_KEYS = ("name", "rules", "start", "goal", "match")
 
 
 @dataclass(frozen=True, slots=True)
-class Claim:
+class Proved:
     """What an accepted certificate proves. `kind` names its evidence, if it needs any."""
 
     level: Level
@@ -51,7 +51,7 @@ class Claim:
 
 def check_certificate(
     data: Any, limits: Limits, about: Sequence[Level] | None = None, drat: Checker | None = None
-) -> Claim:
+) -> Proved:
     """The claim, if `data` proves it and concerns one of the levels `about`. Raises Rejected."""
     require(isinstance(data, Mapping) and data.get("format") == FORMAT, "it is not a certificate")
     version = as_int(field(data, "version"), "the version")
@@ -75,7 +75,7 @@ def check_certificate(
         require(enough, f"the evidence shows only that no chain has fewer than {proved} moves")
     if "sha256" in data:
         require(data["sha256"] == checksum(data), "it was edited: its checksum does not match")
-    return Claim(level, verdict, data["steps"], data["lower_bound"], evidence and evidence["kind"])
+    return Proved(level, verdict, data["steps"], data["lower_bound"], evidence and evidence["kind"])
 
 
 def checksum(data: Mapping[str, Any]) -> str:

@@ -27,7 +27,7 @@ from chainproof.puzzles.level import Kind, Level, Rule
 from chainproof.puzzles.moves import apply
 
 
-class Automaton:
+class WeightedAutomaton:
     """Paths are sets of bits: bit c*states+q says that state q is reached at cost c or less."""
 
     def __init__(self, data: Any, bound: int, limits: Limits) -> None:
@@ -93,7 +93,7 @@ def _check_automaton(level: Level, data: Any, turns: set[Rule], bound: int, limi
     direction = as_choice(field(data, "direction"), '"direction"', "forward", "backward")
     order = 1 if direction == "forward" else -1
     origin, target = (level.start, level.goal)[::order]
-    automaton = Automaton(data, bound, limits)
+    automaton = WeightedAutomaton(data, bound, limits)
     require(automaton.cost(target) == 0, "the automaton's own end does not cost 0")
     after_one_turn = {apply(turn, origin) for turn in turns}
     for (image,) in images_of((origin,), turns, limits):

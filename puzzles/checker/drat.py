@@ -17,7 +17,7 @@ Clause = list[int]  # The first two literals are watched. A deleted clause is em
 
 def check_proof(formula: Iterable[Sequence[int]], proof: bytes, limits: Limits) -> None:
     """Return only if `proof` refutes `formula`."""
-    clauses = _Clauses(limits)
+    clauses = _ClauseSet(limits)
     for clause in formula:
         clauses.add(clause)
     for line, deletes, literals in _read_lines(proof, limits):
@@ -47,7 +47,7 @@ def _read_lines(proof: bytes, limits: Limits) -> Iterator[tuple[int, bool, list[
         yield number, line.startswith(b"d "), literals
 
 
-class _Clauses:
+class _ClauseSet:
     """The current formula, with all that unit propagation derives from it."""
 
     def __init__(self, limits: Limits) -> None:

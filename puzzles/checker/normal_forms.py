@@ -14,7 +14,7 @@ from chainproof.puzzles.checker.base import Limits, as_list, as_string, field, r
 from chainproof.puzzles.checker.orbits import orbits_of
 from chainproof.puzzles.level import Level
 
-Step = tuple[str, str]
+Simplification = tuple[str, str]
 
 
 def check(level: Level, evidence: Mapping[str, Any], limits: Limits) -> None:
@@ -33,13 +33,13 @@ def check(level: Level, evidence: Mapping[str, Any], limits: Limits) -> None:
         require(not agree(start, orbits.goal), "the start and the goal have the same normal form")
 
 
-def _read_step(step: Any) -> Step:
+def _read_step(step: Any) -> Simplification:
     left, right = (as_string(side, "a side") for side in as_list(step, "a simplification", 2))
     require((len(right), right) < (len(left), left), "a simplification does not simplify")
     return left, right
 
 
-def _normal_form(string: str, steps: list[Step], limits: Limits) -> str:
+def _normal_form(string: str, steps: list[Simplification], limits: Limits) -> str:
     while True:
         before = string
         for left, right in steps:
@@ -49,7 +49,9 @@ def _normal_form(string: str, steps: list[Step], limits: Limits) -> str:
             return string
 
 
-def _overlaps(first: Step, second: Step, limits: Limits) -> Iterator[tuple[str, str]]:
+def _overlaps(
+    first: Simplification, second: Simplification, limits: Limits
+) -> Iterator[tuple[str, str]]:
     """Both results, for each way in which the second left side can begin inside the first."""
     (outer, outer_result), (inner, inner_result) = first, second
     for at in range(len(outer)):

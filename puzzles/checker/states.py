@@ -23,13 +23,13 @@ from chainproof.puzzles.level import Level
 from chainproof.puzzles.moves import predecessors, successors
 
 Counts = tuple[int, ...]
-State = tuple[str, Counts]
+Position = tuple[str, Counts]
 
 
 def check_closed_set(level: Level, evidence: Mapping[str, Any], limits: Limits) -> None:
     """The states cover one end and all that follows any of them, yet lack the other end."""
     direction = as_choice(field(evidence, "direction"), "the direction", "forward", "backward")
-    side = _Side(level, evidence, direction, limits)
+    side = _Listing(level, evidence, direction, limits)
     states = side.add(field(evidence, "states"))
     side.require_origin()
     side.require_neighbours(states, "the set")
@@ -43,8 +43,8 @@ def check_layers(level: Level, evidence: Mapping[str, Any], limits: Limits) -> i
     A chain of at most a+b moves splits into at most a moves and at most b moves, so both sides
     would hold the string at the split, with counts that together keep the limits.
     """
-    ahead = _Side(level, evidence, "forward", limits)
-    behind = _Side(level, evidence, "backward", limits)
+    ahead = _Listing(level, evidence, "forward", limits)
+    behind = _Listing(level, evidence, "backward", limits)
     depth = ahead.add_layers(field(evidence, "forward"))
     depth += behind.add_layers(field(evidence, "backward"))
     for string, counts in ahead.counts.items():
@@ -56,7 +56,7 @@ def check_layers(level: Level, evidence: Mapping[str, Any], limits: Limits) -> i
     return depth + 1
 
 
-class _Side:
+class _Listing:
     """The states listed so far for one direction."""
 
     def __init__(
@@ -75,7 +75,7 @@ class _Side:
             self.slots[number] = len(self.most)
             self.most.append(limit)
 
-    def add(self, entries: Any) -> list[State]:
+    def add(self, entries: Any) -> list[Position]:
         states = []
         for entry in as_list(entries, "a set of states"):
             string, numbers = as_list(entry, "a state", 2)
@@ -103,7 +103,7 @@ class _Side:
         if not self._covers(origin, (0,) * len(self.most)):
             raise Rejected(f"the states do not begin with the {'start' if forward else 'goal'}")
 
-    def require_neighbours(self, states: list[State], where: str) -> None:
+    def require_neighbours(self, states: list[Position], where: str) -> None:
         for state in states:
             for number, string, counts in self._neighbours(*state):
                 if not self._covers(string, counts):

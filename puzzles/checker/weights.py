@@ -23,9 +23,9 @@ from chainproof.puzzles.checker.base import (
 from chainproof.puzzles.checker.orbits import orbits_of
 from chainproof.puzzles.level import Level
 
-Counts = Counter[str]
+Effect = Counter[str]
 # The sum of coefficient × uses, over some unknowns, is at most a bound.
-Cap = tuple[dict[int, int], int]
+Inequality = tuple[dict[int, int], int]
 
 _LARGEST = 2**512  # Keeps every product cheap.
 _DEEPEST = 200
@@ -35,8 +35,8 @@ def check(level: Level, evidence: Mapping[str, Any], limits: Limits) -> int | No
     orbits = orbits_of(level, evidence, limits)
     pairs = as_bool(field(evidence, "pairs"), '"pairs"')
     neighbours = ["", *orbits.letters] if pairs else [""]
-    effects: list[Counts] = []
-    caps: dict[str, Cap] = {}
+    effects: list[Effect] = []
+    caps: dict[str, Inequality] = {}
     for number, left, right in orbits.rewrites:
         for before, after in product(neighbours, repeat=2):
             limits.tick(10 + len(left) + len(right))
@@ -56,9 +56,9 @@ def check(level: Level, evidence: Mapping[str, Any], limits: Limits) -> int | No
     return steps
 
 
-def _change(old: list[str], new: list[str], pairs: bool) -> Counts:
+def _change(old: list[str], new: list[str], pairs: bool) -> Effect:
     """How counts differ between two pieces, each with its neighbours ("" for an end)."""
-    change: Counts = Counter()
+    change: Effect = Counter()
     for sign, piece in (-1, old), (1, new):
         for letter in piece[1:-1]:
             change[letter] += sign
@@ -70,9 +70,9 @@ def _change(old: list[str], new: list[str], pairs: bool) -> Counts:
 
 def _refute(
     node: Any,
-    effects: list[Counts],
-    needed: Counts,
-    caps: dict[str, Cap],
+    effects: list[Effect],
+    needed: Effect,
+    caps: dict[str, Inequality],
     depth: int,
     limits: Limits,
 ) -> None:
@@ -94,11 +94,11 @@ def _refute(
 
 
 def _weigh(
-    leaf: Any, effects: list[Counts], needed: Counts, caps: dict[str, Cap], limits: Limits
+    leaf: Any, effects: list[Effect], needed: Effect, caps: dict[str, Inequality], limits: Limits
 ) -> None:
     weights = as_object(field(leaf, "weights"), '"weights"')
 
-    def weight(change: Counts) -> int:
+    def weight(change: Effect) -> int:
         limits.tick(1 + len(change))
         return sum(_number(weights.get(name, 0), "a weight") * n for name, n in change.items())
 

@@ -7,12 +7,11 @@ import re
 from collections.abc import Iterator
 
 from chainproof.puzzles.errors import LevelError
-from chainproof.puzzles.formats.fit import require, require_plain_rewrites
+from chainproof.puzzles.formats.fields import require_fit, require_plain_rewrites
 from chainproof.puzzles.formats.origin import Origin
 from chainproof.puzzles.level import Kind, Level, Match, Rule
 from chainproof.puzzles.notation import check_rule_count
-from chainproof.puzzles.signs import ANY_ARROW, excerpt, fold_all
-from chainproof.puzzles.tokens import checked_letters
+from chainproof.puzzles.tokens import ANY_ARROW, checked_letters, excerpt, fold_all
 
 _ADVENT_START = "e"
 _REPLACEMENT = re.compile(r"(\w++)\s*+(?:=>|->|[→⇒⟶])\s*+(\w++)")
@@ -59,7 +58,9 @@ def write_noip(level: Level) -> str:
     is_plain = all(
         s.split() == [s] and s.isprintable() and fold_all(s) == s for p in pairs for s in p
     )
-    require(is_plain, level, "noip", "a string is empty, or holds a space or a full-width letter")
+    require_fit(
+        is_plain, level, "noip", "a string is empty, or holds a space or a full-width letter"
+    )
     return text
 
 
@@ -90,10 +91,12 @@ def read_advent(text: str, origin: Origin) -> Iterator[Level]:
 
 def write_advent(level: Level) -> str:
     require_plain_rewrites(level, "advent", Match.ANY)
-    require(level.start == _ADVENT_START, level, "advent", 'its start is not "e"')
+    require_fit(level.start == _ADVENT_START, level, "advent", 'its start is not "e"')
     strings = [level.goal, *(side for rule in level.rules for side in (rule.left, rule.right))]
     is_plain = all(
         re.fullmatch(r"\w+", string) and fold_all(string) == string for string in strings
     )
-    require(is_plain, level, "advent", "a string is empty, or holds more than letters and digits")
+    require_fit(
+        is_plain, level, "advent", "a string is empty, or holds more than letters and digits"
+    )
     return "".join(f"{rule.left} => {rule.right}\n" for rule in level.rules) + f"\n{level.goal}\n"

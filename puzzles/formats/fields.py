@@ -1,13 +1,13 @@
-"""A level's fields: what people call them, and how the optional ones are read and written."""
+"""A level's fields: what people call them, how they are read and written, and where they fit."""
 
 import json
 import re
 from enum import StrEnum
 
 from chainproof.puzzles.errors import LevelError, Place
-from chainproof.puzzles.level import Match
-from chainproof.puzzles.notation import format_chain, parse_chain, quote
-from chainproof.puzzles.signs import ANY_ARROW, compose, excerpt, fold, fold_all
+from chainproof.puzzles.level import Kind, Level, Match
+from chainproof.puzzles.notation import format_chain, format_rule, parse_chain, quote
+from chainproof.puzzles.tokens import ANY_ARROW, compose, excerpt, fold, fold_all
 
 FORMAT_VERSION = 1
 
@@ -117,3 +117,17 @@ def check_version(version: object, place: Place | None) -> None:
             f"version {FORMAT_VERSION}. Upgrade chainproof.",
             place,
         )
+
+
+def require_fit(fits: bool, level: Level, format: str, why_not: str) -> None:
+    if not fits:
+        cause = f"{level.name} does not fit the {format} format: {why_not}."
+        raise LevelError(cause, name=level.name)
+
+
+def require_plain_rewrites(level: Level, format: str, match: Match) -> None:
+    """For formats that have no limits, reversals or swaps, and one way to match."""
+    for rule in level.rules:
+        is_plain = rule.kind is Kind.REWRITE and rule.limit is None
+        require_fit(is_plain, level, format, f"it has no way to write {format_rule(rule)}")
+    require_fit(level.match is match, level, format, f"there, rules always have match: {match}")

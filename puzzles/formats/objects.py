@@ -14,8 +14,7 @@ from chainproof.puzzles.notation import (
     parse_rule,
     parse_rules,
 )
-from chainproof.puzzles.signs import fold_all
-from chainproof.puzzles.tokens import checked_letters
+from chainproof.puzzles.tokens import checked_letters, fold_all
 
 _KINDS = {str: "a string", list: "a list", dict: "an object", bool: "true or false"}
 

@@ -1,13 +1,24 @@
-"""Level sets in JSON: JSON Lines, an array, or one object. Sed puzzles may be among them."""
+"""Level sets in JSON: JSON Lines, an array, or one object.
+
+Sed puzzles may be among them: their goal is the empty string, and they have `match: first`.
+"""
 
 from collections.abc import Iterable, Iterator
+from typing import Any
 
-from chainproof.puzzles.errors import LevelError
+from chainproof.puzzles.errors import LevelError, Place
+from chainproof.puzzles.formats.fields import require_fit, require_plain_rewrites
 from chainproof.puzzles.formats.json_values import Value, read_document, read_lines
-from chainproof.puzzles.formats.objects import level_from_object, level_to_line, name_in
+from chainproof.puzzles.formats.objects import (
+    level_from_object,
+    level_to_line,
+    literal,
+    name_in,
+    to_json,
+)
 from chainproof.puzzles.formats.origin import Origin
-from chainproof.puzzles.formats.sed import is_sed_puzzle, level_from_sed
-from chainproof.puzzles.level import Level
+from chainproof.puzzles.level import Kind, Level, Match, Rule
+from chainproof.puzzles.notation import check_rule_count
 
 
 def stream_set(lines: Iterable[str | LevelError], origin: Origin) -> Iterator[Level | LevelError]:
@@ -56,3 +67,34 @@ def _level(value: Value | LevelError, name: str) -> Level | LevelError:
         return level_from_object(data, name, place)
     except LevelError as error:
         return error
+
+
+def is_sed_puzzle(data: dict[str, Any]) -> bool:
+    return "transitions" in data and "rules" not in data
+
+
+def level_from_sed(data: dict[str, Any], name: str, place: Place) -> Level:
+    name = name_in(data, "problem_id") or name
+    try:
+        rules = _rules(data.get("transitions"), place)
+        return Level(rules, literal(data, "initial_string", place), "", Match.FIRST, name)
+    except LevelError as error:
+        raise LevelError(error.cause, place, name) from None
+
+
+def _rules(transitions: object, place: Place) -> tuple[Rule, ...]:
+    if not isinstance(transitions, list) or not all(isinstance(t, dict) for t in transitions):
+        raise LevelError('"transitions" must be a list like [{"src": "ab", "tgt": "c"}].', place)
+    check_rule_count(len(transitions), place)
+    return tuple(
+        Rule(Kind.REWRITE, literal(transition, "src", place), literal(transition, "tgt", place))
+        for transition in transitions
+    )
+
+
+def write_sed(level: Level) -> str:
+    require_plain_rewrites(level, "sed", Match.FIRST)
+    require_fit(not level.goal, level, "sed", "its goal is not empty")
+    transitions = [{"src": rule.left, "tgt": rule.right} for rule in level.rules]
+    puzzle = {"problem_id": level.name, "initial_string": level.start, "transitions": transitions}
+    return to_json(puzzle) + "\n"

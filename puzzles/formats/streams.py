@@ -9,7 +9,7 @@ from typing import IO
 from chainproof.puzzles.errors import LevelError, Place
 from chainproof.puzzles.formats.decoding import MAX_BYTES, decode, marked_encoding, too_large
 from chainproof.puzzles.formats.json_values import is_blank, looks_like_json
-from chainproof.puzzles.signs import QUOTED
+from chainproof.puzzles.tokens import QUOTED
 
 
 def lines_or_text(

@@ -21,8 +21,7 @@ from chainproof.puzzles.notation import (
     parse_string,
     quote,
 )
-from chainproof.puzzles.signs import ANY_ARROW, excerpt, fold_all
-from chainproof.puzzles.tokens import checked_letters
+from chainproof.puzzles.tokens import ANY_ARROW, checked_letters, excerpt, fold_all
 
 if TYPE_CHECKING:
     from _csv import Reader

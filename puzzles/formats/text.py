@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from chainproof.puzzles.errors import LevelError, Place
-from chainproof.puzzles.formats import fields, slips
+from chainproof.puzzles.formats import ambiguities, fields
 from chainproof.puzzles.formats.fields import REQUIRED, Field
 from chainproof.puzzles.formats.origin import Origin, level_or_error
 from chainproof.puzzles.formats.text_blocks import Block, Entry, find_blocks
@@ -61,7 +61,7 @@ def level_to_text(level: Level, japanese: bool = False) -> str:
     for write in (format_string, quote):
         rules = ("、" if japanese else ", ").join(format_rule(rule, write) for rule in level.rules)
         start, goal = write(level.start), write(level.goal)
-        if not slips.doubtful_sign(level, [rules, start, goal]):
+        if not ambiguities.doubtful_sign(level, [rules, start, goal]):
             break
     values = {
         Field.NAME: None if level.name == "level" else fields.format_name(level.name),
@@ -103,7 +103,7 @@ def _level(block: Block, name: str, origin: Origin) -> Level:
     if not rules and listed[0][1]:
         raise LevelError("no rules follow. A rule looks like ab→c.", value(lines[0])[1])
     strings = [string_line(entries[field]) for field in (Field.START, Field.GOAL)]
-    ends = [slips.without_quotation_marks(line, tuple(rules)) for line, _ in strings]
+    ends = [ambiguities.without_quotation_marks(line, tuple(rules)) for line, _ in strings]
     start, goal = (parse_string(*value(line)) for line in ends)
     match, par, answer = (entries.get(field) for field in (Field.MATCH, Field.PAR, Field.ANSWER))
     level = Level(
@@ -115,9 +115,9 @@ def _level(block: Block, name: str, origin: Origin) -> Level:
         fields.parse_par(*value(par.head)) if par else None,
         fields.parse_answer(answer_text(answer), start) if answer else None,
     )
-    slips.check_punctuation(level, lines + ends, origin)
+    ambiguities.check_punctuation(level, lines + ends, origin)
     for _, leftovers in (*listed, *strings):
-        slips.check_leftovers(level, leftovers, origin)
+        ambiguities.check_leftovers(level, leftovers, origin)
     return level
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from chainproof.puzzles.formats.fields import REQUIRED, Field
 from chainproof.puzzles.formats.text_lines import Line, Role
-from chainproof.puzzles.signs import ANY_ARROW
+from chainproof.puzzles.tokens import ANY_ARROW
 
 _HEADINGS = (Role.TITLE, Role.PROBLEM, Role.EXAMPLE)
 _GAPS = (Role.BLANK, Role.RULED, *_HEADINGS)

@@ -6,7 +6,7 @@ from chainproof.puzzles.errors import LevelError
 from chainproof.puzzles.formats.origin import Origin
 from chainproof.puzzles.formats.text_blocks import Entry
 from chainproof.puzzles.formats.text_lines import BULLET, Line, Role
-from chainproof.puzzles.signs import ANY_ARROW, QUOTED, SEPARATORS, excerpt
+from chainproof.puzzles.tokens import ANY_ARROW, QUOTED, SEPARATORS, excerpt
 
 _QUOTED_OR_COMMENT = re.compile(rf"{QUOTED}|(?P<comment>\s(?:#|//)\s++(?!\[))")
 _COMMENT_LINE = re.compile(r"\s*+(?:(?:#++|//)\s|<!--|※)")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from chainproof.puzzles.errors import LevelError
-from chainproof.puzzles.formats import contests, objects, sed, sets, tables, text, xsb
+from chainproof.puzzles.formats import contests, objects, sets, tables, text, xsb
 from chainproof.puzzles.formats.reading import format_named
 from chainproof.puzzles.level import Level
 
@@ -29,7 +29,7 @@ _WRITERS = {
     "japanese": _Writer(text.write_japanese, between="\n"),
     "jsonl": _Writer(sets.write_line),
     "json": _Writer(objects.level_to_line, "[\n", ",\n", "\n]\n"),
-    "sed": _Writer(sed.write_sed),
+    "sets": _Writer(sets.write_sed),
     "csv": _table(","),
     "tsv": _table("\t"),
     "noip": _Writer(contests.write_noip, between=None),

@@ -10,7 +10,7 @@ from chainproof.puzzles.errors import LevelError, Place
 from chainproof.puzzles.formats.corridor import BOX, PLAYER, Corridor, as_corridor
 from chainproof.puzzles.level import MAX_LETTERS, Level
 
-Cell = tuple[int, int]  # Row and column.
+Square = tuple[int, int]  # Row and column.
 
 _ROW = re.compile(r"[-_ ]*#[-_ #@+$*.]*")
 _WALLED = re.compile(r"[-_ ]*#\S.*#|#.#")
@@ -99,7 +99,7 @@ def _is_row(line: str) -> bool:
 
 
 def _corridor(board: _Board, file: str) -> Corridor:
-    def refuse(cause: str, cell: Cell = (0, 0)) -> LevelError:
+    def refuse(cause: str, cell: Square = (0, 0)) -> LevelError:
         return LevelError(cause, Place(file, board.line + cell[0], cell[1] + 1))
 
     signs = {(y, x): sign for y, row in enumerate(board.rows) for x, sign in enumerate(row)}

@@ -3,8 +3,8 @@
 from chainproof.api import load, parse, solve
 from chainproof.puzzles.errors import LevelError
 from chainproof.puzzles.level import Level, Move
-from chainproof.solver.findings import InternalFault
-from chainproof.solver.result import Result, Verdict
+from chainproof.solver.core.findings import InternalFault
+from chainproof.solver.core.result import Result, Verdict
 
 __all__ = [
     "InternalFault",

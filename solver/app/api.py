@@ -6,14 +6,14 @@ from typing import Literal
 
 from chainproof.puzzles.errors import LevelError
 from chainproof.puzzles.level import Level
-from chainproof.solver.budget import Budget
-from chainproof.solver.member import Engine
-from chainproof.solver.result import Result
+from chainproof.solver.core.budget import Budget
+from chainproof.solver.core.result import Result
+from chainproof.solver.core.technique import Engine
 
 
 def parse(text: str) -> Level:
     """The one level in `text`, in any format that chainproof reads. Raises LevelError."""
-    from chainproof.puzzles.sources import read_text
+    from chainproof.puzzles.formats.sources import read_text
 
     levels = _all_levels(read_text(text))
     if len(levels) != 1:
@@ -23,7 +23,7 @@ def parse(text: str) -> Level:
 
 def load(source: str | os.PathLike[str]) -> list[Level]:
     """The levels of a file, a folder or a bundled name like `blockll/20`. Raises LevelError."""
-    from chainproof.puzzles.sources import read_source
+    from chainproof.puzzles.formats.sources import read_source
 
     return _all_levels(read_source(os.fspath(source)))
 
@@ -41,7 +41,7 @@ def solve(
 
     Works from any thread. Raises InternalFault if two techniques contradict each other.
     """
-    from chainproof.solver.solve import solve_level
+    from chainproof.solver.portfolio.solve import solve_level
 
     if not isinstance(level, Level):
         raise TypeError("solve() takes a Level: get one from parse() or load()")

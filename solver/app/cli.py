@@ -9,10 +9,9 @@ from typing import Annotated
 
 import typer
 
-from chainproof.commands.exits import Exit
-from chainproof.commands.output import complain
+from chainproof.commands.output import Exit, complain
 from chainproof.puzzles.errors import LevelError
-from chainproof.solver.findings import InternalFault
+from chainproof.solver.core.findings import InternalFault
 
 # Each is the function `command` of the module of that name in `commands`.
 COMMANDS = (

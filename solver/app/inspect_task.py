@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from chainproof.solver.runs.extras import require_extra
+from chainproof.solver.runtime.extras import require_extra
 
 require_extra("inspect", "inspect_ai", "The Inspect AI task")
 
@@ -13,14 +13,14 @@ from inspect_ai.dataset import MemoryDataset, Sample
 from inspect_ai.scorer import CORRECT, INCORRECT, Score, Scorer, Target, accuracy, scorer, stderr
 from inspect_ai.solver import TaskState, generate
 
+from chainproof.puzzles.formats.sources import read_source
 from chainproof.puzzles.level import Level
-from chainproof.puzzles.sources import read_source
-from chainproof.solver.budget import Budget, machine_cores
-from chainproof.solver.scoring.key import read_key
-from chainproof.solver.scoring.marks import Submission, mark
-from chainproof.solver.scoring.prompts import PROMPT_VERSION, write_prompt
-from chainproof.solver.scoring.submissions import levels_by_name
-from chainproof.solver.scoring.wording import Language
+from chainproof.solver.core.budget import Budget, machine_cores
+from chainproof.solver.jobs.scoring.key import read_key
+from chainproof.solver.jobs.scoring.marks import Submission, mark
+from chainproof.solver.jobs.scoring.prompt_texts import Language
+from chainproof.solver.jobs.scoring.prompts import PROMPT_VERSION, write_prompt
+from chainproof.solver.jobs.scoring.submissions import levels_by_name
 
 
 @task

@@ -1,19 +1,42 @@
-"""Draws a chain as rows of coloured blocks, in SVG."""
+"""Draws a chain as rows of coloured blocks, in SVG. The page uses the same colours."""
 
 import unicodedata
+from collections.abc import Iterable
 from html import escape
 
-from chainproof.palette import PALETTE, assign_looks
 from chainproof.puzzles.level import Kind, Level, Move, Rule
 from chainproof.puzzles.notation import format_whole_number
-from chainproof.solver.result import Result, Verdict, counted
+from chainproof.solver.core.result import Result, Verdict, counted
 
+# Okabe and Ito's palette for colour-blind readers, with grey for black. Each fill has its ink.
+PALETTE = (
+    ("#e69f00", "#000000"),
+    ("#56b4e9", "#000000"),
+    ("#009e73", "#000000"),
+    ("#f0e442", "#000000"),
+    ("#0072b2", "#ffffff"),
+    ("#d55e00", "#000000"),
+    ("#cc79a7", "#000000"),
+    ("#4d4d4d", "#ffffff"),
+)
 _BLOCK, _PITCH, _ROW = 26, 29, 38
 _SMALL = 0.7  # Rules are drawn at this scale.
 _MARGIN, _HEADER, _NUMBERS = 20, 58, 34
 _LETTERS_PER_LINE = 60
 _MOST_TITLE_LETTERS = 110
 _INK, _FAINT = "#1c2430", "#5d6878"
+
+
+def assign_looks(letters: Iterable[str]) -> dict[str, int]:
+    """A number for each letter. It wraps round the palette, and every second round is of discs.
+
+    `a` to `h` always look the same; other letters take the free numbers in order.
+    """
+    ordered = sorted(set(letters))
+    looks = {letter: ord(letter) - ord("a") for letter in ordered if "a" <= letter <= "h"}
+    taken = set(looks.values())
+    free = (number for number in range(len(ordered) + len(PALETTE)) if number not in taken)
+    return looks | {letter: next(free) for letter in ordered if letter not in looks}
 
 
 def draw_chain(level: Level, result: Result) -> str:

@@ -12,9 +12,9 @@ from rapidfuzz.distance import Levenshtein
 
 from chainproof.puzzles.level import Level, Move
 from chainproof.puzzles.moves import predecessors, successors
+from chainproof.solver.core.findings import Chain, Findings, Knowledge, Task
+from chainproof.solver.core.uses import Uses
 from chainproof.solver.engines.sweep.plans import every_turn, unturned
-from chainproof.solver.engines.uses import Uses
-from chainproof.solver.findings import Chain, Findings, Knowledge, Task
 
 # What a move already made weighs against a letter of distance. Each attempt takes the next.
 _WEIGHTS = (0.3, 0.05, 0.6, 0.15, 0.9)
@@ -24,13 +24,13 @@ _BYTES_PER_STRING = 450
 
 
 @dataclass(slots=True)
-class Visit:
+class Trail:
     string: str
     used: int
     moves: int
     rule: int = 0
     position: int | None = None
-    parent: "Visit | None" = None
+    parent: "Trail | None" = None
 
     def trail(self) -> list[Move]:
         """The moves back to this side's origin, the latest first."""
@@ -48,11 +48,11 @@ class Front:
         origin, target = (level.start, level.goal) if forward else (level.goal, level.start)
         plans = every_turn(level, most=8) or [()]
         self.targets = [(unturned(level, plan, target), len(plan)) for plan in plans]
-        self.seen = {origin: [Visit(origin, 0, 0)]}
+        self.seen = {origin: [Trail(origin, 0, 0)]}
         self.queue = [(0.0, 0, self.seen[origin][0])]
         self._order = count(1)
 
-    def expand(self, horizon: int | None) -> Iterator[Visit | None]:
+    def expand(self, horizon: int | None) -> Iterator[Trail | None]:
         """Try each move from the most promising visit; yield the new visit, or None."""
         priority, _, parent = heapq.heappop(self.queue)
         moves = parent.moves + 1
@@ -67,7 +67,7 @@ class Front:
                 if any(r.moves <= moves and self.uses.at_most(r.used, used) for r in rivals):
                     yield None
                     continue
-                visit = Visit(string, used, moves, number, position, parent)
+                visit = Trail(string, used, moves, number, position, parent)
                 rivals.append(visit)
                 far = min(
                     Levenshtein.distance(string, target, score_hint=int(priority)) + turns

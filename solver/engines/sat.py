@@ -7,7 +7,7 @@ from pysat.solvers import Solver
 
 from chainproof.encodings.unrolling import Unrolling
 from chainproof.puzzles.level import Kind, Level
-from chainproof.solver.findings import (
+from chainproof.solver.core.findings import (
     Chain,
     Finding,
     Findings,
@@ -17,7 +17,7 @@ from chainproof.solver.findings import (
     Task,
     Unsolvable,
 )
-from chainproof.solver.result import counted
+from chainproof.solver.core.result import counted
 
 # Glucose is faster while a bound takes few conflicts, and CaDiCaL from there on.
 _CONFLICTS_FOR_GLUCOSE = 40_000

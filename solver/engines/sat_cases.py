@@ -10,9 +10,9 @@ a chain that the level lacks; the exact formula takes over from there.
 from dataclasses import dataclass, replace
 
 from chainproof.puzzles.level import Kind, Level, Match, Rule
+from chainproof.solver.core.findings import Findings, Knowledge, LowerBound, Task, Unsolvable
 from chainproof.solver.engines.sat import deepen
 from chainproof.solver.engines.sweep.plans import every_turn, sides_after, unturned
-from chainproof.solver.findings import Findings, Knowledge, LowerBound, Task, Unsolvable
 
 _MOST_IMAGES = 4
 

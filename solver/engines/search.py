@@ -10,8 +10,7 @@ from collections.abc import Generator, Iterator
 
 from chainproof.puzzles.level import Kind, Level, Match, Move, Rule
 from chainproof.puzzles.moves import predecessors, successors
-from chainproof.solver.engines.uses import Uses
-from chainproof.solver.findings import (
+from chainproof.solver.core.findings import (
     Chain,
     Evidence,
     Findings,
@@ -21,7 +20,8 @@ from chainproof.solver.findings import (
     Task,
     Unsolvable,
 )
-from chainproof.solver.result import counted
+from chainproof.solver.core.result import counted
+from chainproof.solver.core.uses import Uses
 
 State = tuple[str, int]  # A string, and the packed uses that lead to it.
 

@@ -9,8 +9,8 @@ from collections.abc import Generator
 import z3
 
 from chainproof.encodings import bitvectors
-from chainproof.solver.findings import Chain, Findings, GaveUp, Knowledge, LowerBound, Task
-from chainproof.solver.result import counted
+from chainproof.solver.core.findings import Chain, Findings, GaveUp, Knowledge, LowerBound, Task
+from chainproof.solver.core.result import counted
 
 _CONFLICTS_PER_TURN = 500
 

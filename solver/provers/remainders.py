@@ -7,10 +7,10 @@ weights make every column a multiple of d, but not the target.
 
 from collections.abc import Iterator, Sequence
 
-Row = list[int]
+Integers = list[int]
 
 
-def remainders(columns: Sequence[Row], target: Row) -> Iterator[tuple[Row, int]]:
+def remainders(columns: Sequence[Integers], target: Integers) -> Iterator[tuple[Integers, int]]:
     """Weights and a modulus that divides the weight of every column, but not the target's."""
     width, height = len(columns), len(target)
     # Each row is followed by the weights that made it.
@@ -28,7 +28,7 @@ def remainders(columns: Sequence[Row], target: Row) -> Iterator[tuple[Row, int]]
             yield [weight % modulus for weight in weights], modulus
 
 
-def _isolate(rows: list[Row], width: int) -> Row:
+def _isolate(rows: list[Integers], width: int) -> Integers:
     """Remove a row that has at most one entry, in a column where no other row has one."""
     row = rows.pop()
     while entries := [j for j in range(width) if row[j]]:

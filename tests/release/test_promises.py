@@ -37,7 +37,7 @@ def with_keys_of(old, new):
 
 
 @pytest.mark.parametrize(
-    "case", map(json.loads, recorded("commands.jsonl").splitlines()), ids=lambda c: c["command"]
+    "case", [*map(json.loads, recorded("commands.jsonl").splitlines())], ids=lambda c: c["command"]
 )
 def test_a_command_gives_the_same_exit_code_keys_and_values(case, files):
     stored = {path: path.read_bytes() for path in files.glob("*.*")}

@@ -5,11 +5,10 @@ from typing import Annotated
 import typer
 
 from chainproof.commands import options
-from chainproof.commands.exits import Exit, finish, interruptible
-from chainproof.commands.output import print_error, print_json, say
+from chainproof.commands.output import Exit, finish, interruptible, print_error, print_json, say
 from chainproof.puzzles.errors import LevelError
-from chainproof.puzzles.sources import STANDARD_INPUT, read_source
-from chainproof.solver.budget import Budget
+from chainproof.puzzles.formats.sources import STANDARD_INPUT, read_source
+from chainproof.solver.core.budget import Budget
 
 _ANSWER_FILE = (
     'A reply, or - for standard input. For several levels: JSON Lines of {"name", "answer"}, '
@@ -28,9 +27,9 @@ def command(
     as_json: options.AsJson = False,
 ) -> None:
     """Grade an answer: whether it is right, and where it first goes wrong."""
-    from chainproof.solver.referee.answer_files import pair_up
-    from chainproof.solver.referee.batch import grade_all
-    from chainproof.solver.referee.report import describe, summarize
+    from chainproof.solver.grading.answer_files import pair_up
+    from chainproof.solver.grading.grade import grade_all
+    from chainproof.solver.grading.grade_report import describe, summarize
 
     if source == answer_file == STANDARD_INPUT:
         raise LevelError("the levels and the answers cannot both come from standard input.")

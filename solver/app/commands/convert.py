@@ -5,8 +5,7 @@ from typing import Annotated
 import typer
 
 from chainproof.commands import options
-from chainproof.commands.exits import Exit, finish
-from chainproof.commands.output import complain
+from chainproof.commands.output import Exit, complain, finish
 from chainproof.puzzles.errors import LevelError
 
 _TO = "The format to write: jsonl, json, text, japanese, csv, tsv, sed, noip, advent or xsb."

@@ -9,16 +9,23 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from chainproof.commands import options
-from chainproof.commands.exits import Exit, finish, interruptible
 from chainproof.commands.long_runs import with_progress
-from chainproof.commands.output import complain, print_error, print_json, say
+from chainproof.commands.output import (
+    Exit,
+    complain,
+    finish,
+    interruptible,
+    print_error,
+    print_json,
+    say,
+)
 from chainproof.puzzles.errors import LevelError, Place
-from chainproof.solver.budget import Budget
-from chainproof.solver.crosscheck.testimony import Status
-from chainproof.solver.member import Engine
+from chainproof.solver.core.budget import Budget
+from chainproof.solver.core.technique import Engine
+from chainproof.solver.jobs.crosscheck.witnesses import Status
 
 if TYPE_CHECKING:
-    from chainproof.solver.crosscheck.hearing import Hearing
+    from chainproof.solver.jobs.crosscheck.compare import Comparison
 
 _INDEPENDENT = (Engine.SAT, Engine.SMT, Engine.SEARCH)
 _EXITS = {Status.DISAGREE: Exit.FAULT, Status.UNANSWERED: Exit.UNKNOWN}
@@ -55,10 +62,10 @@ def command(
     as_json: options.AsJson = False,
 ) -> None:
     """Compare SAT, SMT, search and your own solver. Exit 0 if they agree, 1 if not."""
-    from chainproof.solver.crosscheck import fuzz as fuzzing
-    from chainproof.solver.crosscheck.hearing import crosscheck_all
-    from chainproof.solver.crosscheck.panel import Panel
-    from chainproof.solver.crosscheck.program import Program
+    from chainproof.solver.jobs.crosscheck import fuzz as fuzzing
+    from chainproof.solver.jobs.crosscheck.compare import crosscheck_all
+    from chainproof.solver.jobs.crosscheck.outside import OutsideSolver
+    from chainproof.solver.jobs.crosscheck.witnesses import Panel
 
     if bool(sources) == bool(fuzz):
         raise LevelError("give either a SOURCE or --fuzz N.", Place("crosscheck"))
@@ -71,37 +78,37 @@ def command(
     except ValueError as error:
         raise typer.BadParameter(str(error)) from error
     witnesses = set(engines or (Engine if fuzz else _INDEPENDENT))
-    outsiders = {} if against is None else {"yours": Program.parse(against, against_format)}
+    outsiders = {} if against is None else {"yours": OutsideSolver.parse(against, against_format)}
     if len(witnesses) + len(outsiders) < 2:
         raise LevelError("one witness is too few. Add an --engine or --against.", Place("--engine"))
     levels = chain(options.read_sources(sources or (), format), fuzzing.random_levels(fuzz, seed))
     with interruptible() as cancel:
-        hearings = crosscheck_all(levels, Panel(witnesses, budget, outsiders, cancel), save)
+        comparisons = crosscheck_all(levels, Panel(witnesses, budget, outsiders, cancel), save)
         if fuzz:
-            hearings = with_progress(hearings, "Fuzzing", fuzz)
-        codes = _print(hearings, as_json, only_trouble=bool(fuzz))
+            comparisons = with_progress(comparisons, "Fuzzing", fuzz)
+        codes = _print(comparisons, as_json, only_trouble=bool(fuzz))
     finish(codes)
 
 
 def _print(
-    hearings: Iterable["Hearing | LevelError"], as_json: bool, only_trouble: bool
+    comparisons: Iterable["Comparison | LevelError"], as_json: bool, only_trouble: bool
 ) -> set[Exit]:
-    from chainproof.solver.crosscheck.wording import describe, summarize
+    from chainproof.solver.jobs.crosscheck.compare import describe, summarize
 
     codes, statuses = set[Exit](), Counter[Status]()
-    for hearing in hearings:
-        if isinstance(hearing, LevelError):
-            print_error(hearing, as_json)
+    for comparison in comparisons:
+        if isinstance(comparison, LevelError):
+            print_error(comparison, as_json)
             codes.add(Exit.BAD_INPUT)
             continue
-        statuses[hearing.status] += 1
-        codes.add(_EXITS.get(hearing.status, Exit.OK))
+        statuses[comparison.status] += 1
+        codes.add(_EXITS.get(comparison.status, Exit.OK))
         if as_json:
-            print_json(hearing.to_json())
-        elif hearing.status in _EXITS or not only_trouble:
-            say("\n".join(describe(hearing)))
-        if hearing.shrunk and hearing.shrunk.save_error:
-            complain(hearing.shrunk.save_error)
+            print_json(comparison.to_json())
+        elif comparison.status in _EXITS or not only_trouble:
+            say("\n".join(describe(comparison)))
+        if comparison.shrunk and comparison.shrunk.save_error:
+            complain(comparison.shrunk.save_error)
     if not as_json and (only_trouble or statuses.total() > 1):
         say(summarize(statuses))
     return codes

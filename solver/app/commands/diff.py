@@ -5,12 +5,12 @@ from typing import Annotated
 import typer
 
 from chainproof.commands.each_level import EachLevel
-from chainproof.commands.exits import Exit
 from chainproof.commands.options import DEFAULT_TIMEOUT, AsJson, Format, Jobs, MaxMemory, Timeout
-from chainproof.solver.budget import Budget
-from chainproof.solver.design.diff import Change, Difference, compare
-from chainproof.solver.design.pairing import pair_sources
-from chainproof.solver.design.reports import difference_lines
+from chainproof.commands.output import Exit
+from chainproof.solver.core.budget import Budget
+from chainproof.solver.jobs.design.diff import Change, Difference, compare
+from chainproof.solver.jobs.design.pairing import pair_sources
+from chainproof.solver.jobs.design.reports import difference_lines
 
 _EXITS = {Change.BROKEN: Exit.NO, Change.UNDECIDED: Exit.UNKNOWN}
 

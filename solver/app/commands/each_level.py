@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any, Generic, NoReturn, Protocol, TypeVar
 
-from chainproof.commands.exits import Exit, finish, interruptible
-from chainproof.commands.output import print_error, print_json, say
+from chainproof.commands.output import Exit, finish, interruptible, print_error, print_json, say
 from chainproof.puzzles.errors import LevelError
-from chainproof.solver.budget import Budget
-from chainproof.solver.ordered import map_in_order
+from chainproof.solver.core.budget import Budget
+from chainproof.solver.runtime.batch import map_in_order
 
 
 class _HasJson(Protocol):

@@ -8,8 +8,8 @@ import typer
 
 from chainproof.commands import options
 from chainproof.puzzles.errors import LevelError, Place
-from chainproof.solver.budget import Budget
-from chainproof.solver.certificates.formulas import FormulaFormat, formula_lines
+from chainproof.solver.core.budget import Budget
+from chainproof.solver.jobs.formulas import FormulaFormat, formula_lines
 
 
 def command(

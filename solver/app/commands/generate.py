@@ -7,12 +7,11 @@ from typing import Annotated
 
 import typer
 
-from chainproof.commands.exits import interruptible
 from chainproof.commands.long_runs import Output, Scheduler, require_distinct, with_progress
 from chainproof.commands.options import Jobs, read_sources
-from chainproof.commands.output import print_json
-from chainproof.solver.budget import Budget
-from chainproof.solver.generation.request import Family, Request, Span
+from chainproof.commands.output import interruptible, print_json
+from chainproof.solver.core.budget import Budget
+from chainproof.solver.jobs.generation.request import Family, Request, Span
 
 
 def _span(text: str) -> Span:
@@ -62,8 +61,8 @@ def command(
     scheduler: Scheduler = None,
 ) -> None:
     """Print a fresh level set in which every level is proved to need exactly K moves."""
-    from chainproof.solver.generation.files import fingerprints, resume_set, stream_set
-    from chainproof.solver.generation.generate import Made, Slot, fill_slots, make_slots
+    from chainproof.solver.jobs.generation.generate import Made, Slot, fill_slots, make_slots
+    from chainproof.solver.jobs.generation.task_files import fingerprints, resume_set, stream_set
 
     require_distinct(exclude or (), (key, output))
     request = Request(

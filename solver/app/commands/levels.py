@@ -4,7 +4,7 @@ from chainproof.commands.options import AsJson
 from chainproof.commands.output import print_json, say
 from chainproof.puzzles.bundled import bundled_levels
 from chainproof.puzzles.formats.objects import level_to_object
-from chainproof.solver.result import counted
+from chainproof.solver.core.result import counted
 
 
 def command(as_json: AsJson = False) -> None:

@@ -1,7 +1,6 @@
 """`chainproof lint`"""
 
 from chainproof.commands.each_level import EachLevel
-from chainproof.commands.exits import Exit
 from chainproof.commands.options import (
     DEFAULT_TIMEOUT,
     AsJson,
@@ -12,10 +11,10 @@ from chainproof.commands.options import (
     Timeout,
     read_sources,
 )
-from chainproof.solver.budget import Budget
-from chainproof.solver.design.lint import lint
-from chainproof.solver.design.remarks import Review
-from chainproof.solver.design.reports import review_lines
+from chainproof.commands.output import Exit
+from chainproof.solver.core.budget import Budget
+from chainproof.solver.jobs.design.lint import Review, lint
+from chainproof.solver.jobs.design.reports import review_lines
 
 
 def command(

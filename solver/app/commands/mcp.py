@@ -1,8 +1,8 @@
 """`chainproof mcp`: the solver as a model's tools."""
 
 from chainproof.commands.options import DEFAULT_TIMEOUT, Jobs, MaxMemory, Timeout
-from chainproof.solver.budget import Budget
-from chainproof.solver.runs.extras import require_extra
+from chainproof.solver.core.budget import Budget
+from chainproof.solver.runtime.extras import require_extra
 
 
 def command(

@@ -8,9 +8,9 @@ from typing import Annotated
 import typer
 
 from chainproof.puzzles.errors import LevelError, Place
+from chainproof.puzzles.formats.sources import read_source
 from chainproof.puzzles.level import Level
-from chainproof.puzzles.sources import read_source
-from chainproof.solver.member import Engine
+from chainproof.solver.core.technique import Engine
 
 DEFAULT_TIMEOUT = 60.0
 _UNITS = {"": 2**20, "k": 2**10, "m": 2**20, "g": 2**30, "t": 2**40}

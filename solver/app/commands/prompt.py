@@ -4,11 +4,10 @@ from typing import Annotated
 
 import typer
 
-from chainproof.commands.exits import Exit, finish
 from chainproof.commands.options import AsJson, Format, Sources, read_sources
-from chainproof.commands.output import print_error, print_json, say
+from chainproof.commands.output import Exit, finish, print_error, print_json, say
 from chainproof.puzzles.errors import LevelError
-from chainproof.solver.scoring.wording import Language
+from chainproof.solver.jobs.scoring.prompt_texts import Language
 
 
 def command(
@@ -18,7 +17,7 @@ def command(
     format: Format = None,
 ) -> None:
     """Write each task's prompt for a language model, with worked examples."""
-    from chainproof.solver.scoring.prompts import PROMPT_VERSION, write_prompt
+    from chainproof.solver.jobs.scoring.prompts import PROMPT_VERSION, write_prompt
 
     codes = set()
     for number, entry in enumerate(read_sources(sources, format)):

@@ -1,7 +1,6 @@
 """`chainproof repair`"""
 
 from chainproof.commands.each_level import EachLevel
-from chainproof.commands.exits import Exit
 from chainproof.commands.options import (
     AsJson,
     Format,
@@ -11,10 +10,11 @@ from chainproof.commands.options import (
     Timeout,
     read_sources,
 )
-from chainproof.solver.budget import Budget
-from chainproof.solver.design.repair import Repairs, find_repairs
-from chainproof.solver.design.reports import repair_lines
-from chainproof.solver.result import Verdict
+from chainproof.commands.output import Exit
+from chainproof.solver.core.budget import Budget
+from chainproof.solver.core.result import Verdict
+from chainproof.solver.jobs.design.repair import Repairs, find_repairs
+from chainproof.solver.jobs.design.reports import repair_lines
 
 # Among hundreds of edits some are nearly always hard, so repair tends to use all its time.
 _DEFAULT_TIMEOUT = 25.0

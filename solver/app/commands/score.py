@@ -7,12 +7,11 @@ from typing import Annotated, Any
 import typer
 
 from chainproof.commands import options
-from chainproof.commands.exits import Exit, finish, interruptible
 from chainproof.commands.long_runs import Output, Scheduler, require_distinct, with_progress
-from chainproof.commands.output import complain, print_json, say
+from chainproof.commands.output import Exit, complain, finish, interruptible, print_json, say
 from chainproof.puzzles.errors import LevelError
-from chainproof.puzzles.sources import STANDARD_INPUT, read_source
-from chainproof.solver.budget import Budget
+from chainproof.puzzles.formats.sources import STANDARD_INPUT, read_source
+from chainproof.solver.core.budget import Budget
 
 _ANSWERS = 'JSON Lines of {"name", "answer"}, or a folder with a file for each task.'
 
@@ -38,10 +37,10 @@ def command(
     scheduler: Scheduler = None,
 ) -> None:
     """Score a model's answers: accuracy by depth and by rule count, and faults by kind."""
-    from chainproof.solver.scoring import report
-    from chainproof.solver.scoring.marks import SCORE_VERSION
-    from chainproof.solver.scoring.submissions import collect, mark_all
-    from chainproof.solver.scoring.summary import summarise
+    from chainproof.solver.jobs.scoring import report
+    from chainproof.solver.jobs.scoring.marks import SCORE_VERSION
+    from chainproof.solver.jobs.scoring.submissions import collect, mark_all
+    from chainproof.solver.jobs.scoring.summary import summarise
 
     if (tasks, answers, key).count(STANDARD_INPUT) > 1:
         raise LevelError("only one of the files can come from standard input.")

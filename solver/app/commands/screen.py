@@ -5,18 +5,25 @@ import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
-from chainproof.commands.chain_view import Line
 from chainproof.commands.output import printable, say
-from chainproof.solver.findings import Knowledge
-from chainproof.solver.result import counted
+from chainproof.solver.core.findings import Knowledge
+from chainproof.solver.core.result import counted
 
 if TYPE_CHECKING:
     from rich.progress import Progress
 
 
-def print_lines(lines: Iterable[Line]) -> None:
+class Phrase(NamedTuple):
+    text: str
+    style: str = ""
+
+
+Styled = list[Phrase]
+
+
+def print_lines(lines: Iterable[Styled]) -> None:
     if not sys.stdout.isatty() or os.environ.get("NO_COLOR"):
         say("\n".join("".join(span.text for span in line) for line in lines))
         return

@@ -14,7 +14,7 @@ from chainproof.commands.options import (
 )
 from chainproof.commands.output import say
 from chainproof.puzzles.errors import LevelError
-from chainproof.solver.budget import Budget
+from chainproof.solver.core.budget import Budget
 
 Port = Annotated[int, typer.Option("--port", min=0, max=65535, help="0 takes any free port.")]
 

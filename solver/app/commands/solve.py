@@ -10,16 +10,16 @@ from typing import Annotated
 import typer
 
 from chainproof.commands import options
-from chainproof.commands.exits import finish, interruptible
 from chainproof.commands.long_runs import Output, Scheduler, require_distinct
+from chainproof.commands.output import finish, interruptible
 from chainproof.commands.screen import LiveProgress
 from chainproof.commands.solve_report import Record, Reporter
 from chainproof.puzzles.errors import LevelError, Place
 from chainproof.puzzles.level import Level, Match
 from chainproof.puzzles.notation import parse_rules, parse_string
-from chainproof.solver.batch import Order, Outcome, solve_here, solve_on_cluster, stamp_of
-from chainproof.solver.budget import Budget
-from chainproof.solver.member import Engine
+from chainproof.solver.core.budget import Budget
+from chainproof.solver.core.technique import Engine
+from chainproof.solver.jobs.solve_sets import Order, Outcome, solve_here, solve_on_cluster, stamp_of
 
 Entries = Iterable[Level | LevelError]
 
@@ -110,7 +110,7 @@ def _records(
     if output is None:
         yield from stored(entries)
         return
-    from chainproof.solver.runs.journal import Earlier, resume
+    from chainproof.solver.runtime.journal import Earlier, resume
 
     for item in resume(output, entries, partial(stamp_of, order), stored, lambda x: x[0], cancel):
         yield (item.record, None) if isinstance(item, Earlier) else item

@@ -1,19 +1,76 @@
 """What `solve` prints and writes for each outcome."""
 
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from chainproof.commands.chain_view import Line, Span, describe
-from chainproof.commands.exits import EXIT_OF_VERDICT, Exit
-from chainproof.commands.output import complain, print_json, say
-from chainproof.commands.screen import print_lines
+from chainproof.commands.output import EXIT_OF_VERDICT, Exit, complain, print_json, printable, say
+from chainproof.commands.screen import Phrase, Styled, print_lines
 from chainproof.puzzles.errors import LevelError
-from chainproof.puzzles.notation import format_chain
-from chainproof.solver.batch import Faulty, Order, Outcome, Solved
-from chainproof.solver.result import Verdict, counted
+from chainproof.puzzles.level import Level, Move, Rule
+from chainproof.puzzles.notation import format_chain, format_rule, format_whole_number
+from chainproof.solver.core.result import Result, Verdict, counted
+from chainproof.solver.jobs.solve_sets import Faulty, Order, Outcome, Solved
 
+_CONTEXT = 60  # Letters shown on each side of a change.
+_STYLES = {
+    Verdict.SHORTEST: "bold green",
+    Verdict.SOLVABLE: "green",
+    Verdict.UNSOLVABLE: "bold red",
+    Verdict.BOUNDED: "yellow",
+    Verdict.UNKNOWN: "yellow",
+}
 Record = dict[str, Any]
+
+
+def describe(level: Level, result: Result) -> Iterator[Styled]:
+    steps = "" if result.steps is None else f", {counted(result.steps, 'move')}"
+    yield [
+        Phrase(f"{result.name}: ", "bold"),
+        Phrase(f"{result.verdict}{steps}", _STYLES[result.verdict]),
+        Phrase(f" ({result.engine}, {result.seconds:.2f} s)", "dim"),
+    ]
+    yield [Phrase(result.reason[:1].upper() + result.reason[1:] + ".")]
+    if result.chain is not None and result.moves is not None:
+        yield [Phrase(f"答え：{format_chain(result.chain)}")]
+        if result.moves:
+            yield from _move_by_move(level, result.chain, result.moves)
+            yield [Phrase(_uses(level, result.moves))]
+
+
+def _move_by_move(level: Level, chain: list[str], moves: list[Move]) -> Iterator[Styled]:
+    from rich.cells import cell_len
+
+    names = {move.rule: printable(format_rule(level.rules[move.rule])) for move in moves}
+    widest = max(map(cell_len, names.values()))
+    yield [Phrase(f"{0:>4}  {'':{widest}}  ", "dim"), Phrase(_tail(chain[0]) or "ε")]
+    for step, (move, string) in enumerate(zip(moves, chain[1:], strict=True), start=1):
+        name = names[move.rule] + " " * (widest - cell_len(names[move.rule]))
+        marked = _marked(level.rules[move.rule], move, string)
+        yield [Phrase(f"{step:>4}  ", "dim"), Phrase(f"{name}  ", "cyan"), *marked]
+
+
+def _marked(rule: Rule, move: Move, string: str) -> Styled:
+    """The string with the letters that the move wrote in brackets, which need no colour."""
+    start = move.position or 0
+    end = len(string) if move.position is None else start + len(rule.right)
+    head = string[:start] if start <= _CONTEXT else "…" + string[start - _CONTEXT : start]
+    changed = Phrase(f"[{_tail(string[start:end])}]", "bold magenta")
+    return [Phrase(head), changed, Phrase(_tail(string[end:]))]
+
+
+def _tail(string: str) -> str:
+    return string if len(string) <= 2 * _CONTEXT else string[:_CONTEXT] + "…"
+
+
+def _uses(level: Level, moves: list[Move]) -> str:
+    parts = []
+    for number, uses in sorted(Counter(move.rule for move in moves).items()):
+        rule = level.rules[number]
+        limit = "" if rule.limit is None else f" of {format_whole_number(rule.limit)}"
+        parts.append(f"{format_rule(Rule(rule.kind, rule.left, rule.right))} {uses}{limit}")
+    return "Uses: " + ", ".join(parts)
 
 
 class Reporter:
@@ -22,7 +79,7 @@ class Reporter:
         self._folder = None
         self._first = True
         if folder:
-            from chainproof.solver.certificates.store import CertificateFolder
+            from chainproof.solver.portfolio.store import CertificateFolder
 
             self._folder = CertificateFolder(folder)
 
@@ -79,16 +136,16 @@ class Reporter:
             say(f"{record['name']}: {record['verdict']} (from an earlier run)")
 
 
-def _extras(record: Record) -> Iterator[Line]:
+def _extras(record: Record) -> Iterator[Styled]:
     if "lurd" in record:
-        yield [Span(f"LURD: {record['lurd']}")]
+        yield [Phrase(f"LURD: {record['lurd']}")]
     if record.get("chains") is not None:
         count, chains = record["count"], record["chains"]
         if count is None:
-            yield [Span("The budget ended before the shortest solutions were counted.")]
+            yield [Phrase("The budget ended before the shortest solutions were counted.")]
         else:
             listed = "" if len(chains) == count else f", of which the first {len(chains):,} are"
-            yield [Span(f"{counted(count, 'shortest solution')}{listed}:", "bold")]
-        yield from ([Span(f"  {format_chain(chain)}")] for chain in chains)
+            yield [Phrase(f"{counted(count, 'shortest solution')}{listed}:", "bold")]
+        yield from ([Phrase(f"  {format_chain(chain)}")] for chain in chains)
     if record.get("certificate"):
-        yield [Span(f"Certificate: {record['certificate']}")]
+        yield [Phrase(f"Certificate: {record['certificate']}")]

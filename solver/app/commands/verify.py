@@ -7,15 +7,14 @@ import typer
 
 from chainproof.api import load
 from chainproof.commands import options
-from chainproof.commands.exits import Exit, finish
-from chainproof.commands.output import print_error, print_json, say
+from chainproof.commands.output import Exit, finish, print_error, print_json, say
 from chainproof.puzzles.errors import LevelError
 from chainproof.puzzles.level import Level
-from chainproof.solver.budget import Budget
-from chainproof.solver.result import counted
+from chainproof.solver.core.budget import Budget
+from chainproof.solver.core.result import counted
 
 if TYPE_CHECKING:
-    from chainproof.puzzles.checker.certificate import Claim
+    from chainproof.puzzles.checker.certificate import Proved
 
 _REPORT_VERSION = 1
 
@@ -35,7 +34,7 @@ def command(
     as_json: options.AsJson = False,
 ) -> None:
     """Check certificates. Exit 0 if all are accepted, 3 if one is rejected."""
-    from chainproof.solver.certificates.verify import certificate_files
+    from chainproof.solver.portfolio.verify import certificate_files
 
     try:
         budget = Budget(timeout, max_memory=max_memory)
@@ -56,7 +55,7 @@ def command(
 
 def _report(path: Path, levels: list[Level] | None, budget: Budget, as_json: bool) -> Exit:
     from chainproof.puzzles.checker.base import Limits, Rejected
-    from chainproof.solver.certificates.verify import verify_file
+    from chainproof.solver.portfolio.verify import verify_file
 
     line: dict[str, Any] = {"name": None, "file": str(path), "accepted": False}
     line |= dict.fromkeys(("verdict", "steps", "lower_bound", "kind"))
@@ -74,7 +73,7 @@ def _report(path: Path, levels: list[Level] | None, budget: Budget, as_json: boo
     return Exit.OK if line["accepted"] else Exit.NO
 
 
-def _describe(claim: "Claim") -> str:
+def _describe(claim: "Proved") -> str:
     if claim.steps is not None:
         article = "a shortest" if claim.verdict == "shortest" else "a"
         fact = f"has {article} chain of {counted(claim.steps, 'move')}"

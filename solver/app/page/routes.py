@@ -1,10 +1,13 @@
 """What the page may ask of the server. These routes are private to the page."""
 
+import asyncio
 import hashlib
 import mimetypes
-from collections.abc import Sequence
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 from fastapi import APIRouter, FastAPI, Request
 from fastapi.exceptions import RequestValidationError
@@ -13,39 +16,72 @@ from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel, Field
 from starlette.concurrency import run_in_threadpool
 
-from chainproof.page.drafts import Draft, describe_repair
 from chainproof.page.guard import Guard
-from chainproof.page.jobs import Jobs
-from chainproof.palette import PALETTE
+from chainproof.page.models import PageLevel, describe_repair
 from chainproof.puzzles.bundled import bundled_levels
 from chainproof.puzzles.errors import LevelError
 from chainproof.puzzles.formats.objects import level_to_line
+from chainproof.puzzles.formats.sources import read_bytes
 from chainproof.puzzles.formats.text import level_to_text, write_english, write_japanese
 from chainproof.puzzles.level import Level
-from chainproof.puzzles.sources import read_bytes
-from chainproof.solver.design.repair import find_repairs
-from chainproof.solver.findings import InternalFault
-from chainproof.solver.solve import solve_level
+from chainproof.solver.core.budget import Budget
+from chainproof.solver.core.findings import InternalFault
+from chainproof.solver.jobs.design.repair import find_repairs
+from chainproof.solver.portfolio.solve import solve_level
+from chainproof.svg import PALETTE
 
+Outcome = TypeVar("Outcome")
+
+_AT_ONCE = 3  # A verdict or its repairs, a position in play, and one that is being cancelled.
 _MOST_ERRORS = 5
 
 
-class Question(BaseModel):
-    level: Draft
+class Solves:
+    def __init__(self, most: Budget) -> None:
+        self._most = replace(most, max_memory=max(1, most.memory // _AT_ONCE))
+        self._slots = asyncio.Semaphore(_AT_ONCE)
+        self._running: set[threading.Event] = set()
+
+    async def run(
+        self, request: Request, seconds: float, job: Callable[[Budget, threading.Event], Outcome]
+    ) -> Outcome:
+        """Run `job` until `seconds` from now at most, any wait for a slot included."""
+        clock = asyncio.get_running_loop().time
+        deadline = clock() + min(seconds, self._most.timeout)
+        cancel = threading.Event()
+        self._running.add(cancel)
+        # The body has been read, so the next message can only say that the page hung up.
+        hang_up = asyncio.ensure_future(request.receive())
+        hang_up.add_done_callback(lambda _: cancel.set())
+        try:
+            async with self._slots:
+                budget = replace(self._most, timeout=max(0, deadline - clock()))
+                return await asyncio.to_thread(job, budget, cancel)
+        finally:
+            hang_up.cancel()
+            self._running.discard(cancel)
+
+    def cancel_all(self) -> None:
+        for cancel in list(self._running):
+            cancel.set()
+
+
+class SolveRequest(BaseModel):
+    level: PageLevel
     seconds: Annotated[float, Field(gt=0)] = float("inf")
 
 
-class Passage(BaseModel):
-    level: Draft
+class TextRequest(BaseModel):
+    level: PageLevel
     japanese: bool = False
 
 
-class Manuscript(BaseModel):
-    levels: Annotated[list[Draft], Field(min_length=1)]
+class FileRequest(BaseModel):
+    levels: Annotated[list[PageLevel], Field(min_length=1)]
     japanese: bool = False
 
 
-def build_app(port: int, jobs: Jobs, opening: Sequence[Level] = ()) -> FastAPI:
+def build_app(port: int, jobs: Solves, opening: Sequence[Level] = ()) -> FastAPI:
     """The server for the page at `port`, which begins with the levels of `opening`."""
     app = FastAPI(openapi_url=None)
     app.include_router(_file_routes(opening), prefix="/api")
@@ -67,9 +103,9 @@ def _file_routes(opening: Sequence[Level]) -> APIRouter:
     def begin() -> Any:
         return {
             "palette": PALETTE,
-            "examples": list(map(Draft.of, bundled_levels())),
+            "examples": list(map(PageLevel.of, bundled_levels())),
             "id": opening_id,
-            "levels": list(map(Draft.of, opening)),
+            "levels": list(map(PageLevel.of, opening)),
         }
 
     @routes.post("/read")
@@ -77,30 +113,30 @@ def _file_routes(opening: Sequence[Level]) -> APIRouter:
         entries = await run_in_threadpool(list, read_bytes(await request.body(), name))
         errors = [entry for entry in entries if isinstance(entry, LevelError)]
         return {
-            "levels": [Draft.of(entry) for entry in entries if isinstance(entry, Level)],
+            "levels": [PageLevel.of(entry) for entry in entries if isinstance(entry, Level)],
             "errors": list(map(str, errors[:_MOST_ERRORS])),
             "unread": len(errors),
         }
 
     @routes.post("/write")
-    def write(passage: Passage) -> Any:
-        return {"text": level_to_text(passage.level.to_level(), passage.japanese)}
+    def write(request: TextRequest) -> Any:
+        return {"text": level_to_text(request.level.to_level(), request.japanese)}
 
     @routes.post("/file")
-    def write_file(manuscript: Manuscript) -> Any:
-        levels = [draft.to_level() for draft in manuscript.levels]
+    def write_file(request: FileRequest) -> Any:
+        levels = [draft.to_level() for draft in request.levels]
         if len(levels) == 1:
-            return {"text": (write_japanese if manuscript.japanese else write_english)(levels[0])}
+            return {"text": (write_japanese if request.japanese else write_english)(levels[0])}
         return {"text": "".join(f"{level_to_line(level)}\n" for level in levels)}
 
     return routes
 
 
-def _solver_routes(jobs: Jobs) -> APIRouter:
+def _solver_routes(jobs: Solves) -> APIRouter:
     routes = APIRouter()
 
     @routes.post("/solve")
-    async def solve(question: Question, request: Request) -> Any:
+    async def solve(question: SolveRequest, request: Request) -> Any:
         result = await jobs.run(
             request,
             question.seconds,
@@ -109,7 +145,7 @@ def _solver_routes(jobs: Jobs) -> APIRouter:
         return result.to_json()
 
     @routes.post("/repair")
-    async def repair(question: Question, request: Request) -> Any:
+    async def repair(question: SolveRequest, request: Request) -> Any:
         found = await jobs.run(
             request,
             question.seconds,

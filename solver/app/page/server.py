@@ -7,17 +7,16 @@ from types import FrameType
 
 import uvicorn
 
-from chainproof.page.jobs import Jobs
-from chainproof.page.routes import build_app
+from chainproof.page.routes import Solves, build_app
 from chainproof.puzzles.errors import LevelError
 from chainproof.puzzles.level import Level
-from chainproof.solver.budget import Budget
+from chainproof.solver.core.budget import Budget
 
 _ADDRESS = "127.0.0.1"
 
 
 class _Server(uvicorn.Server):
-    def __init__(self, config: uvicorn.Config, jobs: Jobs) -> None:
+    def __init__(self, config: uvicorn.Config, jobs: Solves) -> None:
         super().__init__(config)
         self._jobs = jobs
 
@@ -32,7 +31,7 @@ def serve(
     """Serve until a signal ends it. Port 0 is any free one; `on_ready` is told the address."""
     with _listen(port) as listener:
         port = listener.getsockname()[1]
-        jobs = Jobs(most)
+        jobs = Solves(most)
         config = uvicorn.Config(
             build_app(port, jobs, opening),
             log_level="warning",

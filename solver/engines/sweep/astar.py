@@ -9,18 +9,18 @@ from itertools import count
 from typing import NamedTuple
 
 from chainproof.puzzles.level import Level, Move
+from chainproof.solver.core.uses import Uses
 from chainproof.solver.engines.sweep.estimate import Estimate, Unread
 from chainproof.solver.engines.sweep.plans import (
     Plan,
-    Rewrite,
     Sides,
+    SweptMove,
     all_sides,
     as_moves,
     longer_plans,
     sides_after,
     unturned,
 )
-from chainproof.solver.engines.uses import Uses
 
 _FIRST_PHASE = "\0"  # Phases are kept as characters, beside the letters that they wrote.
 _BYTES_PER_NODE = 600
@@ -37,7 +37,7 @@ class Course:
     rules: dict[str, list[tuple[int, str, str, str]]]
 
 
-class State(NamedTuple):
+class Head(NamedTuple):
     course: Course
     column: int
     pending: str
@@ -47,7 +47,7 @@ class State(NamedTuple):
 
 
 class Node(NamedTuple):
-    state: State
+    state: Head
     moves: int
     used: int
     history: "History"
@@ -67,7 +67,7 @@ class Sweep:
         self._uses = Uses(level)
         self._estimates: dict[tuple[Sides, str], Estimate] = {}
         self._queue: list[tuple[int, int, int, int, Node | Plan]] = []
-        self._seen: dict[State, list[tuple[int, int]]] = {}
+        self._seen: dict[Head, list[tuple[int, int]]] = {}
         self._order = count()
 
     @property
@@ -127,7 +127,7 @@ class Sweep:
             rules[left[-1:]].append((number, left[:-1], right, phases))
         sides = frozenset((left, right) for _, left, right in phases_of)
         estimate, start = yield from self._estimate(sides, unturned(level, plan, level.goal))
-        self._offer(State(Course(plan, estimate, rules), 0, "", "", start, ""), len(plan), 0, None)
+        self._offer(Head(Course(plan, estimate, rules), 0, "", "", start, ""), len(plan), 0, None)
 
     def _expand(self, node: Node) -> None:
         state, moves, used, history = node
@@ -139,8 +139,8 @@ class Sweep:
         letter, phase = unread.letter, unread_phases[:1] or _FIRST_PHASE
         rest = unread.rest, unread_phases[1:]
         if not pending and course.estimate.goal[column : column + 1] == letter:
-            self._offer(State(course, column + 1, "", "", *rest), moves, used, history)
-        pushed = State(course, column, pending + letter, pending_phases + phase, *rest)
+            self._offer(Head(course, column + 1, "", "", *rest), moves, used, history)
+        pushed = Head(course, column, pending + letter, pending_phases + phase, *rest)
         self._offer(pushed, moves, used, history)
         for number, begun, right, phases in course.rules[letter]:
             if pending.endswith(begun):
@@ -148,21 +148,21 @@ class Sweep:
                 written = max(pushed.pending_phases[kept:])
                 # The earliest phase that may make this rewrite leaves the most open to later ones.
                 if earliest := next((p for p in phases if p >= written), None):
-                    without = State(course, column, pending[:kept], pending_phases[:kept], *rest)
+                    without = Head(course, column, pending[:kept], pending_phases[:kept], *rest)
                     self._rewrite(node, without, number, right, earliest)
 
-    def _rewrite(self, node: Node, without: State, rule: int, right: str, phase: str) -> None:
+    def _rewrite(self, node: Node, without: Head, rule: int, right: str, phase: str) -> None:
         """Offer the state `without` the left side, with `right` in front of its unread letters."""
         used = node.used + self._uses.one[rule]
         if self._uses.fits(used):
             course, column, pending, pending_phases, unread, unread_phases = without
             unread = course.estimate.prepend(right, unread)
             unread_phases = (phase * len(right) + unread_phases).rstrip(_FIRST_PHASE)
-            state = State(course, column, pending, pending_phases, unread, unread_phases)
+            state = Head(course, column, pending, pending_phases, unread, unread_phases)
             history = rule, phase, column + len(pending), node.history
             self._offer(state, node.moves + 1, used, history)
 
-    def _offer(self, state: State, moves: int, used: int, history: History) -> None:
+    def _offer(self, state: Head, moves: int, used: int, history: History) -> None:
         least = moves + state.course.estimate.moves_needed(
             state.column, state.pending, state.unread
         )
@@ -179,14 +179,14 @@ class Sweep:
         heapq.heappush(self._queue, entry)
 
 
-def _is_finished(state: State) -> bool:
+def _is_finished(state: Head) -> bool:
     done = state.column == len(state.course.estimate.goal)
     return done and not state.pending and state.unread.rest is None
 
 
-def _rewrites(history: History) -> list[Rewrite]:
+def _rewrites(history: History) -> list[SweptMove]:
     rewrites = []
     while history:
         rule, phase, position, history = history
-        rewrites.append(Rewrite(rule, ord(phase), position))
+        rewrites.append(SweptMove(rule, ord(phase), position))
     return rewrites[::-1]

@@ -6,10 +6,10 @@ from itertools import product
 import numpy as np
 
 from chainproof.puzzles.level import Level
+from chainproof.solver.core.findings import Evidence, Findings, Knowledge, LowerBound, Task
 from chainproof.solver.engines.sweep.directions import DIRECTIONS, Direction
 from chainproof.solver.engines.sweep.estimate import Estimate, size
 from chainproof.solver.engines.sweep.plans import Plan, all_sides, every_turn, unturned
-from chainproof.solver.findings import Evidence, Findings, Knowledge, LowerBound, Task
 
 _MOST_WORK = 1e11
 

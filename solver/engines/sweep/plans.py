@@ -19,7 +19,7 @@ _MOST_TURNS = 12  # Each way to turn the string needs an estimate of its own.
 
 
 @dataclass(frozen=True, slots=True)
-class Rewrite:
+class SweptMove:
     """A move of a sweep. Its position is in the string as it would be without any turns."""
 
     rule: int
@@ -71,7 +71,7 @@ def every_turn(level: Level, most: int = _MOST_TURNS) -> list[Plan] | None:
     return plans
 
 
-def as_moves(level: Level, plan: Plan, rewrites: Sequence[Rewrite]) -> list[Move] | None:
+def as_moves(level: Level, plan: Plan, rewrites: Sequence[SweptMove]) -> list[Move] | None:
     """The sweep as a chain. None if rules with an empty side tie a phase to a later one."""
     ordered = _by_phase(level, rewrites)
     if ordered is None:
@@ -90,7 +90,7 @@ def as_moves(level: Level, plan: Plan, rewrites: Sequence[Rewrite]) -> list[Move
     return moves
 
 
-def _by_phase(level: Level, rewrites: Sequence[Rewrite]) -> list[Rewrite] | None:
+def _by_phase(level: Level, rewrites: Sequence[SweptMove]) -> list[SweptMove] | None:
     """Insertion sort, by trading neighbours that do not touch."""
     ordered = list(rewrites)
     for end in range(1, len(ordered)):

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from rapidfuzz.distance import Levenshtein
 
 from chainproof.puzzles.level import Level, Match
-from chainproof.puzzles.replay import ReplayError, replay
+from chainproof.puzzles.moves import ReplayError, replay
+from chainproof.solver.core.findings import Chain, Finding, Findings, Knowledge, LowerBound, Task
 from chainproof.solver.engines.sweep.astar import Sweep
 from chainproof.solver.engines.sweep.directions import DIRECTIONS, Direction
 from chainproof.solver.engines.sweep.estimate import size
 from chainproof.solver.engines.sweep.plans import Plan, all_sides, every_turn, unturned
-from chainproof.solver.findings import Chain, Finding, Findings, Knowledge, LowerBound, Task
 
 _MOST_MOVES = 5000
 _TURN_SECONDS = 0.02

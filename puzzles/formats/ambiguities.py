@@ -1,0 +1,104 @@
+"""Typing habits that are valid notation, yet almost surely do not mean what they say."""
+
+import re
+from dataclasses import replace
+
+from chainproof.puzzles.errors import LevelError
+from chainproof.puzzles.formats.origin import Origin
+from chainproof.puzzles.formats.text_lines import Line, Role
+from chainproof.puzzles.formats.text_values import without_bullet
+from chainproof.puzzles.level import Level, Rule
+from chainproof.puzzles.notation import parse_rules
+from chainproof.puzzles.tokens import ANY_ARROW, QUOTED, excerpt
+
+_QUOTATION_MARKS = ("“”", "””", "‘’", "''", "「」", "『』")
+_LIMIT = "part of a limit, which is written like [2]"
+_ONE_RULE = r"\w*+ ?(?:→|->) ?\w*+(?:\[[0-9]++\])?"
+# A sign, the places where it would be punctuation, and what it would be there.
+_PUNCTUATION = (
+    (".", r"(?<=\w)\.$", "a full stop"),
+    ("。", r"。$", "a full stop"),
+    ("\\", r"(?<=\w)\\$", "a line break"),
+    ("<", r"<(?=br ?/?>$)", "part of a line break"),
+    ("-", r"(?<![<\s-])-(?=->)", "part of the arrow"),
+    ("=", r"(?<![<\s=])=(?==>)", "part of the arrow"),
+    ("-", r"^-(?=\w++\s*+(?:→|->))", "a bullet"),
+    ("(", r"\((?=(?:max|最大)?[0-9]++回?(?:まで)?\))", _LIMIT),
+    *((left, rf"\{left}(?=[0-9]++\{right})", _LIMIT) for left, right in ("{}", "【】", "〔〕")),
+    ("×", r"(?<=\w)×(?=[0-9])", _LIMIT),
+    ("(", r"\((?=(?:empty|none|空|[ぁ-んァ-ン一-龠0-9]{2,}+)\))", "the start of a remark"),
+    ("(", rf"\((?=\w{_ONE_RULE}\))", "a bracket around the rule"),
+    ("{", r"^\{(?=\w.*(?:→|->).*[\w\]]\}$)", "a bracket around the rules"),
+    *((sign, rf"(?<!\w){sign}(?!\w)", "the empty string, which is written ε") for sign in "ϵ∅"),
+    ("“", r"“(?=[^“”]*+”)", "a quotation mark"),
+    ("「", r"「(?=[^「」]*+」)", "a quotation mark"),
+    ("'", r"(?<![^\s,>→])'(?=\w++')", "a quotation mark"),
+)
+_RULE_WITHOUT_ARROW = re.compile(r"\w++\s?[-=>?←~]++\s?\w*+(?:\[\w*\])?", re.ASCII)
+
+
+def without_quotation_marks(line: Line, rules: tuple[Rule, ...]) -> Line:
+    """Marks around a start or a goal are not letters, unless a rule mentions them."""
+    text = line.text.strip()
+    marks = text[:1] + text[-1:]
+    if len(text) < 2 or marks not in _QUOTATION_MARKS:
+        return line
+    if any(mark in rule.left + rule.right for rule in rules for mark in marks):
+        return line
+    return replace(line, text=text[1:-1], column=line.column + 1)
+
+
+def check_punctuation(level: Level, lines: list[Line], origin: Origin) -> None:
+    if doubt := doubtful_sign(level, [line.text for line in lines]):
+        index, offset, cause = doubt
+        raise LevelError(cause, origin.at(lines[index].number, lines[index].column + offset))
+
+
+def doubtful_sign(level: Level, texts: list[str]) -> tuple[int, int, str] | None:
+    """A letter that stands only where punctuation would: its text, its offset, and the doubt."""
+    letters = "".join([level.start, level.goal, *(rule.left + rule.right for rule in level.rules)])
+    if letters.isascii() and letters.isalnum():
+        return None
+    bare = [re.sub(QUOTED, lambda quoted: '"' * len(quoted[0]), text) for text in texts]
+    for sign, where, meaning in _PUNCTUATION:
+        # Full stops would end the start's line too. This one is made by a rule, for the goal.
+        is_made = sign in level.goal and sign not in level.start and letters.count(sign) > 1
+        if sign not in letters or (sign in ".。" and is_made):
+            continue
+        spots = [(n, at.start()) for n, text in enumerate(bare) for at in re.finditer(where, text)]
+        if len(spots) * (2 if sign == "'" else 1) == letters.count(sign):
+            fix = "If it is a letter, put its string in straight double quotes."
+            return *spots[0], f'"{sign}" could be a letter or {meaning}. {fix}'
+    return None
+
+
+def check_leftovers(level: Level, lines: list[Line], origin: Origin) -> None:
+    """Refuse to skip, as prose, a line that looks like a rule or like more of a string."""
+    letters = set(level.letters())
+    for index, line in enumerate(lines):
+        if line.role in (Role.BLANK, Role.RULED):
+            continue
+        if line.role is not Role.OTHER:
+            return
+        text = without_bullet(line).text
+        if index == 0 and set(text) <= letters:
+            cause = "could be more of the line above. Join them, or put a blank line between."
+        elif index == 0 and _RULE_WITHOUT_ARROW.fullmatch(text) and not ANY_ARROW.search(text):
+            cause = "has no arrow. A rule looks like ab→c or ab->c."
+        elif re.fullmatch(r"\w+ ?: ?first", text):
+            cause = 'has an unknown key. Write "match: first".'
+        elif _is_rule_list(text, letters):
+            cause = 'looks like a rule, but is not under "rules:". Move it there, or remove it.'
+        else:
+            continue
+        raise LevelError(f"{excerpt(text)} {cause}", origin.at(line.number, 1))
+
+
+def _is_rule_list(text: str, letters: set[str]) -> bool:
+    if not ANY_ARROW.search(text):
+        return False
+    try:
+        sides = "".join(rule.left + rule.right for rule in parse_rules(text))
+    except LevelError:
+        return False
+    return ":" not in sides and len(set(sides) - letters) <= 2

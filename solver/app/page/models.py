@@ -1,0 +1,65 @@
+"""Levels as the page holds them: with rules in parts, so that it needs no parser."""
+
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, Field
+
+from chainproof.puzzles.errors import LevelError
+from chainproof.puzzles.formats.objects import level_from_object, level_to_object
+from chainproof.puzzles.level import Kind, Level, Match, Rule
+from chainproof.solver.jobs.design.edits import PartEdit
+from chainproof.solver.jobs.design.repair import Repair
+
+
+class PageRule(BaseModel):
+    kind: Kind
+    left: str = ""
+    right: str = ""
+    # Digits, because a JavaScript number would round a large limit.
+    limit: Annotated[str, Field(pattern=r"^[0-9]{1,4000}$")] | None = None
+
+    @classmethod
+    def of(cls, rule: Rule) -> Self:
+        limit = None if rule.limit is None else str(rule.limit)
+        return cls.model_construct(kind=rule.kind, left=rule.left, right=rule.right, limit=limit)
+
+    def to_rule(self, number: int) -> Rule:
+        try:
+            return Rule(self.kind, self.left, self.right, int(self.limit) if self.limit else None)
+        except ValueError as error:
+            raise LevelError(f"rule {number}: {error}") from None
+
+
+class PageLevel(BaseModel):
+    name: str
+    rules: list[PageRule]
+    start: str
+    goal: str
+    match: Match = Match.ANY
+    par: int | None = None
+    answer: tuple[str, ...] | None = None
+
+    @classmethod
+    def of(cls, level: Level) -> Self:
+        fields = {name: getattr(level, name) for name in cls.model_fields}
+        fields["rules"] = list(map(PageRule.of, level.rules))
+        return cls.model_construct(**fields)
+
+    def to_level(self) -> Level:
+        """The level, held to all that a file's would be. Raises LevelError."""
+        rules = tuple(rule.to_rule(number) for number, rule in enumerate(self.rules))
+        name = self.name or "level"
+        level = Level(rules, self.start, self.goal, self.match, name, self.par, self.answer)
+        return level_from_object(level_to_object(level))
+
+
+def describe_repair(repair: Repair) -> dict[str, Any]:
+    """What the page needs to draw the edit and to make it."""
+    edit = repair.edit
+    change: dict[str, Any]
+    if isinstance(edit, PartEdit):
+        change = {"part": edit.part, "after": edit.after}
+    else:
+        assert edit.after
+        change = {"part": "rule", "number": edit.number, "after": PageRule.of(edit.after)}
+    return change | {"steps": repair.result.steps, "verdict": repair.result.verdict}

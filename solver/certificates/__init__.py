@@ -1,1 +1,0 @@
-"""Making, storing and verifying certificates. The checks themselves are in `puzzles/checker`."""

@@ -1,0 +1,1 @@
+"""What all of the solver speaks of: findings, techniques, verdicts and the budget."""

@@ -1,0 +1,198 @@
+"""Puts the runs of a reply together into chains, sentence by sentence.
+
+A quoted rule looks just like a move that is written with an arrow, and is told apart here.
+"""
+
+import re
+from dataclasses import replace
+
+from chainproof.puzzles.formats.fields import Field
+from chainproof.puzzles.level import Level
+from chainproof.solver.grading.extraction import cues
+from chainproof.solver.grading.extraction.drafts import Reading, WrittenChain
+from chainproof.solver.grading.extraction.notes import NOTE
+from chainproof.solver.grading.extraction.plain_moves import is_result, take_plain_moves
+from chainproof.solver.grading.extraction.runs import Run, RunFinder, has_words
+from chainproof.solver.grading.extraction.sentences import Sentence
+
+_LIST_SIGNS = f" \t,;、/|>\"'[]-–—↓{NOTE}"
+_LIST_GAP = re.compile(rf"(?:and|to|(?:and )?then)?|(?P<dots>{cues.ELLIPSIS})")
+_ONLY_DOTS = re.compile(rf"[\s(]*+{cues.ELLIPSIS}[\s)]*+")
+_TRAILING_DOTS = re.compile(rf"\s*{cues.ELLIPSIS}\s*$")
+
+
+def find_chains(level: Level, sentences: list[Sentence], finder: RunFinder) -> list[WrittenChain]:
+    reading = Reading(level, sentences)
+    lists_rules = False
+    for reading.index, sentence in enumerate(sentences):
+        if sentence.label and reading.draft and reading.draft.has_moves:
+            reading.close()
+        runs = finder.runs(sentence.bare)
+        runs = runs if sentence.is_row else _with_list_joined(level, runs)
+        only_rules = all(is_rule(reading, run) for run in runs)
+        if sentence.field is Field.RULES and only_rules:
+            lists_rules = not runs
+            continue
+        has_rule = bool(runs) or "⇔" in sentence.text
+        lists_rules = lists_rules and only_rules and has_rule and not sentence.label
+        if lists_rules or take_arrow_moves(reading, runs):
+            continue
+        take_plain_moves(reading, runs)
+        is_omission = _ONLY_DOTS.fullmatch(sentence.bare) or cues.OMISSION.search(sentence.text)
+        if reading.draft and is_omission:
+            reading.draft.mark_omission()
+    reading.close()
+    return reading.finished
+
+
+def _with_list_joined(level: Level, runs: list[Run]) -> list[Run]:
+    """A list like "abcab, abab, aab" is one run, if it begins or ends as a chain must."""
+    if len(runs) < 2 or any(run.has_arrow for run in runs):
+        return runs
+    strings = runs[0].strings[:1]
+    for run in runs[1:]:
+        gap = _LIST_GAP.fullmatch(run.before.strip(_LIST_SIGNS))
+        if gap is None:
+            return runs
+        strings += [None, *run.strings] if gap["dots"] else run.strings
+    starts, ends = strings[0] == level.start, strings[-1] == level.goal
+    is_alone = not has_words(runs[0].before + runs[-1].after)
+    if (starts or ends) if len(runs) > 2 else (starts and is_alone):
+        return [Run(strings, before=runs[0].before, after=runs[-1].after)]
+    return runs
+
+
+def is_rule(reading: Reading, run: Run) -> bool:
+    """Whether the run reads exactly as one of the level's rules does."""
+    return (*[""] * run.leads, *run.strings, *[""] * run.trails) in reading.sides
+
+
+def take_arrow_moves(reading: Reading, runs: list[Run]) -> bool:
+    """Add the moves among a sentence's runs to the reading. Whether there were any."""
+    arrows = [_without_rule(reading, run) for run in runs if run.has_arrow]
+    plain = [run for run in runs if not run.has_arrow]
+    results = {run.strings[0] for run in plain if reading.sentence.is_row or is_result(run)}
+    linking = [run for run in arrows if _links(reading, run) and not is_rule(reading, run)]
+    took = False
+    for index, run in enumerate(arrows):
+        has_result = bool(results - {run.strings[-1]} if _links(reading, run) else results)
+        if is_rule(reading, run):
+            is_repeated = any(_repeats(run, other) for other in arrows[index + 1 : index + 3])
+            is_beside_move = bool(linking) and not took and linking[0].strings[-1] != run.strings[0]
+            is_move = not (_is_quoted(run) or has_result or is_repeated or is_beside_move)
+            is_move = is_move and _may_be_move(reading, run, took, len(runs) == 1)
+        elif _links(reading, run) or len(run.strings) > 2:
+            is_move = True
+        else:
+            is_move = not (_is_quoted(run) or has_result or took or linking)
+        if is_move:
+            _take(reading, run)
+            took = True
+    return took
+
+
+def _links(reading: Reading, run: Run) -> bool:
+    is_awaited = reading.draft is not None and reading.draft.awaits_string
+    return run.leads or is_awaited or run.strings[0] in (reading.current, reading.level.start)
+
+
+def _is_quoted(run: Run) -> bool:
+    return bool(cues.BEFORE_RULE.search(run.before[-30:]) or cues.AFTER_RULE.match(run.after))
+
+
+def _repeats(run: Run, later: Run) -> bool:
+    """As in "aaa→a: aaa → a", where the first is the rule and the second the move."""
+    return (later.leads or later.strings[0] == run.strings[0]) and not _is_quoted(later)
+
+
+def _without_rule(reading: Reading, run: Run) -> Run:
+    """In "bc→b ⇒ abab" the first arrow is the rule's."""
+    if len(run.strings) != 3 or run.leads or tuple(run.strings[:2]) not in reading.sides:
+        return run
+    is_quoted = cues.BEFORE_RULE.search(run.before[-30:])
+    is_step = reading.is_one_move_to(run.strings[2]) or reading.sentence.number is not None
+    if reading.draft and (is_quoted or (is_step and not _links(reading, run))):
+        return replace(run, strings=run.strings[2:], leads=True)
+    return run
+
+
+def _may_be_move(reading: Reading, run: Run, follows_move: bool, is_only: bool) -> bool:
+    """For a run that reads as a rule, when no word calls it one."""
+    draft, first = reading.draft, run.strings[0]
+    if follows_move:
+        is_next = not has_words(re.sub(r"and|then|finally|次に|最後に", "", run.before))
+        return first == reading.current and is_next and not reading.is_at_goal
+    if run.leads:
+        return reading.is_one_move_to(first)
+    if draft and draft.awaits_string:
+        return True
+    is_alone = is_only and not has_words(run.before + run.after)
+    if draft is None or not draft.has_moves:
+        return first == reading.level.start
+    if first != reading.current:
+        is_restart = first == reading.level.start and not reading.goes_on
+        return is_restart or (reading.is_next_number and is_alone and not reading.is_at_goal)
+    if reading.is_at_goal or draft.is_inline:
+        return is_alone and reading.goes_on
+    return True
+
+
+def _take(reading: Reading, run: Run) -> None:
+    draft, strings = _chain_for(reading, run)
+    if draft is None:
+        return
+    for at, string in enumerate(strings, start=len(run.strings) - len(strings)):
+        if at in run.omissions:
+            draft.mark_omission()
+        reading.append(draft, string)
+    draft.is_story, draft.is_inline = False, len(run.strings) > 2
+    draft.awaits_string = run.trails and not has_words(run.after)
+    if cues.OMISSION.search(run.after) or _TRAILING_DOTS.match(run.after):
+        draft.mark_omission()
+
+
+def _chain_for(reading: Reading, run: Run) -> tuple[WrittenChain | None, list[str | None]]:
+    """The chain that the run belongs to, and the strings that it adds."""
+    draft, start = reading.draft, reading.level.start
+    first, *rest = run.strings
+    if run.leads and not start and (draft is None or reading.is_at_goal):
+        return reading.open([start]), run.strings
+    if draft is None:
+        return (None, []) if first is None else (reading.open([first]), rest)
+    is_awaited = draft.awaits_string and (
+        first not in (reading.current, start) or reading.is_one_move_to(first)
+    )
+    if run.leads or is_awaited or first is None:
+        is_remark = reading.is_at_goal and not (reading.is_adjacent and not has_words(run.before))
+        if first == start and rest and (is_remark or not reading.is_one_move_to(start)):
+            return reading.open([start]), rest
+        return (None, []) if is_remark else (draft, run.strings)
+    if first != reading.current:
+        return _branch(reading, draft, first, rest)
+    if not draft.has_moves:
+        draft.first = reading.index
+    elif first in (start, reading.level.goal) and (not reading.goes_on or reading.was_retracted):
+        return reading.open([first]), rest
+    return draft, rest
+
+
+def _branch(
+    reading: Reading, old: WrittenChain, first: str, rest: list[str | None]
+) -> tuple[WrittenChain, list[str | None]]:
+    """For a run that does not go on from the last string: a gap, a slip, or a step back."""
+    is_start = first == reading.level.start
+    if not old.has_moves or reading.is_at_goal:
+        return reading.open([first]), rest
+    if old.has_omission and first not in old.strings:
+        return old, [first, *rest]
+    is_next = reading.goes_on and not reading.was_retracted
+    if is_next and len(rest) == 1 and (reading.is_next_number or not is_start):
+        old.jump = old.jump or len(old.strings)
+        return old, rest
+    if is_start or first not in old.strings:
+        return reading.open([first]), rest
+    kept = old.strings[: old.strings.index(first) + 1]
+    draft = reading.open(kept)
+    draft.first = old.first
+    draft.gap, draft.jump = (n if n and n < len(kept) else None for n in (old.gap, old.jump))
+    return draft, rest

@@ -1,0 +1,110 @@
+"""Cuts a reply into sentences, each with what its layout says about it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import IntEnum
+
+from chainproof.puzzles.formats.fields import Field, field_named
+from chainproof.puzzles.level import Level
+from chainproof.solver.grading.extraction import cues
+from chainproof.solver.grading.extraction.markup import plain_text
+from chainproof.solver.grading.extraction.notes import Notes
+
+# The number of a list's next item, in the middle of a line.
+_NEXT_ITEM = re.compile(r"(?<=\S) (?=[①-⑳] ?\w|(?<=[^\s>→] )[0-9]{1,3}[.)] \w++ ?(?:→|->))")
+
+
+class Label(IntEnum):
+    """How firmly the words before a sentence announce the answer."""
+
+    NONE = 0
+    SOLUTION = 1
+    ANSWER = 2
+    FINAL = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    text: str  # As written, without numbering and label.
+    bare: str  # With each note replaced by a mark.
+    line: int  # Blank lines are not counted.
+    label: Label = Label.NONE
+    number: int | None = None  # Of the list item or table row that it is in.
+    is_row: bool = False
+    field: Field | None = None  # As in "Goal: aab", which restates the level.
+
+
+def sentences_of(reply: str, level: Level) -> list[Sentence]:
+    letters = set(level.letters())
+    notes = Notes(level)
+    stops = re.escape("".join(sorted(set(".!?") - letters)))
+    sentence_end = re.compile(rf"(?<=[{stops}。])(?<!\.\.)\s++(?=[A-Z\u3040-\u9fff])|(?<=。)")
+    sentences: list[Sentence] = []
+    label = Label.NONE
+    text = _NEXT_ITEM.sub("\n", plain_text(reply, level))
+    lines = (line for line in text.split("\n") if _has_content(line, letters))
+    for count, line in enumerate(lines):
+        line, number, is_row = _without_numbering(line, level, letters)
+        for found, part in _labelled_parts(line):
+            label = max(label, found)
+            for text in _outside_brackets(sentence_end.split(part)):
+                if _has_content(text, letters):
+                    key, colon, _ = text.partition(":")
+                    field = field_named(key) if colon or len(text) < 20 else None
+                    bare = notes.replace(text)
+                    sentences.append(Sentence(text, bare, count, label, number, is_row, field))
+                    label = Label.NONE
+    return sentences
+
+
+def _has_content(text: str, letters: set[str]) -> bool:
+    return bool(set(text.strip()) - (set(" \t-=_|:#>【[{}↓⬇⇓") - letters))
+
+
+def _without_numbering(line: str, level: Level, letters: set[str]) -> tuple[str, int | None, bool]:
+    if "|" not in letters and line.count("|") >= 2 and not _is_list(line, level):
+        cell = re.match(r"\s*+\|?\s*+([0-9]{1,4})\s*+\|", line)
+        if cell and (cell[1] != level.start or line.count(level.start) > 1):
+            return line[cell.end() - 1 :], int(cell[1]), True
+        return line, None, True
+    bare = re.match(r"\s*+([0-9]{1,4})\s++(?=(\S++))", line)
+    if bare and set(bare[2]) <= letters and not letters.intersection("0123456789"):
+        return line[bare.end() :], int(bare[1]), False
+    numbering = cues.NUMBERING.match(line)
+    if numbering is None or (set(numbering[0].strip()) <= letters and not numbering.lastgroup):
+        is_bullet = numbering and re.match(r"[^\s→]", line[numbering.end() :])
+        return (line[numbering.end() :] if numbering and is_bullet else line), None, False
+    digits = numbering[numbering.lastgroup] if numbering.lastgroup else None
+    number = digits and (int(digits) if digits.isascii() else ord(digits) - ord("①") + 1)
+    return line[numbering.end() :], None if digits is None else int(number or 0), False
+
+
+def _is_list(line: str, level: Level) -> bool:
+    """Whether "|" only separates the strings of a whole chain, and makes no table."""
+    return line.lstrip().startswith(f"{level.start} |") and line.rstrip().endswith(
+        f"| {level.goal}"
+    )
+
+
+def _labelled_parts(line: str) -> Iterator[tuple[Label, str]]:
+    """The line cut at its labels. A label such as "the answer is" stays with what it negates."""
+    label, start = Label.NONE, 0
+    for found in cues.LABEL.finditer(line):
+        is_denied = not found[0].endswith(":") and cues.DENIAL.match(line, found.end())
+        if is_denied or cues.NOT_MINE.search(line[max(0, found.start() - 12) : found.start()]):
+            continue
+        yield label, line[start : found.start()]
+        label, start = Label[(found.lastgroup or "").upper()], found.end()
+    yield label, line[start:]
+
+
+def _outside_brackets(pieces: list[str]) -> Iterator[str]:
+    """The pieces, joined again where a sentence ended inside a note."""
+    held = ""
+    for piece in pieces:
+        held = f"{held} {piece}" if held else piece
+        if held.count("(") <= held.count(")") or len(held) > 300:
+            yield held
+            held = ""
+    yield held

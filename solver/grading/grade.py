@@ -1,0 +1,190 @@
+"""Grades a reply: whether it is right, where it first goes wrong, and how short it could be."""
+
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from chainproof.puzzles.errors import LevelError
+from chainproof.puzzles.level import Level, Move
+from chainproof.puzzles.moves import play, replay
+from chainproof.puzzles.notation import format_chain
+from chainproof.solver.core.budget import Budget
+from chainproof.solver.core.findings import InternalFault
+from chainproof.solver.core.result import Result, Verdict, counted
+from chainproof.solver.grading.answers import Answer, Assertion, Claim, RuleNumbers, Strings
+from chainproof.solver.grading.dead_ends import last_winnable
+from chainproof.solver.grading.extraction.extract import extract_answer
+from chainproof.solver.grading.judge import Fault, Ruling, judge_numbers, judge_strings
+from chainproof.solver.portfolio.solve import solve_level
+from chainproof.solver.runtime.batch import map_in_order
+
+__all__ = ["Fault", "Grade", "grade"]
+
+GRADE_VERSION = 1
+# Looking for places may always take this long, so that --timeout 0 still grades a short list.
+_SECONDS_TO_PLACE = 1.0
+Pair = tuple[Level, str]
+
+
+@dataclass(frozen=True, slots=True)
+class Grade:
+    """The ruling on one reply. `correct` is None for what could be neither proved nor refuted."""
+
+    name: str
+    correct: bool | None
+    steps: int | None  # The moves that the answer has, if it gives them all.
+    shortest: int | None
+    fault: Fault | None
+    step: int | None  # The first bad move, counted from 1.
+    message: str
+    answer: Answer | None
+    prefix: tuple[str, ...]  # The strings from the start up to the first fault; may be empty.
+    moves: tuple[Move, ...]  # The moves between them.
+    last_winnable: int | None  # Index of the last of them from which the goal could be reached.
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "name": self.name,
+            "correct": self.correct,
+            "steps": self.steps,
+            "shortest": self.shortest,
+            "fault": self.fault and self.fault.value,
+            "step": self.step,
+            "message": self.message,
+            "valid_prefix": list(self.prefix),
+            "last_winnable": self.last_winnable,
+            "version": GRADE_VERSION,
+        }
+
+
+def grade(
+    level: Level,
+    reply: str,
+    budget: Budget,
+    *,
+    known: Result | None = None,
+    cancel: threading.Event | None = None,
+    diagnose: bool = True,
+) -> Grade:
+    """The grade of `reply`, within one `budget`.
+
+    `known` is the level's result, and spares solving it. Without `diagnose`, no time is spent on
+    `last_winnable`.
+    """
+    deadline = time.monotonic() + budget.timeout
+
+    def solve(puzzle: Level, max_steps: int | None = None) -> Result:
+        left = replace(budget, timeout=max(0, deadline - time.monotonic()), max_steps=max_steps)
+        return solve_level(puzzle, left, cancel=cancel)
+
+    answer = extract_answer(level, reply)
+    ruling = _replay(level, answer, budget, cancel)
+    steps = _length(answer)
+    if ruling.correct:
+        replay(level, ruling.moves)
+    if known is None:
+        known = solve(level, steps if ruling.correct else budget.max_steps)
+    if isinstance(answer, Claim):
+        ruling = _judge_claim(answer, known)
+    shortest = known.steps if known.verdict is Verdict.SHORTEST else None
+    if ruling.correct and steps is not None:
+        if known.lower_bound is None or known.lower_bound > steps:
+            raise InternalFault(f"{level.name}: a valid chain contradicts: {known.reason}")
+        shortest = steps if known.lower_bound == steps else shortest
+        ruling = replace(ruling, message=_praise(steps, shortest))
+    is_played = isinstance(answer, Strings | RuleNumbers) and ruling.fault is not Fault.WRONG_START
+    prefix = tuple(play(level, ruling.moves)) if is_played else ()
+    winnable = None
+    if diagnose and prefix and ruling.correct is False:
+        if known.chain is not None:
+            moves = ruling.moves if isinstance(answer, RuleNumbers) else None
+            winnable = last_winnable(level, prefix, moves, lambda rest: _has_chain(solve(rest)))
+        elif known.verdict is Verdict.UNSOLVABLE:
+            ruling = replace(ruling, message=f"{ruling.message}. The level has no solution at all")
+    return Grade(
+        name=level.name,
+        correct=ruling.correct,
+        steps=steps,
+        shortest=shortest,
+        fault=ruling.fault,
+        step=ruling.step,
+        message=ruling.message,
+        answer=answer,
+        prefix=prefix,
+        moves=ruling.moves,
+        last_winnable=winnable,
+    )
+
+
+def _replay(
+    level: Level, answer: Answer | None, budget: Budget, cancel: threading.Event | None
+) -> Ruling:
+    deadline = time.monotonic() + max(budget.timeout, _SECONDS_TO_PLACE)
+
+    def should_stop() -> bool:
+        return time.monotonic() > deadline or (cancel is not None and cancel.is_set())
+
+    if isinstance(answer, Strings):
+        return judge_strings(level, answer)
+    if isinstance(answer, RuleNumbers):
+        return judge_numbers(level, answer, budget.memory // 4, should_stop)
+    return Ruling(False, "the reply holds no chain, rule numbers or claim", Fault.NO_ANSWER)
+
+
+def _length(answer: Answer | None) -> int | None:
+    if isinstance(answer, RuleNumbers):
+        return len(answer.rules)
+    return len(answer.strings) - 1 if isinstance(answer, Strings) and not answer.gap else None
+
+
+def _has_chain(result: Result) -> bool | None:
+    if result.chain is not None:
+        return True
+    return False if result.verdict is Verdict.UNSOLVABLE else None
+
+
+def _praise(steps: int, shortest: int | None) -> str:
+    valid = f"a valid chain of {counted(steps, 'move')}"
+    if shortest is None:
+        return f"{valid}; the shortest was not proved in time"
+    if shortest == steps:
+        return f"{valid}, and none is shorter"
+    return f"{valid}, {steps - shortest:,} more than the shortest"
+
+
+def _judge_claim(claim: Claim, known: Result) -> Ruling:
+    """The shortest length is at least `low` and at most `high`; infinity means no solution."""
+    low = float("inf") if known.lower_bound is None else known.lower_bound
+    high = float("inf") if known.steps is None else known.steps
+    moves = counted(claim.moves, "move")
+    least, most, said = {
+        Assertion.NO_SOLUTION: (float("inf"), float("inf"), "there is no solution"),
+        Assertion.SHORTEST: (claim.moves, claim.moves, f"the shortest chain has {moves}"),
+        Assertion.NONE_WITHIN: (claim.moves + 1, float("inf"), f"no chain has at most {moves}"),
+    }[claim.assertion]
+    if least <= low and high <= most:
+        return Ruling(True, f"it is true that {said}: {known.reason}")
+    if high < least and known.chain is not None:
+        example = format_chain(known.chain)
+        cause = f"a chain of {counted(len(known.chain) - 1, 'move')} exists"
+        cause += f", {example}" if len(example) <= 200 else ""
+        return Ruling(False, f"it is false that {said}: {cause}", Fault.FALSE_CLAIM)
+    if low > most:
+        cause = "there is no solution, as " if known.lower_bound is None else ""
+        return Ruling(False, f"it is false that {said}: {cause}{known.reason}", Fault.FALSE_CLAIM)
+    return Ruling(None, f"neither proved nor refuted that {said}: {known.reason}")
+
+
+def grade_all(
+    pairs: Sequence[Pair | LevelError], budget: Budget, cancel: threading.Event
+) -> Iterator[Grade | LevelError]:
+    """The grades, in order. The levels that run at once share the cores and the memory."""
+    threads = max(1, min(budget.cores, len(pairs)))
+    share = budget.shared_by(threads)
+
+    def job(pair: Pair | LevelError) -> Grade | LevelError:
+        return pair if isinstance(pair, LevelError) else grade(*pair, share, cancel=cancel)
+
+    return map_in_order(job, pairs, threads, cancel)

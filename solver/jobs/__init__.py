@@ -1,0 +1,1 @@
+"""What the commands do with the solver, a file or a folder for each."""

@@ -1,0 +1,186 @@
+"""Counts and lists the shortest solutions. Two differ if their chains of strings do.
+
+Search drops a state only for another with the same string that came no later and used no rule
+more often. An earlier rival would give a shorter solution, so the string after d moves of any
+shortest solution is in layer d from the start, and likewise from the goal. Those layers are pared
+down to a corridor. One step may fit several rules, so counting tracks, for each chain of strings,
+the set of use counts that it allows: that way no chain is counted twice.
+"""
+
+import threading
+import time
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from chainproof.puzzles.level import Level, Move
+from chainproof.puzzles.moves import predecessors, replay, successors
+from chainproof.solver.core.budget import Budget
+from chainproof.solver.core.uses import Uses
+from chainproof.solver.engines.search import Side
+from chainproof.solver.jobs.design.reach import add_layer
+from chainproof.solver.portfolio.race import Watch
+
+# This runs in the caller's process, and freeing a larger heap would overrun the timeout.
+_MOST_MEMORY = 2**30
+_BYTES_PER_ENTRY = 400
+
+Waypoint = tuple[str, frozenset[int]]  # A string, and the least uses of one way to it.
+Needs = dict[str, frozenset[int]]  # For each string, the least uses that lead on to the goal.
+Links = dict[Waypoint, list[Waypoint]]
+
+
+@dataclass(frozen=True, slots=True)
+class AllChains:
+    count: int | None  # None if the budget ended first.
+    chains: list[list[str]]
+
+
+class _OutOfTime(Exception):
+    pass
+
+
+def all_shortest(
+    level: Level,
+    steps: int,
+    budget: Budget,
+    *,
+    cancel: threading.Event | None = None,
+    most: int = 1000,
+) -> AllChains:
+    """How many solutions have `steps` moves, and the first `most` in alphabetical order.
+
+    `steps` must be the proved length of the shortest.
+    """
+    memory = min(budget.memory // 2, _MOST_MEMORY)
+    census = _Solutions(level, Watch(time.monotonic() + budget.timeout, cancel), memory)
+    count: int | None = None
+    chains: list[list[str]] = []
+    try:
+        links, count = census.unfold(census.needs(census.corridor(steps)))
+        for chain in islice(_paths(links, (level.start, frozenset({0}))), most if count else 0):
+            chains.append(census.replayed(chain))
+    except (_OutOfTime, MemoryError):
+        pass
+    return AllChains(count, chains)
+
+
+class _Solutions:
+    def __init__(self, level: Level, watch: Watch, memory: int) -> None:
+        self.level, self.watch, self.memory = level, watch, memory
+        self.uses = Uses(level)
+        self.rules = level.usable_rules()
+
+    def corridor(self, steps: int) -> list[set[str]]:
+        """For each depth, a set that holds every string that a solution has there."""
+        ahead, behind = (Side(self.level, self.uses, forward) for forward in (True, False))
+        for _ in range(steps):
+            side, other = sorted((ahead, behind), key=lambda side: len(side.layers[-1]))
+            for _ in add_layer(side, self.memory - other.bytes):
+                self._spend()
+        middle = {s for s, _ in ahead.layers[-1]} & {s for s, _ in behind.layers[-1]}
+        return [*reversed(self._trace(ahead, middle)), middle, *self._trace(behind, middle)]
+
+    def _trace(self, side: Side, strings: set[str]) -> list[set[str]]:
+        layers = []
+        for layer in reversed(side.layers[:-1]):
+            held = {string for string, _ in layer}
+            strings = {
+                other
+                for string in strings
+                for _, other in self._steps(string, forward=not side.forward)
+                if other in held
+            }
+            layers.append(strings)
+        return layers
+
+    def needs(self, corridor: list[set[str]]) -> list[Needs]:
+        needs: list[Needs] = [dict.fromkeys(corridor[-1], frozenset({0}))]
+        for layer in reversed(corridor[:-1]):
+            found: Needs = {}
+            for string in layer:
+                sums = (
+                    need + self.uses.one[move.rule]
+                    for move, after in self._steps(string)
+                    for need in needs[-1].get(after, ())
+                )
+                if least := self._least(filter(self.uses.fits, sums)):
+                    found[string] = least
+                    self._spend(len(string), len(least))
+            needs.append(found)
+        return needs[::-1]
+
+    def unfold(self, needs: list[Needs]) -> tuple[list[Links], int]:
+        """The graph whose paths are the solutions, one each, and the number of its paths."""
+        start = self.level.start
+        ways: dict[Waypoint, int] = {(start, frozenset({0})): 1} if start in needs[0] else {}
+        links: list[Links] = []
+        for later in needs[1:]:
+            links.append({node: self._follow(node, later) for node in ways})
+            earlier, ways = ways, {}
+            for node, children in links[-1].items():
+                for child in children:
+                    ways[child] = ways.get(child, 0) + earlier[node]
+        return links, sum(ways.values())
+
+    def _follow(self, node: Waypoint, later: Needs) -> list[Waypoint]:
+        string, counts = node
+        reached: dict[str, set[int]] = {}
+        for move, after in self._steps(string):
+            for used in counts:
+                if self._leads_on(used + self.uses.one[move.rule], later.get(after, ())):
+                    reached.setdefault(after, set()).add(used + self.uses.one[move.rule])
+        self._spend(len(string), sum(map(len, reached.values())))
+        return [(after, self._least(reached[after])) for after in sorted(reached)]
+
+    def replayed(self, path: list[Waypoint]) -> list[str]:
+        """The strings of `path`, from a replay of moves that are chosen from the goal backwards."""
+        moves: list[Move] = []
+        need = 0
+        for (before, counts), (after, _) in zip(path[-2::-1], path[:0:-1], strict=True):
+            move = next(
+                move
+                for move, string in self._steps(before)
+                if string == after and self._leads_on(need + self.uses.one[move.rule], counts)
+            )
+            moves.append(move)
+            need += self.uses.one[move.rule]
+        self._spend(len(path) * len(self.level.start), 1)
+        return replay(self.level, reversed(moves))
+
+    def _leads_on(self, used: int, rests: Iterable[int]) -> bool:
+        return self.uses.fits(used) and any(self.uses.fits(used + rest) for rest in rests)
+
+    def _least(self, counts: Iterable[int]) -> frozenset[int]:
+        kept: list[int] = []
+        for count in sorted(set(counts)):  # Packed counts sort after those that they exceed.
+            if not any(self.uses.at_most(rival, count) for rival in kept):
+                kept.append(count)
+                self._spend()
+        return frozenset(kept)
+
+    def _steps(self, string: str, forward: bool = True) -> Iterator[tuple[Move, str]]:
+        neighbours = successors if forward else predecessors
+        for number, rule in self.rules:
+            for position, other in neighbours(rule, string, self.level.match):
+                self._spend()
+                yield Move(number, position), other
+
+    def _spend(self, letters: int = 0, entries: int = 0) -> None:
+        self.memory -= entries * (_BYTES_PER_ENTRY + letters)
+        if self.memory < 0:
+            raise MemoryError
+        if self.watch.cause_to_stop():
+            raise _OutOfTime
+
+
+def _paths(links: list[Links], root: Waypoint) -> Iterator[list[Waypoint]]:
+    path: list[Waypoint] = []
+    pending = [(0, root)]
+    while pending:
+        depth, node = pending.pop()
+        path[depth:] = [node]
+        if depth == len(links):
+            yield list(path)
+        else:
+            pending.extend((depth + 1, child) for child in reversed(links[depth][node]))

@@ -1,0 +1,157 @@
+"""Edits of a level: those between two versions of it, and all that touch one letter."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from chainproof.puzzles.level import Kind, Level, Match, Rule
+from chainproof.puzzles.notation import format_rule, format_string
+
+# Pairing each removed rule with its likest added one takes quadratic time.
+_MOST_PAIRS = 10_000
+
+
+class Part(StrEnum):
+    START = "start"
+    GOAL = "goal"
+    MATCH = "match"
+
+
+@dataclass(frozen=True, slots=True)
+class PartEdit:
+    part: Part
+    before: str
+    after: str
+
+    def __str__(self) -> str:
+        before, after = format_string(self.before), format_string(self.after)
+        subject = "match" if self.part is Part.MATCH else f"the {self.part}"
+        return f"change {subject} from {before} to {after}"
+
+
+@dataclass(frozen=True, slots=True)
+class RuleEdit:
+    """Changes rule `number`, or removes it (no `after`), or adds a rule (no `before`)."""
+
+    number: int | None
+    before: Rule | None
+    after: Rule | None
+
+    def __str__(self) -> str:
+        before, after = (format_rule(rule) if rule else "" for rule in (self.before, self.after))
+        if not self.before:
+            return f"add rule {after}"
+        if not self.after:
+            return f"remove rule {before}"
+        if replace(self.before, limit=self.after.limit) != self.after:
+            return f"change rule {before} to {after}"
+        old, new = self.before.limit, self.after.limit
+        if new is None:
+            return f"lift the limit of {before}"
+        verb = "set" if old is None else "raise" if new > old else "lower"
+        return f"{verb} the limit of {before} to {new}"
+
+
+Edit = PartEdit | RuleEdit
+
+
+def edited(level: Level, edits: Iterable[Edit]) -> Level:
+    rules: list[Rule | None] = list(level.rules)
+    parts = {Part.START: level.start, Part.GOAL: level.goal, Part.MATCH: level.match.value}
+    for edit in edits:
+        if isinstance(edit, PartEdit):
+            parts[edit.part] = edit.after
+        elif edit.number is None:
+            rules.append(edit.after)
+        else:
+            rules[edit.number] = edit.after
+    return replace(
+        level,
+        rules=tuple(filter(None, rules)),
+        start=parts[Part.START],
+        goal=parts[Part.GOAL],
+        match=Match(parts[Part.MATCH]),
+    )
+
+
+def limit_edit(level: Level, number: int, limit: int | None) -> RuleEdit:
+    return RuleEdit(number, level.rules[number], replace(level.rules[number], limit=limit))
+
+
+def with_limit(level: Level, number: int, limit: int | None) -> Level:
+    return edited(level, [limit_edit(level, number, limit)])
+
+
+def edits_between(old: Level, new: Level) -> list[Edit]:
+    """Edits that together turn `old` into `new`. The order of rules changes no chain: no edit."""
+    parts = (
+        PartEdit(Part.START, old.start, new.start),
+        PartEdit(Part.GOAL, old.goal, new.goal),
+        PartEdit(Part.MATCH, old.match.value, new.match.value),
+    )
+    return [*_rule_edits(old, new), *(edit for edit in parts if edit.before != edit.after)]
+
+
+def _rule_edits(old: Level, new: Level) -> list[RuleEdit]:
+    unmatched: dict[Rule, list[int]] = {}
+    for number, rule in enumerate(old.rules):
+        unmatched.setdefault(rule, []).append(number)
+    added = {}
+    for number, rule in enumerate(new.rules):
+        if twins := unmatched.get(rule):
+            twins.remove(number if number in twins else twins[0])
+        else:
+            added[number] = rule
+    removed = {number: rule for rule, numbers in unmatched.items() for number in numbers}
+    changed = {}
+    for was, now in _likely_pairs(removed, added):
+        if was in removed and now in added:
+            changed[was] = RuleEdit(was, removed.pop(was), added.pop(now))
+    changed |= {number: RuleEdit(number, rule, None) for number, rule in removed.items()}
+    additions = [RuleEdit(None, None, rule) for rule in added.values()]
+    return [changed[number] for number in sorted(changed)] + additions
+
+
+def _likely_pairs(removed: dict[int, Rule], added: dict[int, Rule]) -> list[tuple[int, int]]:
+    """Numbers of an old and a new rule that share a side or a place, the likest first."""
+    if len(removed) * len(added) > _MOST_PAIRS:
+        return [(number, number) for number in removed]
+    scored = [
+        (2 * (old.left == new.left) + 2 * (old.right == new.right) + (was == now), was, now)
+        for was, old in removed.items()
+        for now, new in added.items()
+    ]
+    return [(was, now) for score, was, now in sorted(scored, key=lambda s: -s[0]) if score]
+
+
+def letter_edits(level: Level) -> Iterator[Edit]:
+    """Each one-letter edit once, with the letters that the level already uses."""
+    letters = level.letters()
+    for part, string in ((Part.GOAL, level.goal), (Part.START, level.start)):
+        for variant in _variants(string, letters):
+            yield PartEdit(part, string, variant)
+    for number, rule in level.usable_rules():
+        for changed in _rule_variants(rule, letters):
+            yield RuleEdit(number, rule, changed)
+
+
+def _rule_variants(rule: Rule, letters: Sequence[str]) -> Iterator[Rule]:
+    if rule.kind is Kind.REWRITE:
+        yield from (replace(rule, left=left) for left in _variants(rule.left, letters))
+        yield from (replace(rule, right=right) for right in _variants(rule.right, letters))
+    elif rule.kind is Kind.SWAP:
+        for letter in letters:
+            if letter not in (rule.left, rule.right):
+                yield replace(rule, left=letter)
+                yield replace(rule, right=letter)
+
+
+def _variants(string: str, letters: Sequence[str]) -> Iterator[str]:
+    # Within a run of one letter, adding or dropping it is the same edit at every place.
+    for position in range(len(string) + 1):
+        head, here, tail = string[:position], string[position:][:1], string[position + 1 :]
+        if here:
+            yield from (head + letter + tail for letter in letters if letter != here)
+            if not head.endswith(here):
+                yield head + tail
+        yield from (head + letter + here + tail for letter in letters if not head.endswith(letter))

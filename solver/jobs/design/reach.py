@@ -1,0 +1,77 @@
+"""One short walk from the start or from the goal, which settles many questions at once."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import count
+
+from chainproof.puzzles.level import Kind, Level, Rule
+from chainproof.solver.core.uses import Uses
+from chainproof.solver.engines.search import Side
+from chainproof.solver.jobs.design.queries import Queries, has_chain
+
+_MOST_WORK = 150_000
+_MOST_LAYERS = 2_000
+_PRIVATE_USE = 0xE000
+
+
+class Reach:
+    """Strings that the start leads to, or that lead to the goal; all of them if `complete`."""
+
+    def __init__(self, level: Level, forward: bool, queries: Queries) -> None:
+        side = Side(level, Uses(level), forward)
+        for _ in _walk(side, queries.budget().memory // 2):
+            if side.work > _MOST_WORK or len(side.layers) > _MOST_LAYERS or queries.over:
+                break
+        self.complete = not side.layers[-1]
+        self.strings = side.seen.keys()
+        self._joined = unused_letter(level).join(self.strings)
+
+    def shows(self, part: str) -> bool:
+        """Whether `part`, made of the level's letters, occurs in one of the strings."""
+        return part in self._joined
+
+
+def unused_letter(level: Level) -> str:
+    used = set(level.letters())
+    return next(chr(code) for code in count(_PRIVATE_USE) if chr(code) not in used)
+
+
+def add_layer(side: Side, memory: int) -> Iterator[None]:
+    """Complete one more layer, with a pause after each turn. Raises MemoryError."""
+    nobody = Side(side.level, side.uses, not side.forward)
+    nobody.seen.clear()  # A side would stop early if it met another.
+    yield from side.advance(nobody, memory)
+    yield None
+
+
+def _walk(side: Side, memory: int) -> Iterator[None]:
+    try:
+        while side.layers[-1]:
+            yield from add_layer(side, memory)
+    except MemoryError:
+        return
+
+
+def can_fire(level: Level, number: int, ahead: Reach, queries: Queries) -> bool | None:
+    """None if undecided. The rule's own limit cannot be spent before its first use."""
+    rule = level.rules[number]
+    if rule.limit == 0:
+        return False
+    if rule.kind is not Kind.REWRITE or ahead.shows(rule.left):
+        return True
+    if ahead.complete:
+        return False
+    return has_chain(queries.any_chain(probe(level, number)))
+
+
+def probe(level: Level, number: int) -> Level:
+    """A level that can be solved just if rewrite `number` can fire.
+
+    The rule writes a new letter instead. That letter can eat all others, and it is the goal.
+    """
+    marker = unused_letter(level)
+    rules = list(level.rules)
+    rules[number] = replace(rules[number], right=marker, limit=1)
+    for letter in level.letters():
+        rules += [Rule(Kind.REWRITE, pair, marker) for pair in (letter + marker, marker + letter)]
+    return replace(level, rules=tuple(rules), goal=marker)

@@ -1,0 +1,79 @@
+"""The outcomes of diff, lint and repair, as lines of text."""
+
+from collections.abc import Iterator
+
+from chainproof.puzzles.notation import format_chain
+from chainproof.solver.core.result import Result, Verdict, counted
+from chainproof.solver.jobs.design.diff import Blame, Change, Difference
+from chainproof.solver.jobs.design.lint import FAULTS, Remark, Review, Topic
+from chainproof.solver.jobs.design.repair import Repairs
+
+
+def difference_lines(difference: Difference) -> Iterator[str]:
+    old, new, ruling = difference.old, difference.new, difference.old_solution
+    results = [result for result in (old, new) if result is not None]
+    if difference.change is Change.SAME:
+        del results[0]
+    yield f"{difference.name}: {difference.change} ({' → '.join(map(_length, results))})"
+    if difference.blame:
+        yield from _blame_lines(difference.blame, len(difference.edits))
+    if difference.change is not Change.SAME or difference.edits:
+        for when, result in (("before", old), ("now", new)):
+            if result is not None and result.verdict is not Verdict.SHORTEST:
+                yield f"  {when} {result.verdict}: {result.reason}"
+    if old is not None and old.chain and ruling and not ruling.correct:
+        yield f"  old solution: {format_chain(old.chain)}"
+        yield f"  it now fails: {ruling.message}"
+    elif ruling and difference.change is Change.UNDECIDED:
+        yield "  the old solution still works"
+    if new is not None and new.chain and difference.edits and not (ruling and ruling.correct):
+        yield f"  new solution: {format_chain(new.chain)}"
+    elif new is not None and new.chain and difference.change is Change.SHORTER:
+        yield f"  shortcut: {format_chain(new.chain)}"
+
+
+def _blame_lines(blame: Blame, edits: int) -> Iterator[str]:
+    label = "edit" if edits == 1 else "to blame, together" if blame.together else "to blame"
+    for edit in blame.edits:
+        yield f"  {label}: {edit}"
+    if not blame.complete:
+        yield f"  undecided: the part of {'the other' if blame.edits else 'each of the'} edits"
+
+
+def review_lines(review: Review) -> Iterator[str]:
+    yield f"{review.result.name}: {_length(review.result)}"
+    order = list(Topic)
+    for remark in sorted(review.remarks, key=lambda remark: order.index(remark.topic)):
+        yield f"  {_weight(remark):<9}  {remark.message}"
+
+
+def _weight(remark: Remark) -> str:
+    if not remark.proved:
+        return "undecided"
+    if remark.topic in FAULTS:
+        return "error"
+    return "warning" if remark.topic is Topic.NEVER_FIRES else "note"
+
+
+def repair_lines(found: Repairs) -> Iterator[str]:
+    result = found.result
+    if result.chain is not None:
+        yield f"{result.name}: needs no repair ({_length(result)})"
+        return
+    yield f"{result.name}: {result.verdict}: {result.reason}"
+    if found.repairs:
+        yield f"{counted(len(found.repairs), 'repair')}:"
+    for repair in found.repairs:
+        yield f"  {repair.edit} ({_length(repair.result)})"
+        yield f"    {format_chain(repair.result.chain or ())}"
+    if not found.complete:
+        yield "Some edits were not settled in time; a longer --timeout may find more."
+    elif not found.repairs:
+        yield "No edit of one letter or one limit makes it solvable."
+
+
+def _length(result: Result) -> str:
+    if result.steps is None:
+        return result.verdict.value
+    moves = counted(result.steps, "move")
+    return moves if result.verdict is Verdict.SHORTEST else f"at most {moves}"

@@ -1,0 +1,133 @@
+"""Fills the recipes of a request, wherever the work runs, with the same outcome."""
+
+import math
+import sys
+import threading
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from chainproof.puzzles.errors import LevelError
+from chainproof.puzzles.formats.objects import level_to_object
+from chainproof.puzzles.formats.xsb import lurd
+from chainproof.solver.core.budget import Budget
+from chainproof.solver.core.findings import InternalFault
+from chainproof.solver.core.result import conclude, counted
+from chainproof.solver.jobs.generation.blockll import draft_blockll
+from chainproof.solver.jobs.generation.chaining import draft_chaining
+from chainproof.solver.jobs.generation.corridors import draft_corridor
+from chainproof.solver.jobs.generation.explore import Draft, investigate
+from chainproof.solver.jobs.generation.likeness import fingerprint
+from chainproof.solver.jobs.generation.request import Dice, Family, Recipe, Request, plan
+from chainproof.solver.runtime.dispatch import dispatch
+from chainproof.solver.runtime.journal import stamp
+
+# Of the task and key files. It is part of every seed: raise it when a seed's levels change.
+VERSION = 1
+
+_DRAFTERS: dict[Family, Callable[[Recipe, Dice], Draft | None]] = {
+    Family.BLOCKLL: draft_blockll,
+    Family.CORRIDOR: draft_corridor,
+    Family.CHAINING: draft_chaining,
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Slot:
+    """A place in the set. The name, which seeds the level, tells nothing about it."""
+
+    name: str
+    recipe: Recipe
+    wants_key: bool
+    first_attempt: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Made:
+    slot: Slot  # Set to go on with the attempt after this one.
+    likeness: bytes
+    task: dict[str, Any]
+    key: dict[str, Any] | None
+
+
+def make_slots(request: Request, excluded: Iterable[bytes], wants_key: bool) -> list[Slot]:
+    """Names begin with a digest of the request, by which a resumed run knows its own file."""
+    run = stamp(VERSION, repr(request), sorted(likeness.hex() for likeness in excluded))[:10]
+    digits = len(str(request.count))
+    return [
+        Slot(f"{request.family}-{run}-{number:0{digits}}", recipe, wants_key)
+        for number, recipe in enumerate(plan(request, Dice(run)), start=1)
+    ]
+
+
+def fill_slots(
+    slots: Sequence[Slot],
+    taken: set[bytes],
+    budget: Budget,
+    scheduler: str | None,
+    cancel: threading.Event,
+) -> Iterator[Made]:
+    """Each slot's first level that is like no earlier one, nor any in `taken`, which it joins."""
+    for made in dispatch(fill, slots, budget.cores, scheduler, cancel):
+        if made and made.likeness in taken:
+            made = fill(made.slot, taken, cancel)
+        if made is None:
+            return
+        taken.add(made.likeness)
+        yield made
+
+
+def fill(
+    slot: Slot, taken: Container[bytes] = (), cancel: threading.Event | None = None
+) -> Made | None:
+    """The slot's first good level; None if cancelled. Raises LevelError if it finds none."""
+    recipe = slot.recipe
+    for attempt in range(slot.first_attempt, _most_attempts(recipe)):
+        if cancel and cancel.is_set():
+            return None
+        dice = Dice(slot.name, attempt)
+        # The plain corridor may be taken, and then another must do.
+        draft = _DRAFTERS[recipe.family](replace(recipe, plain=recipe.plain and not attempt), dice)
+        if draft is None or (likeness := fingerprint(draft.level)) in taken:
+            continue
+        draft = replace(draft, level=replace(draft.level, name=slot.name))
+        if recipe.family is not Family.CORRIDOR:
+            draft = _with_shuffled_rules(draft, dice)
+        task = level_to_object(draft.level) | {"version": VERSION}
+        key = _key_line(draft) if slot.wants_key else None
+        return Made(replace(slot, first_attempt=attempt + 1), likeness, task, key)
+    raise LevelError(
+        f"found no new {recipe.family} level of exactly {counted(recipe.steps, 'move')} with these "
+        f"options in {_most_attempts(recipe):,} attempts, so the request is impossible or nearly "
+        "so. Ask for fewer levels, another depth, other letters or rules, or fewer conditions."
+    )
+
+
+def _most_attempts(recipe: Recipe) -> int:
+    """An attempt at a deep BlockLL-like level is long, and likely to succeed if any can."""
+    return 30 + 6000 // recipe.steps**2 if recipe.family is Family.BLOCKLL else 1000
+
+
+def _with_shuffled_rules(draft: Draft, dice: Dice) -> Draft:
+    order = dice.shuffled(range(len(draft.level.rules)))
+    level = replace(draft.level, rules=tuple(draft.level.rules[number] for number in order))
+    if draft.moves is None:
+        return Draft(level, None)
+    places = {number: place for place, number in enumerate(order)}
+    return Draft(level, tuple(replace(move, rule=places[move.rule]) for move in draft.moves))
+
+
+def _key_line(draft: Draft) -> dict[str, Any]:
+    """The answer, with a certificate that the checker has accepted."""
+    from chainproof.solver.portfolio.certify import certify
+
+    level = draft.level
+    result = conclude(investigate(draft, sys.maxsize, wants_evidence=True), "search", 0)
+    certificate = certify(level, result, Budget(math.inf, jobs=1))
+    if certificate is None:
+        raise InternalFault(f"{level.name} was proved, but its certificate could not be checked")
+    answer = result.to_json()
+    line = {key: answer[key] for key in ("name", "verdict", "steps", "chain", "moves")}
+    if moves := lurd(level, result.chain or ()):
+        line["lurd"] = moves
+    return line | {"version": VERSION, "certificate": certificate.to_json()}

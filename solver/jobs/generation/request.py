@@ -1,0 +1,246 @@
+"""What `generate` is asked for, and how seeded dice share that out among the levels."""
+
+import hashlib
+import random
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from string import ascii_lowercase
+from typing import TypeVar
+from unicodedata import category, normalize
+
+from chainproof.puzzles.errors import LevelError
+from chainproof.puzzles.notation import format_string
+
+Choice = TypeVar("Choice")
+MAX_COUNT = 1_000_000
+ROTATIONS = 4
+
+
+class Dice:
+    """Built on `random()` alone: Python promises a stable sequence for no other method."""
+
+    def __init__(self, *seed: object) -> None:
+        # Hashed, so that neighbouring seeds are unrelated.
+        digest = hashlib.sha256(repr(seed).encode()).digest()
+        self._fraction = random.Random(int.from_bytes(digest)).random
+
+    def between(self, least: int, most: int) -> int:
+        return least + int(self._fraction() * (most - least + 1))
+
+    def pick(self, items: Sequence[Choice]) -> Choice:
+        return items[int(self._fraction() * len(items))]
+
+    def word(self, letters: str, length: int) -> str:
+        return "".join([self.pick(letters) for _ in range(length)])
+
+    def shuffled(self, items: Iterable[Choice]) -> list[Choice]:
+        deck = list(items)
+        for last in range(len(deck) - 1, 0, -1):
+            other = self.between(0, last)
+            deck[last], deck[other] = deck[other], deck[last]
+        return deck
+
+
+class Family(StrEnum):
+    BLOCKLL = "blockll"
+    CORRIDOR = "corridor"
+    CHAINING = "chaining"
+
+
+_MAX_STEPS = {Family.BLOCKLL: 60, Family.CORRIDOR: 250, Family.CHAINING: 500}
+_MAX_RULES = {Family.BLOCKLL: 30, Family.CHAINING: 2000}
+_NOT_OFFERED = {
+    Family.BLOCKLL: (),
+    Family.CHAINING: ("limits", "reversal", "swaps"),
+    Family.CORRIDOR: ("letters", "rules", "distractors", "limits", "reversal", "swaps"),
+}
+_LETTER_KINDS = ("Ll", "Lu", "Lo", "Nd", "So")  # With digits, and signs like coloured squares.
+_BLOCKLL_RULES = 5
+_BLOCKLL_SHARES = {"limits": 0.5, "reversal": 0.25, "swaps": 0.25}
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """Whole numbers from `least` to `most`, both included."""
+
+    least: int
+    most: int
+
+    def spread(self, count: int) -> list[int]:
+        """`count` values in rising order, as evenly apart and as equally often as can be."""
+        size = self.most - self.least + 1
+        if count >= size or count == 1:
+            return [self.least + (2 * i + 1) * size // (2 * count) for i in range(count)]
+        gaps = count - 1
+        return [self.least + (2 * i * (size - 1) + gaps) // (2 * gaps) for i in range(count)]
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """The options of `generate`. None means the family's default."""
+
+    steps: Span
+    count: int
+    seed: int
+    family: Family = Family.BLOCKLL
+    letters: str | None = None
+    rules: Span | None = None
+    distractors: int | None = None
+    limits: float | None = None
+    reversal: float | None = None
+    swaps: float | None = None
+    unique: bool = False
+    unsolvable: float = 0.0
+
+
+@dataclass(frozen=True, slots=True)
+class Recipe:
+    """What one level must be like."""
+
+    family: Family
+    steps: int
+    rules: int = 0
+    letters: str = ""
+    distractors: int | None = None
+    limits: bool = False
+    reversal: bool = False
+    swaps: bool = False
+    unique: bool = False
+    # In a set with unsolvable levels, every level is one of two twins, of which one has no chain.
+    twinned: bool = False
+    unsolvable: bool = False
+    rotation: int = 0
+    plain: bool = False  # A corridor with no spare cell.
+
+
+def plan(request: Request, dice: Dice) -> list[Recipe]:
+    """A recipe for each level, in the set's order. Raises LevelError for a senseless request."""
+    _check(request)
+    if request.family is Family.CORRIDOR:
+        return list(_corridors(request))
+    unsolvable = _portion(request.unsolvable, request.count)
+    recipes = [
+        replace(recipe, twinned=unsolvable > 0, unsolvable=no_chain)
+        for no_chain, count in ((False, request.count - unsolvable), (True, unsolvable))
+        for recipe in _sized(request, count, dice)
+    ]
+    if request.family is Family.BLOCKLL:
+        limits, reversal, swaps = (_deal(request, option, dice) for option in _BLOCKLL_SHARES)
+        recipes = [
+            replace(recipe, limits=limits[i], reversal=reversal[i], swaps=swaps[i])
+            for i, recipe in enumerate(recipes)
+        ]
+    for recipe in recipes:
+        _check_recipe(recipe)
+    return dice.shuffled(recipes)
+
+
+def _portion(share: float, count: int) -> int:
+    return int(share * count + 0.5)
+
+
+def _deal(request: Request, option: str, dice: Dice) -> list[bool]:
+    """Which levels get a feature, so that exactly its share of them do."""
+    share = getattr(request, option)
+    if share is None:
+        # A default must not make a request impossible.
+        cramped = _rule_span(request).least - (request.distractors or 0) < 4
+        share = 0 if cramped and option != "limits" else _BLOCKLL_SHARES[option]
+    chosen = _portion(share, request.count)
+    return dice.shuffled(index < chosen for index in range(request.count))
+
+
+def _rule_span(request: Request) -> Span:
+    if request.family is Family.CHAINING:
+        usual = 2 * request.steps.most
+    elif request.distractors is None:
+        usual = _BLOCKLL_RULES
+    else:
+        usual = min(_BLOCKLL_RULES - 1, request.steps.least) + request.distractors
+    return request.rules or Span(usual, usual)
+
+
+def _sized(request: Request, count: int, dice: Dice) -> Iterator[Recipe]:
+    """Depths and rule counts, each spread evenly, and neither telling of the other."""
+    blockll = request.family is Family.BLOCKLL
+    # Many rules over few letters connect everything within a few moves.
+    usual = ascii_lowercase[: 3 + _rule_span(request).most // 8] if blockll else ascii_lowercase
+    letters = request.letters or usual
+    rule_counts = dice.shuffled(_rule_span(request).spread(count))
+    for steps, rules in zip(request.steps.spread(count), rule_counts, strict=True):
+        if not blockll and request.distractors is not None:
+            rules = steps + request.distractors
+        yield Recipe(
+            request.family, steps, rules, letters, request.distractors, unique=request.unique
+        )
+
+
+def _corridors(request: Request) -> Iterator[Recipe]:
+    """Each depth in all four rotations. Only its first four boards can be the plain one."""
+    depths = request.steps.spread(-(-request.count // ROTATIONS))
+    made: Counter[int] = Counter()
+    for index in range(request.count):
+        steps = depths[index // ROTATIONS]
+        plain = made[steps] < ROTATIONS
+        yield Recipe(Family.CORRIDOR, steps, rotation=index % ROTATIONS, plain=plain)
+        made[steps] += 1
+
+
+def _require(condition: object, cause: str) -> None:
+    if not condition:
+        raise LevelError(cause)
+
+
+def _check(request: Request) -> None:
+    family, letters = request.family, request.letters
+    for option in _NOT_OFFERED[family]:
+        _require(getattr(request, option) is None, f"the {family} family has no --{option}.")
+    _require(1 <= request.count <= MAX_COUNT, f"--count must be from 1 to {MAX_COUNT:,}.")
+    _require(
+        1 <= request.steps.least <= request.steps.most <= _MAX_STEPS[family],
+        f"--steps must be from 1 to {_MAX_STEPS[family]} for the {family} family.",
+    )
+    for option in ("limits", "reversal", "swaps", "unsolvable"):
+        _require(0 <= (getattr(request, option) or 0) <= 1, f"--{option} is a share, from 0 to 1.")
+    _require(
+        family is not Family.CORRIDOR or not request.unsolvable,
+        "an unsolvable corridor is plain to see, so the corridor family has no --unsolvable.",
+    )
+    _require(
+        family is not Family.CHAINING or None in (request.rules, request.distractors),
+        "in the chaining family, rules = steps + distractors. Give --rules or --distractors.",
+    )
+    if letters is not None:
+        _require(
+            len(set(letters)) == len(letters) >= 2 and all(map(_stands_alone, letters)),
+            "--letters takes two or more different letters, such as abcd.",
+        )
+
+
+def _stands_alone(letter: str) -> bool:
+    """Whether the notation writes it without quotes, and it never merges with a neighbour."""
+    merges = "\u1100" <= letter <= "\u11ff"  # Hangul jamo.
+    stable = normalize("NFKC", letter) == letter and not merges
+    return stable and category(letter) in _LETTER_KINDS and format_string(letter) == letter
+
+
+def _check_recipe(recipe: Recipe) -> None:
+    steps, rules, most = recipe.steps, recipe.rules, _MAX_RULES[recipe.family]
+    _require(1 <= rules <= most, f"a level of the {recipe.family} family has 1 to {most:,} rules.")
+    if recipe.family is Family.CHAINING:
+        _require(
+            rules >= steps,
+            f"a chaining task uses a new rule for each move: {steps} moves need {steps} --rules.",
+        )
+        return
+    working = rules - (recipe.distractors or 0)
+    _require(
+        working > recipe.reversal + recipe.swaps,
+        f"--rules {rules} leaves no rewrite beside the distractors, reversal and swap.",
+    )
+    _require(
+        recipe.distractors is None or working <= steps,
+        f"{steps} moves cannot use {working} rules. Raise --distractors or lower --rules.",
+    )

@@ -1,0 +1,139 @@
+"""Writes certificates into a folder: atomically, and never over another level's file."""
+
+import hashlib
+import json
+import os
+import re
+import threading
+import unicodedata
+import uuid
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from chainproof.puzzles.checker.certificate import checksum
+from chainproof.solver.portfolio.certify import Certificate, drat_part
+
+_MAX_STEM_BYTES = 160  # File systems allow 255, and suffixes need room.
+_DEVICE = re.compile(r"(con|prn|aux|nul|com\w|lpt\w)(\.|$)", re.IGNORECASE)
+_PROOF_FILE = re.compile(r"(.*)\.[0-9a-f]{16}\.drat")
+
+
+class CertificateFolder:
+    """Creates the folder if it is missing. Any thread may write."""
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self.path = Path(path)
+        self.path.mkdir(parents=True, exist_ok=True)
+        self._lock = threading.Lock()
+        names = os.listdir(self.path)
+        self._spellings = {_folded(name): name for name in names}
+        self._proofs: defaultdict[str, set[str]] = defaultdict(set)
+        for found in filter(None, map(_PROOF_FILE.fullmatch, names)):
+            self._proofs[found[1]].add(found[0])
+
+    def write(self, certificate: Certificate) -> Path:
+        """Store it as NAME.json or, if another level has that name, as NAME~HASH.json."""
+        data = certificate.claim()
+        # Every certificate of one level begins with these bytes, and no other does.
+        head = {key: data[key] for key in ("format", "version", "level")}
+        opening = _dump(head).removesuffix(b"\n}\n") + b","
+        with self._lock:
+            for stem in _stems(certificate.level.name, opening):
+                path = self.path / f"{stem}.json"
+                if self._spellings.setdefault(_folded(path.name), path.name) != path.name:
+                    continue  # It would be the same file wherever case is ignored.
+                replacing = os.path.lexists(path)
+                if replacing and not _begins_with(path, opening):
+                    continue
+                if self._store(data, stem, replacing):
+                    return path
+        raise AssertionError("the stems never run out")
+
+    def _store(self, data: dict[str, Any], stem: str, replacing: bool) -> bool:
+        """The proof goes first, under a name of its own, so a reader always sees a whole pair."""
+        proofs = set()
+        if part := drat_part(data["evidence"]):
+            proof = part["proof"]["text"].encode("ascii")
+            digest = hashlib.sha256(proof).hexdigest()
+            proofs.add(name := f"{stem}.{digest[:16]}.drat")
+            _publish(self.path / name, proof, replacing=True)
+            filed = part | {"proof": {"file": name, "sha256": digest}}
+            if part is not data["evidence"]:
+                filed = data["evidence"] | {"refutation": filed}
+            data = data | {"evidence": filed}
+        content = _dump(data | {"sha256": checksum(data)})
+        if not _publish(self.path / f"{stem}.json", content, replacing):
+            return False
+        for stale in self._proofs.pop(stem, set()) - proofs:
+            if replacing:
+                (self.path / stale).unlink(missing_ok=True)
+        if proofs:
+            self._proofs[stem] = proofs
+        return True
+
+
+def file_stem(name: str) -> str:
+    """`name` as a file name that is safe everywhere. Other signs than `-_.` become %XX."""
+    stem = ""
+    for index, letter in enumerate(name):
+        safe = letter.isalnum() or letter in "-_."
+        if index == 0 and (letter in "-." or _DEVICE.match(name)):
+            safe = False
+        if not safe:
+            letter = "".join(f"%{byte:02X}" for byte in letter.encode("utf-8", "surrogatepass"))
+        if len((stem + letter).encode()) > _MAX_STEM_BYTES:
+            break
+        stem += letter
+    return stem or "%"
+
+
+def _stems(name: str, opening: bytes) -> Iterator[str]:
+    stem = file_stem(name)
+    yield stem
+    for attempt in count():
+        yield f"{stem}~{hashlib.sha256(opening + bytes(attempt)).hexdigest()[:8]}"
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFD", name).casefold()
+
+
+def _dump(data: dict[str, Any]) -> bytes:
+    """One key a line. A lone surrogate becomes the escape that JSON has for it."""
+    lines = [
+        f' "{key}": {json.dumps(value, ensure_ascii=False, separators=(",", ":"))}'
+        for key, value in data.items()
+    ]
+    return ("{\n" + ",\n".join(lines) + "\n}\n").encode("utf-8", "backslashreplace")
+
+
+def _begins_with(path: Path, opening: bytes) -> bool:
+    if path.is_symlink() or not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(len(opening)) == opening
+
+
+def _publish(path: Path, content: bytes, replacing: bool) -> bool:
+    """Make the whole file appear at once. False if another process has just taken a new name."""
+    draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
+    try:
+        with draft.open("xb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        if not replacing:
+            try:
+                os.link(draft, path)
+                return True
+            except FileExistsError:
+                return False
+            except OSError:
+                pass  # This file system has no hard links.
+        draft.replace(path)
+        return True
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,1 @@
+"""Three ways to find a regular invariant: `synthesis`, `completion` and `refinement`."""

@@ -1,0 +1,120 @@
+"""Automaton completion: add paths to an automaton of the start until no rule leads out of it.
+
+Wherever a path spells a rule's left side, add one that spells its right side between the same two
+states, at the same cost plus that use of the rule. Once nothing is missing, every reachable string
+is accepted at no more than it costs to reach, whichever states the new paths ran through. The same
+runs from the goal backwards, and on the mirrored level.
+
+A single, limited reversal or swap cuts a chain into stages. Instead of turning the strings at each
+cut, turn the rules and the target, and go on completing the same automaton.
+"""
+
+from bisect import bisect_right
+from collections.abc import Generator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import accumulate
+from operator import mul
+
+from chainproof.encodings.relaxation import Relaxation, relaxations, stages
+from chainproof.solver.core.findings import Findings, Knowledge, Task, Unsolvable
+from chainproof.solver.provers.automata.growing import GrowingAutomaton, PricedRule, mirror
+from chainproof.solver.provers.automata.lifting import Edges, conclude, conclude_stages
+from chainproof.solver.provers.automata.machines import Counters, TooLarge
+
+_MOST_LETTERS = 1500
+_LARGEST_ALPHABET = 64
+_MOST_COUNTS = 2000
+_LONGEST_NAME = 6
+
+
+@dataclass(frozen=True, slots=True)
+class Attempt:
+    stages: tuple[Relaxation, ...]
+    turn: tuple[int, ...]  # The rule between the stages, if there are several.
+    forward: bool
+    mirrored: bool
+    tracked: tuple[int, ...]  # The rewrites whose limits count.
+    name_length: int = 1
+
+    @property
+    def counted(self) -> tuple[int, ...]:
+        return self.turn + self.tracked
+
+
+def prove(task: Task, known: Knowledge) -> Findings:
+    *_, relaxed = relaxations(task.level)
+    if relaxed.size > _MOST_LETTERS or len(relaxed.letters) > _LARGEST_ALPHABET:
+        return
+    staged = stages(task.level)
+    course, turn = (staged[1], (staged[0],)) if staged else ((relaxed,), ())
+    searches = [
+        _deepen(Attempt(course, turn, forward, mirrored, tracked))
+        for tracked in _choices_of_limits(relaxed)
+        for forward in (False, True)
+        for mirrored in (False, True)
+    ]
+    while searches:
+        search = searches.pop(0)
+        try:
+            yield next(search)
+            searches.append(search)
+        except TooLarge:
+            continue
+        except StopIteration as stop:
+            if stop.value:
+                yield stop.value
+                return
+
+
+def _choices_of_limits(relaxed: Relaxation) -> list[tuple[int, ...]]:
+    """None, the scarcest few, and as many as the evidence can count."""
+    rules = relaxed.level.rules
+    limits = {r.rule: limit for r in relaxed.rewrites if (limit := rules[r.rule].limit)}
+    scarcest = sorted(limits, key=limits.__getitem__)
+    sizes = list(accumulate((limits[number] + 1 for number in scarcest[:16]), mul))
+    choices = (tuple(scarcest[: bisect_right(sizes, most)]) for most in (1, 24, _MOST_COUNTS))
+    return list(dict.fromkeys(choices))
+
+
+def _deepen(plan: Attempt) -> Generator[None, None, Unsolvable | None]:
+    while (closed := (yield from _complete(plan))) is None:
+        if plan.name_length == _LONGEST_NAME:
+            return None
+        plan = replace(plan, name_length=plan.name_length + 1)
+    for number in reversed(plan.tracked):  # The fewer limits a reason names, the better.
+        fewer = replace(plan, tracked=tuple(n for n in plan.tracked if n != number))
+        with suppress(TooLarge):
+            if simpler := (yield from _complete(fewer)):
+                plan, closed = fewer, simpler
+    if plan.mirrored:
+        closed = list(map(mirror, closed))
+    relaxed = plan.stages[0]
+    counters = Counters(relaxed.level, [(number,) for number in plan.counted])
+    if plan.turn:
+        return conclude_stages(relaxed, plan.turn[0], closed, plan.forward, counters)
+    return conclude(relaxed, closed[0], plan.forward, counters)
+
+
+def _complete(plan: Attempt) -> Generator[None, None, list[Edges] | None]:
+    """The closed automaton of each stage; None as soon as one accepts what it should not."""
+    way, order = (1 if plan.forward else -1), (-1 if plan.mirrored else 1)
+    first = plan.stages[0]
+    limits = tuple(first.level.rules[number].limit or 0 for number in plan.counted)
+    automaton = GrowingAutomaton(first.letters, limits, plan.name_length)
+    for origin in first.starts if plan.forward else [first.goal]:
+        automaton.add_string(origin[::order])
+    closed = []
+    for stage in plan.stages:
+        rules: list[PricedRule] = []
+        for rewrite in stage.rewrites:
+            old, new = (rewrite.left[::order], rewrite.right[::order])[::way]
+            rules.append((old, new, tuple(int(n == rewrite.rule) for n in plan.counted)))
+        changed = True
+        while changed:
+            changed = yield from automaton.sweep(rules)
+            for target in [stage.goal] if plan.forward else stage.starts:
+                if (yield from automaton.accepts(target[::order])):
+                    return None
+        closed.append(automaton.snapshot())
+    return closed

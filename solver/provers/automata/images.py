@@ -1,0 +1,158 @@
+"""What one move makes of a regular set of strings, and a coarser set that holds it."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache, reduce
+from operator import or_
+
+from chainproof.puzzles.level import Kind, Level
+from chainproof.solver.provers.automata.machines import (
+    Counters,
+    Machine,
+    combine,
+    explore,
+    members,
+    turned,
+)
+
+# The end of a prefix that may begin a left side, and the rules whose left side it already holds.
+_Seen = tuple[str, frozenset[int]]
+
+
+@dataclass(frozen=True, slots=True)
+class Model:
+    """How much of a level is taken into account. Whatever is left out only adds moves."""
+
+    level: Level
+    forward: bool
+    counters: Counters
+    leftmost: frozenset[int] = frozenset()  # The rules that keep to `match: first`.
+
+
+class _Subsets:
+    """A nondeterministic automaton. A set of its states is a bit set."""
+
+    def __init__(self, width: int) -> None:
+        self.width = width
+        self.next: list[list[int]] = []
+        self.labels: list[int] = []
+
+    def add(self, row: list[int], label: int) -> int:
+        self.next.append(row)
+        self.labels.append(label)
+        return 1 << (len(self.next) - 1)
+
+    def after(self, states: int) -> Iterable[int]:
+        row = [0] * self.width
+        for state in members(states):
+            row = list(map(or_, row, self.next[state]))
+        return row
+
+    def label(self, states: int) -> int:
+        return reduce(or_, map(self.labels.__getitem__, members(states)), 0)
+
+
+def one_move_more(machine: Machine, model: Model) -> Machine:
+    """The strings of `machine`, and all that one move makes of them."""
+    result = _rewritten(machine, model)
+    for number, rule in model.level.usable_rules():
+        if rule.kind is not Kind.REWRITE:
+            image = turned(machine, rule)
+            spent = [model.counters.after(label, number) for label in image.labels]
+            result = combine(result, Machine(image.letters, image.next, spent), or_)
+    return result
+
+
+def _rewritten(machine: Machine, model: Model) -> Machine:
+    """Follow the machine; at any point, guess that a new side stands where an old one stood."""
+    letters, dead = machine.letters, machine.dead_state()
+    guesses = _Subsets(len(letters))
+    rewrites = [
+        (number, rule.left, rule.right) if model.forward else (number, rule.right, rule.left)
+        for number, rule in model.level.usable_rules()
+        if rule.kind is Kind.REWRITE
+    ]
+    lefts = {number: model.level.rules[number].left for number in model.leftmost}
+
+    @cache
+    def copy(rule: int) -> int:
+        """Add the machine as it reads on after a use of `rule`, and return where it begins."""
+        offset = len(guesses.next)
+        for row, label in zip(machine.next, machine.labels, strict=True):
+            targets = [0 if target == dead else 1 << offset + target for target in row]
+            guesses.add(targets, model.counters.after(label, rule))
+        return offset
+
+    @cache
+    def spell(new: str, then: int) -> int:
+        for letter in reversed(new):
+            then = guesses.add([then if x == letter else 0 for x in letters], 0)
+        return then
+
+    @cache
+    def begun(state: int, seen: _Seen) -> int:
+        found, (tail, matched) = 0, seen
+        for number, old, new in rewrites:
+            left = lefts.get(number)
+            if left is not None and (number in matched or (tail + left).find(left) < len(tail)):
+                continue
+            if (resume := machine.read(old, state)) != dead:
+                offset = copy(number if model.counters.tracks(number) else -1)
+                found |= spell(new, 1 << offset + resume)
+        return found
+
+    @cache
+    def longer(seen: _Seen, letter: str) -> _Seen:
+        tail = seen[0] + letter
+        matched = seen[1] | {number for number, left in lefts.items() if tail.endswith(left)}
+        open_lefts = [left for number, left in lefts.items() if number not in matched]
+        while tail and not any(left.startswith(tail) for left in open_lefts):
+            tail = tail[1:]
+        return tail, matched
+
+    def after(node: tuple[int, _Seen, int]) -> Iterator[tuple[int, _Seen, int]]:
+        state, seen, guessed = node
+        for letter, to, moved in zip(
+            letters, machine.next[state], guesses.after(guessed), strict=True
+        ):
+            now = longer(seen, letter) if lefts and to != dead else nothing
+            yield to, now, moved | begun(to, now)
+
+    nothing: _Seen = "", frozenset()
+    first = 0, nothing, begun(0, nothing)
+    return explore(letters, first, after, lambda at: machine.labels[at[0]] | guesses.label(at[2]))
+
+
+class Probes:
+    """A set of strings, with all their suffixes, that coarsening must judge exactly."""
+
+    def __init__(self, letters: str) -> None:
+        self._letters = letters
+        # Each probe but the empty one is a letter in front of an earlier probe.
+        self._numbers: dict[tuple[int, int], int] = {}
+
+    def __len__(self) -> int:
+        return len(self._numbers)
+
+    def add(self, string: str) -> None:
+        rest = 0
+        for letter in reversed(string):
+            key = self._letters.index(letter), rest
+            rest = self._numbers.setdefault(key, len(self._numbers) + 1)
+
+    def coarsen(self, machine: Machine) -> Machine:
+        """Merge the states that agree on every probe: that adds strings, but no probe."""
+        columns, answers = list(zip(*machine.next, strict=True)), [machine.labels]
+        for column, rest in self._numbers:
+            answers.append(list(map(answers[rest].__getitem__, columns[column])))
+        numbers: dict[tuple[int, ...], int] = {}
+        blocks = [numbers.setdefault(key, len(numbers)) for key in zip(*answers, strict=True)]
+        merged = _Subsets(len(machine.letters))
+        for key in numbers:
+            merged.add([0] * merged.width, key[0])
+        dead = machine.dead_state()
+        for block, row in zip(blocks, machine.next, strict=True):
+            for column, target in enumerate(row):
+                if target != dead:
+                    merged.next[block][column] |= 1 << blocks[target]
+        return explore(machine.letters, 1, merged.after, merged.label)

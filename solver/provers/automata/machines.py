@@ -1,0 +1,168 @@
+"""Deterministic automata whose states say with how few uses their strings may be reached.
+
+A state's label is a bit set over all use counts of the tracked rules: a bit is on if that many uses
+may be enough. So `|` unites two sets of positions, `&` intersects them, and 0 is "not reachable".
+"""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import product
+from typing import TypeVar
+
+from chainproof.puzzles.level import Kind, Level, Rule
+from chainproof.puzzles.moves import apply
+from chainproof.solver.core.findings import Evidence
+
+Key = TypeVar("Key", bound=Hashable)
+
+_MOST_TRANSITIONS = 10_000
+
+
+class TooLarge(Exception):
+    """An automaton grew past what one turn can handle."""
+
+
+class Counters:
+    """Groups of limited rules. A group shares one counter, and the sum of its limits."""
+
+    def __init__(self, level: Level, groups: Sequence[tuple[int, ...]] = ()) -> None:
+        self.groups = tuple(groups)
+        rooms = [sum(level.rules[number].limit or 0 for number in group) for group in groups]
+        self._counts = list(product(*(range(room + 1) for room in rooms)))
+        self.unused = (1 << len(self._counts)) - 1  # The label of the origin.
+        self._steps: dict[int, tuple[int, int]] = {}
+        stride = len(self._counts)
+        for place, (group, room) in enumerate(zip(groups, rooms, strict=True)):
+            stride //= room + 1
+            free = sum(1 << bit for bit, counts in enumerate(self._counts) if counts[place] < room)
+            self._steps |= dict.fromkeys(group, (free, stride))
+
+    def after(self, label: int, rule: int) -> int:
+        """The label after one more use of a rule."""
+        free, stride = self._steps.get(rule, (-1, 0))
+        return (label & free) << stride
+
+    def spend(self, label: int, uses: tuple[int, ...]) -> int:
+        """The label after so many more uses of each group."""
+        for group, count in zip(self.groups, uses, strict=True):
+            for _ in range(count):
+                label = self.after(label, group[0])
+        return label
+
+    def before(self, label: int, rule: int) -> int:
+        """The counts from which one more use of a rule leads into a label."""
+        free, stride = self._steps.get(rule, (-1, 0))
+        return (label >> stride) & free
+
+    def tracks(self, rule: int) -> bool:
+        return rule in self._steps
+
+    def least(self, label: int) -> list[list[int]]:
+        """The smallest use counts in a label."""
+        larger = 0
+        for group in self.groups:
+            larger |= self.after(label, group[0])
+        return [list(c) for bit, c in enumerate(self._counts) if (label & ~larger) >> bit & 1]
+
+
+@dataclass(frozen=True, slots=True)
+class Machine:
+    letters: str
+    next: list[tuple[int, ...]]  # For each state, its successor on each letter. State 0 is first.
+    labels: list[int]
+
+    def read(self, string: str, state: int = 0) -> int:
+        for letter in string:
+            state = self.next[state][self.letters.index(letter)]
+        return state
+
+    def label(self, string: str) -> int:
+        return self.labels[self.read(string)]
+
+    def dead_state(self) -> int | None:
+        """The state of a minimal machine after which nothing is accepted, if it has one."""
+        traps = (state for state, row in enumerate(self.next) if set(row) <= {state})
+        return next((state for state in traps if not self.labels[state]), None)
+
+    def as_evidence(self, forward: bool, counters: Counters) -> Evidence:
+        return {
+            "kind": "automaton",
+            "direction": "forward" if forward else "backward",
+            "letters": self.letters,
+            "next": [list(row) for row in self.next],
+            "tracked": [list(group) for group in counters.groups],
+            "uses": [counters.least(label) for label in self.labels],
+        }
+
+
+def explore(
+    letters: str, first: Key, after: Callable[[Key], Iterable[Key]], label: Callable[[Key], int]
+) -> Machine:
+    """The minimal machine of the nodes that `after`, one for each letter, reaches from `first`."""
+    nodes, numbers, rows = [first], {first: 0}, []
+    for node in nodes:
+        row = []
+        for target in after(node):
+            number = numbers.setdefault(target, len(nodes))
+            if number == len(nodes):
+                nodes.append(target)
+            row.append(number)
+        rows.append(tuple(row))
+        if len(nodes) * len(letters) > _MOST_TRANSITIONS:
+            raise TooLarge
+    return _minimal(Machine(letters, rows, [label(node) for node in nodes]))
+
+
+def members(bits: int) -> Iterator[int]:
+    """The places of the bits that are on."""
+    while bits:
+        place = bits.bit_length() - 1
+        bits ^= 1 << place
+        yield place
+
+
+def _minimal(machine: Machine) -> Machine:
+    """Moore's algorithm. Blocks keep breadth-first order, so equal sets give equal machines."""
+    columns = list(zip(*machine.next, strict=True))
+    blocks, size, work = machine.labels, 0, 0
+    while True:
+        numbers: dict[tuple[int, ...], int] = {}
+        signatures = zip(blocks, *([blocks[t] for t in column] for column in columns), strict=True)
+        blocks = [numbers.setdefault(signature, len(numbers)) for signature in signatures]
+        if len(numbers) == size:
+            break
+        size = len(numbers)
+        work += len(blocks) * len(columns)
+        if work > 50 * _MOST_TRANSITIONS:
+            raise TooLarge
+    kept = dict(zip(blocks, range(len(blocks)), strict=True)).values()
+    rows = [tuple([blocks[target] for target in machine.next[state]]) for state in kept]
+    return Machine(machine.letters, rows, [machine.labels[state] for state in kept])
+
+
+def combine(one: Machine, other: Machine, label: Callable[[int, int], int]) -> Machine:
+    """The machine that labels each string by what both say of it."""
+    return explore(
+        one.letters,
+        (0, 0),
+        lambda pair: zip(one.next[pair[0]], other.next[pair[1]], strict=True),
+        lambda pair: label(one.labels[pair[0]], other.labels[pair[1]]),
+    )
+
+
+def turned(machine: Machine, turn: Rule) -> Machine:
+    """The machine that labels each string as `machine` labels its reversal or its swap."""
+    if turn.kind is Kind.SWAP:
+        order = [machine.letters.index(apply(turn, letter)) for letter in machine.letters]
+        rows = [[row[column] for column in order] for row in machine.next]
+        return explore(machine.letters, 0, rows.__getitem__, machine.labels.__getitem__)
+    if len(machine.next) ** 2 > 10 * _MOST_TRANSITIONS:
+        raise TooLarge
+    # A node gives, for each state, the label that the mirrored input leads to from there.
+    columns = list(zip(*machine.next, strict=True))
+    return explore(
+        machine.letters,
+        tuple(machine.labels),
+        lambda node: [tuple([node[target] for target in column]) for column in columns],
+        lambda node: node[0],
+    )

@@ -1,1 +1,0 @@
-"""The referee: finds the answer in a reply, and grades it."""

@@ -1,1 +1,0 @@
-"""Long runs: over processes or a Dask cluster, into a file from which they can resume."""

@@ -1,0 +1,106 @@
+import time
+from dataclasses import replace
+
+import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+
+from chainproof.puzzles.checker import length_bound as checker
+from chainproof.puzzles.checker.base import Limits, Rejected
+from chainproof.puzzles.checker.evidence import check_evidence
+from chainproof.solver.core.findings import Chain, Knowledge, LowerBound, Task, run_for
+from chainproof.solver.core.technique import Member
+from chainproof.solver.portfolio.lineup import SMT
+from chainproof.solver.portfolio.race import Watch, run_portfolio
+from chainproof.solver.provers.termination import find_bound, prove
+from tests import oracle, strategies
+from tests.certifying import searched
+from tests.support import make_level
+
+
+def bound_of(level):
+    search = find_bound(level)
+    while True:
+        try:
+            next(search)
+        except StopIteration as stop:
+            return stop.value
+
+
+def told(level, finding):
+    known = Knowledge(Task(level))
+    known.add(finding, "an engine")
+    return run_for(prove, known, turns=20)
+
+
+@pytest.mark.parametrize(
+    ("rules", "start", "goal", "moves"),
+    [
+        ("a→bb[2], b→a[3]", "a", "c", 5),
+        ("aa→a, a→aaa[1]", "aaa", "a", 5),
+        ("a→aa, b→ab", "ab", "aaaab", 3),
+        ("a→bb, b→c", "aa", "cccc", 6),
+        ("ab→a[1], ⇔", "ba", "a", 3),
+        ("a⇔b, b⇔c, a→a", "abc", "cab", 5),
+        ("a→b[" + "9" * 400 + "]", "a", "b", 10**400 - 1),
+        ("ab→ba", "ab", "ba", None),
+        ("a→b, a⇔b[1]", "a", "b", None),
+    ],
+    ids=range(9),
+)
+def test_limits_and_weights_bound_the_length(rules, start, goal, moves):
+    bound = bound_of(make_level(rules, start, goal))
+    assert (bound and bound.moves) == moves
+
+
+@settings(max_examples=400)
+@given(strategies.planted_levels(max_steps=6, max_rules=4))
+def test_the_bound_is_never_below_the_shortest_chain_and_the_checker_agrees(level):
+    if bound := bound_of(level):
+        assert oracle.distance(level, 6) <= bound.moves == checker.most_moves(level, bound.weights)
+
+
+@settings(max_examples=600)
+@given(
+    strategies.planted_levels(max_steps=6, max_rules=3),
+    st.dictionaries(st.sampled_from("abc"), st.integers(-3, 3)),
+)
+def test_no_weights_make_the_checker_believe_too_low_a_bound(level, weights):
+    try:
+        most = checker.most_moves(level, weights)
+    except Rejected:
+        return
+    assert oracle.distance(level, 6) <= most
+
+
+def test_the_prover_speaks_only_once_its_bound_is_refuted():
+    level = make_level("a→bb[2], b→a[3]", "a", "c")
+    assert told(level, LowerBound(5)).unsolvable is None
+    assert "at most 5 moves" in told(level, LowerBound(6)).unsolvable.reason
+
+
+def test_with_deepening_beside_it_the_prover_settles_a_level():
+    members = [SMT, Member("length-bound", f"{prove.__module__}:prove", share=0.02)]
+    known = Knowledge(Task(make_level("aa→a, a→bab[1]", "aaa", "bb")))
+    run_portfolio(members, known, Watch(time.monotonic() + 300), cores=1, memory=2**31)
+    assert known.unsolvable_by == "length-bound"
+
+
+def test_the_prover_leaves_when_it_can_add_nothing():
+    level = make_level("a→b[3]", "a", "a")
+    solved = Knowledge(Task(level))
+    solved.add(Chain(()), "an engine")
+    for known in (solved, Knowledge(Task(level, max_steps=2))):
+        assert list(prove(known.task, known)) == []
+
+
+@settings(max_examples=100)
+@given(strategies.planted_levels(max_rules=3))
+def test_a_refutation_below_the_bound_proves_nothing(level):
+    level = replace(level, rules=[replace(rule, limit=rule.limit or 5) for rule in level.rules])
+    assume(level.start != level.goal)
+    refuted = searched(level).bound
+    for most in (bound_of(level).moves, refuted.steps - 1):
+        evidence = {"kind": "length-bound", "weights": {}, "max_steps": most}
+        with pytest.raises(Rejected, match=r"longer chains|not every length"):
+            check_evidence(level, evidence | {"refutation": refuted.evidence}, Limits())
