@@ -11,6 +11,7 @@ from dataclasses import dataclass
 
 from chainproof.puzzles.level import Kind, Level, Rule
 from chainproof.puzzles.moves import apply
+from chainproof.puzzles.turns import images, swap_classes, turns_of
 
 _MOST_IMAGES = 48
 _MOST_TURNS = 16
@@ -47,38 +48,16 @@ class Relaxation:
         return sides + sum(map(len, self.starts)) + len(self.goal)
 
 
-def turns_of(level: Level) -> list[Rule]:
-    """The different reversals and swaps that may be used."""
-    usable = (rule for _, rule in level.usable_rules() if rule.kind is not Kind.REWRITE)
-    return list(dict.fromkeys(Rule(rule.kind, rule.left, rule.right) for rule in usable))
-
-
-def swap_classes(level: Level) -> dict[str, str]:
-    """For each letter, the first of those that swaps can turn it into."""
-    partners: dict[str, list[str]] = {letter: [] for letter in level.letters()}
-    for _, rule in level.usable_rules():
-        if rule.kind is Kind.SWAP:
-            partners[rule.left].append(rule.right)
-            partners[rule.right].append(rule.left)
-    names: dict[str, str] = {}
-    for first in partners:
-        pending = [first]
-        while pending:
-            if (letter := pending.pop()) not in names:
-                names[letter] = first
-                pending += partners[letter]
-    return names
-
-
 def relaxations(level: Level) -> Iterator[Relaxation]:
     """The merged relaxation, and then the finer one, if swaps make it differ and it is small."""
     turns = turns_of(level)
-    coarse = _relax(level, [t for t in turns if t.kind is Kind.REVERSE], swap_classes(level))
+    reversal = {number: turn for number, turn in turns.items() if turn.kind is Kind.REVERSE}
+    coarse = _relax(level, reversal, swap_classes(level))
     yield coarse
     if coarse.merged and len(turns) <= _MOST_TURNS and coarse.size <= 2000:
         letters = "".join(level.letters())
         # How the turns permute the alphabet bounds the images of anything, up to mirroring.
-        if len(_images((letters,), turns, _MOST_IMAGES)) <= _MOST_IMAGES:
+        if len(images((letters,), turns, _MOST_IMAGES)) <= _MOST_IMAGES:
             yield _relax(level, turns, {letter: letter for letter in letters})
 
 
@@ -91,34 +70,24 @@ def stages(level: Level) -> tuple[int, tuple[Relaxation, ...]] | None:
     ((number, turn),) = turns
     if turn.limit is None or turn.limit >= _MOST_STAGES:
         return None
-    plain = _relax(level, [], {letter: letter for letter in level.letters()})
+    plain = _relax(level, {}, {letter: letter for letter in level.letters()})
     rewrites = (Rewrite(r.rule, apply(turn, r.left), apply(turn, r.right)) for r in plain.rewrites)
     start, goal = apply(turn, level.start), apply(turn, level.goal)
     turned = Relaxation(level, tuple(rewrites), (start,), goal, plain.names)
     return number, tuple(turned if uses % 2 else plain for uses in range(turn.limit + 1))
 
 
-def _relax(level: Level, turns: list[Rule], names: dict[str, str]) -> Relaxation:
+def _relax(level: Level, turns: dict[int, Rule], names: dict[str, str]) -> Relaxation:
     table = str.maketrans(names)
+
+    def sorted_images(*strings: str) -> list[tuple[str, ...]]:
+        return sorted(images(tuple(string.translate(table) for string in strings), turns))
+
     rewrites = tuple(
         Rewrite(number, left, right)
         for number, rule in level.usable_rules()
         if rule.kind is Kind.REWRITE
-        for left, right in _images((rule.left.translate(table), rule.right.translate(table)), turns)
+        for left, right in sorted_images(rule.left, rule.right)
     )
-    starts = tuple(start for (start,) in _images((level.start.translate(table),), turns))
+    starts = tuple(start for (start,) in sorted_images(level.start))
     return Relaxation(level, rewrites, starts, level.goal.translate(table), names)
-
-
-def _images(
-    strings: tuple[str, ...], turns: list[Rule], most: int | None = None
-) -> list[tuple[str, ...]]:
-    """All that the turns make of `strings`, sorted; or just some, if those are over `most`."""
-    found = [strings]
-    for before in found:
-        for turn in turns:
-            if (after := tuple(apply(turn, string) for string in before)) not in found:
-                found.append(after)
-        if most is not None and len(found) > most:
-            break
-    return sorted(found)

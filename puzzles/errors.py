@@ -1,6 +1,13 @@
-"""The error for input that cannot be read."""
+"""The errors that a user can mend."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from importlib.util import find_spec
+from typing import Any, TypeVar
+
+from chainproof.puzzles.causes import Cause
+
+_Entry = TypeVar("_Entry")
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,13 +23,43 @@ class Place:
 
 
 class LevelError(ValueError):
-    """Bad input, with its cause, its place, and the name of the level that it spoils."""
+    """Bad input, with its cause, its place, and the name of the level that it spoils.
 
-    def __init__(self, cause: str, place: Place | None = None, name: str = "") -> None:
+    Plain text as the cause is for other programs' errors; it gets the code `other`.
+    """
+
+    def __init__(self, cause: Cause | str, place: Place | None = None, name: str = "") -> None:
         super().__init__(cause, place, name)
-        self.cause = cause
+        self.cause = cause if isinstance(cause, Cause) else Cause("other", detail=cause)
         self.place = place or Place()
         self.name = name or self.place.file
 
     def __str__(self) -> str:
-        return f"{self.place}: {self.cause}" if str(self.place) else self.cause
+        return f"{self.place}: {self.cause}" if str(self.place) else str(self.cause)
+
+    def spoiling(self, name: str) -> "LevelError":
+        return LevelError(self.cause, self.place, name)
+
+    def to_json(self) -> dict[str, Any]:
+        return {"name": self.name, "error": str(self), "cause": self.cause.to_json()}
+
+
+class SetupError(LevelError):
+    """The machine lacks something, such as a free port, an extra or its cluster.
+
+    No level is at fault. It derives from LevelError only because callers catch it by that name.
+    """
+
+
+def without_errors(entries: Iterable[_Entry | LevelError]) -> Iterator[_Entry]:
+    """Raises the first error among `entries`."""
+    for entry in entries:
+        if isinstance(entry, LevelError):
+            raise entry
+        yield entry
+
+
+def require_extra(extra: str, module: str, purpose: str) -> None:
+    """Say what to install if `module`, which the optional `extra` brings, is missing."""
+    if find_spec(module) is None:
+        raise SetupError(Cause("missing-extra", extra=extra, purpose=purpose))

@@ -1,11 +1,12 @@
 """The notation for rules, strings and chains. What it prints reads back the same."""
 
-import json
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
 
+from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, Place
+from chainproof.puzzles.escaping import to_json
 from chainproof.puzzles.level import MAX_RULES, Kind, Rule
 from chainproof.puzzles.tokens import (
     ANY_ARROW,
@@ -22,7 +23,6 @@ from chainproof.puzzles.tokens import (
 _COMMON_RULE = re.compile(r"(\w{0,99})(?:→|->)(\w{0,99})(?:\[(\d{1,9})\])?", re.ASCII)
 # Ends that level text could take for a bullet, a comment, quotation marks or a full stop.
 _DOUBTFUL_ENDS = re.compile(r"\A(?:[-+>#'“”‘’「『・•]|//)|[-=.。|\\]\Z")
-_QUOTE_HINT = "A string that holds a space or a sign of the notation goes in double quotes."
 # Python refuses to convert between text and integers of more than 4,300 digits.
 _SAFE_DIGITS = 600
 
@@ -34,10 +34,10 @@ def parse_rule(text: str, place: Place | None = None) -> Rule:
     text = fold(text)
     found = list(tokens(text, place))
     if not found:
-        raise LevelError("a rule is blank. A rule looks like ab→c.", place)
+        raise LevelError(Cause("blank-rule"), place)
     for token in found:
         if token.sign is Sign.SEPARATOR:
-            cause = f'{excerpt(text)} must be one rule, but holds "{token.text}". {_QUOTE_HINT}'
+            cause = Cause("several-rules", text=excerpt(text), sign=token.text)
             raise LevelError(cause, shifted(place, token.offset))
     return _rule(found, text, place)
 
@@ -62,40 +62,40 @@ def parse_rules(text: str, place: Place | None = None) -> tuple[Rule, ...]:
 
 def check_rule_count(count: int, place: Place | None) -> None:
     if count > MAX_RULES:
-        raise LevelError(f"the level has more rules than the limit of {MAX_RULES:,}.", place)
+        raise LevelError(Cause("too-many-rules", limit=MAX_RULES), place)
 
 
 def _rule(found: list[Token], text: str, place: Place | None) -> Rule:
     """The rule that these tokens of `text` spell: [string] arrow [string] [limit]."""
     shown = excerpt(text[found[0].offset : found[-1].end])
 
-    def error(token: Token, cause: str) -> LevelError:
-        return LevelError(f"{shown} {cause}", shifted(place, token.offset))
+    def error(token: Token, code: str) -> LevelError:
+        return LevelError(Cause(code, text=shown), shifted(place, token.offset))
 
     strings = {token: letters_of(token, place) for token in found if token.sign is Sign.STRING}
     arrows = [token for token in found if token.sign in (Sign.ARROW, Sign.SWAP)]
     if not arrows and len(strings) == len(found) == 1 and ANY_ARROW.search(strings[found[0]]):
         return parse_rule(strings[found[0]], shifted(place, found[0].offset + 1))  # As in YAML.
     if not arrows:
-        raise error(found[0], "has no arrow. A rule looks like ab→c or ab->c.")
+        raise error(found[0], "no-arrow")
     if len(arrows) > 1:
-        raise error(arrows[1], "has a second arrow. Put a comma between rules.")
+        raise error(arrows[1], "second-arrow")
     limit = None
     if found[-1].sign is Sign.LIMIT:
         *found, last = found
         inside, closed, _ = last.text[1:].partition("]")
         if not closed:
-            raise error(last, 'has no closing "]". A limit looks like bc→b[2].')
+            raise error(last, "open-limit")
         if not re.fullmatch("[0-9]+", inside.strip()):
-            raise error(last, "needs a whole number, 0 or more, as its limit, like bc→b[2].")
+            raise error(last, "bad-limit")
         limit = parse_whole_number(inside.strip())
     at = found.index(arrows[0])
     sides = found[:at], found[at + 1 :]
     for side in sides:
         if brackets := [token for token in side if token.sign is Sign.LIMIT]:
-            raise error(brackets[0], f"may have one limit, at its end. {_QUOTE_HINT}")
+            raise error(brackets[0], "misplaced-limit")
         if len(side) > 1:
-            raise error(side[1], f"has two strings on one side. {_QUOTE_HINT}")
+            raise error(side[1], "two-strings")
     left, right = (strings[side[0]] if side else "" for side in sides)
     if arrows[0].sign is Sign.ARROW:
         return Rule(Kind.REWRITE, left, right, limit)
@@ -103,11 +103,7 @@ def _rule(found: list[Token], text: str, place: Place | None) -> Rule:
         return Rule(Kind.REVERSE, limit=limit)
     if len(left) == len(right) == 1:
         return Rule(Kind.SWAP, left, right, limit)
-    raise error(
-        arrows[0],
-        "is no swap: a swap has one letter on each side, like a⇔b. "
-        "To rewrite both ways, write two rules, like ab→cd, cd→ab.",
-    )
+    raise error(arrows[0], "bad-swap")
 
 
 def parse_string(text: str, place: Place | None = None) -> str:
@@ -116,7 +112,7 @@ def parse_string(text: str, place: Place | None = None) -> str:
     string = ""
     for count, token in enumerate(tokens(text, place)):
         if count or token.sign is not Sign.STRING:
-            cause = f"{excerpt(text)} is not one string. {_QUOTE_HINT}"
+            cause = Cause("not-one-string", text=excerpt(text))
             raise LevelError(cause, shifted(place, token.offset))
         string = letters_of(token, place)
     return string
@@ -132,7 +128,7 @@ def parse_chain(text: str, place: Place | None = None) -> tuple[str, ...]:
         elif token.sign is Sign.STRING and chain[-1] is None:
             chain[-1] = letters_of(token, place)
         else:
-            cause = f"{excerpt(text)} is not a chain like abcab→abab→aab. {_QUOTE_HINT}"
+            cause = Cause("not-a-chain", text=excerpt(text))
             raise LevelError(cause, shifted(place, token.offset))
     return tuple(string or "" for string in chain)
 
@@ -165,15 +161,7 @@ def format_string(string: str) -> str:
     # A leading combining mark or variation selector would merge with the arrow before it.
     if is_bare and not _DOUBTFUL_ENDS.search(string) and unicodedata.category(string[0])[0] != "M":
         return string
-    return quote(string)
-
-
-def quote(string: str) -> str:
-    """`string` in double quotes, with everything invisible spelled as an escape."""
-    quoted = json.dumps(string, ensure_ascii=False)
-    if quoted.isprintable():
-        return quoted
-    return "".join(sign if sign.isprintable() else json.dumps(sign)[1:-1] for sign in quoted)
+    return to_json(string)
 
 
 def format_rule(rule: Rule, write: Callable[[str], str] = format_string) -> str:

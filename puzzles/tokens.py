@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
+from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, Place
 from chainproof.puzzles.level import MAX_LETTERS
 
@@ -65,10 +66,10 @@ def split_lines(text: str) -> list[str]:
 
 
 def excerpt(text: str, width: int = 40) -> str:
-    """`text` in quotes and cut short, for a message."""
+    """`text` cut short, for a message."""
     text = text.strip()
     text = text if len(text) <= width else text[: width - 1] + "…"
-    return '"' + text.encode("utf-8", "backslashreplace").decode() + '"'
+    return text.encode("utf-8", "backslashreplace").decode()
 
 
 class Sign(StrEnum):
@@ -112,11 +113,7 @@ def tokens(text: str, place: Place | None) -> Iterator[Token]:
 
 
 def _stray(sign: str, place: Place | None) -> LevelError:
-    return LevelError(
-        f"stray {json.dumps(sign)}. To use it as a letter, put the whole string in double "
-        f"quotes, like {json.dumps(f'a{sign}b')}.",
-        place,
-    )
+    return LevelError(Cause("stray-sign", sign=json.dumps(sign)[1:-1]), place)
 
 
 def letters_of(token: Token, place: Place | None) -> str:
@@ -127,9 +124,9 @@ def letters_of(token: Token, place: Place | None) -> str:
             string = json.loads(string, strict=False)
         except json.JSONDecodeError as error:
             unclosed = error.msg.startswith("Unterminated")
-            cause = "has no closing quote" if unclosed else r"has a bad escape. Write \ as \\"
+            code = "open-quote" if unclosed else "bad-escape"
             where = shifted(place, token.offset + error.pos)
-            raise LevelError(f"the string {excerpt(string[1:])} {cause}.", where) from None
+            raise LevelError(Cause(code, text=excerpt(string[1:])), where) from None
     return checked_letters(string, shifted(place, token.offset))
 
 
@@ -137,9 +134,9 @@ def checked_letters(string: str, place: Place | None) -> str:
     """`string` in NFC. It must hold real characters, and not too many."""
     if not string.isascii():
         if half := _SURROGATE.search(string):
-            raise LevelError(f"\\u{ord(half[0]):04x} is only half of a character.", place)
+            raise LevelError(Cause("half-character", point=ord(half[0])), place)
         string = compose(string)
     if len(string) > MAX_LETTERS:
-        cause = f"a string has {len(string):,} letters, and the limit is {MAX_LETTERS:,}."
+        cause = Cause("string-too-long", letters=len(string), limit=MAX_LETTERS)
         raise LevelError(cause, place)
     return string

@@ -2,8 +2,13 @@
 
 import json
 
-from chainproof.solver.core.findings import Knowledge, Task, run_for
+from chainproof.puzzles.checker.base import Meter
+from chainproof.puzzles.checker.certificate import check_certificate
+from chainproof.puzzles.checker.reader import read_certificate
+from chainproof.solver.core.budget import Budget
+from chainproof.solver.core.findings import Knowledge, Task
 from chainproof.solver.core.result import conclude
+from chainproof.solver.core.technique import run_for
 from chainproof.solver.engines.certified_sat import refute
 from chainproof.solver.engines.search import search
 from chainproof.solver.portfolio.certify import Certificate
@@ -11,6 +16,19 @@ from tests.support import make_level
 
 FOUR_MOVES = make_level("ab→b, aa→b, bb→aa[3], aaa→a", "abab", "b", name="four")
 DEAD_END = make_level("ab→ba, a→c[1]", "aab", "bcc", name="dead-end")
+
+
+def meter(timeout=300, memory=None):
+    return Meter(Budget(timeout, max_memory=memory).start().guard())
+
+
+def verify_json(data, about=None, limits=None, folder=None):
+    about = about if about is None or isinstance(about, list) else [about]
+    return check_certificate(data, limits or meter(), about, folder)
+
+
+def verify_file(path, limits=None):
+    return verify_json(read_certificate(path, limits or meter()), None, limits, path.parent)
 
 
 def searched(level, max_steps=None):

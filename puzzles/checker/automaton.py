@@ -10,7 +10,7 @@ same is said of the ways from a string to the goal.
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from typing import Any, TypeVar
 
-from chainproof.puzzles.checker.base import Limits, as_choice, as_int, as_list, field, require
+from chainproof.puzzles.checker.base import Meter, as_choice, as_int, as_list, field, require
 from chainproof.puzzles.level import Kind, Level, Match, Rule
 from chainproof.puzzles.moves import apply
 
@@ -19,19 +19,19 @@ StatePair = tuple[int, int]
 
 
 class Automaton:
-    def __init__(self, letters: list[str], rows: list[Any], limits: Limits) -> None:
+    def __init__(self, letters: list[str], rows: list[Any], meter: Meter) -> None:
         require(rows, "the automaton has no states")
-        self.letters, self.limits = letters, limits
+        self.letters, self.meter = letters, meter
         self.next: list[dict[str, int]] = []
         for row in rows:
-            limits.tick(1 + len(letters))
+            meter.tick(1 + len(letters))
             targets = as_list(row, "a state's row", len(letters))
             states = [as_int(target, "a state", 0, len(rows) - 1) for target in targets]
             self.next.append(dict(zip(letters, states, strict=True)))
         self.reachable = self.closure([0], lambda state: self.next[state].values())
 
     def read(self, string: str, state: int = 0) -> int:
-        self.limits.tick(1 + len(string))
+        self.meter.tick(1 + len(string))
         for letter in string:
             state = self.next[state][letter]
         return state
@@ -43,7 +43,7 @@ class Automaton:
         pending = list(found)
         while pending:
             for node in after(pending.pop()):
-                self.limits.tick()
+                self.meter.tick()
                 if node not in found:
                     found.add(node)
                     pending.append(node)
@@ -72,7 +72,7 @@ class Automaton:
             for letter, state in self.next[prefix[0]].items():
                 tail = prefix[1] + letter
                 while not left.startswith(tail):
-                    self.limits.tick(1 + len(tail) // 256)
+                    self.meter.tick(1 + len(tail) // 256)
                     tail = tail[1:]
                 if tail != left:
                     yield state, tail
@@ -89,27 +89,27 @@ class Automaton:
 
         def inwards(pair: StatePair) -> Iterator[StatePair]:
             for letter, ahead in self.next[pair[0]].items():
-                self.limits.tick()
+                self.meter.tick()
                 yield from ((ahead, back) for back in sources.get((pair[1], letter), ()))
 
         for end in self.reachable:
             yield from ((at, end) for at, back in self.closure([(0, end)], inwards) if back == 0)
 
 
-def check(level: Level, evidence: Mapping[str, Any], limits: Limits) -> None:
+def check(level: Level, evidence: Mapping[str, Any], meter: Meter) -> None:
     direction = as_choice(field(evidence, "direction"), '"direction"', "forward", "backward")
     order = 1 if direction == "forward" else -1
     letters = level.letters()
     require(field(evidence, "letters") == "".join(letters), "the automaton reads other letters")
-    automaton = Automaton(letters, as_list(field(evidence, "next"), '"next"'), limits)
+    automaton = Automaton(letters, as_list(field(evidence, "next"), '"next"'), meter)
     group_of, room = _read_groups(level, field(evidence, "tracked"))
     uses = [
-        [_read_counts(counts, len(room), limits) for counts in as_list(entry, "a state's uses")]
+        [_read_counts(counts, len(room), meter) for counts in as_list(entry, "a state's uses")]
         for entry in as_list(field(evidence, "uses"), '"uses"', len(automaton.next))
     ]
 
     def allows(state: int, counts: list[int]) -> bool:
-        limits.tick((1 + len(uses[state])) * (1 + len(counts)))
+        meter.tick((1 + len(uses[state])) * (1 + len(counts)))
         return any(all(map(int.__le__, least, counts)) for least in uses[state])
 
     origin, target = (level.start, level.goal)[::order]
@@ -120,7 +120,7 @@ def check(level: Level, evidence: Mapping[str, Any], limits: Limits) -> None:
             source, result = pair[::order]
             for counts in uses[source]:
                 then = [n + (group == group_of.get(number)) for group, n in enumerate(counts)]
-                limits.tick(1 + len(then))
+                meter.tick(1 + len(then))
                 spent = any(map(int.__gt__, then, room))
                 require(spent or allows(result, then), f"rule {number} leads out of the automaton")
 
@@ -140,6 +140,6 @@ def _read_groups(level: Level, tracked: Any) -> tuple[dict[int, int], list[int]]
     return group_of, room
 
 
-def _read_counts(counts: Any, groups: int, limits: Limits) -> list[int]:
-    limits.tick(1 + groups)
+def _read_counts(counts: Any, groups: int, meter: Meter) -> list[int]:
+    meter.tick(1 + groups)
     return [as_int(count, "a use count", 0) for count in as_list(counts, "a list of uses", groups)]

@@ -1,38 +1,20 @@
-"""What every checker uses: rejection, a budget, and readers for JSON that nobody vouches for."""
+"""What every checker uses: rejection, a meter, and readers for JSON that nobody vouches for."""
 
-import math
-import mmap
-import sys
-import threading
-import time
 from collections.abc import Callable, Mapping
 from typing import Any
-
-from chainproof.puzzles.level import Level
 
 _WORK_PER_LOOK = 4096
 
 
 class Rejected(Exception):
-    """The evidence proves nothing. The message is the cause."""
-
-    name = ""  # That of the certificate's level, where it could be read.
+    """The evidence proves nothing. The message says why."""
 
 
-class Unfinished(Rejected):
-    """The check outran its budget, so the evidence is not accepted, sound or not."""
+class Meter:
+    """Lets the caller end a check: `reserve` hears of bytes that are needed, and may raise."""
 
-
-class Limits:
-    """What one check may spend: seconds from now, and bytes beyond what the process holds now."""
-
-    def __init__(
-        self, seconds: float = math.inf, memory: int = 2**31, cancel: threading.Event | None = None
-    ) -> None:
-        self.memory = memory
-        self._deadline = time.monotonic() + seconds
-        self._cancel = cancel
-        self._baseline = _resident_bytes()
+    def __init__(self, reserve: Callable[[int], None] = lambda size: None) -> None:
+        self.reserve = reserve
         self._work = 0
 
     def tick(self, work: int = 1) -> None:
@@ -41,32 +23,6 @@ class Limits:
         if self._work >= _WORK_PER_LOOK:
             self._work = 0
             self.reserve(0)
-
-    def reserve(self, size: int) -> None:
-        """Go on only if time is left and `size` more bytes would fit."""
-        if self._cancel and self._cancel.is_set():
-            raise Unfinished("the check was interrupted")
-        if time.monotonic() >= self._deadline:
-            raise Unfinished("the check ran out of time")
-        if _resident_bytes() - self._baseline + size > self.memory:
-            raise Unfinished(f"the check needs more than {self.memory / 2**20:,.0f} MiB of memory")
-
-
-def _resident_bytes() -> int:
-    if sys.platform == "win32":
-        return 0  # The standard library cannot tell, which leaves the sizes given to `reserve`.
-    try:
-        with open("/proc/self/statm", "rb") as file:
-            return int(file.read().split()[1]) * mmap.PAGESIZE
-    except OSError:
-        import resource
-
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-        return peak if sys.platform == "darwin" else peak * 1024
-
-
-# Returns n if no chain has fewer than n moves, or None if there is no chain of any length.
-Checker = Callable[[Level, Mapping[str, Any], Limits], int | None]
 
 
 def require(condition: object, cause: str) -> None:

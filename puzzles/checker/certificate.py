@@ -4,27 +4,47 @@ import hashlib
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
+from chainproof.puzzles.checker import (
+    automaton,
+    certified_v1,
+    distances,
+    drat,
+    length_bound,
+    normal_forms,
+    states,
+    weights,
+)
 from chainproof.puzzles.checker.base import (
-    Checker,
-    Limits,
+    Meter,
     Rejected,
     as_choice,
     as_int,
     as_list,
-    as_object,
     field,
     require,
 )
-from chainproof.puzzles.checker.evidence import check_evidence
-from chainproof.puzzles.errors import LevelError
-from chainproof.puzzles.formats.objects import level_from_object
+from chainproof.puzzles.checker.reader import read_level, read_proof
 from chainproof.puzzles.level import Level, Move
 from chainproof.puzzles.moves import ReplayError, replay
 
 FORMAT = "chainproof-certificate"
 VERSION = 1
+# Laying out a formula's rows cannot be interrupted, so their number is capped.
+MOST_DRAT_STEPS = 1_000
+
+# Each takes the level, the evidence and a meter, and answers as `check_evidence` does.
+_CHECKERS = {
+    "layers": states.check_layers,
+    "closed-set": states.check_closed_set,
+    "distances": distances.check,
+    "automaton": automaton.check,
+    "normal-forms": normal_forms.check,
+    "weights": weights.check,
+}
+KINDS = (*_CHECKERS, "drat", "length-bound")
 
 # The fields that each verdict fills in. The others must be null.
 _CLAIMS = {
@@ -35,7 +55,6 @@ _CLAIMS = {
 }
 _CLAIM_KEYS = ("steps", "lower_bound", "max_steps", "chain", "moves")
 _KEYS = ("format", "version", "level", "verdict", *_CLAIM_KEYS, "evidence", "sha256")
-_LEVEL_KEYS = ("name", "rules", "start", "goal", "match")
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,24 +69,31 @@ class Proved:
 
 
 def check_certificate(
-    data: Any, limits: Limits, about: Sequence[Level] | None = None, drat: Checker | None = None
+    data: Any, meter: Meter, about: Sequence[Level] | None = None, folder: Path | None = None
 ) -> Proved:
-    """The claim, if `data` proves it and concerns one of the levels `about`. Raises Rejected."""
+    """The claim, if `data` proves it and concerns one of the levels `about`. Raises Rejected.
+
+    Proof files are looked for in `folder`.
+    """
     require(isinstance(data, Mapping) and data.get("format") == FORMAT, "it is not a certificate")
     version = as_int(field(data, "version"), "the version")
     require(version == VERSION, f"this chainproof reads version {VERSION}, not {version}")
     for key in data:
         require(key in _KEYS, f"{key!r:.80} is no key of a certificate")
-    level = _read_level(field(data, "level"), about)
+    level = read_level(field(data, "level"))
+    if about is not None:
+        # In a set, a namesake that differs is an edit of the level, whatever else the set holds.
+        candidates = [other for other in about if other.name == level.name] or about
+        require(any(map(level.same_puzzle, candidates)), "it is about another level")
     verdict = as_choice(field(data, "verdict"), "the verdict", *_CLAIMS)
     for key in _CLAIM_KEYS:
         needed = key in _CLAIMS[verdict]
         must = "be set" if needed else "be null"
         require((field(data, key) is not None) == needed, f'"{key}" must {must} for "{verdict}"')
     if verdict != "unsolvable":
-        _check_numbers(level, data, limits)
+        _check_numbers(level, data, meter)
     evidence = field(data, "evidence")
-    proved = 0 if evidence is None else check_evidence(level, evidence, limits, drat)
+    proved = 0 if evidence is None else check_evidence(level, evidence, meter, folder)
     if proved is None:
         require(data["chain"] is None, "the evidence denies that there is a chain")
     else:
@@ -78,6 +104,22 @@ def check_certificate(
     return Proved(level, verdict, data["steps"], data["lower_bound"], evidence and evidence["kind"])
 
 
+def check_evidence(
+    level: Level, evidence: Any, meter: Meter, folder: Path | None = None
+) -> int | None:
+    """n if no chain has fewer than n moves; None if there is no chain at all. Raises Rejected."""
+    kind = as_choice(field(evidence, "kind"), "the kind of evidence", *KINDS)
+    if kind == "drat":
+        return _check_drat(level, evidence, meter, folder)
+    if kind != "length-bound":
+        return _CHECKERS[kind](level, evidence, meter)
+    most, refutation = length_bound.check(level, evidence), field(evidence, "refutation")
+    require(field(refutation, "kind") != kind, "the refutation is not of another kind of evidence")
+    bound = check_evidence(level, refutation, meter, folder)
+    require(bound is None or bound > most, "not every length up to the bound is refuted")
+    return None
+
+
 def checksum(data: Mapping[str, Any]) -> str:
     """Shows edits that leave the proof intact. No claim rests on it."""
     content = {key: value for key, value in data.items() if key != "sha256"}
@@ -85,22 +127,17 @@ def checksum(data: Mapping[str, Any]) -> str:
     return hashlib.sha256(text.encode("ascii")).hexdigest()
 
 
-def _read_level(data: Any, about: Sequence[Level] | None) -> Level:
-    # Level sets are read leniently, but here nothing may stand that a person could misread.
-    plain = set(as_object(data, "the level")) == set(_LEVEL_KEYS)
-    require(plain, f"its level must have the keys {', '.join(_LEVEL_KEYS)}, and no others")
-    try:
-        level = level_from_object(data)
-    except LevelError as error:
-        raise Rejected(f"its level cannot be read: {error}") from error
-    if about is not None:
-        # In a set, a namesake that differs is an edit of the level, whatever else the set holds.
-        candidates = [other for other in about if other.name == level.name] or about
-        require(any(map(level.same_puzzle, candidates)), "it is about another level")
-    return level
+def _check_drat(level: Level, evidence: Any, meter: Meter, folder: Path | None) -> int:
+    """The formula is rebuilt from the level: one that came with the proof could say anything."""
+    as_choice(field(evidence, "encoding"), "the encoding", certified_v1.NAME)
+    steps = as_int(field(evidence, "max_steps"), "the number of moves refuted", 0, MOST_DRAT_STEPS)
+    proof = read_proof(field(evidence, "proof"), folder, meter)
+    meter.reserve(certified_v1.memory_needed(level, steps))
+    drat.check_proof(certified_v1.Formula(level, steps).clauses(), proof, meter)
+    return steps + 1
 
 
-def _check_numbers(level: Level, data: Mapping[str, Any], limits: Limits) -> None:
+def _check_numbers(level: Level, data: Mapping[str, Any], meter: Meter) -> None:
     bound = as_int(data["lower_bound"], '"lower_bound"', 0)
     if data["verdict"] == "bounded":
         most = as_int(data["max_steps"], '"max_steps"', 0)
@@ -108,7 +145,7 @@ def _check_numbers(level: Level, data: Mapping[str, Any], limits: Limits) -> Non
         return
     moves = as_list(data["moves"], '"moves"')
     try:
-        chain = replay(level, _read_moves(level, moves, limits))
+        chain = replay(level, _read_moves(level, moves, meter))
     except ReplayError as error:
         raise Rejected(str(error)) from error
     require(as_list(data["chain"], '"chain"') == chain, "the chain is not what the moves give")
@@ -117,11 +154,11 @@ def _check_numbers(level: Level, data: Mapping[str, Any], limits: Limits) -> Non
     require(fits, '"lower_bound" does not fit "steps"')
 
 
-def _read_moves(level: Level, moves: list[Any], limits: Limits) -> Iterator[Move]:
+def _read_moves(level: Level, moves: list[Any], meter: Meter) -> Iterator[Move]:
     length = len(level.start)
     for move in moves:
         rule = as_int(field(move, "rule"), "a move's rule", 0, len(level.rules) - 1)
         position = field(move, "position")
         length += level.rules[rule].growth
-        limits.tick(1 + abs(length))
+        meter.tick(1 + abs(length))
         yield Move(rule, None if position is None else as_int(position, "a move's position"))

@@ -14,7 +14,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from chainproof.puzzles.checker.base import (
-    Limits,
+    Meter,
     as_choice,
     as_int,
     as_list,
@@ -30,11 +30,11 @@ from chainproof.puzzles.moves import apply
 class WeightedAutomaton:
     """Paths are sets of bits: bit c*states+q says that state q is reached at cost c or less."""
 
-    def __init__(self, data: Any, bound: int, limits: Limits) -> None:
-        self.bound, self.limits = bound, limits
+    def __init__(self, data: Any, bound: int, meter: Meter) -> None:
+        self.bound, self.meter = bound, meter
         self.states = as_int(field(data, "states"), "the number of states", 1, 10**6)
         edges = as_object(field(data, "edges"), '"edges"')
-        limits.reserve((len(edges) + 4) * self.states * (bound * self.states // 7 + 64))
+        meter.reserve((len(edges) + 4) * self.states * (bound * self.states // 7 + 64))
         self.all_bits = (1 << bound * self.states) - 1
         self.at_no_cost = self.all_bits // ((1 << self.states) - 1)  # Just state 0.
         self.edges: dict[str, list[int]] = {}
@@ -44,7 +44,7 @@ class WeightedAutomaton:
     def _row(self, row: Any) -> int:
         paths = 0
         for edge in as_list(row, "a state's edges"):
-            self.limits.tick(2 + self.bound * self.states // 8192)
+            self.meter.tick(2 + self.bound * self.states // 8192)
             target, cost = as_list(edge, "an edge", 2)
             target = as_int(target, "an edge's target", 0, self.states - 1)
             paths |= self.at_no_cost << as_int(cost, "a cost", 0, self.bound) * self.states + target
@@ -64,7 +64,7 @@ class WeightedAutomaton:
         """Each state that `paths` reach, after its least cost."""
         firsts = paths & ~(paths << self.states)
         while firsts:
-            self.limits.tick(1 + self.bound * self.states // 4096)
+            self.meter.tick(1 + self.bound * self.states // 4096)
             bit = firsts.bit_length() - 1
             firsts ^= 1 << bit
             yield divmod(bit, self.states)
@@ -74,7 +74,7 @@ class WeightedAutomaton:
         return ends.get(self.states - 1, self.bound)
 
 
-def check(level: Level, evidence: Mapping[str, Any], limits: Limits) -> int:
+def check(level: Level, evidence: Mapping[str, Any], meter: Meter) -> int:
     bound = as_int(field(evidence, "bound"), '"bound"', 1, 10**6)
     # A turn that changes no string, such as a⇔a, is in no shortest chain.
     letters = "".join(level.letters())
@@ -83,25 +83,25 @@ def check(level: Level, evidence: Mapping[str, Any], limits: Limits) -> int:
         for _, rule in level.usable_rules()
         if rule.kind is not Kind.REWRITE and apply(rule, letters) != letters
     }
-    _check_automaton(level, field(evidence, "plain"), set(), bound, limits)
+    _check_automaton(level, field(evidence, "plain"), set(), bound, meter)
     if turns:
-        _check_automaton(level, field(evidence, "turned"), turns, bound, limits)
+        _check_automaton(level, field(evidence, "turned"), turns, bound, meter)
     return bound
 
 
-def _check_automaton(level: Level, data: Any, turns: set[Rule], bound: int, limits: Limits) -> None:
+def _check_automaton(level: Level, data: Any, turns: set[Rule], bound: int, meter: Meter) -> None:
     direction = as_choice(field(data, "direction"), '"direction"', "forward", "backward")
     order = 1 if direction == "forward" else -1
     origin, target = (level.start, level.goal)[::order]
-    automaton = WeightedAutomaton(data, bound, limits)
+    automaton = WeightedAutomaton(data, bound, meter)
     require(automaton.cost(target) == 0, "the automaton's own end does not cost 0")
     after_one_turn = {apply(turn, origin) for turn in turns}
-    for (image,) in images_of((origin,), turns, limits):
+    for (image,) in images_of((origin,), turns, meter):
         spent = 0 if not turns else 1 if image in after_one_turn else 2
         require(spent + automaton.cost(image) >= bound, "the automaton allows a shorter chain")
     for number, rule in level.usable_rules():
         if rule.kind is Kind.REWRITE:
-            for left, right in images_of((rule.left, rule.right)[::order], turns, limits):
+            for left, right in images_of((rule.left, rule.right)[::order], turns, meter):
                 for state in range(automaton.states):
                     needed = automaton.read(state, right) << automaton.states & automaton.all_bits
                     missing = needed & ~automaton.read(state, left)

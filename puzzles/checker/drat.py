@@ -1,26 +1,30 @@
 """Checks a DRAT proof, in text form, that a formula has no model.
 
-A line adds a clause or, after "d", deletes one. An added clause must keep a satisfiable formula
+A step adds a clause or, after "d", deletes one. An added clause must keep a satisfiable formula
 satisfiable: either unit propagation refutes its negation (RUP), or that holds for each of its
 resolvents on its first literal (RAT). Deleting is always safe. Literals that propagation has fixed
 stay fixed, as unit clauses, which the formula implied at the time. The proof must end in conflict.
+
+A step ends at its 0, wherever the lines break. Lines that begin with "c" are comments.
 """
 
 import io
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from chainproof.puzzles.checker.base import Limits, Rejected
+from chainproof.puzzles.checker.base import Meter, Rejected
 
 Clause = list[int]  # The first two literals are watched. A deleted clause is emptied.
+_LITERAL = re.compile(rb"-?[1-9][0-9]{0,99}").fullmatch
 
 
-def check_proof(formula: Iterable[Sequence[int]], proof: bytes, limits: Limits) -> None:
+def check_proof(formula: Iterable[Sequence[int]], proof: bytes, meter: Meter) -> None:
     """Return only if `proof` refutes `formula`."""
-    clauses = _ClauseSet(limits)
+    clauses = _ClauseSet(meter)
     for clause in formula:
         clauses.add(clause)
-    for line, deletes, literals in _read_lines(proof, limits):
+    for line, deletes, literals in _read_steps(proof, meter):
         if clauses.refuted:
             continue
         if deletes:
@@ -33,32 +37,39 @@ def check_proof(formula: Iterable[Sequence[int]], proof: bytes, limits: Limits) 
         raise Rejected("the proof ends before it reaches a contradiction")
 
 
-def _read_lines(proof: bytes, limits: Limits) -> Iterator[tuple[int, bool, list[int]]]:
+def _read_steps(proof: bytes, meter: Meter) -> Iterator[tuple[int, bool, list[int]]]:
+    """Each step with the line on which it ends, and whether it deletes."""
+    deletes, literals, number = False, list[int](), 0
     for number, line in enumerate(io.BytesIO(proof), start=1):
-        limits.tick(len(line))
+        meter.tick(len(line))
         if len(line) > 2**16:
-            limits.reserve(50 * len(line))
-        try:
-            *literals, end = map(int, line.removeprefix(b"d ").split())
-        except ValueError:
-            raise Rejected(f"line {number} of the proof is not a clause") from None
-        if end != 0 or 0 in literals:
-            raise Rejected(f"line {number} of the proof is cut short, or holds two clauses")
-        yield number, line.startswith(b"d "), literals
+            meter.reserve(50 * len(line))
+        for word in () if line.lstrip().startswith(b"c") else line.split():
+            if word == b"0":
+                yield number, deletes, literals
+                deletes, literals = False, []
+            elif word == b"d" and not deletes and not literals:
+                deletes = True
+            elif _LITERAL(word):
+                literals.append(int(word))
+            else:
+                raise Rejected(f"line {number} of the proof is not a clause")
+    if deletes or literals:
+        raise Rejected(f"line {number} of the proof is cut short")
 
 
 class _ClauseSet:
     """The current formula, with all that unit propagation derives from it."""
 
-    def __init__(self, limits: Limits) -> None:
-        self.limits = limits
+    def __init__(self, meter: Meter) -> None:
+        self.meter = meter
         self.refuted = False
         self.true: set[int] = set()
         self.watchers: defaultdict[int, list[Clause]] = defaultdict(list)
         self.copies: defaultdict[tuple[int, ...], list[Clause]] = defaultdict(list)
 
     def add(self, literals: Sequence[int]) -> None:
-        self.limits.tick(4 + len(literals))
+        self.meter.tick(4 + len(literals))
         key = tuple(sorted(set(literals)))
         clause = sorted(key, key=lambda literal: -literal in self.true)  # False ones last.
         self.copies[key].append(clause)
@@ -87,7 +98,7 @@ class _ClauseSet:
         # A fixed opposite is a unit clause, whose resolvent is the clause that has just failed.
         if not literals or (opposite := -literals[0]) in self.true:
             return False
-        self.limits.tick(len(self.copies))
+        self.meter.tick(len(self.copies))
         return all(
             self.implies(literals + [literal for literal in other if literal != opposite])
             for other in self.copies
@@ -97,7 +108,7 @@ class _ClauseSet:
     def _conflicts(self, assumed: list[int], trail: list[int]) -> bool:
         """Make `assumed` true and propagate. `trail` receives each literal that became true."""
         true, watchers = self.true, self.watchers
-        self.limits.tick(len(assumed))
+        self.meter.tick(len(assumed))
         for literal in assumed:
             if -literal in true:
                 return True
@@ -107,7 +118,7 @@ class _ClauseSet:
         for literal in trail:  # It grows on the way.
             false = -literal
             waiting = iter(watchers[false])
-            self.limits.tick(1 + len(watchers[false]))
+            self.meter.tick(1 + len(watchers[false]))
             kept = watchers[false] = []
             for clause in waiting:
                 if not clause:

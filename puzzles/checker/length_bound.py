@@ -13,19 +13,19 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from chainproof.puzzles.checker.base import Checker, Limits, as_int, as_object, field, require
+from chainproof.puzzles.checker.base import as_int, as_object, field, require
 from chainproof.puzzles.level import Kind, Level
 
 
-def check(level: Level, evidence: Mapping[str, Any], limits: Limits, refute: Checker) -> None:
+def check(level: Level, evidence: Mapping[str, Any]) -> int:
+    """The n that the weights prove. That no chain is so short is for other evidence to show."""
     weights = {
         letter: as_int(weight, "a letter's weight", -(2**64), 2**64)
         for letter, weight in as_object(field(evidence, "weights"), "weights").items()
     }
     most = as_int(field(evidence, "max_steps"), "the bound on the length", 0)
     require(most_moves(level, weights) <= most, "the weights allow longer chains than it says")
-    bound = refute(level, as_object(field(evidence, "refutation"), "the refutation"), limits)
-    require(bound is None or bound > most, "not every length up to the bound is refuted")
+    return most
 
 
 def most_moves(level: Level, weights: Mapping[str, int]) -> int:

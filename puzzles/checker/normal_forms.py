@@ -10,22 +10,22 @@ from collections.abc import Iterator, Mapping
 from itertools import product
 from typing import Any
 
-from chainproof.puzzles.checker.base import Limits, as_list, as_string, field, require
+from chainproof.puzzles.checker.base import Meter, as_list, as_string, field, require
 from chainproof.puzzles.checker.orbits import orbits_of
 from chainproof.puzzles.level import Level
 
 Simplification = tuple[str, str]
 
 
-def check(level: Level, evidence: Mapping[str, Any], limits: Limits) -> None:
-    orbits = orbits_of(level, evidence, limits)
+def check(level: Level, evidence: Mapping[str, Any], meter: Meter) -> None:
+    orbits = orbits_of(level, evidence, meter)
     steps = [_read_step(step) for step in as_list(field(evidence, "rules"), '"rules"')]
 
     def agree(one: str, other: str) -> bool:
-        return _normal_form(one, steps, limits) == _normal_form(other, steps, limits)
+        return _normal_form(one, steps, meter) == _normal_form(other, steps, meter)
 
     for first, second in product(steps, repeat=2):
-        for one, other in _overlaps(first, second, limits):
+        for one, other in _overlaps(first, second, meter):
             require(agree(one, other), "the result of simplifying depends on the order of steps")
     for number, left, right in orbits.rewrites:
         require(agree(left, right), f"rule {number} changes the normal form")
@@ -39,23 +39,23 @@ def _read_step(step: Any) -> Simplification:
     return left, right
 
 
-def _normal_form(string: str, steps: list[Simplification], limits: Limits) -> str:
+def _normal_form(string: str, steps: list[Simplification], meter: Meter) -> str:
     while True:
         before = string
         for left, right in steps:
-            limits.tick(1 + len(string) // 64)
+            meter.tick(1 + len(string) // 64)
             string = string.replace(left, right)
         if string == before:
             return string
 
 
 def _overlaps(
-    first: Simplification, second: Simplification, limits: Limits
+    first: Simplification, second: Simplification, meter: Meter
 ) -> Iterator[tuple[str, str]]:
     """Both results, for each way in which the second left side can begin inside the first."""
     (outer, outer_result), (inner, inner_result) = first, second
     for at in range(len(outer)):
-        limits.tick(1 + (len(outer) + len(inner)) // 64)
+        meter.tick(1 + (len(outer) + len(inner)) // 64)
         whole = outer + inner[len(outer) - at :]
         if whole.startswith(inner, at):
             yield (

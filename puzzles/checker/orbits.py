@@ -12,7 +12,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from chainproof.puzzles.checker.base import Limits, as_bool, field
+from chainproof.puzzles.checker.base import Meter, as_bool, field
 from chainproof.puzzles.level import Kind, Level, Rule
 from chainproof.puzzles.moves import apply
 
@@ -25,7 +25,7 @@ class Orbits:
     letters: list[str]
 
 
-def orbits_of(level: Level, evidence: Mapping[str, Any], limits: Limits) -> Orbits:
+def orbits_of(level: Level, evidence: Mapping[str, Any], meter: Meter) -> Orbits:
     turns = {rule for _, rule in level.usable_rules() if rule.kind is not Kind.REWRITE}
     names: dict[int, str] = {}
     if as_bool(field(evidence, "merged"), '"merged"'):
@@ -33,10 +33,10 @@ def orbits_of(level: Level, evidence: Mapping[str, Any], limits: Limits) -> Orbi
         turns -= swaps
         for letter in level.letters():
             if ord(letter) not in names:
-                names |= {ord(other): letter for (other,) in images_of((letter,), swaps, limits)}
+                names |= {ord(other): letter for (other,) in images_of((letter,), swaps, meter)}
 
     def images(*strings: str) -> list[tuple[str, ...]]:
-        return images_of(tuple(string.translate(names) for string in strings), turns, limits)
+        return images_of(tuple(string.translate(names) for string in strings), turns, meter)
 
     rewrites = [
         (number, left, right)
@@ -49,12 +49,12 @@ def orbits_of(level: Level, evidence: Mapping[str, Any], limits: Limits) -> Orbi
     return Orbits(rewrites, starts, level.goal.translate(names), letters)
 
 
-def images_of(strings: tuple[str, ...], turns: set[Rule], limits: Limits) -> list[tuple[str, ...]]:
+def images_of(strings: tuple[str, ...], turns: set[Rule], meter: Meter) -> list[tuple[str, ...]]:
     found, pending = {strings}, [strings]
     while pending:
         before = pending.pop()
         for turn in turns:
-            limits.tick(2 + sum(map(len, before)) // 16)
+            meter.tick(2 + sum(map(len, before)) // 16)
             after = tuple(apply(turn, string) for string in before)
             if after not in found:
                 found.add(after)

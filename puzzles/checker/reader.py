@@ -1,29 +1,91 @@
-"""Reads a certificate and its proof file, within the limits and within its folder."""
+"""Reads a certificate's file, its level and its proof, strictly.
+
+Level files are read leniently elsewhere. Here a level has one reading, and whatever a person or
+that reader could take in another way is rejected.
+"""
 
 import hashlib
 import json
+import re
+import unicodedata
 from collections.abc import Mapping
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from chainproof.puzzles.checker.base import Limits, Rejected, as_object, as_string, field, require
+from chainproof.puzzles.checker.base import (
+    Meter,
+    Rejected,
+    as_choice,
+    as_list,
+    as_object,
+    as_string,
+    field,
+    require,
+)
+from chainproof.puzzles.level import MAX_LETTERS, MAX_RULES, Kind, Level, Match, Rule
 
+_LEVEL_KEYS = ("name", "rules", "start", "goal", "match")
+# A letter that needs no quotes is no sign of the notation, no full-width form, and no arrow's part.
+_LETTER = r'(?![-=‐-―−ー]>|<[-=‐-―−ー]{1,2}>)[^\s"`*,;、､\[\]ε！-～→⇒⟶⟹➡➔➜➝➞⇨⭢↦￫⇔↔⟷⟺⇄⇆⬌]'
+_SIDE = rf'"(?:[^"\\]++|\\.)*+"|ε|(?![\ufe0e\ufe0f])(?:{_LETTER})*+'
+_RULE = re.compile(rf" ?({_SIDE}) ?(→|->|⇔|<=>) ?({_SIDE}) ?(?:\[([0-9]++)\])?")
 _BYTES_PER_READ = 2**20
 _BYTES_PER_JSON_VALUE = 90
 
 
-def read_certificate(path: Path, limits: Limits) -> Any:
+def read_certificate(path: Path, meter: Meter) -> Any:
     """The JSON in the file. Raises OSError if there is no file to read."""
-    content = _read(path, limits)
+    content = _read(path, meter)
     values = content.count(b",") + content.count(b"[") + 3 * content.count(b"{")
-    limits.reserve(4 * len(content) + _BYTES_PER_JSON_VALUE * values)
+    meter.reserve(4 * len(content) + _BYTES_PER_JSON_VALUE * values)
     try:
         return json.loads(content, object_pairs_hook=_without_repeats)
     except (ValueError, RecursionError) as error:
         raise Rejected(f"it is cut short, or is not JSON: {error}") from error
 
 
-def read_proof(proof: Any, folder: Path | None, limits: Limits) -> bytes:
+def read_level(data: Any) -> Level:
+    plain = set(as_object(data, "the level")) == set(_LEVEL_KEYS)
+    require(plain, f"its level must have the keys {', '.join(_LEVEL_KEYS)}, and no others")
+    rules = as_list(data["rules"], '"rules"')
+    require(len(rules) <= MAX_RULES, "its level has too many rules")
+    return Level(
+        tuple(_read_rule(as_string(rule, "a rule")) for rule in rules),
+        _letters(as_string(data["start"], '"start"')),
+        _letters(as_string(data["goal"], '"goal"')),
+        Match(as_choice(data["match"], '"match"', *Match)),
+        as_string(data["name"], '"name"'),
+    )
+
+
+def _read_rule(text: str) -> Rule:
+    fault = Rejected(
+        f"its level cannot be read: {text!r:.80} is not a rule as chainproof writes it"
+    )
+    if not (found := _RULE.fullmatch(text)) or not text.isprintable():
+        raise fault
+    left, arrow, right, digits = found.groups()
+    kind = Kind.REWRITE if arrow in ("→", "->") else Kind.SWAP if left or right else Kind.REVERSE
+    limit = int(Decimal(digits)) if digits else None  # int() alone refuses over 4,300 digits.
+    try:
+        return Rule(kind, _read_side(left), _read_side(right), limit)
+    except ValueError:
+        raise fault from None
+
+
+def _read_side(text: str) -> str:
+    return _letters(json.loads(text) if text.startswith('"') else "" if text == "ε" else text)
+
+
+def _letters(string: str) -> str:
+    whole = not re.search(r"[\ud800-\udfff]", string) and unicodedata.is_normalized("NFC", string)
+    require(whole, "its level holds a string that is not in NFC")
+    require(len(string) <= MAX_LETTERS, "its level holds a string that is too long")
+    return string
+
+
+def read_proof(proof: Any, folder: Path | None, meter: Meter) -> bytes:
     """The proof that `{"text"}` holds, or that `{"file", "sha256"}` names in `folder`."""
     if "text" in as_object(proof, "the proof"):
         return as_string(proof["text"], "the proof's text").encode("ascii", "replace")
@@ -35,7 +97,7 @@ def read_proof(proof: Any, folder: Path | None, limits: Limits) -> bytes:
     try:
         path = folder / name
         require(path.is_file() and not path.is_symlink(), f"the proof file {name!r} is missing")
-        content = _read(path, limits)
+        content = _read(path, meter)
     except OSError as error:
         raise Rejected(f"the proof file {name!r:.80} cannot be read: {error.strerror}") from error
     intact = hashlib.sha256(content).hexdigest() == field(proof, "sha256")
@@ -43,11 +105,11 @@ def read_proof(proof: Any, folder: Path | None, limits: Limits) -> bytes:
     return content
 
 
-def _read(path: Path, limits: Limits) -> bytes:
+def _read(path: Path, meter: Meter) -> bytes:
     pieces: list[bytes] = []
     with path.open("rb") as file:
         while piece := file.read(_BYTES_PER_READ):
-            limits.reserve(len(pieces) * _BYTES_PER_READ + len(piece))  # Joining copies them.
+            meter.reserve(len(pieces) * _BYTES_PER_READ + len(piece))  # Joining copies them.
             pieces.append(piece)
     return b"".join(pieces)
 

@@ -10,7 +10,7 @@ from operator import le
 from typing import Any
 
 from chainproof.puzzles.checker.base import (
-    Limits,
+    Meter,
     Rejected,
     as_choice,
     as_int,
@@ -26,10 +26,10 @@ Counts = tuple[int, ...]
 Position = tuple[str, Counts]
 
 
-def check_closed_set(level: Level, evidence: Mapping[str, Any], limits: Limits) -> None:
+def check_closed_set(level: Level, evidence: Mapping[str, Any], meter: Meter) -> None:
     """The states cover one end and all that follows any of them, yet lack the other end."""
     direction = as_choice(field(evidence, "direction"), "the direction", "forward", "backward")
-    side = _Listing(level, evidence, direction, limits)
+    side = _Listing(level, evidence, direction, meter)
     states = side.add(field(evidence, "states"))
     side.require_origin()
     side.require_neighbours(states, "the set")
@@ -37,20 +37,20 @@ def check_closed_set(level: Level, evidence: Mapping[str, Any], limits: Limits) 
     require(far_end not in side.counts, "the set holds both the start and the goal")
 
 
-def check_layers(level: Level, evidence: Mapping[str, Any], limits: Limits) -> int:
+def check_layers(level: Level, evidence: Mapping[str, Any], meter: Meter) -> int:
     """Layers 0 to a cover all within a moves of the start; layers 0 to b, within b of the goal.
 
     A chain of at most a+b moves splits into at most a moves and at most b moves, so both sides
     would hold the string at the split, with counts that together keep the limits.
     """
-    ahead = _Listing(level, evidence, "forward", limits)
-    behind = _Listing(level, evidence, "backward", limits)
+    ahead = _Listing(level, evidence, "forward", meter)
+    behind = _Listing(level, evidence, "backward", meter)
     depth = ahead.add_layers(field(evidence, "forward"))
     depth += behind.add_layers(field(evidence, "backward"))
     for string, counts in ahead.counts.items():
         for after in behind.counts.get(string, ()):
             for before in counts:
-                limits.tick(1 + len(before))
+                meter.tick(1 + len(before))
                 if all(b + a <= most for b, a, most in zip(before, after, ahead.most, strict=True)):
                     raise Rejected(f"the two sides meet at {string!r:.80}")
     return depth + 1
@@ -60,9 +60,9 @@ class _Listing:
     """The states listed so far for one direction."""
 
     def __init__(
-        self, level: Level, evidence: Mapping[str, Any], direction: str, limits: Limits
+        self, level: Level, evidence: Mapping[str, Any], direction: str, meter: Meter
     ) -> None:
-        self.level, self.direction, self.limits = level, direction, limits
+        self.level, self.direction, self.meter = level, direction, meter
         self.counts: dict[str, list[Counts]] = {}
         self.rules = level.usable_rules()
         self.slots: dict[int, int] = {}  # Where each tracked rule's count stands.
@@ -83,7 +83,7 @@ class _Listing:
             counts = tuple([as_int(number, "a use count", 0) for number in numbers])
             self.counts.setdefault(as_string(string, "a state's string"), []).append(counts)
             states.append((string, counts))
-            self.limits.tick(2 + len(counts))
+            self.meter.tick(2 + len(counts))
         return states
 
     def add_layers(self, entries: Any) -> int:
@@ -113,7 +113,7 @@ class _Listing:
     def _neighbours(self, string: str, counts: Counts) -> Iterator[tuple[int, str, Counts]]:
         step = successors if self.direction == "forward" else predecessors
         for number, rule in self.rules:
-            self.limits.tick(1 + len(string) // 256)
+            self.meter.tick(1 + len(string) // 256)
             now = counts
             if (slot := self.slots.get(number)) is not None:
                 if counts[slot] >= self.most[slot]:
@@ -124,5 +124,5 @@ class _Listing:
 
     def _covers(self, string: str, counts: Counts) -> bool:
         listed = self.counts.get(string, ())
-        self.limits.tick(1 + len(string) // 256 + len(listed))
+        self.meter.tick(1 + len(string) // 256 + len(listed))
         return counts in listed or any(all(map(le, fewer, counts)) for fewer in listed)

@@ -12,7 +12,7 @@ from itertools import pairwise, product
 from typing import Any
 
 from chainproof.puzzles.checker.base import (
-    Limits,
+    Meter,
     as_bool,
     as_int,
     as_list,
@@ -31,15 +31,15 @@ _LARGEST = 2**512  # Keeps every product cheap.
 _DEEPEST = 200
 
 
-def check(level: Level, evidence: Mapping[str, Any], limits: Limits) -> int | None:
-    orbits = orbits_of(level, evidence, limits)
+def check(level: Level, evidence: Mapping[str, Any], meter: Meter) -> int | None:
+    orbits = orbits_of(level, evidence, meter)
     pairs = as_bool(field(evidence, "pairs"), '"pairs"')
     neighbours = ["", *orbits.letters] if pairs else [""]
     effects: list[Effect] = []
     caps: dict[str, Inequality] = {}
     for number, left, right in orbits.rewrites:
         for before, after in product(neighbours, repeat=2):
-            limits.tick(10 + len(left) + len(right))
+            meter.tick(10 + len(left) + len(right))
             if (limit := level.rules[number].limit) is not None:
                 caps.setdefault(f"rule {number}", ({}, limit))[0][len(effects)] = 1
             effects.append(_change([before, *left, after], [before, *right, after], pairs))
@@ -49,10 +49,10 @@ def check(level: Level, evidence: Mapping[str, Any], limits: Limits) -> int | No
         caps["moves"] = dict.fromkeys(range(len(effects)), 1), steps - 1
     cases = as_object(field(evidence, "cases"), '"cases"')
     for start in orbits.starts:
-        limits.tick(len(start) + len(orbits.goal))
+        meter.tick(len(start) + len(orbits.goal))
         require(start in cases, "the weights have no case for the start or one of its images")
         needed = _change(["", *start, ""], ["", *orbits.goal, ""], pairs)
-        _refute(cases[start], effects, needed, caps, 0, limits)
+        _refute(cases[start], effects, needed, caps, 0, meter)
     return steps
 
 
@@ -74,32 +74,32 @@ def _refute(
     needed: Effect,
     caps: dict[str, Inequality],
     depth: int,
-    limits: Limits,
+    meter: Meter,
 ) -> None:
     require(depth <= _DEEPEST, "the splits are nested too deeply")
-    limits.tick(len(caps))
+    meter.tick(len(caps))
     if "split" not in as_object(node, "a case"):
-        _weigh(node, effects, needed, caps, limits)
+        _weigh(node, effects, needed, caps, meter)
         return
     form = {}
     for term in as_list(node["split"], "a split"):
-        limits.tick()
+        meter.tick()
         unknown, coefficient = as_list(term, "a term of a split", 2)
         form[as_int(unknown, "an unknown", 0, len(effects) - 1)] = _number(coefficient, "a factor")
     at = _number(field(node, "at"), '"at"')
     # A whole number is at most `at`, or at least `at` + 1.
     for side, cap in ("low", (form, at)), ("high", ({j: -c for j, c in form.items()}, -at - 1)):
         narrowed = {**caps, f"split {depth}": cap}
-        _refute(field(node, side), effects, needed, narrowed, depth + 1, limits)
+        _refute(field(node, side), effects, needed, narrowed, depth + 1, meter)
 
 
 def _weigh(
-    leaf: Any, effects: list[Effect], needed: Effect, caps: dict[str, Inequality], limits: Limits
+    leaf: Any, effects: list[Effect], needed: Effect, caps: dict[str, Inequality], meter: Meter
 ) -> None:
     weights = as_object(field(leaf, "weights"), '"weights"')
 
     def weight(change: Effect) -> int:
-        limits.tick(1 + len(change))
+        meter.tick(1 + len(change))
         return sum(_number(weights.get(name, 0), "a weight") * n for name, n in change.items())
 
     gains, gap = [weight(effect) for effect in effects], weight(needed)
@@ -112,7 +112,7 @@ def _weigh(
     for name, price in as_object(field(leaf, "prices"), '"prices"').items():
         require(name in caps, "a price is set on a limit that the level does not have")
         form, bound = caps[name]
-        limits.tick(1 + len(form))
+        meter.tick(1 + len(form))
         gap -= _number(price, "a price", least=0) * bound
         for unknown, coefficient in form.items():
             gains[unknown] -= price * coefficient

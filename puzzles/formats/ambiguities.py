@@ -3,36 +3,36 @@
 import re
 from dataclasses import replace
 
+from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError
 from chainproof.puzzles.formats.origin import Origin
-from chainproof.puzzles.formats.text_lines import Line, Role
+from chainproof.puzzles.formats.text_lines import Line, LineKind
 from chainproof.puzzles.formats.text_values import without_bullet
 from chainproof.puzzles.level import Level, Rule
 from chainproof.puzzles.notation import parse_rules
 from chainproof.puzzles.tokens import ANY_ARROW, QUOTED, excerpt
 
 _QUOTATION_MARKS = ("“”", "””", "‘’", "''", "「」", "『』")
-_LIMIT = "part of a limit, which is written like [2]"
 _ONE_RULE = r"\w*+ ?(?:→|->) ?\w*+(?:\[[0-9]++\])?"
 # A sign, the places where it would be punctuation, and what it would be there.
 _PUNCTUATION = (
-    (".", r"(?<=\w)\.$", "a full stop"),
-    ("。", r"。$", "a full stop"),
-    ("\\", r"(?<=\w)\\$", "a line break"),
-    ("<", r"<(?=br ?/?>$)", "part of a line break"),
-    ("-", r"(?<![<\s-])-(?=->)", "part of the arrow"),
-    ("=", r"(?<![<\s=])=(?==>)", "part of the arrow"),
-    ("-", r"^-(?=\w++\s*+(?:→|->))", "a bullet"),
-    ("(", r"\((?=(?:max|最大)?[0-9]++回?(?:まで)?\))", _LIMIT),
-    *((left, rf"\{left}(?=[0-9]++\{right})", _LIMIT) for left, right in ("{}", "【】", "〔〕")),
-    ("×", r"(?<=\w)×(?=[0-9])", _LIMIT),
-    ("(", r"\((?=(?:empty|none|空|[ぁ-んァ-ン一-龠0-9]{2,}+)\))", "the start of a remark"),
-    ("(", rf"\((?=\w{_ONE_RULE}\))", "a bracket around the rule"),
-    ("{", r"^\{(?=\w.*(?:→|->).*[\w\]]\}$)", "a bracket around the rules"),
-    *((sign, rf"(?<!\w){sign}(?!\w)", "the empty string, which is written ε") for sign in "ϵ∅"),
-    ("“", r"“(?=[^“”]*+”)", "a quotation mark"),
-    ("「", r"「(?=[^「」]*+」)", "a quotation mark"),
-    ("'", r"(?<![^\s,>→])'(?=\w++')", "a quotation mark"),
+    (".", r"(?<=\w)\.$", "stop"),
+    ("。", r"。$", "stop"),
+    ("\\", r"(?<=\w)\\$", "break"),
+    ("<", r"<(?=br ?/?>$)", "tag"),
+    ("-", r"(?<![<\s-])-(?=->)", "arrow"),
+    ("=", r"(?<![<\s=])=(?==>)", "arrow"),
+    ("-", r"^-(?=\w++\s*+(?:→|->))", "bullet"),
+    ("(", r"\((?=(?:max|最大)?[0-9]++回?(?:まで)?\))", "limit"),
+    *((left, rf"\{left}(?=[0-9]++\{right})", "limit") for left, right in ("{}", "【】", "〔〕")),
+    ("×", r"(?<=\w)×(?=[0-9])", "limit"),
+    ("(", r"\((?=(?:empty|none|空|[ぁ-んァ-ン一-龠0-9]{2,}+)\))", "remark"),
+    ("(", rf"\((?=\w{_ONE_RULE}\))", "rule"),
+    ("{", r"^\{(?=\w.*(?:→|->).*[\w\]]\}$)", "rules"),
+    *((sign, rf"(?<!\w){sign}(?!\w)", "empty") for sign in "ϵ∅"),
+    ("“", r"“(?=[^“”]*+”)", "quote"),
+    ("「", r"「(?=[^「」]*+」)", "quote"),
+    ("'", r"(?<![^\s,>→])'(?=\w++')", "quote"),
 )
 _RULE_WITHOUT_ARROW = re.compile(r"\w++\s?[-=>?←~]++\s?\w*+(?:\[\w*\])?", re.ASCII)
 
@@ -54,7 +54,7 @@ def check_punctuation(level: Level, lines: list[Line], origin: Origin) -> None:
         raise LevelError(cause, origin.at(lines[index].number, lines[index].column + offset))
 
 
-def doubtful_sign(level: Level, texts: list[str]) -> tuple[int, int, str] | None:
+def doubtful_sign(level: Level, texts: list[str]) -> tuple[int, int, Cause] | None:
     """A letter that stands only where punctuation would: its text, its offset, and the doubt."""
     letters = "".join([level.start, level.goal, *(rule.left + rule.right for rule in level.rules)])
     if letters.isascii() and letters.isalnum():
@@ -67,8 +67,7 @@ def doubtful_sign(level: Level, texts: list[str]) -> tuple[int, int, str] | None
             continue
         spots = [(n, at.start()) for n, text in enumerate(bare) for at in re.finditer(where, text)]
         if len(spots) * (2 if sign == "'" else 1) == letters.count(sign):
-            fix = "If it is a letter, put its string in straight double quotes."
-            return *spots[0], f'"{sign}" could be a letter or {meaning}. {fix}'
+            return *spots[0], Cause("doubtful-sign", sign=sign, meaning=meaning)
     return None
 
 
@@ -76,22 +75,22 @@ def check_leftovers(level: Level, lines: list[Line], origin: Origin) -> None:
     """Refuse to skip, as prose, a line that looks like a rule or like more of a string."""
     letters = set(level.letters())
     for index, line in enumerate(lines):
-        if line.role in (Role.BLANK, Role.RULED):
+        if line.role in (LineKind.BLANK, LineKind.RULED):
             continue
-        if line.role is not Role.OTHER:
+        if line.role is not LineKind.OTHER:
             return
         text = without_bullet(line).text
         if index == 0 and set(text) <= letters:
-            cause = "could be more of the line above. Join them, or put a blank line between."
+            code = "continued-line"
         elif index == 0 and _RULE_WITHOUT_ARROW.fullmatch(text) and not ANY_ARROW.search(text):
-            cause = "has no arrow. A rule looks like ab→c or ab->c."
+            code = "no-arrow"
         elif re.fullmatch(r"\w+ ?: ?first", text):
-            cause = 'has an unknown key. Write "match: first".'
+            code = "unknown-match-key"
         elif _is_rule_list(text, letters):
-            cause = 'looks like a rule, but is not under "rules:". Move it there, or remove it.'
+            code = "stray-rule"
         else:
             continue
-        raise LevelError(f"{excerpt(text)} {cause}", origin.at(line.number, 1))
+        raise LevelError(Cause(code, text=excerpt(text)), origin.at(line.number, 1))
 
 
 def _is_rule_list(text: str, letters: set[str]) -> bool:

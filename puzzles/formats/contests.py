@@ -6,6 +6,7 @@ Neither has a notation: strings are taken letter for letter.
 import re
 from collections.abc import Iterator
 
+from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError
 from chainproof.puzzles.formats.fields import require_fit, require_plain_rewrites
 from chainproof.puzzles.formats.origin import Origin
@@ -42,8 +43,7 @@ def read_noip(text: str, origin: Origin) -> Iterator[Level]:
         place = origin.at(number, 1)
         check_rule_count(len(pairs), place)
         if len(line.split()) != 2:
-            cause = f"{excerpt(line)} is not two strings. NOIP has START GOAL, then LHS RHS lines."
-            raise LevelError(cause, place)
+            raise LevelError(Cause("bad-noip-line", text=excerpt(line)), place)
         pairs.append([checked_letters(word, place) for word in line.split()])
     if pairs:
         (start, goal), *sides = pairs
@@ -58,9 +58,7 @@ def write_noip(level: Level) -> str:
     is_plain = all(
         s.split() == [s] and s.isprintable() and fold_all(s) == s for p in pairs for s in p
     )
-    require_fit(
-        is_plain, level, "noip", "a string is empty, or holds a space or a full-width letter"
-    )
+    require_fit(is_plain, level, "noip", Cause("not-a-word"))
     return text
 
 
@@ -78,12 +76,12 @@ def read_advent(text: str, origin: Origin) -> Iterator[Level]:
     for number, line in replacements:
         place = origin.at(number, 1)
         if not (sides := _REPLACEMENT.fullmatch(line)):
-            raise LevelError(f"{excerpt(line)} is not a replacement like H => HO.", place)
+            raise LevelError(Cause("bad-advent-line", text=excerpt(line)), place)
         left, right = (checked_letters(side, place) for side in sides.groups())
         rules.append(Rule(Kind.REWRITE, left, right))
         check_rule_count(len(rules), place)
     if not re.fullmatch(r"\w+", goal):
-        cause = "the goal is missing: it comes last, after the replacements and a blank line."
+        cause = Cause("no-advent-goal")
         raise LevelError(cause, origin.at(last, 1))
     goal = checked_letters(goal, origin.at(last, 1))
     yield Level(tuple(rules), _ADVENT_START, goal, name=origin.stem)
@@ -91,12 +89,10 @@ def read_advent(text: str, origin: Origin) -> Iterator[Level]:
 
 def write_advent(level: Level) -> str:
     require_plain_rewrites(level, "advent", Match.ANY)
-    require_fit(level.start == _ADVENT_START, level, "advent", 'its start is not "e"')
+    require_fit(level.start == _ADVENT_START, level, "advent", Cause("start-not-e"))
     strings = [level.goal, *(side for rule in level.rules for side in (rule.left, rule.right))]
     is_plain = all(
         re.fullmatch(r"\w+", string) and fold_all(string) == string for string in strings
     )
-    require_fit(
-        is_plain, level, "advent", "a string is empty, or holds more than letters and digits"
-    )
+    require_fit(is_plain, level, "advent", Cause("not-alphanumeric"))
     return "".join(f"{rule.left} => {rule.right}\n" for rule in level.rules) + f"\n{level.goal}\n"

@@ -4,9 +4,11 @@ import json
 import re
 from enum import StrEnum
 
+from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, Place
+from chainproof.puzzles.escaping import to_json
 from chainproof.puzzles.level import Kind, Level, Match
-from chainproof.puzzles.notation import format_chain, format_rule, parse_chain, quote
+from chainproof.puzzles.notation import format_chain, format_rule, parse_chain
 from chainproof.puzzles.tokens import ANY_ARROW, compose, excerpt, fold, fold_all
 
 FORMAT_VERSION = 1
@@ -60,7 +62,7 @@ def parse_match(text: str, place: Place | None) -> Match:
     if word in _BLANKS:
         return Match.ANY
     if word not in tuple(Match):
-        raise LevelError(f'match must be "any" or "first", not {excerpt(text)}.', place)
+        raise LevelError(Cause("bad-match", text=excerpt(text)), place)
     return Match(word)
 
 
@@ -70,7 +72,7 @@ def parse_par(text: str, place: Place | None) -> int | None:
         return None
     number = re.fullmatch(r"([0-9]{1,18})(?:[.,]0+)?(?:E\+00)? ?(?:moves?|steps?|手)?", text)
     if not number:
-        raise LevelError(f"par must be a whole number of moves, not {excerpt(text)}.", place)
+        raise LevelError(Cause("bad-par", text=excerpt(text)), place)
     return int(number[1])
 
 
@@ -87,7 +89,7 @@ def parse_answer(text: str, start: str) -> tuple[str, ...] | None:
 
 
 def format_answer(chain: tuple[str, ...]) -> str:
-    return quote(chain[0]) if len(chain) == 1 else format_chain(chain)
+    return to_json(chain[0]) if len(chain) == 1 else format_chain(chain)
 
 
 def parse_name(text: str) -> str:
@@ -104,7 +106,7 @@ def format_name(name: str) -> str:
     return (
         name
         if name[:1].isalnum() and name.isprintable() and parse_name(name) == name
-        else quote(name)
+        else to_json(name)
     )
 
 
@@ -112,16 +114,13 @@ def check_version(version: object, place: Place | None) -> None:
     # Spreadsheets and data frames write 1 as 1.0.
     written = "" if version is None else str(version).strip().removesuffix(".0")
     if written not in ("", str(FORMAT_VERSION)):
-        raise LevelError(
-            f"the level has format version {excerpt(str(version))}, and this chainproof reads "
-            f"version {FORMAT_VERSION}. Upgrade chainproof.",
-            place,
-        )
+        cause = Cause("newer-version", found=excerpt(str(version)), known=FORMAT_VERSION)
+        raise LevelError(cause, place)
 
 
-def require_fit(fits: bool, level: Level, format: str, why_not: str) -> None:
+def require_fit(fits: bool, level: Level, format: str, why_not: Cause) -> None:
     if not fits:
-        cause = f"{level.name} does not fit the {format} format: {why_not}."
+        cause = Cause("misfit", name=level.name, format=format, why=why_not)
         raise LevelError(cause, name=level.name)
 
 
@@ -129,5 +128,5 @@ def require_plain_rewrites(level: Level, format: str, match: Match) -> None:
     """For formats that have no limits, reversals or swaps, and one way to match."""
     for rule in level.rules:
         is_plain = rule.kind is Kind.REWRITE and rule.limit is None
-        require_fit(is_plain, level, format, f"it has no way to write {format_rule(rule)}")
-    require_fit(level.match is match, level, format, f"there, rules always have match: {match}")
+        require_fit(is_plain, level, format, Cause("unwritable-rule", rule=format_rule(rule)))
+    require_fit(level.match is match, level, format, Cause("fixed-match", match=match.value))

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
+from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, Place
 from chainproof.puzzles.formats.fields import Field
 from chainproof.puzzles.notation import parse_whole_number
@@ -27,7 +28,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         keys = [key for key, _ in pairs if key in _MEANINGFUL_KEYS]
         for key in sorted(set(keys)):
             if keys.count(key) > 1:
-                raise LevelError(f'"{key}" is given twice. Keep one.')
+                raise LevelError(Cause("repeated-key", key=key))
     return data
 
 
@@ -89,9 +90,9 @@ def _read_piece(text: str, file: str, line: int) -> Iterator[Value | LevelError]
         except json.JSONDecodeError as error:
             where = Place(file, first_line + error.lineno - 1, error.colno)
             cause = re.sub(r"( starting)? at$", "", error.msg)
-            yield LevelError(f"this is not valid JSON: {cause[0].lower()}{cause[1:]}.", where)
+            yield LevelError(Cause("bad-json", detail=cause[0].lower() + cause[1:]), where)
         except RecursionError:
-            yield LevelError("the JSON is nested too deeply.", place)
+            yield LevelError(Cause("deep-json"), place)
         except LevelError as error:
             yield LevelError(error.cause, place)
         else:

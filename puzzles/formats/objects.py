@@ -1,9 +1,10 @@
 """Level-set objects: a level as one JSON object."""
 
-import json
 from typing import Any
 
+from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, Place
+from chainproof.puzzles.escaping import to_json
 from chainproof.puzzles.formats import fields
 from chainproof.puzzles.formats.fields import Field
 from chainproof.puzzles.level import Level, Rule
@@ -16,13 +17,13 @@ from chainproof.puzzles.notation import (
 )
 from chainproof.puzzles.tokens import checked_letters, fold_all
 
-_KINDS = {str: "a string", list: "a list", dict: "an object", bool: "true or false"}
+_KINDS = {str: "string", list: "list", dict: "object", bool: "boolean"}
 
 
 def level_from_object(data: Any, name: str = "level", place: Place | None = None) -> Level:
     """The level that `data` describes; `name` stands in if it has none. Raises LevelError."""
     if not isinstance(data, dict):
-        cause = f'a level is an object with "rules", "start" and "goal", not {kind_of(data)}.'
+        cause = Cause("not-a-level", found=kind_of(data))
         raise LevelError(cause, place, name)
     data = _with_plain_keys(data)
     name = name_in(data, Field.NAME) or name
@@ -52,15 +53,9 @@ def level_to_line(level: Level) -> str:
     return to_json({**level_to_object(level), Field.VERSION: fields.FORMAT_VERSION})
 
 
-def to_json(data: object, indent: int | None = None) -> str:
-    """JSON that keeps letters readable, unless some are invisible."""
-    text = json.dumps(data, ensure_ascii=False, indent=indent)
-    return text if text.replace("\n", "").isprintable() else json.dumps(data, indent=indent)
-
-
-def kind_of(value: object) -> str:
+def kind_of(value: object) -> Cause:
     kinds = (name for kind, name in _KINDS.items() if isinstance(value, kind))
-    return "null" if value is None else next(kinds, "a number")
+    return Cause("json-type", type="null" if value is None else next(kinds, "number"))
 
 
 def name_in(data: dict[str, Any], key: str) -> str:
@@ -76,9 +71,9 @@ def name_in(data: dict[str, Any], key: str) -> str:
 def literal(data: dict[str, Any], key: str, place: Place | None) -> str:
     """The string under `key`, letter for letter."""
     if key not in data:
-        raise LevelError(f'"{key}" is missing.', place)
+        raise LevelError(Cause("missing-key", key=str(key)), place)
     if not isinstance(data[key], str):
-        raise LevelError(f'"{key}" must be a string in quotes, not {kind_of(data[key])}.', place)
+        raise LevelError(Cause("not-a-string", key=str(key), found=kind_of(data[key])), place)
     return checked_letters(data[key], place)
 
 
@@ -116,12 +111,12 @@ def _scalar(value: object) -> str:
 
 def _rules(data: dict[str, Any], place: Place | None) -> tuple[Rule, ...]:
     if Field.RULES not in data:
-        raise LevelError('"rules" is missing. Write it like "rules": ["ab→c", "c→ba[2]"].', place)
+        raise LevelError(Cause("missing-rules"), place)
     written = data[Field.RULES]
     if isinstance(written, str):
         return parse_rules(written, place)
     if not isinstance(written, list | tuple) or not all(isinstance(r, str) for r in written):
-        raise LevelError('"rules" must be a list of strings, like ["ab→c", "c→ba[2]"].', place)
+        raise LevelError(Cause("bad-rule-list"), place)
     check_rule_count(len(written), place)
     return tuple(parse_rule(rule, place) for rule in written)
 
@@ -142,8 +137,4 @@ def _check_widths(level: Level, written: str | list[str], place: Place | None) -
     read = {letter for rule in level.rules for letter in rule.left + rule.right}
     for letter in sorted((set(strings) & typed) - read):
         if (plain := fold_all(letter)) != letter and plain in read:
-            raise LevelError(
-                f'"{letter}" is read as "{plain}" in a rule, but "start" and "goal" are literal. '
-                f'Write "{plain}" there, or put the sides of the rules in double quotes.',
-                place,
-            )
+            raise LevelError(Cause("mixed-widths", letter=letter, plain=plain), place)

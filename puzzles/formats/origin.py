@@ -1,11 +1,15 @@
 """The file that levels come from: it gives errors their place and levels their default name."""
 
 import os
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from chainproof.puzzles.errors import LevelError, Place
 from chainproof.puzzles.level import Level
+from chainproof.puzzles.tokens import compose
+
+STANDARD_INPUT = "-"
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,9 +24,18 @@ class Origin:
         stem = os.path.splitext(path)[0].replace(os.sep, "/")
         return cls(file, stem.encode("utf-8", "backslashreplace").decode() or "level")
 
+    @classmethod
+    def of_source(cls, source: str) -> "Origin":
+        return cls("<stdin>", "stdin") if source == STANDARD_INPUT else cls.of(source)
+
     def name(self, number: int, count: int | None = None) -> str:
         """The name of the `number`th of the file's `count` levels, if it has none of its own."""
         return self.stem if count == 1 else f"{self.stem}:{number}"
+
+    def number_in(self, name: str) -> str | None:
+        """The place that `name` stands for, if the method above gives such a name."""
+        found = re.fullmatch(rf"{re.escape(compose(self.stem))}(?::(\d+))?", compose(name))
+        return (found[1] or "1") if found else None
 
     def at(self, line: int, column: int | None = None) -> Place:
         return Place(self.file, line, column)
@@ -33,4 +46,4 @@ def level_or_error(name: str, build: Callable[..., Level], *parts: object) -> Le
     try:
         return build(*parts)
     except LevelError as error:
-        return LevelError(error.cause, error.place, name)
+        return error.spoiling(name)

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from importlib import import_module
 
-from chainproof.puzzles.errors import LevelError, Place
+from chainproof.puzzles.causes import Cause
+from chainproof.puzzles.errors import LevelError
 from chainproof.puzzles.formats.json_values import looks_like_json
 from chainproof.puzzles.formats.origin import Origin
 from chainproof.puzzles.level import Level
@@ -18,7 +19,7 @@ _READERS = {
     "tsv": ("tables", "read_table"),
     "noip": ("contests", "read_noip"),
     "advent": ("contests", "read_advent"),
-    "xsb": ("reading", "_read_boards"),
+    "xsb": ("xsb", "read_xsb"),
 }
 _OTHER_NAMES = {"aoc": "advent", "luogu": "noip", "ndjson": "jsonl", "txt": "text"}
 JSON_FORMATS = ("jsonl", "json", "sed")
@@ -27,7 +28,7 @@ JSON_FORMATS = ("jsonl", "json", "sed")
 def format_named(name: str) -> str:
     format = _OTHER_NAMES.get(name.lower(), name.lower())
     if format not in _READERS:
-        raise LevelError(f'"{name}" is not a format. Choose from {", ".join(_READERS)}.')
+        raise LevelError(Cause("unknown-format", format=name, formats=list(_READERS)))
     return format
 
 
@@ -69,14 +70,4 @@ def _detect(text: str, origin: Origin, as_text: list[Level | LevelError]) -> str
         return "csv"
     if origin.file.lower().endswith((".json", ".jsonl")) or '\n{"' in text:
         return "json"
-    raise LevelError(
-        'no level found. Level text has the lines "rules: ab→c, c→ba", "start: abab" and '
-        '"goal: cba". For another format, name it with --format.',
-        Place(origin.file, 1, 1),
-    )
-
-
-def _read_boards(text: str, origin: Origin) -> Iterator[Level | LevelError]:
-    from chainproof.puzzles.formats.xsb import read_xsb
-
-    return read_xsb(text, origin.file)
+    raise LevelError(Cause("undetected-format"), origin.at(1, 1))

@@ -6,16 +6,12 @@ Sed puzzles may be among them: their goal is the empty string, and they have `ma
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, Place
+from chainproof.puzzles.escaping import to_json
 from chainproof.puzzles.formats.fields import require_fit, require_plain_rewrites
 from chainproof.puzzles.formats.json_values import Value, read_document, read_lines
-from chainproof.puzzles.formats.objects import (
-    level_from_object,
-    level_to_line,
-    literal,
-    name_in,
-    to_json,
-)
+from chainproof.puzzles.formats.objects import level_from_object, level_to_line, literal, name_in
 from chainproof.puzzles.formats.origin import Origin
 from chainproof.puzzles.level import Kind, Level, Match, Rule
 from chainproof.puzzles.notation import check_rule_count
@@ -54,15 +50,13 @@ def _unwrapped(values: Iterable[Value | LevelError]) -> Iterator[Value | LevelEr
 
 def _level(value: Value | LevelError, name: str) -> Level | LevelError:
     if isinstance(value, LevelError):
-        return LevelError(value.cause, value.place, name)
+        return value.spoiling(name)
     data, place = value
     try:
         if isinstance(data, dict) and is_sed_puzzle(data):
             return level_from_sed(data, name, place)
         if isinstance(data, dict) and data.keys() == {"problem_id", "solution"}:
-            cause = (
-                "this is a sed puzzle's solution, not a level. Give it to `check` as the answer."
-            )
+            cause = Cause("solution-as-level")
             return LevelError(cause, place, name)
         return level_from_object(data, name, place)
     except LevelError as error:
@@ -84,7 +78,7 @@ def level_from_sed(data: dict[str, Any], name: str, place: Place) -> Level:
 
 def _rules(transitions: object, place: Place) -> tuple[Rule, ...]:
     if not isinstance(transitions, list) or not all(isinstance(t, dict) for t in transitions):
-        raise LevelError('"transitions" must be a list like [{"src": "ab", "tgt": "c"}].', place)
+        raise LevelError(Cause("bad-transitions"), place)
     check_rule_count(len(transitions), place)
     return tuple(
         Rule(Kind.REWRITE, literal(transition, "src", place), literal(transition, "tgt", place))
@@ -94,7 +88,7 @@ def _rules(transitions: object, place: Place) -> tuple[Rule, ...]:
 
 def write_sed(level: Level) -> str:
     require_plain_rewrites(level, "sed", Match.FIRST)
-    require_fit(not level.goal, level, "sed", "its goal is not empty")
+    require_fit(not level.goal, level, "sed", Cause("goal-not-empty"))
     transitions = [{"src": rule.left, "tgt": rule.right} for rule in level.rules]
     puzzle = {"problem_id": level.name, "initial_string": level.start, "transitions": transitions}
     return to_json(puzzle) + "\n"

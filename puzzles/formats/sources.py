@@ -4,14 +4,14 @@ import io
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from chainproof.puzzles.bundled import BUNDLED_NAMES, COLLECTION, bundled_level, bundled_levels
+from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, Place
-from chainproof.puzzles.formats.origin import Origin
+from chainproof.puzzles.formats.origin import STANDARD_INPUT, Origin
 from chainproof.puzzles.level import Level
 
-STANDARD_INPUT = "-"
 # What lies beside levels in a folder: hidden files, notes, backups, pictures, contest outputs.
 _NOT_LEVELS = re.compile(
     r"[.~].*|.*~|__\w+__|__macosx|(readme|licen[cs]e|copying|changelog)(\..*)?|thumbs\.db"
@@ -38,20 +38,23 @@ def read_bytes(
 
 def read_source(source: str, format: str | None = None) -> Iterator[Level | LevelError]:
     """Like `read_text`, for a file, a folder, `-` or a bundled level's name."""
-    if source == STANDARD_INPUT:
-        origin = Origin("<stdin>", "stdin")
-        yield from _reported(_read_file(source, origin, format), origin)
-    elif os.path.isdir(source):
+    if source != STANDARD_INPUT and os.path.isdir(source):
         yield from _read_folder(source, format)
     elif os.path.lexists(source) or source.partition("/")[0] != COLLECTION:
-        yield from _reported(_read_file(source, Origin.of(source), format), Origin.of(source))
+        origin = Origin.of_source(source)
+        yield from _reported(_read_file(source, origin, format), origin)
     elif source in BUNDLED_NAMES:
         yield bundled_level(source)
     elif source.rstrip("/") == COLLECTION:
         yield from bundled_levels()
     else:
-        cause = f"no such file or bundled level. These are bundled: {', '.join(BUNDLED_NAMES)}."
+        cause = Cause("not-bundled", names=list(BUNDLED_NAMES))
         yield LevelError(cause, Place(source))
+
+
+def read_sources(sources: Iterable[str], format: str | None) -> Iterator[Level | LevelError]:
+    for source in sources:
+        yield from read_source(source, format)
 
 
 def open_source(source: str) -> io.BufferedReader:
@@ -88,7 +91,7 @@ def _natural_order(name: str) -> tuple[str, str]:
 
 def _unreadable(error: OSError | ValueError, file: str) -> LevelError:
     cause = getattr(error, "strerror", None) or str(error)
-    return LevelError(f"cannot be read: {cause.lower()}.", Place(file), file or '""')
+    return LevelError(Cause("unreadable", detail=cause.lower()), Place(file), file or '""')
 
 
 def _read_folder(folder: str, format: str | None) -> Iterator[Level | LevelError]:
@@ -101,7 +104,7 @@ def _read_folder(folder: str, format: str | None) -> Iterator[Level | LevelError
             origin = Origin.of(file, folder)
             yield from _reported(_read_file(file, origin, format), origin)
     if is_empty:
-        yield LevelError("the folder holds no level files.", Place(folder))
+        yield LevelError(Cause("empty-folder"), Place(folder))
 
 
 def _read_file(source: str, origin: Origin, format: str | None) -> Iterator[Level | LevelError]:
@@ -141,8 +144,8 @@ def _reported(
             is_empty = False
             yield entry
         if is_empty:
-            raise LevelError("holds no level.", Place(origin.file))
+            raise LevelError(Cause("no-level"), Place(origin.file))
     except LevelError as error:
-        yield LevelError(error.cause, error.place, origin.stem)
+        yield error.spoiling(origin.stem)
     except OSError as error:
         yield _unreadable(error, origin.file)

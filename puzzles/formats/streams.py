@@ -2,34 +2,39 @@
 
 import io
 import re
-from collections.abc import Iterator
-from itertools import chain
-from typing import IO
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import chain, islice
 
+from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, Place
 from chainproof.puzzles.formats.decoding import MAX_BYTES, decode, marked_encoding, too_large
 from chainproof.puzzles.formats.json_values import is_blank, looks_like_json
 from chainproof.puzzles.tokens import QUOTED
+
+_MOST_BLANK_LINES = 10_000  # Before the first object of JSON Lines. Past them, all is read at once.
 
 
 def lines_or_text(
     stream: io.BufferedReader, file: str, may_stream: bool = True
 ) -> Iterator[str | LevelError] | str:
     """The lines of JSON Lines as they arrive, or else the whole text. Raises LevelError."""
-    lines = _raw_lines(stream, file)
+    read = _reader(stream, file)
+    lines = iter(partial(read, MAX_BYTES + 1, one_line=True), b"")
     head: list[bytes] = []
-    size = 0
-    for line in lines:
+    room = MAX_BYTES
+    for line in islice(lines, _MOST_BLANK_LINES if may_stream else 0):
         head.append(line)
-        if (size := size + len(line)) > MAX_BYTES:
+        if (room := room - len(line)) < 0:
             raise too_large(Place(file))
-        if not may_stream:
-            continue
         sample = line.decode("utf-8", "replace").strip()
         if looks_like_json(sample) and _is_one_line(sample, file):
             return _decoded(chain(head, lines), file)
-        may_stream = is_blank(sample)
-    return decode(b"".join(head), file)
+        if not is_blank(sample):
+            break
+    if len(rest := read(room + 1, one_line=False)) > room:
+        raise too_large(Place(file))
+    return decode(b"".join([*head, rest]), file)
 
 
 def _is_one_line(sample: str, file: str) -> bool:
@@ -42,20 +47,20 @@ def _is_one_line(sample: str, file: str) -> bool:
     return file.endswith((".jsonl", ".ndjson")) and not sample.endswith(("{", "[", ","))
 
 
-def _raw_lines(stream: io.BufferedReader, file: str) -> Iterator[bytes]:
+def _reader(stream: io.BufferedReader, file: str) -> Callable[..., bytes]:
     """UTF-16 and UTF-32 come out as UTF-8, since their line breaks are not single bytes."""
     encoding = marked_encoding(stream.peek(4))
-    if encoding is None:
-        while line := stream.readline(MAX_BYTES + 1):
-            yield line
-        return
-    wide: IO[str] = io.TextIOWrapper(stream, encoding)
-    try:
-        while text := wide.readline(MAX_BYTES + 1):
-            yield text.encode()
-    except UnicodeDecodeError:
-        cause = f"this is not valid {encoding.upper()}. Save it as UTF-8."
-        raise LevelError(cause, Place(file)) from None
+    source = io.TextIOWrapper(stream, encoding) if encoding else stream
+
+    def read(most: int, one_line: bool) -> bytes:
+        try:
+            piece = source.readline(most) if one_line else source.read(most)
+        except UnicodeDecodeError:
+            cause = Cause("damaged-encoding", encoding=str(encoding).upper())
+            raise LevelError(cause, Place(file)) from None
+        return piece.encode() if isinstance(piece, str) else piece
+
+    return read
 
 
 def _decoded(lines: Iterator[bytes], file: str) -> Iterator[str | LevelError]:

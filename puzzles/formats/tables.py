@@ -7,7 +7,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, Place
+from chainproof.puzzles.escaping import to_json
 from chainproof.puzzles.formats import fields
 from chainproof.puzzles.formats.decoding import MAX_BYTES
 from chainproof.puzzles.formats.fields import REQUIRED, Field, field_named
@@ -19,7 +21,6 @@ from chainproof.puzzles.notation import (
     format_string,
     parse_rules,
     parse_string,
-    quote,
 )
 from chainproof.puzzles.tokens import ANY_ARROW, checked_letters, excerpt, fold_all
 
@@ -46,7 +47,7 @@ def looks_like_table(text: str) -> bool:
 def read_table(text: str, origin: Origin) -> Iterator[Level | LevelError]:
     header = _find_header(text)
     if header is None:
-        cause = "no row names the columns. The first should be like: name,rules,start,goal"
+        cause = Cause("no-header")
         raise LevelError(cause, origin.at(1))
     _check_columns(header, origin.at(header.line))
     rows = list(_rows(text, header, origin))
@@ -64,10 +65,10 @@ def write_row(level: Level, delimiter: str) -> str:
     """Text that a spreadsheet would compute or take for a number is quoted in the notation."""
     rules = [format_rule(rule) for rule in level.rules]
     if rules and _is_formula(rules[0]):
-        rules[0] = quote(level.rules[0].left) + rules[0].removeprefix(level.rules[0].left)
+        rules[0] = to_json(level.rules[0].left) + rules[0].removeprefix(level.rules[0].left)
     answer = fields.format_answer(level.answer) if level.answer else ""
     if level.answer and _is_formula(answer):
-        answer = quote(level.answer[0]) + answer.removeprefix(level.answer[0])
+        answer = to_json(level.answer[0]) + answer.removeprefix(level.answer[0])
     name = _as_text(level.name, fields.format_name(level.name))
     start, goal = (_as_text(string, format_string(string)) for string in (level.start, level.goal))
     row = [name, ", ".join(rules), start, goal, level.match, level.par, answer]
@@ -84,7 +85,7 @@ def _is_formula(cell: str) -> bool:
 
 def _as_text(string: str, written: str) -> str:
     is_safe = written[0].isalpha() and string.lower() not in ("true", "false")
-    return written if is_safe else quote(string)
+    return written if is_safe else to_json(string)
 
 
 def _find_header(text: str) -> _Header | None:
@@ -115,9 +116,9 @@ def _check_columns(header: _Header, place: Place) -> None:
     for field in Field:
         count = header.columns.count(field)
         if count == 0 and field in REQUIRED:
-            raise LevelError(f'the table has no "{field}" column.', place)
+            raise LevelError(Cause("missing-column", field=field.value), place)
         if count > 1 and field not in (Field.RULES, Field.NAME):
-            raise LevelError(f'the table has {count} "{field}" columns. Keep one.', place)
+            raise LevelError(Cause("repeated-column", count=count, field=field.value), place)
 
 
 def _rows(text: str, header: _Header, origin: Origin) -> Iterator[tuple[Place, list[str]]]:
@@ -145,25 +146,22 @@ def _is_note(row: list[str], header: _Header) -> bool:
 def _level(row: list[str], header: _Header, name: str, place: Place) -> Level:
     width = len(header.columns)
     if any(cell.strip() for cell in row[width:]):
-        raise LevelError(
-            f"the row has {len(row)} cells, and the header {width}. Put a cell that holds "
-            f'"{header.delimiter}" in double quotes.',
-            place,
-        )
+        cause = Cause("long-row", cells=len(row), columns=width, delimiter=header.delimiter)
+        raise LevelError(cause, place)
     pairs = [(field, _typed(cell)) for field, cell in zip(header.columns, row, strict=False)]
     cells = dict(pairs)
     for field in REQUIRED:
         if field not in cells and "\n" in row[-1]:
-            raise LevelError("a quote opens a cell of this row, and is never closed.", place)
+            raise LevelError(Cause("open-cell"), place)
         if field not in cells:
-            raise LevelError(f'the row ends before its "{field}" cell.', place)
+            raise LevelError(Cause("short-row", field=field.value), place)
     if not cells[Field.START] and not cells[Field.GOAL]:
-        raise LevelError("the row has no start and no goal. Write ε for an empty string.", place)
+        raise LevelError(Cause("row-without-ends"), place)
     fields.check_version(cells.get(Field.VERSION), place)
     rules = tuple(r for f, cell in pairs if f is Field.RULES for r in parse_rules(cell, place))
     check_rule_count(len(rules), place)
     if not rules and not cells.get(Field.VERSION):
-        raise LevelError("the row has no rules. Each row needs its own.", place)
+        raise LevelError(Cause("row-without-rules"), place)
     start, goal = (_string(cells[field], rules, place) for field in (Field.START, Field.GOAL))
     return Level(
         rules,
@@ -186,10 +184,7 @@ def _string(cell: str, rules: tuple[Rule, ...], place: Place) -> str:
     """Notation; or letter for letter, if it holds signs that the rules use as letters."""
     letters = {letter for rule in rules for letter in rule.left + rule.right}
     if _SPOILED.fullmatch(cell) and not set(cell) <= letters:
-        cause = (
-            f"a spreadsheet has turned a string into {excerpt(cell)}. Format the column as text."
-        )
-        raise LevelError(cause, place)
+        raise LevelError(Cause("spoiled-cell", text=excerpt(cell)), place)
     if re.match(r"'[-=+@0-9]", cell) and "'" not in letters:
         cell = cell[1:]  # The apostrophe that marks a cell as text.
     try:

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
+from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, Place
+from chainproof.puzzles.escaping import to_json
 from chainproof.puzzles.formats import ambiguities, fields
 from chainproof.puzzles.formats.fields import REQUIRED, Field
 from chainproof.puzzles.formats.origin import Origin, level_or_error
@@ -16,7 +18,6 @@ from chainproof.puzzles.notation import (
     format_string,
     parse_rules,
     parse_string,
-    quote,
 )
 
 _JAPANESE = {
@@ -37,10 +38,7 @@ def read_levels(text: str, origin: Origin) -> Iterator[Level | LevelError]:
         title = block.title if len(blocks) > 1 else ""
         name = fields.parse_name(next(given, "")) or title or origin.name(number, len(blocks))
         if heading and number > 1 and Field.MATCH not in block.fields:
-            cause = (
-                f'the "match:" in line {heading.number} may be meant for this level too, or only '
-                "for the first. Give each level its own."
-            )
+            cause = Cause("shared-match", line=heading.number)
             yield LevelError(cause, origin.at(block.entries[0].head.number, 1), name)
         else:
             yield level_or_error(name, _level, block, name, origin)
@@ -58,7 +56,7 @@ def _match_above_all(blocks: list[Block]) -> Line | None:
 
 def level_to_text(level: Level, japanese: bool = False) -> str:
     """Text that reads back as the same level, name and notes included."""
-    for write in (format_string, quote):
+    for write in (format_string, to_json):
         rules = ("、" if japanese else ", ").join(format_rule(rule, write) for rule in level.rules)
         start, goal = write(level.start), write(level.goal)
         if not ambiguities.doubtful_sign(level, [rules, start, goal]):
@@ -101,7 +99,7 @@ def _level(block: Block, name: str, origin: Origin) -> Level:
         rules += parse_rules(*value(line))
         check_rule_count(len(rules), value(line)[1])
     if not rules and listed[0][1]:
-        raise LevelError("no rules follow. A rule looks like ab→c.", value(lines[0])[1])
+        raise LevelError(Cause("no-rules"), value(lines[0])[1])
     strings = [string_line(entries[field]) for field in (Field.START, Field.GOAL)]
     ends = [ambiguities.without_quotation_marks(line, tuple(rules)) for line, _ in strings]
     start, goal = (parse_string(*value(line)) for line in ends)
@@ -128,15 +126,11 @@ def _entry_of_field(block: Block, origin: Origin) -> dict[Field | None, Entry]:
         head = entry.head
         first = entries.setdefault(head.field, entry)
         if first is not entry and not head.adds_rule and head.field is not Field.ANSWER:
-            cause = (
-                f'a second "{head.field}:" line; the first is line {first.head.number}. Keep one.'
-            )
+            cause = Cause("second-field", field=str(head.field), line=first.head.number)
             raise LevelError(cause, origin.at(head.number, 1))
     for field in REQUIRED:
         if field not in entries:
-            raise LevelError(
-                f'the level has no {field}. Add a line like "{field}: {_SAMPLES[field]}" or '
-                f'"{_JAPANESE[field]}：{_SAMPLES[field]}".',
-                origin.at(block.entries[0].head.number, 1),
-            )
+            hints = {"sample": _SAMPLES[field], "japanese": _JAPANESE[field]}
+            cause = Cause("missing-field", field=field.value, **hints)
+            raise LevelError(cause, origin.at(block.entries[0].head.number, 1))
     return entries

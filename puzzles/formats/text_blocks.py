@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field
 
 from chainproof.puzzles.formats.fields import REQUIRED, Field
-from chainproof.puzzles.formats.text_lines import Line, Role
+from chainproof.puzzles.formats.text_lines import Line, LineKind
 from chainproof.puzzles.tokens import ANY_ARROW
 
-_HEADINGS = (Role.TITLE, Role.PROBLEM, Role.EXAMPLE)
-_GAPS = (Role.BLANK, Role.RULED, *_HEADINGS)
+_HEADINGS = (LineKind.TITLE, LineKind.PROBLEM, LineKind.EXAMPLE)
+_GAPS = (LineKind.BLANK, LineKind.RULED, *_HEADINGS)
 
 
 @dataclass(slots=True)
@@ -27,7 +27,7 @@ class Block:
     """The fields of one level."""
 
     title: str
-    role: Role | None  # PROBLEM or EXAMPLE, if it is marked as one.
+    role: LineKind | None  # PROBLEM or EXAMPLE, if it is marked as one.
     entries: list[Entry] = field(default_factory=list)
     fields: set[Field | None] = field(default_factory=set)
     opening: Field | None = None  # The required field that comes first.
@@ -55,8 +55,8 @@ def find_blocks(lines: list[Line]) -> list[Block]:
             blocks.append(block)
         blocks[-1].add(entry)
     blocks = _rejoined([block for block in blocks if not _is_prose(block)])
-    if any(block.role is Role.PROBLEM for block in blocks):
-        return [block for block in blocks if block.role is not Role.EXAMPLE]
+    if any(block.role is LineKind.PROBLEM for block in blocks):
+        return [block for block in blocks if block.role is not LineKind.EXAMPLE]
     return blocks
 
 
@@ -64,7 +64,7 @@ def _entries(lines: list[Line]) -> tuple[list[Line], list[Entry]]:
     preamble: list[Line] = []
     entries: list[Entry] = []
     for line in lines:
-        if line.role is Role.FIELD:
+        if line.role is LineKind.FIELD:
             entries.append(Entry(line))
         else:
             (entries[-1].tail if entries else preamble).append(line)
@@ -75,12 +75,12 @@ def _open_block(before: list[Line], title: str) -> tuple[Block, str]:
     """A block under the headings `before` it, and the title that is still unused."""
     marker = None
     for line in before:
-        if line.role is Role.TITLE:
+        if line.role is LineKind.TITLE:
             title, marker = line.text, None
         elif line.role in _HEADINGS:
             marker = line
-    if marker and marker.role is Role.EXAMPLE:
-        return Block(marker.text, Role.EXAMPLE), title
+    if marker and marker.role is LineKind.EXAMPLE:
+        return Block(marker.text, LineKind.EXAMPLE), title
     return (Block(marker.text or title, marker.role) if marker else Block(title, None)), ""
 
 
@@ -90,9 +90,9 @@ def _starts_level(block: Block, entries: list[Entry], index: int) -> bool:
     is_complete = block.required_count == len(REQUIRED)
     if not block.required_count:
         return False
-    if roles & {Role.PROBLEM, Role.EXAMPLE}:
+    if roles & {LineKind.PROBLEM, LineKind.EXAMPLE}:
         return head.field in REQUIRED or bool(_required_ahead(entries, index))
-    if Role.TITLE in roles and (head.field in block.fields or is_complete):
+    if LineKind.TITLE in roles and (head.field in block.fields or is_complete):
         return head.field in REQUIRED or bool(_required_ahead(entries, index))
     if head.adds_rule and previous.head.field is Field.RULES:
         return False

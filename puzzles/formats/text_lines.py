@@ -36,7 +36,7 @@ _NUMBERED = re.compile(
 )
 
 
-class Role(Enum):
+class LineKind(Enum):
     BLANK = auto()
     RULED = auto()  # A code fence or a horizontal line.
     FIELD = auto()
@@ -51,7 +51,7 @@ class Role(Enum):
 class Line:
     """`text` is a field's value, a title's name or else the whole line. It starts at `column`."""
 
-    role: Role
+    role: LineKind
     number: int
     text: str = ""
     column: int = 1
@@ -79,7 +79,13 @@ def _split_fields(line: Line) -> list[Line]:
     keys = [key for key in _NEXT_KEY.finditer(line.text) if key["key"]]
     ends = [key.start() for key in keys] + [len(line.text)]
     return [replace(line, text=line.text[: ends[0]])] + [
-        Line(Role.FIELD, line.number, line.text[at:end], line.column + at, field_named(key["key"]))
+        Line(
+            LineKind.FIELD,
+            line.number,
+            line.text[at:end],
+            line.column + at,
+            field_named(key["key"]),
+        )
         for key, end in zip(keys, ends[1:], strict=True)
         if (at := key.end())
     ]
@@ -88,22 +94,22 @@ def _split_fields(line: Line) -> list[Line]:
 def _classify(typed: str, number: int) -> Line:
     text = fold(typed).rstrip()
     if not text:
-        return Line(Role.BLANK, number)
+        return Line(LineKind.BLANK, number)
     if _RULED.fullmatch(text):
-        return Line(Role.RULED, number, text)
+        return Line(LineKind.RULED, number, text)
     if row := _TABLE_ROW.fullmatch(text):
         if field := field_named(row[1]):
-            return Line(Role.FIELD, number, row[2], row.start(2) + 1, field)
+            return Line(LineKind.FIELD, number, row[2], row.start(2) + 1, field)
     elif (key := _KEY.match(text)) and (line := _keyed(key, text, typed, number)):
         return line
-    return _heading(text, number) or Line(Role.OTHER, number, text, typed=typed)
+    return _heading(text, number) or Line(LineKind.OTHER, number, text, typed=typed)
 
 
 def _keyed(key: re.Match[str], text: str, typed: str, number: int) -> Line | None:
     name = (key["boxed"] or key["key"]).strip()
     field = field_named(name)
     if field is None:
-        return Line(Role.NOTE, number) if _NOTE_KEYS.fullmatch(name) else None
+        return Line(LineKind.NOTE, number) if _NOTE_KEYS.fullmatch(name) else None
     if key["sign"] == "" and field not in REQUIRED:
         return None  # "Solution" alone on its line heads prose.
     offset, value = key.end(), text[key.end() :]
@@ -117,7 +123,7 @@ def _keyed(key: re.Match[str], text: str, typed: str, number: int) -> Line | Non
     if field in (Field.NAME, Field.ANSWER) and key["sign"] == ":" and not mark:
         value = re.split("[:：]", typed, maxsplit=1)[-1].strip()  # These keep their widths.
     adds_rule = field is Field.RULES and bool(re.search(r"(?i)(rule|[0-9])$", name))
-    return Line(Role.FIELD, number, value, offset + 1, field, adds_rule=adds_rule)
+    return Line(LineKind.FIELD, number, value, offset + 1, field, adds_rule=adds_rule)
 
 
 def _heading(text: str, number: int) -> Line | None:
@@ -125,14 +131,14 @@ def _heading(text: str, number: int) -> Line | None:
         return None
     bare = text.strip(_DECORATION)
     if _PROBLEM.fullmatch(bare):
-        return Line(Role.PROBLEM, number)
+        return Line(LineKind.PROBLEM, number)
     if re.fullmatch(r"\s*[(【](?:問題?|problem) ?[0-9]+[)】]", text, re.IGNORECASE):
-        return Line(Role.PROBLEM, number, bare)
+        return Line(LineKind.PROBLEM, number, bare)
     if _EXAMPLE.fullmatch(bare):
-        return Line(Role.EXAMPLE, number, bare)
+        return Line(LineKind.EXAMPLE, number, bare)
     if heading := re.fullmatch(r"\s*#+\s+(.*)", text):
-        return Line(Role.TITLE, number, heading[1].strip("#*` "))
+        return Line(LineKind.TITLE, number, heading[1].strip("#*` "))
     numbered = _NUMBERED.match(bare)
     if numbered and len(bare) <= 40 and not re.search(r"[。、]|[.!?]$", bare[numbered.end() + 1 :]):
-        return Line(Role.TITLE, number, numbered[0])
+        return Line(LineKind.TITLE, number, numbered[0])
     return None

@@ -2,10 +2,11 @@
 
 import re
 
+from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError
 from chainproof.puzzles.formats.origin import Origin
 from chainproof.puzzles.formats.text_blocks import Entry
-from chainproof.puzzles.formats.text_lines import BULLET, Line, Role
+from chainproof.puzzles.formats.text_lines import BULLET, Line, LineKind
 from chainproof.puzzles.tokens import ANY_ARROW, QUOTED, SEPARATORS, excerpt
 
 _QUOTED_OR_COMMENT = re.compile(rf"{QUOTED}|(?P<comment>\s(?:#|//)\s++(?!\[))")
@@ -18,16 +19,16 @@ def rule_lines(entry: Entry, origin: Origin) -> tuple[list[Line], list[Line]]:
     is_open = not entry.head.text or entry.head.text[-1] in SEPARATORS
     is_adjacent = True
     for index, line in enumerate(entry.tail):
-        if line.role in (Role.BLANK, Role.RULED, Role.TITLE) or _is_comment(line):
-            is_adjacent = is_adjacent and line.role is not Role.BLANK
+        if line.role in (LineKind.BLANK, LineKind.RULED, LineKind.TITLE) or _is_comment(line):
+            is_adjacent = is_adjacent and line.role is not LineKind.BLANK
             continue
         if is_open and not listed and line.text.endswith(":") and not ANY_ARROW.search(line.text):
             continue  # A few words that lead into the list.
-        if line.role is Role.OTHER and ANY_ARROW.search(line.text) and (is_adjacent or is_open):
+        if line.role is LineKind.OTHER and ANY_ARROW.search(line.text) and (is_adjacent or is_open):
             listed.append(line)
             is_adjacent = True
-        elif line.role is Role.OTHER and is_open and (is_adjacent or _marker(line).strip()):
-            cause = f"{excerpt(line.text)} has no arrow. A rule looks like ab→c or ab->c."
+        elif line.role is LineKind.OTHER and is_open and (is_adjacent or _marker(line).strip()):
+            cause = Cause("no-arrow", text=excerpt(line.text))
             raise LevelError(cause, origin.at(line.number, len(_marker(line)) + 1))
         else:
             return _cleaned(entry.head, listed), entry.tail[index:]
@@ -38,12 +39,12 @@ def string_line(entry: Entry) -> tuple[Line, list[Line]]:
     """The line that holds a start or a goal, and the lines left over."""
     if not entry.head.text:
         for index, line in enumerate(entry.tail):
-            is_apart = index > 0 and entry.tail[index - 1].role is Role.BLANK
+            is_apart = index > 0 and entry.tail[index - 1].role is LineKind.BLANK
             if is_apart and re.fullmatch(r"[A-Z][a-z]{3,}[.!]?|以上。?", line.text.strip()):
                 break  # A closing word below a goal that was left empty.
-            if line.role is Role.OTHER:
+            if line.role is LineKind.OTHER:
                 return _without_comment(_after(line, len(_marker(line)))), entry.tail[index + 1 :]
-            if line.role not in (Role.BLANK, Role.RULED):
+            if line.role not in (LineKind.BLANK, LineKind.RULED):
                 break
     return _without_comment(entry.head), entry.tail
 
@@ -52,11 +53,11 @@ def answer_text(entry: Entry) -> str:
     """A chain goes on where a line ends in an arrow or the next begins with one."""
     text = entry.head.text
     for line in entry.tail:
-        if not text and line.role in (Role.BLANK, Role.RULED):
+        if not text and line.role in (LineKind.BLANK, LineKind.RULED):
             continue
         more = line.typed.strip()
         goes_on = not text or ANY_ARROW.match(more) or text.endswith(("→", "->"))
-        if line.role is not Role.OTHER or not goes_on:
+        if line.role is not LineKind.OTHER or not goes_on:
             break
         text += f" {more}"
     return text.strip()

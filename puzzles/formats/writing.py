@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
+from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError
 from chainproof.puzzles.formats import contests, objects, sets, tables, text, xsb
 from chainproof.puzzles.formats.reading import format_named
@@ -29,7 +30,7 @@ _WRITERS = {
     "japanese": _Writer(text.write_japanese, between="\n"),
     "jsonl": _Writer(sets.write_line),
     "json": _Writer(objects.level_to_line, "[\n", ",\n", "\n]\n"),
-    "sets": _Writer(sets.write_sed),
+    "sed": _Writer(sets.write_sed),
     "csv": _table(","),
     "tsv": _table("\t"),
     "noip": _Writer(contests.write_noip, between=None),
@@ -54,9 +55,9 @@ def _piece(writer: _Writer, level: Level, format: str, is_first: bool) -> str | 
     before = writer.opening if is_first else writer.between
     if before is None:
         return LevelError(
-            f"{level.name} is left out: a {format} file holds one level.", name=level.name
+            Cause("one-level-a-file", name=level.name, format=format), name=level.name
         )
     try:
         return before + writer.write(level)
     except LevelError as error:
-        return LevelError(error.cause, name=level.name)
+        return error.spoiling(level.name)

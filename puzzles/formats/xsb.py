@@ -1,13 +1,14 @@
 """Sokoban boards in the standard XSB notation, where they are one-box corridors."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
-from pathlib import PurePath
 
+from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, Place
 from chainproof.puzzles.formats.corridor import BOX, PLAYER, Corridor, as_corridor
+from chainproof.puzzles.formats.origin import Origin
 from chainproof.puzzles.level import MAX_LETTERS, Level
 
 Square = tuple[int, int]  # Row and column.
@@ -33,24 +34,35 @@ def looks_like_xsb(text: str) -> bool:
     return any(len(b.rows) >= 3 and re.search("[@+$*]", "".join(b.rows)) for b in _boards(text))
 
 
-def read_xsb(text: str, file: str) -> Iterator[Level | LevelError]:
+def read_xsb(text: str, origin: Origin) -> Iterator[Level | LevelError]:
     """The boards in `text`. Each is named by a `Title:` line after it or a `;` line before it."""
     boards = _boards(text)
     if not boards:
-        yield LevelError("holds no Sokoban board. A row looks like #@$  .#", Place(file))
-    stem = PurePath(file).stem.strip("<>") or file  # Standard input is "<stdin>".
+        yield LevelError(Cause("no-board"), Place(origin.file))
     for number, board in enumerate(boards, start=1):
-        name = board.title or (stem if len(boards) == 1 else f"{stem}-{number}")
+        name = board.title or origin.name(number, len(boards))
         try:
-            yield _corridor(board, file).to_level(name)
+            yield _corridor(board, origin.file).to_level(name)
         except LevelError as error:
-            yield LevelError(error.cause, error.place, name)
+            yield error.spoiling(name)
+
+
+def former_names(levels: Iterable[Level]) -> dict[str, str]:
+    """Stored results and answers may know the untitled board `folder/set:2` as `set-2`."""
+    named = {level.name: level for level in levels}
+    boards = (name for name, level in named.items() if as_corridor(level))
+    former = {re.sub(r":([0-9]+)$", r"-\1", name.rpartition("/")[2]): name for name in boards}
+    return {old: new for old, new in former.items() if old not in named}
+
+
+def under_every_name(level: Level) -> list[Level]:
+    return [level, *(replace(level, name=name) for name in former_names([level]))]
 
 
 def write_xsb(level: Level) -> str:
     """The level's board under a comment with its name. Raises LevelError if it is no corridor."""
     if (corridor := as_corridor(level)) is None:
-        raise LevelError(f"{level.name} is not a one-box corridor, so XSB cannot hold it.")
+        raise LevelError(Cause("no-board-for-level", name=level.name))
     return f"; {' '.join(level.name.split())}\n{draw(corridor)}\n"
 
 
@@ -99,36 +111,35 @@ def _is_row(line: str) -> bool:
 
 
 def _corridor(board: _Board, file: str) -> Corridor:
-    def refuse(cause: str, cell: Square = (0, 0)) -> LevelError:
+    def refuse(cause: Cause, cell: Square = (0, 0)) -> LevelError:
         return LevelError(cause, Place(file, board.line + cell[0], cell[1] + 1))
 
     signs = {(y, x): sign for y, row in enumerate(board.rows) for x, sign in enumerate(row)}
     for cell, sign in signs.items():
         if sign not in "-_ #@+$*.":
-            raise refuse(f"{sign!r} is not an XSB sign. They are # @ + $ * . and space.", cell)
+            raise refuse(Cause("bad-board-sign", sign=sign), cell)
     pieces = []
     for piece, its_signs in _PIECES.items():
         found = [cell for cell, sign in signs.items() if sign in its_signs]
         if len(found) != 1:
-            cause = f"a corridor has exactly one {piece}, and this board has {len(found)}."
-            raise refuse(cause, *found[1:2])
+            raise refuse(Cause("piece-count", piece=piece, count=len(found)), *found[1:2])
         pieces.append(found[0])
     floor, frontier = {pieces[0]}, [pieces[0]]
     while frontier:
         y, x = here = frontier.pop()
         for cell in ((y, x - 1), (y, x + 1), (y - 1, x), (y + 1, x)):
             if cell not in signs:
-                raise refuse("the wall is open beside this cell.", here)
+                raise refuse(Cause("open-wall"), here)
             if signs[cell] != "#" and cell not in floor:
                 floor.add(cell)
                 frontier.append(cell)
     for cell in pieces:
         if cell not in floor:
-            raise refuse("a wall parts this from the player.", cell)
+            raise refuse(Cause("walled-off"), cell)
     rows, columns = ({cell[axis] for cell in floor} for axis in (0, 1))
     if len(rows) > 1 and len(columns) > 1:
-        raise refuse("only a corridor, one cell wide and straight, is a string-rewriting level.")
+        raise refuse(Cause("not-a-corridor"))
     if len(floor) > MAX_LETTERS:
-        raise refuse(f"the corridor is longer than the limit of {MAX_LETTERS:,} cells.")
+        raise refuse(Cause("corridor-too-long", limit=MAX_LETTERS))
     player, box, target = map(sorted(floor).index, pieces)
     return Corridor(len(floor), player, box, target, vertical=len(rows) > 1)

@@ -1,23 +1,36 @@
 """The functions of the public API."""
 
 import os
-from collections.abc import Iterable
 from typing import Literal
 
-from chainproof.puzzles.errors import LevelError
-from chainproof.puzzles.level import Level
+from chainproof.puzzles.causes import Cause
+from chainproof.puzzles.errors import LevelError, without_errors
+from chainproof.puzzles.level import Level, Move
 from chainproof.solver.core.budget import Budget
-from chainproof.solver.core.result import Result
+from chainproof.solver.core.findings import InternalFault
+from chainproof.solver.core.result import Result, Verdict
 from chainproof.solver.core.technique import Engine
+
+__all__ = [
+    "InternalFault",
+    "Level",
+    "LevelError",
+    "Move",
+    "Result",
+    "Verdict",
+    "load",
+    "parse",
+    "solve",
+]
 
 
 def parse(text: str) -> Level:
     """The one level in `text`, in any format that chainproof reads. Raises LevelError."""
     from chainproof.puzzles.formats.sources import read_text
 
-    levels = _all_levels(read_text(text))
+    levels = list(without_errors(read_text(text)))
     if len(levels) != 1:
-        raise LevelError(f"the text holds {len(levels)} levels. Use load() for a set.")
+        raise LevelError(Cause("text-not-one-level", count=len(levels)))
     return levels[0]
 
 
@@ -25,13 +38,13 @@ def load(source: str | os.PathLike[str]) -> list[Level]:
     """The levels of a file, a folder or a bundled name like `blockll/20`. Raises LevelError."""
     from chainproof.puzzles.formats.sources import read_source
 
-    return _all_levels(read_source(os.fspath(source)))
+    return list(without_errors(read_source(os.fspath(source))))
 
 
 def solve(
     level: Level,
     *,
-    engine: Literal["auto", "sat", "smt", "search"] = "auto",
+    engine: Literal["auto", "sat", "smt", "search", "sweep"] = "auto",
     max_steps: int | None = None,
     timeout: float = 60,
     jobs: int | None = None,
@@ -45,13 +58,6 @@ def solve(
 
     if not isinstance(level, Level):
         raise TypeError("solve() takes a Level: get one from parse() or load()")
-    return solve_level(level, Budget(timeout, max_steps, jobs, max_memory), Engine(engine))
-
-
-def _all_levels(entries: Iterable[Level | LevelError]) -> list[Level]:
-    levels = []
-    for entry in entries:
-        if isinstance(entry, LevelError):
-            raise entry
-        levels.append(entry)
-    return levels
+    return solve_level(
+        level, Budget(timeout, jobs, max_memory), Engine(engine), max_steps=max_steps
+    )

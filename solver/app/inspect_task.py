@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from chainproof.solver.runtime.extras import require_extra
+from chainproof.puzzles.errors import require_extra
 
 require_extra("inspect", "inspect_ai", "The Inspect AI task")
 
@@ -15,7 +15,8 @@ from inspect_ai.solver import TaskState, generate
 
 from chainproof.puzzles.formats.sources import read_source
 from chainproof.puzzles.level import Level
-from chainproof.solver.core.budget import Budget, machine_cores
+from chainproof.solver.core.budget import Budget
+from chainproof.solver.core.machine import machine_cores
 from chainproof.solver.jobs.scoring.key import read_key
 from chainproof.solver.jobs.scoring.marks import Submission, mark
 from chainproof.solver.jobs.scoring.prompt_texts import Language
@@ -49,7 +50,7 @@ def referee(tasks: str, key: str | None = None, timeout: float = 60) -> Scorer:
     async def score(state: TaskState, target: Target) -> Score:
         name, reply = str(state.sample_id), state.output.completion
         submission = Submission(levels[name], reply, known.get(name))
-        marks = await anyio.to_thread.run_sync(mark, budget, submission, limiter=cores)
+        marks = await anyio.to_thread.run_sync(mark, submission, budget, limiter=cores)
         value = CORRECT if marks["correct"] else INCORRECT
         return Score(value=value, answer=reply, explanation=marks["message"], metadata=marks)
 

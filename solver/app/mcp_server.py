@@ -1,6 +1,6 @@
 """The solver as tools of the Model Context Protocol. They take text, and never open a file."""
 
-import threading
+import json
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Annotated, Any
@@ -10,9 +10,10 @@ import anyio.to_thread
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
-from pydantic import Field
+from pydantic import BeforeValidator, Field, WithJsonSchema
 
 from chainproof.api import parse
+from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError
 from chainproof.puzzles.formats.text import level_to_text
 from chainproof.puzzles.formats.xsb import lurd
@@ -30,7 +31,14 @@ _LEVEL = (
     'One level: lines such as "rules: ab->a, bc->b[2], <=>, a<=>c", "start: abcab" and '
     '"goal: aab", or a JSON object with those keys, or an XSB corridor.'
 )
-LevelText = Annotated[str, Field(description=_LEVEL)]
+# Typed as plain text, since the SDK would parse any other type's JSON text, and more laxly.
+LevelText = Annotated[
+    str,
+    BeforeValidator(
+        lambda level: json.dumps(level, ensure_ascii=False) if isinstance(level, dict) else level
+    ),
+    WithJsonSchema({"anyOf": [{"type": "string"}, {"type": "object"}], "description": _LEVEL}),
+]
 _HARMLESS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 _PLACES_LISTED = 20
 
@@ -49,12 +57,12 @@ def build_server(budget: Budget) -> MCPServer[Any]:
     ) -> Json:
         """Find a shortest chain from the start to the goal, or prove that there is none."""
 
-        def job(puzzle: Level, cancel: threading.Event) -> Json:
-            result = solve_level(puzzle, replace(budget, max_steps=max_steps), cancel=cancel)
+        def job(puzzle: Level, budget: Budget) -> Json:
+            result = solve_level(puzzle, budget, max_steps=max_steps)
             moves = lurd(puzzle, result.chain) if result.chain else None
             return result.to_json() | ({} if moves is None else {"lurd": moves})
 
-        return await _run(level, job, turn)
+        return await _run(level, job, budget, turn)
 
     @server.tool(annotations=_HARMLESS)
     async def check(
@@ -63,10 +71,10 @@ def build_server(budget: Budget) -> MCPServer[Any]:
     ) -> Json:
         """Say whether an answer is right, where it first goes wrong, and the shortest length."""
 
-        def job(puzzle: Level, cancel: threading.Event) -> Json:
-            return grade(puzzle, answer, budget, cancel=cancel).to_json()
+        def job(puzzle: Level, budget: Budget) -> Json:
+            return grade(puzzle, answer, budget).to_json()
 
-        return await _run(level, job, turn)
+        return await _run(level, job, budget, turn)
 
     @server.tool(annotations=_HARMLESS)
     async def move(
@@ -77,24 +85,27 @@ def build_server(budget: Budget) -> MCPServer[Any]:
         ] = None,
     ) -> Json:
         """Use one rule once on the start string. To go on, pass the `level` that this returns."""
-        return await _run(level, lambda puzzle, _: make_move(puzzle, rule, position), None)
+        return await _run(level, lambda puzzle, _: make_move(puzzle, rule, position), budget, None)
 
     return server
 
 
 async def _run(
-    text: str, job: Callable[[Level, threading.Event], Json], turn: anyio.CapacityLimiter | None
+    text: str,
+    job: Callable[[Level, Budget], Json],
+    budget: Budget,
+    turn: anyio.CapacityLimiter | None,
 ) -> Json:
     """Run in a thread, which stops if the client cancels the call or goes away."""
-    cancel = threading.Event()
+    budget = budget.each()
     try:
         return await anyio.to_thread.run_sync(
-            lambda: job(parse(text), cancel), abandon_on_cancel=True, limiter=turn
+            lambda: job(parse(text), budget), abandon_on_cancel=True, limiter=turn
         )
     except (LevelError, InternalFault) as error:
         raise ToolError(str(error)) from error
     finally:
-        cancel.set()
+        budget.cancel()
 
 
 def make_move(level: Level, number: int, position: int | None) -> dict[str, Any]:
@@ -103,20 +114,19 @@ def make_move(level: Level, number: int, position: int | None) -> dict[str, Any]
     `position` may be left out if the rule applies in one place only.
     """
     if not 0 <= number < len(level.rules):
-        raise LevelError(f"there is no rule {number}: the {len(level.rules)} rules count from 0.")
+        raise LevelError(Cause("no-such-rule", number=number, count=len(level.rules)))
     rule = level.rules[number]
-    named = f"rule {number}, {format_rule(rule)},"
+    named = {"number": number, "rule": format_rule(rule)}
     if rule.limit == 0:
-        raise LevelError(f"{named} has no use left.")
+        raise LevelError(Cause("no-use-left", **named))
     options = list(places(rule, level.start, level.match))
     if not options:
-        raise LevelError(f"{named} applies nowhere in the string.")
+        raise LevelError(Cause("no-match", **named))
     if rule.kind is not Kind.REWRITE or (position is None and len(options) == 1):
         position = options[0]
     if position not in options:
-        listed = ", ".join(map(str, options[:_PLACES_LISTED]))
-        more = ", …" if len(options) > _PLACES_LISTED else ""
-        raise LevelError(f"{named} needs one of these positions: {listed}{more}.")
+        listed, more = options[:_PLACES_LISTED], len(options) > _PLACES_LISTED
+        raise LevelError(Cause("bad-position", positions=listed, more=more, **named))
     rules = list(level.rules)
     rules[number] = replace(rule, limit=None if rule.limit is None else rule.limit - 1)
     string = apply(rule, level.start, position)

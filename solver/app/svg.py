@@ -1,12 +1,14 @@
 """Draws a chain as rows of coloured blocks, in SVG. The page uses the same colours."""
 
-import unicodedata
 from collections.abc import Iterable
 from html import escape
 
+from rich.cells import cell_len
+
+from chainproof.puzzles.causes import counted
 from chainproof.puzzles.level import Kind, Level, Move, Rule
 from chainproof.puzzles.notation import format_whole_number
-from chainproof.solver.core.result import Result, Verdict, counted
+from chainproof.solver.core.result import Result, Verdict
 
 # Okabe and Ito's palette for colour-blind readers, with grey for black. Each fill has its ink.
 PALETTE = (
@@ -50,7 +52,7 @@ def draw_chain(level: Level, result: Result) -> str:
         _text(0, 10, title, f'font-size="17" font-weight="700" fill="{_INK}"'),
         _text(0, 32, subtitle, f'font-size="13" fill="{_FAINT}"'),
     ]
-    width = max(rules_left, 10.5 * _columns(title), 7.5 * _columns(subtitle))
+    width = max(rules_left, 10.5 * cell_len(title), 7.5 * cell_len(subtitle))
     top = _HEADER
     for step, string in enumerate(chain):
         label = str(step) if result.chain or not step else "…"
@@ -138,10 +140,6 @@ def _clipped(text: str) -> str:
     """`text` cut to one line, without the characters that XML forbids."""
     line = "".join(c if c.isprintable() else "\ufffd" for c in text[:_MOST_TITLE_LETTERS])
     return line + ("…" if len(text) > _MOST_TITLE_LETTERS else "")
-
-
-def _columns(text: str) -> int:
-    return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)
 
 
 def _document(title: str, parts: list[str], width: int, height: int) -> str:

@@ -1,40 +1,40 @@
-"""What a solve may spend."""
+"""The one owner of time, cores, memory and cancellation."""
 
 import math
-import os
-from dataclasses import dataclass, replace
-from functools import cache
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+from chainproof.puzzles.causes import Cause
+from chainproof.solver.core.machine import machine_cores, machine_memory, resident_memory
 
 
-@cache
-def machine_memory() -> int:
-    if hasattr(os, "sysconf"):
-        return os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
-    import psutil
+class OutOfBudget(Exception):
+    """Work was cut short from within."""
 
-    return int(psutil.virtual_memory().total)
-
-
-def machine_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    def __init__(self, cause: Cause) -> None:
+        super().__init__(cause)
+        self.cause = cause
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, eq=False)
 class Budget:
-    """Limits for one level. None means no cap on moves, all cores, and half the memory."""
+    """What one level may spend. None means all cores, and half the memory.
+
+    Its clock stands until `start`, so one budget serves every level of a run. Whatever is derived
+    from a budget lies within it, and ends when it is cancelled.
+    """
 
     timeout: float = 60
-    max_steps: int | None = None
     jobs: int | None = None
     max_memory: int | None = None
+    _began: float | None = field(default=None, repr=False)
+    _whole: "Budget | None" = field(default=None, repr=False)
+    _cancelled: bool = field(default=False, init=False, repr=False)
 
     def __post_init__(self) -> None:
         if math.isnan(self.timeout) or self.timeout < 0:
             raise ValueError("timeout must be 0 or more seconds")
-        if self.max_steps is not None and self.max_steps < 0:
-            raise ValueError("max_steps must be 0 or more")
         if self.jobs is not None and self.jobs < 1:
             raise ValueError("jobs must be 1 or more")
         if self.max_memory is not None and self.max_memory < 1:
@@ -46,9 +46,69 @@ class Budget:
 
     @property
     def memory(self) -> int:
-        return self.max_memory or machine_memory() // 2
+        return self._memory_within(machine_memory())
 
-    def shared_by(self, levels: int) -> "Budget":
-        """The part that each of so many levels gets when they run at once."""
-        jobs, memory = max(1, self.cores // levels), max(1, self.memory // levels)
-        return replace(self, jobs=jobs, max_memory=memory)
+    @property
+    def seconds_left(self) -> float:
+        return max(0, self.timeout - self.seconds_spent)
+
+    @property
+    def seconds_spent(self) -> float:
+        """Since `start`, any overrun included."""
+        return 0 if self._began is None else time.monotonic() - self._began
+
+    @property
+    def cancelled(self) -> bool:
+        return self._cancelled or (self._whole is not None and self._whole.cancelled)
+
+    @property
+    def ended(self) -> Cause | None:
+        """Why work must stop now, if it must."""
+        if self.cancelled:
+            return Cause("interrupted")
+        return None if self.seconds_left else Cause("out-of-time")
+
+    def cancel(self) -> None:
+        """Any thread or signal handler may call this."""
+        self._cancelled = True
+
+    def start(self, share: float = 1, at_most: float = math.inf, at_least: float = 0) -> "Budget":
+        """A share of the seconds that are left, counted from now. `at_least` may overrun them."""
+        seconds = max(at_least, min(at_most, self.seconds_left * share if share else 0))
+        return replace(self, timeout=seconds, _began=time.monotonic(), _whole=self)
+
+    def each(self, at_most: float = math.inf) -> "Budget":
+        """A budget that can be cancelled on its own, and whose clock stands."""
+        return replace(self.start(at_most=at_most), _began=None)
+
+    def split(self, items: float, cores_each: int = 1) -> tuple[int, "Budget"]:
+        """How many of so many items to run at once, and the budget of each."""
+        at_once = max(1, int(min(items, self.cores // cores_each)))
+        return at_once, self.part(self.cores // at_once, self.memory // at_once)
+
+    def part(self, cores: int, memory: int) -> "Budget":
+        return replace(self, jobs=cores, max_memory=max(1, memory), _whole=self)
+
+    def within(self, memory: int) -> "Budget":
+        """This budget on one core of a host that allows `memory` bytes."""
+        return self.part(1, self._memory_within(memory))
+
+    def _memory_within(self, allowed: int) -> int:
+        return min(self.max_memory or allowed // 2, allowed)
+
+    def guard(self) -> Callable[[int], None]:
+        """For the checker's meter: raises OutOfBudget unless so many more bytes and time are left.
+
+        Memory counts from the first call, so that a short check never has to measure it.
+        """
+        before: list[int] = []
+
+        def reserve(size: int) -> None:
+            if self.ended:
+                raise OutOfBudget(Cause("interrupted" if self.cancelled else "check-out-of-time"))
+            held = resident_memory()
+            before[:] = before or [held]
+            if held - before[0] + size > self.memory:
+                raise OutOfBudget(Cause("check-out-of-memory", limit=self.memory))
+
+        return reserve

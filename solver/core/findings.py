@@ -1,14 +1,10 @@
-"""What a technique is asked, and what it may report.
+"""What a technique is asked, what it may report, and what is known from all the reports."""
 
-A technique is a generator. It yields findings, and None about every 10 to 50 ms of work, so that
-several can take turns on one core. It reads `Knowledge` to skip what others have settled, and it
-returns when it has nothing more to add.
-"""
-
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, field
 from typing import Any
 
+from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.level import Level, Move
 from chainproof.puzzles.moves import ReplayError, replay
 
@@ -19,6 +15,10 @@ Evidence = dict[str, Any]
 class InternalFault(RuntimeError):
     """Two findings contradict each other, or a chain does not replay: a bug, never a verdict."""
 
+    @property
+    def cause(self) -> Cause:
+        return Cause("internal-fault", detail=str(self))
+
 
 @dataclass(frozen=True, slots=True)
 class Task:
@@ -26,6 +26,13 @@ class Task:
     max_steps: int | None = None
     memory: int = 2**31  # Bytes that one technique may hold.
     wants_evidence: bool = False  # Whether evidence is worth extra time and memory.
+    needs_evidence: bool = False  # Whether a bound or a refutation is worthless without it.
+    # Each technique gets its own, and counts there whatever `--stats` should show.
+    counters: Counter[str] = field(default_factory=Counter, compare=False)
+
+    def __post_init__(self) -> None:
+        if self.max_steps is not None and self.max_steps < 0:
+            raise ValueError("max_steps must be 0 or more")
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,21 +49,30 @@ class LowerBound:
 
 
 @dataclass(frozen=True, slots=True)
+class UpperBound:
+    """If there is a chain, one has at most `steps` moves. So a lower bound above that refutes."""
+
+    steps: int
+    cause: Cause  # Of that refutation.
+    evidence: Evidence
+
+
+@dataclass(frozen=True, slots=True)
 class Unsolvable:
     """No chain of any length exists."""
 
-    reason: str
+    cause: Cause
     evidence: Evidence | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class GaveUp:
-    """The technique stopped for a cause that the user should hear of if nothing is decided."""
+    """Work stopped for a cause that the user should hear of if nothing is decided."""
 
-    cause: str
+    cause: Cause
 
 
-Finding = Chain | LowerBound | Unsolvable | GaveUp
+Finding = Chain | LowerBound | UpperBound | Unsolvable | GaveUp
 
 
 class Knowledge:
@@ -68,7 +84,8 @@ class Knowledge:
         self.chain: Chain | None = None
         self.unsolvable: Unsolvable | None = None
         self.bound_by = self.chain_by = self.unsolvable_by = ""
-        self.causes: list[str] = []
+        self.causes: list[Cause] = []
+        self._upper_bound: tuple[UpperBound, str] | None = None
 
     @property
     def lower_bound(self) -> int:
@@ -84,9 +101,11 @@ class Knowledge:
         horizon = self.horizon
         return self.unsolvable is not None or (horizon is not None and self.lower_bound > horizon)
 
-    def add(self, finding: Finding, by: str) -> bool:
+    def add(self, finding: Finding, by: str = "") -> bool:
         """Take in a finding, and say whether it is news. Raises InternalFault on a conflict."""
         match finding:
+            case LowerBound(evidence=None) | Unsolvable(evidence=None) if self.task.needs_evidence:
+                return False
             case Chain(moves) if self.horizon is None or len(moves) <= self.horizon:
                 try:
                     replay(self.task.level, moves)
@@ -97,14 +116,25 @@ class Knowledge:
                 steps == self.lower_bound and evidence and not self.bound.evidence
             ):
                 self.bound, self.bound_by = finding, by
+            case UpperBound() if self._upper_bound is None:
+                self._upper_bound = finding, by
             case Unsolvable() if self.unsolvable is None:
                 self.unsolvable, self.unsolvable_by = finding, by
             case GaveUp(cause) if cause not in self.causes:
                 self.causes.append(cause)
             case _:
                 return False
+        self._compare_bounds()
         self._require_agreement()
         return True
+
+    def _compare_bounds(self) -> None:
+        if self._upper_bound and not self.unsolvable:
+            upper, by = self._upper_bound
+            if self.lower_bound > upper.steps:
+                # If the lower bound came without evidence, `certify` supplies it.
+                evidence = upper.evidence | {"refutation": self.bound.evidence}
+                self.unsolvable, self.unsolvable_by = Unsolvable(upper.cause, evidence), by
 
     def _require_agreement(self) -> None:
         if self.chain is None:
@@ -114,22 +144,3 @@ class Knowledge:
             raise InternalFault(f"{found}, but {self.unsolvable_by} says that there is none")
         if len(self.chain.moves) < self.lower_bound:
             raise InternalFault(f"{found}, but {self.bound_by} needs {self.lower_bound}")
-
-
-Findings = Iterator[Finding | None]
-Technique = Callable[[Task, Knowledge], Findings]
-
-
-def run_for(technique: Technique, known: Knowledge, turns: int, by: str = "search") -> Knowledge:
-    """Run one technique here until the task is settled or it has had `turns` turns.
-
-    No clock is read, so a technique that counts its work gives the same outcome on any machine.
-    """
-    for finding in technique(known.task, known):
-        if finding is None:
-            turns -= 1
-        else:
-            known.add(finding, by)
-        if known.settled or turns <= 0:
-            break
-    return known

@@ -1,12 +1,15 @@
 """The five verdicts."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any, NoReturn
 
+from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.level import Move
 from chainproof.puzzles.moves import replay
 from chainproof.solver.core.findings import Evidence, Knowledge
+from chainproof.solver.core.technique import Outcome, Stats
 
 RESULT_VERSION = 1
 
@@ -30,10 +33,25 @@ class Result:
     chain: list[str] | None
     moves: list[Move] | None
     engine: str
-    reason: str
+    cause: Cause
     seconds: float
+    stats: tuple[Stats, ...] = field(default=(), repr=False, compare=False)
     # For the certificate: why no chain exists, or none with fewer than `lower_bound` moves.
     evidence: Evidence | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def reason(self) -> str:
+        return str(self.cause)
+
+    @property
+    def has_chain(self) -> bool | None:
+        """Whether a chain exists within the moves that were asked about; None if undecided."""
+        return None if self.verdict is Verdict.UNKNOWN else self.chain is not None
+
+    @property
+    def is_final(self) -> bool:
+        """Whether a larger budget could add nothing."""
+        return self.verdict not in (Verdict.SOLVABLE, Verdict.UNKNOWN)
 
     def __bool__(self) -> NoReturn:
         raise TypeError("a result has no truth value: unknown is not unsolvable; test .verdict")
@@ -49,34 +67,30 @@ class Result:
             "moves": None if self.moves is None else moves,
             "engine": self.engine,
             "reason": self.reason,
+            "cause": self.cause.to_json(),
             "seconds": round(self.seconds, 4),
             "version": RESULT_VERSION,
         }
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def conclude(known: Knowledge, engine: str, seconds: float) -> Result:
+def conclude(known: Knowledge, engine: str, seconds: float, stats: Sequence[Stats] = ()) -> Result:
     """The strongest verdict that `known` supports. `engine` is named if no technique helped."""
     level, bound = known.task.level, known.lower_bound
     moves = list(known.chain.moves) if known.chain else None
-    evidence = known.bound.evidence
-    by = known.bound_by or engine
-    stopped = "; ".join(known.causes) or "no technique could go further"
-    none_within = f"no chain has fewer than {counted(bound, 'move')}"
+    evidence, by = known.bound.evidence, known.bound_by or engine
     if known.unsolvable:
-        verdict, reason, by = Verdict.UNSOLVABLE, known.unsolvable.reason, known.unsolvable_by
+        verdict, cause, by = Verdict.UNSOLVABLE, known.unsolvable.cause, known.unsolvable_by
         evidence = known.unsolvable.evidence
     elif known.settled and moves is not None:
-        verdict, reason = Verdict.SHORTEST, none_within if moves else "the start is the goal"
+        verdict = Verdict.SHORTEST
+        cause = Cause("no-shorter-chain", steps=bound) if moves else Cause("start-is-goal")
     elif known.settled:
-        verdict, reason = Verdict.BOUNDED, f"{none_within}; longer ones may exist"
-    elif moves is not None:
-        verdict, reason, by = Verdict.SOLVABLE, f"{stopped}; {none_within}", known.chain_by
+        verdict, cause = Verdict.BOUNDED, Cause("bounded", steps=bound)
     else:
-        verdict, reason = Verdict.UNKNOWN, f"{stopped}; {none_within}"
+        *also, last = known.causes or [Cause("no-progress")]
+        cause = Cause(last.code, **last.values, also=also, lower_bound=bound)
+        verdict, by = (Verdict.SOLVABLE, known.chain_by) if known.chain else (Verdict.UNKNOWN, by)
+    decider = by if known.settled else None
     return Result(
         name=level.name,
         verdict=verdict,
@@ -85,7 +99,10 @@ def conclude(known: Knowledge, engine: str, seconds: float) -> Result:
         chain=None if moves is None else replay(level, moves),
         moves=moves,
         engine=by,
-        reason=reason,
+        cause=cause,
         seconds=seconds,
+        stats=tuple(
+            replace(s, outcome=Outcome.DECIDED) if s.technique == decider else s for s in stats
+        ),
         evidence=evidence,
     )

@@ -4,6 +4,8 @@ Each rule has a field with a guard bit on top. Subtracting from fields whose gua
 a guard exactly where the difference is negative, so one subtraction compares all the counts.
 """
 
+from collections.abc import Iterable
+
 from chainproof.puzzles.level import Level
 
 # No chain this long fits in memory, so ignoring such a limit admits no wrong chain.
@@ -35,8 +37,14 @@ class Uses:
         """Whether `used`, a sum of two counts that fit, keeps every limit."""
         return (self.room - used) & self.guards == self.guards
 
-    def at_most(self, fewer: int, more: int) -> bool:
-        return ((more | self.guards) - fewer) & self.guards == self.guards
+    def is_beaten(self, used: int, rivals: Iterable[int]) -> bool:
+        """Whether some rival used no rule more often. Whatever can follow here can follow there."""
+        guards = self.guards
+        guarded = used | guards
+        for rival in rivals:  # noqa: SIM110 (a generator would be several times slower)
+            if (guarded - rival) & guards == guards:
+                return True
+        return False
 
     def unpack(self, used: int) -> list[int]:
         """The count of each tracked rule."""

@@ -12,9 +12,10 @@ from rapidfuzz.distance import Levenshtein
 
 from chainproof.puzzles.level import Level, Move
 from chainproof.puzzles.moves import predecessors, successors
-from chainproof.solver.core.findings import Chain, Findings, Knowledge, Task
+from chainproof.puzzles.turns import every_turn, unturned
+from chainproof.solver.core.findings import Chain, Knowledge, Task
+from chainproof.solver.core.technique import Findings
 from chainproof.solver.core.uses import Uses
-from chainproof.solver.engines.sweep.plans import every_turn, unturned
 
 # What a move already made weighs against a letter of distance. Each attempt takes the next.
 _WEIGHTS = (0.3, 0.05, 0.6, 0.15, 0.9)
@@ -32,7 +33,7 @@ class Trail:
     position: int | None = None
     parent: "Trail | None" = None
 
-    def trail(self) -> list[Move]:
+    def back(self) -> list[Move]:
         """The moves back to this side's origin, the latest first."""
         visit, trail = self, []
         while visit.parent:
@@ -64,7 +65,9 @@ class Front:
                 continue
             for position, string in self.neighbours(rule, parent.string, self.level.match):
                 rivals = self.seen.setdefault(string, [])
-                if any(r.moves <= moves and self.uses.at_most(r.used, used) for r in rivals):
+                if rivals and self.uses.is_beaten(
+                    used, [r.used for r in rivals if r.moves <= moves]
+                ):
                     yield None
                     continue
                 visit = Trail(string, used, moves, number, position, parent)
@@ -93,6 +96,7 @@ def best_first(task: Task, known: Knowledge) -> Findings:
 def _attempt(task: Task, known: Knowledge, weight: float, strings: int) -> Findings:
     """Search until a shorter chain turns up, or `strings` strings have been tried."""
     uses = Uses(task.level)
+    task.counters["attempts"] += 1
     ahead, behind = (Front(task.level, uses, weight, forward) for forward in (True, False))
     work = 0
     while ahead.queue and behind.queue:
@@ -105,11 +109,12 @@ def _attempt(task: Task, known: Knowledge, weight: float, strings: int) -> Findi
                 return
             if work >= _WORK_PER_TURN:
                 work = 0
+                task.counters["states"] = len(ahead.seen) + len(behind.seen)
                 yield None
             for partner in other.seen.get(visit.string, ()) if visit else ():
                 assert visit
                 shorter = known.horizon is None or visit.moves + partner.moves <= known.horizon
                 if shorter and uses.fits(visit.used + partner.used):
                     first, second = (visit, partner) if side is ahead else (partner, visit)
-                    yield Chain((*reversed(first.trail()), *second.trail()))
+                    yield Chain((*reversed(first.back()), *second.back()))
                     return

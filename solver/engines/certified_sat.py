@@ -2,9 +2,11 @@
 
 from pysat.solvers import Solver
 
+from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.checker import certified_v1
-from chainproof.solver.core.findings import Chain, Findings, GaveUp, Knowledge, LowerBound, Task
-from chainproof.solver.portfolio.verify import MOST_DRAT_STEPS
+from chainproof.puzzles.checker.certificate import MOST_DRAT_STEPS
+from chainproof.solver.core.findings import Chain, GaveUp, Knowledge, LowerBound, Task
+from chainproof.solver.core.technique import Findings
 
 _CLAUSES_PER_TURN = 10_000
 
@@ -14,7 +16,7 @@ def refute(task: Task, known: Knowledge) -> Findings:
     if steps is None or steps > MOST_DRAT_STEPS:
         return
     if certified_v1.memory_needed(task.level, steps) > task.memory:
-        yield GaveUp("the formula for a DRAT proof would not fit in memory")
+        yield GaveUp(Cause("formula-too-large", logic="SAT", steps=steps))
         return
     formula = certified_v1.Formula(task.level, steps)
     with Solver(name="cadical195", with_proof=True) as solver:
@@ -27,6 +29,7 @@ def refute(task: Task, known: Knowledge) -> Findings:
             yield Chain(tuple(formula.moves(set(solver.get_model()))))
             return
         lines = solver.get_proof()
+        task.counters["conflicts"] = solver.accum_stats()["conflicts"]
     if lines[-1:] != ["0"]:
         lines.append("0")  # CaDiCaL leaves the empty clause out if propagation alone finds it.
     proof = {"text": "\n".join([*lines, ""])}

@@ -6,18 +6,18 @@ from collections.abc import Generator
 from pysat.solvers import Solver
 
 from chainproof.encodings.unrolling import Unrolling
+from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.level import Kind, Level
 from chainproof.solver.core.findings import (
     Chain,
     Finding,
-    Findings,
     GaveUp,
     Knowledge,
     LowerBound,
     Task,
     Unsolvable,
 )
-from chainproof.solver.core.result import counted
+from chainproof.solver.core.technique import Findings
 
 # Glucose is faster while a bound takes few conflicts, and CaDiCaL from there on.
 _CONFLICTS_FOR_GLUCOSE = 40_000
@@ -36,9 +36,9 @@ def deepen(task: Task, known: Knowledge) -> Findings:
         return
     yield LowerBound(1)
     if not level.usable_rules():
-        yield Unsolvable("the level has no rule that may be used")
+        yield Unsolvable(Cause("no-usable-rule"))
     elif _bytes_for_both_ends(level) > task.memory:
-        yield GaveUp("the SAT formula would not fit in memory")
+        yield GaveUp(Cause("formula-too-large", logic="SAT", steps=1))
     elif (yield from _deepen_with("glucose4", _CONFLICTS_FOR_GLUCOSE, task, known)):
         while (yield from _deepen_with("cadical195", math.inf, task, known)):
             pass
@@ -54,10 +54,10 @@ def _deepen_with(
         while formula.keeps_limits_if_lengthened():
             literals += formula.literals_to_lengthen()
             if literals * _BYTES_PER_LITERAL > task.memory:
-                moves = counted(formula.moves + 1, "move")
-                yield GaveUp(f"the SAT formula for {moves} would not fit in memory")
+                yield GaveUp(Cause("formula-too-large", logic="SAT", steps=formula.moves + 1))
                 return False
             formula.lengthen()
+            task.counters["rows"] += 1
             solver.append_formula(formula.clauses.take())
             yield None
             if formula.moves < known.lower_bound:
@@ -65,17 +65,14 @@ def _deepen_with(
             joined = formula.join()
             solver.append_formula(formula.clauses.take())
             conflicts_before = solver.accum_stats()["conflicts"]
-            answer = yield from _ask(solver, joined, formula.moves, known)
+            answer = yield from _ask(solver, joined, formula.moves, task, known)
             if answer:
                 yield Chain(formula.decode(set(solver.get_model())))
                 return False
             yield LowerBound(formula.moves + 1)
             # Unjoined, the halves are the first and the last moves of every longer chain.
             if formula.moves % _DEAD_END_EVERY == 0 and solve_for_a_turn(solver, []) is False:
-                yield Unsolvable(
-                    f"no chain has fewer than {counted(formula.moves, 'move')}, and the rules "
-                    "run into a dead end before a chain can be that long"
-                )
+                yield Unsolvable(Cause("dead-end", steps=formula.moves))
                 return False
             solver.add_clause([-joined])
             if solver.accum_stats()["conflicts"] - conflicts_before > most_conflicts:
@@ -84,11 +81,13 @@ def _deepen_with(
 
 
 def _ask(
-    solver: Solver, joined: int, moves: int, known: Knowledge
+    solver: Solver, joined: int, moves: int, task: Task, known: Knowledge
 ) -> Generator[None, None, bool | None]:
     """Whether a chain of exactly `moves` moves exists; None if others refute it first."""
     while known.lower_bound <= moves:
+        before = solver.accum_stats()["conflicts"]
         answer = solve_for_a_turn(solver, [joined])
+        task.counters["conflicts"] += solver.accum_stats()["conflicts"] - before
         if answer is not None:
             return answer
         yield None

@@ -9,10 +9,12 @@ a chain that the level lacks; the exact formula takes over from there.
 
 from dataclasses import dataclass, replace
 
+from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.level import Kind, Level, Match, Rule
-from chainproof.solver.core.findings import Findings, Knowledge, LowerBound, Task, Unsolvable
+from chainproof.puzzles.turns import every_turn, sides_after, unturned
+from chainproof.solver.core.findings import Knowledge, LowerBound, Task, Unsolvable
+from chainproof.solver.core.technique import Findings
 from chainproof.solver.engines.sat import deepen
-from chainproof.solver.engines.sweep.plans import every_turn, sides_after, unturned
 
 _MOST_IMAGES = 4
 
@@ -30,7 +32,7 @@ class Case:
 
 def deepen_by_cases(task: Task, known: Knowledge) -> Findings:
     if levels := turn_free_levels(task.level):
-        yield from _bound_by_cases(levels, task.memory // len(levels))
+        yield from _bound_by_cases(levels, task)
     yield from deepen(task, known)
 
 
@@ -54,10 +56,10 @@ def turn_free_levels(level: Level) -> list[tuple[int, Level]]:
     ]
 
 
-def _bound_by_cases(levels: list[tuple[int, Level]], memory: int) -> Findings:
+def _bound_by_cases(levels: list[tuple[int, Level]], task: Task) -> Findings:
     cases = []
     for turns, level in levels:
-        known = Knowledge(Task(level, memory=memory))
+        known = Knowledge(Task(level, memory=task.memory // len(levels), counters=task.counters))
         cases.append(Case(turns, known, deepen(known.task, known)))
     while open_cases := [case for case in cases if not case.known.unsolvable]:
         case = min(open_cases, key=lambda case: case.bound)
@@ -71,4 +73,4 @@ def _bound_by_cases(levels: list[tuple[int, Level]], memory: int) -> Findings:
                 case.known.add(finding, "sat")
                 break
             yield None
-    yield Unsolvable("the rules run into a dead end, however they are mirrored or renamed")
+    yield Unsolvable(Cause("dead-end-in-every-image"))

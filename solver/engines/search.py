@@ -6,21 +6,22 @@ meet there is no such chain, and the first meeting is a shortest one. If a side 
 it holds all that it can ever reach, and no chain exists.
 """
 
+from collections import Counter
 from collections.abc import Generator, Iterator
 
+from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.level import Kind, Level, Match, Move, Rule
 from chainproof.puzzles.moves import predecessors, successors
 from chainproof.solver.core.findings import (
     Chain,
     Evidence,
-    Findings,
     GaveUp,
     Knowledge,
     LowerBound,
     Task,
     Unsolvable,
 )
-from chainproof.solver.core.result import counted
+from chainproof.solver.core.technique import Findings
 from chainproof.solver.core.uses import Uses
 
 State = tuple[str, int]  # A string, and the packed uses that lead to it.
@@ -30,12 +31,15 @@ _WORK_PER_TURN = 20_000
 _WORK_PER_LAYER = 20
 _LETTERS_PER_WORK = 128
 _BYTES_PER_STATE = 260
+_STATES_CHECKED_UNASKED = 2000  # Checking more would take longer than most levels do.
 
 
 class Side:
     """The states within some number of moves of the start, or of the goal."""
 
-    def __init__(self, level: Level, uses: Uses, forward: bool) -> None:
+    def __init__(
+        self, level: Level, uses: Uses, forward: bool, counters: Counter[str] | None = None
+    ) -> None:
         self.level, self.uses, self.forward = level, uses, forward
         origin = level.start if forward else level.goal
         self.layers: list[list[State]] = [[(origin, 0)]]
@@ -43,6 +47,7 @@ class Side:
         self._rules = [
             (rule, uses.one[number], *self._spelled(rule)) for number, rule in level.usable_rules()
         ]
+        self._counters = Counter() if counters is None else counters
         self.work = self.bytes = self._work_this_turn = 0
         self._bytes_per_letter = 1 if "".join(level.letters()).isascii() else 4
 
@@ -53,9 +58,10 @@ class Side:
         old, new = (rule.left, rule.right) if self.forward else (rule.right, rule.left)
         return old, new, len(old) if self.level.match is Match.ANY else None
 
-    def advance(self, other: "Side", memory: int) -> Generator[None, None, State | None]:
+    def advance(self, other: "Side | None", memory: int) -> Generator[None, None, State | None]:
         """Add a layer. Stop early at a state that meets `other`, and return it."""
-        level, seen, met = self.level, self.seen, other.seen
+        level, seen, is_beaten = self.level, self.seen, self.uses.is_beaten
+        met, memory = (other.seen, memory - other.bytes) if other else ({}, memory)
         guards, room = self.uses.guards, self.uses.room
         neighbours = successors if self.forward else predecessors
         layer: list[State] = []
@@ -86,7 +92,7 @@ class Side:
                         break
                     work += unit
                     if work >= _WORK_PER_TURN:
-                        self._account(work, layer[stored:], memory - other.bytes)
+                        self._account(work, layer[stored:], memory)
                         work, stored = 0, len(layer)
                         yield None
                     if after not in seen:
@@ -94,23 +100,24 @@ class Side:
                     else:
                         earlier = seen[after]
                         work += len(earlier) >> 3
-                        if used in earlier or _is_beaten(used | guards, earlier, guards):
+                        if used in earlier or is_beaten(used, earlier):
                             continue
                         seen[after] = (*earlier, used)
                     layer.append((after, used))
                     if after in met and any(self.uses.fits(used + u) for u in met[after]):
                         return after, used
             if work >= _WORK_PER_TURN:
-                self._account(work, layer[stored:], memory - other.bytes)
+                self._account(work, layer[stored:], memory)
                 work, stored = 0, len(layer)
                 yield None
         self._work_this_turn = work + _WORK_PER_LAYER
-        self._account(self._work_this_turn, layer[stored:], memory - other.bytes)
+        self._account(self._work_this_turn, layer[stored:], memory)
         self.layers.append(layer)
         return None
 
     def _account(self, work: int, states: list[State], memory: int) -> None:
         self.work += work
+        self._counters["states"] += len(states)
         each = _BYTES_PER_STATE + self.uses.guards.bit_length() // 7
         letters = sum([len(string) for string, _ in states])
         self.bytes += len(states) * each + letters * self._bytes_per_letter
@@ -134,21 +141,14 @@ class Side:
         return [[(s, self.uses.unpack(used)) for s, used in layer] for layer in self.layers]
 
 
-def _is_beaten(guarded: int, earlier: tuple[int, ...], guards: int) -> bool:
-    """Whatever follows a visit also follows one that was no later and used no rule more often."""
-    for rival in earlier:  # noqa: SIM110 (a generator would be several times slower)
-        if (guarded - rival) & guards == guards:
-            return True
-    return False
-
-
 def search(task: Task, known: Knowledge) -> Findings:
     level = task.level
     if level.start == level.goal:
         yield Chain(())
         return
     uses = Uses(level)
-    ahead, behind = Side(level, uses, forward=True), Side(level, uses, forward=False)
+    task.counters["states"] = 2
+    ahead, behind = (Side(level, uses, forward, task.counters) for forward in (True, False))
     depth = 0
     while True:
         side, other = (ahead, behind) if _is_cheaper(ahead, behind) else (behind, ahead)
@@ -170,7 +170,7 @@ def search(task: Task, known: Knowledge) -> Findings:
             return
         depth += 1
     del ahead, behind, side, other
-    yield GaveUp("search ran out of memory")
+    yield GaveUp(Cause("too-large", technique="search"))
 
 
 def _is_cheaper(side: Side, other: Side) -> bool:
@@ -202,19 +202,16 @@ def _layers(ahead: Side, behind: Side) -> Evidence:
 
 
 def _exhausted(side: Side, wants_evidence: bool) -> Unsolvable:
-    strings = counted(len(side.seen), "string")
     if len(side.seen) == 1:
-        reason = "no move changes the start" if side.forward else "no move leads to the goal"
-    elif side.forward:
-        reason = f"only {strings} can be reached from the start, and the goal is not one of them"
+        cause = Cause("start-is-stuck" if side.forward else "goal-is-isolated")
     else:
-        reason = f"only {strings} can reach the goal, and the start is not one of them"
-    if not wants_evidence:
-        return Unsolvable(reason)
+        cause = Cause("closed-ahead" if side.forward else "closed-behind", strings=len(side.seen))
+    if not wants_evidence and sum(map(len, side.layers)) > _STATES_CHECKED_UNASKED:
+        return Unsolvable(cause)
     evidence = {
         "kind": "closed-set",
         "direction": "forward" if side.forward else "backward",
         "tracked": side.uses.tracked,
         "states": [state for layer in side.as_evidence() for state in layer],
     }
-    return Unsolvable(reason, evidence)
+    return Unsolvable(cause, evidence)

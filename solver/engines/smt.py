@@ -9,8 +9,9 @@ from collections.abc import Generator
 import z3
 
 from chainproof.encodings import bitvectors
-from chainproof.solver.core.findings import Chain, Findings, GaveUp, Knowledge, LowerBound, Task
-from chainproof.solver.core.result import counted
+from chainproof.puzzles.causes import Cause
+from chainproof.solver.core.findings import Chain, GaveUp, Knowledge, LowerBound, Task
+from chainproof.solver.core.technique import Findings
 
 _CONFLICTS_PER_TURN = 500
 
@@ -20,9 +21,9 @@ def deepen(task: Task, known: Knowledge) -> Findings:
     steps = known.lower_bound
     while known.horizon is None or steps <= known.horizon:
         if bitvectors.memory_needed(task.level, steps) > task.memory:
-            yield GaveUp(f"the SMT formula for {counted(steps, 'move')} would not fit in memory")
+            yield GaveUp(Cause("formula-too-large", logic="SMT", steps=steps))
             return
-        finding = yield from _decide(known, steps, context)
+        finding = yield from _decide(task, known, steps, context)
         yield finding
         if isinstance(finding, Chain | GaveUp):
             return
@@ -31,23 +32,27 @@ def deepen(task: Task, known: Knowledge) -> Findings:
 
 
 def _decide(
-    known: Knowledge, steps: int, context: z3.Context
+    task: Task, known: Knowledge, steps: int, context: z3.Context
 ) -> Generator[None, None, Chain | LowerBound | GaveUp | None]:
     """Whether a chain has exactly `steps` moves; None if another technique answers first."""
-    level = known.task.level
+    level = task.level
     # Unlike the default solver, this one keeps its learned clauses from one turn to the next.
     solver = z3.SolverFor("QF_FD", ctx=context)
     solver.from_string("\n".join(bitvectors.formula(level, steps, exactly=True)))
     conflicts = _CONFLICTS_PER_TURN
+    earlier = task.counters["conflicts"]  # Those of shorter formulas.
     while known.lower_bound <= steps:
         solver.set("max_conflicts", conflicts)
         answer = solver.check()
+        task.counters["conflicts"] = earlier + dict(iter(solver.statistics())).get(
+            "sat conflicts", 0
+        )
         if answer == z3.unsat:
             return LowerBound(steps + 1)
         if answer == z3.sat:
             return Chain(tuple(bitvectors.read_moves(level, steps, _values(solver.model()))))
         if "conflicts" not in solver.reason_unknown():
-            return GaveUp(f"Z3 gave up: {solver.reason_unknown()}")
+            return GaveUp(Cause("gave-up", technique="smt", detail=solver.reason_unknown()))
         conflicts += conflicts // 10  # Every turn is a restart, and hard formulas need long runs.
         yield None
     return None

@@ -4,8 +4,9 @@ import json
 import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, Place
 from chainproof.puzzles.formats.decoding import MAX_BYTES, decode
 from chainproof.puzzles.formats.json_values import Value, looks_like_json, read_document, read_lines
@@ -13,11 +14,10 @@ from chainproof.puzzles.formats.objects import name_in
 from chainproof.puzzles.formats.origin import Origin
 from chainproof.puzzles.formats.sources import files_in, open_source
 from chainproof.puzzles.formats.streams import lines_or_text
+from chainproof.puzzles.formats.xsb import former_names
 from chainproof.puzzles.level import Level
 from chainproof.puzzles.tokens import compose, excerpt
 from chainproof.solver.grading.extraction.structured import ANSWER_KEYS
-
-_LOOKS_LIKE = 'a line looks like {"name": "ex1", "answer": "abcab→abab→aab"}.'
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,8 +43,7 @@ def read_replies(source: str) -> Iterator[Reply | LevelError]:
             elif looks_like_json(content) or not content.strip() or '\n{"' in content:
                 yield from map(_reply, read_document(content, source))
             else:
-                cause = f"for several levels, the answers must be JSON Lines: {_LOOKS_LIKE}"
-                raise LevelError(cause, Place(source, 1))
+                raise LevelError(Cause("answers-not-json"), Place(source, 1))
         return
     for file in files_in(source):
         try:
@@ -71,6 +70,10 @@ def pair_up(
 def _match_by_name(
     levels: Sequence[Level | LevelError], entries: list[Reply | LevelError]
 ) -> Iterator[tuple[Level, str] | LevelError]:
+    renamed = former_names(level for level in levels if isinstance(level, Level))
+    entries = [
+        replace(e, name=renamed.get(e.name, e.name)) if isinstance(e, Reply) else e for e in entries
+    ]
     replies: dict[str, list[Reply]] = {}
     for entry in entries:
         if isinstance(entry, Reply):
@@ -80,7 +83,7 @@ def _match_by_name(
         if isinstance(level, LevelError):
             yield level
         elif names[compose(level.name)] > 1:
-            cause = f"several levels are named {excerpt(level.name)}, and answers go by name."
+            cause = Cause("repeated-name", name=excerpt(level.name))
             yield LevelError(cause, name=level.name)
         else:
             yield _pair(level, replies.get(compose(level.name), []))
@@ -90,7 +93,9 @@ def _match_by_name(
         if isinstance(entry, LevelError):
             yield entry
         elif compose(entry.name) not in names:
-            yield LevelError(f"no level is named {excerpt(entry.name)}.", entry.place, entry.name)
+            yield LevelError(
+                Cause("no-such-level", name=excerpt(entry.name)), entry.place, entry.name
+            )
 
 
 def _only_pair(level: Level, file: str) -> tuple[Level, str] | LevelError:
@@ -103,12 +108,12 @@ def _only_pair(level: Level, file: str) -> tuple[Level, str] | LevelError:
         return level, replies[0].text
     if own := [reply for reply in replies if compose(reply.name) == compose(level.name)]:
         return _pair(level, own)
-    return LevelError(f"no answer is named {excerpt(level.name)}.", Place(file), level.name)
+    return LevelError(Cause("no-such-answer", name=excerpt(level.name)), Place(file), level.name)
 
 
 def _pair(level: Level, replies: list[Reply]) -> tuple[Level, str] | LevelError:
     if len(replies) > 1:
-        cause = f"a second answer for {excerpt(level.name)}; the first is at {replies[0].place}."
+        cause = Cause("second-answer", name=excerpt(level.name), first=str(replies[0].place))
         return LevelError(cause, replies[1].place, level.name)
     return level, replies[0].text if replies else ""
 
@@ -130,16 +135,16 @@ def _reply(value: Value | LevelError) -> Reply | LevelError:
     if isinstance(value, LevelError):
         return value
     if not isinstance(value.data, dict):
-        return LevelError(f"this is not an object: {_LOOKS_LIKE}", value.place)
+        return LevelError(Cause("answer-not-an-object"), value.place)
     data = {key.strip().lower(): item for key, item in value.data.items()}
     name = name_in(data, "name") or name_in(data, "problem_id") or name_in(data, "id")
     if not name:
-        return LevelError(f'"name" is missing: {_LOOKS_LIKE}', value.place)
+        return LevelError(Cause("answer-lacks-key", key="name"), value.place)
     if isinstance(data.get("answer"), str):
         return Reply(name, data["answer"], value.place)
     if not data.keys() & {*ANSWER_KEYS, "verdict", "error"}:
-        return LevelError(f'"answer" is missing: {_LOOKS_LIKE}', value.place, name)
+        return LevelError(Cause("answer-lacks-key", key="answer"), value.place, name)
     try:
         return Reply(name, json.dumps(data), value.place)
     except (ValueError, RecursionError):
-        return LevelError("the answer holds a number or a nesting too large.", value.place, name)
+        return LevelError(Cause("answer-too-large"), value.place, name)

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 
+from chainproof.puzzles.causes import counted
 from chainproof.puzzles.level import Kind, Level, Match, Rule
 from chainproof.puzzles.moves import successors
 from chainproof.puzzles.notation import format_rule, format_string
-from chainproof.solver.core.result import counted
 from chainproof.solver.grading.assignment import fitting_rules, shared_ends
 
 _SHOWN_LETTERS = 60

@@ -1,31 +1,22 @@
 """Grades a reply: whether it is right, where it first goes wrong, and how short it could be."""
 
-import threading
-import time
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from chainproof.puzzles.errors import LevelError
+from chainproof.puzzles.causes import counted
 from chainproof.puzzles.level import Level, Move
 from chainproof.puzzles.moves import play, replay
 from chainproof.puzzles.notation import format_chain
 from chainproof.solver.core.budget import Budget
 from chainproof.solver.core.findings import InternalFault
-from chainproof.solver.core.result import Result, Verdict, counted
+from chainproof.solver.core.result import Result, Verdict
 from chainproof.solver.grading.answers import Answer, Assertion, Claim, RuleNumbers, Strings
 from chainproof.solver.grading.dead_ends import last_winnable
 from chainproof.solver.grading.extraction.extract import extract_answer
 from chainproof.solver.grading.judge import Fault, Ruling, judge_numbers, judge_strings
 from chainproof.solver.portfolio.solve import solve_level
-from chainproof.solver.runtime.batch import map_in_order
-
-__all__ = ["Fault", "Grade", "grade"]
 
 GRADE_VERSION = 1
-# Looking for places may always take this long, so that --timeout 0 still grades a short list.
-_SECONDS_TO_PLACE = 1.0
-Pair = tuple[Level, str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +56,6 @@ def grade(
     budget: Budget,
     *,
     known: Result | None = None,
-    cancel: threading.Event | None = None,
     diagnose: bool = True,
 ) -> Grade:
     """The grade of `reply`, within one `budget`.
@@ -73,19 +63,14 @@ def grade(
     `known` is the level's result, and spares solving it. Without `diagnose`, no time is spent on
     `last_winnable`.
     """
-    deadline = time.monotonic() + budget.timeout
-
-    def solve(puzzle: Level, max_steps: int | None = None) -> Result:
-        left = replace(budget, timeout=max(0, deadline - time.monotonic()), max_steps=max_steps)
-        return solve_level(puzzle, left, cancel=cancel)
-
+    budget = budget.start()
     answer = extract_answer(level, reply)
-    ruling = _replay(level, answer, budget, cancel)
+    ruling = _replay(level, answer, budget)
     steps = _length(answer)
     if ruling.correct:
         replay(level, ruling.moves)
     if known is None:
-        known = solve(level, steps if ruling.correct else budget.max_steps)
+        known = solve_level(level, budget, max_steps=steps if ruling.correct else None)
     if isinstance(answer, Claim):
         ruling = _judge_claim(answer, known)
     shortest = known.steps if known.verdict is Verdict.SHORTEST else None
@@ -100,7 +85,9 @@ def grade(
     if diagnose and prefix and ruling.correct is False:
         if known.chain is not None:
             moves = ruling.moves if isinstance(answer, RuleNumbers) else None
-            winnable = last_winnable(level, prefix, moves, lambda rest: _has_chain(solve(rest)))
+            winnable = last_winnable(
+                level, prefix, moves, lambda rest: solve_level(rest, budget).has_chain
+            )
         elif known.verdict is Verdict.UNSOLVABLE:
             ruling = replace(ruling, message=f"{ruling.message}. The level has no solution at all")
     return Grade(
@@ -118,18 +105,11 @@ def grade(
     )
 
 
-def _replay(
-    level: Level, answer: Answer | None, budget: Budget, cancel: threading.Event | None
-) -> Ruling:
-    deadline = time.monotonic() + max(budget.timeout, _SECONDS_TO_PLACE)
-
-    def should_stop() -> bool:
-        return time.monotonic() > deadline or (cancel is not None and cancel.is_set())
-
+def _replay(level: Level, answer: Answer | None, budget: Budget) -> Ruling:
     if isinstance(answer, Strings):
         return judge_strings(level, answer)
     if isinstance(answer, RuleNumbers):
-        return judge_numbers(level, answer, budget.memory // 4, should_stop)
+        return judge_numbers(level, answer, budget)
     return Ruling(False, "the reply holds no chain, rule numbers or claim", Fault.NO_ANSWER)
 
 
@@ -137,12 +117,6 @@ def _length(answer: Answer | None) -> int | None:
     if isinstance(answer, RuleNumbers):
         return len(answer.rules)
     return len(answer.strings) - 1 if isinstance(answer, Strings) and not answer.gap else None
-
-
-def _has_chain(result: Result) -> bool | None:
-    if result.chain is not None:
-        return True
-    return False if result.verdict is Verdict.UNSOLVABLE else None
 
 
 def _praise(steps: int, shortest: int | None) -> str:
@@ -175,16 +149,3 @@ def _judge_claim(claim: Claim, known: Result) -> Ruling:
         cause = "there is no solution, as " if known.lower_bound is None else ""
         return Ruling(False, f"it is false that {said}: {cause}{known.reason}", Fault.FALSE_CLAIM)
     return Ruling(None, f"neither proved nor refuted that {said}: {known.reason}")
-
-
-def grade_all(
-    pairs: Sequence[Pair | LevelError], budget: Budget, cancel: threading.Event
-) -> Iterator[Grade | LevelError]:
-    """The grades, in order. The levels that run at once share the cores and the memory."""
-    threads = max(1, min(budget.cores, len(pairs)))
-    share = budget.shared_by(threads)
-
-    def job(pair: Pair | LevelError) -> Grade | LevelError:
-        return pair if isinstance(pair, LevelError) else grade(*pair, share, cancel=cancel)
-
-    return map_in_order(job, pairs, threads, cancel)

@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from chainproof.solver.core.result import counted
+from chainproof.puzzles.causes import counted
 from chainproof.solver.grading.answers import RuleNumbers
 from chainproof.solver.grading.explain import shown
-from chainproof.solver.grading.grade import Fault, Grade
+from chainproof.solver.grading.grade import Grade
+from chainproof.solver.grading.judge import Fault
 
 
 def describe(grade: Grade) -> str:

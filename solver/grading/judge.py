@@ -1,20 +1,21 @@
 """Replays an answer, and finds its first fault. Nothing here solves the level."""
 
-import time
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import pairwise
 
 from chainproof.puzzles.level import Kind, Level, Match, Move
 from chainproof.puzzles.moves import ReplayError, apply, places, replay
+from chainproof.solver.core.budget import Budget
 from chainproof.solver.grading import explain
 from chainproof.solver.grading.answers import RuleNumbers, Strings
 from chainproof.solver.grading.assignment import Fits, assign, fitting_rules
 from chainproof.solver.grading.explain import named, shown
 from chainproof.solver.grading.placing import Placing, place_rules
 
+# Looking for places may always take this long, so that --timeout 0 still grades a short list.
+_SECONDS_TO_PLACE = 1.0
 _SECONDS_FOR_A_HINT = 0.2
 
 
@@ -74,26 +75,22 @@ def judge_strings(level: Level, answer: Strings) -> Ruling:
     return Ruling(True, moves=moves)
 
 
-def judge_numbers(
-    level: Level, answer: RuleNumbers, memory: int, should_stop: Callable[[], bool]
-) -> Ruling:
-    ruling = _judge_numbers(level, answer, memory, should_stop)
+def judge_numbers(level: Level, answer: RuleNumbers, budget: Budget) -> Ruling:
+    budget = budget.start(at_least=_SECONDS_TO_PLACE)
+    ruling = _judge_numbers(level, answer, budget)
     if ruling.correct is not False or answer.positions is not None:
         return ruling
     if ruling.fault is Fault.ILLEGAL_MOVE and _wins_by_skipping(level, answer):
         hint = "The rest is right: a checker that skips such moves would accept it"
         return replace(ruling, message=f"{ruling.message}. {hint}")
     from_one = RuleNumbers(tuple(number - 1 for number in answer.rules))
-    deadline = time.monotonic() + _SECONDS_FOR_A_HINT
-    if _judge_numbers(level, from_one, memory, lambda: time.monotonic() > deadline).correct:
+    if _judge_numbers(level, from_one, budget.start(0, at_least=_SECONDS_FOR_A_HINT)).correct:
         hint = "Rules count from 0; counted from 1, the list would be right"
         return replace(ruling, message=f"{ruling.message}. {hint}")
     return ruling
 
 
-def _judge_numbers(
-    level: Level, answer: RuleNumbers, memory: int, should_stop: Callable[[], bool]
-) -> Ruling:
+def _judge_numbers(level: Level, answer: RuleNumbers, budget: Budget) -> Ruling:
     rules = answer.rules[: _allowed_count(level, answer.rules)]
     is_whole = len(rules) == len(answer.rules)
     # The first move that is not allowed is placed too: if it does not apply, that is its fault.
@@ -102,7 +99,7 @@ def _judge_numbers(
     if answer.positions is not None:
         placing = _place_as_given(level, rules, answer.positions)
     else:
-        placing = place_rules(level, rules, memory, should_stop)
+        placing = place_rules(level, rules, budget)
     allowed = _allowed_count(level, rules)
     moves = placing.moves[:allowed]
     if not placing.is_farthest and len(placing.moves) < len(rules):

@@ -5,11 +5,12 @@ turns, and the list is right if they meet. Each remembers its states, so each is
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from chainproof.puzzles.level import Kind, Level, Move
 from chainproof.puzzles.moves import predecessors, successors
+from chainproof.solver.core.budget import Budget
 
 Stage = tuple[int, str]
 _BYTES_A_STATE = 400
@@ -63,10 +64,9 @@ class _DepthFirst:
         return tuple(reversed(moves) if self.forward else moves)
 
 
-def place_rules(
-    level: Level, rules: Sequence[int], memory: int, should_stop: Callable[[], bool]
-) -> Placing:
+def place_rules(level: Level, rules: Sequence[int], budget: Budget) -> Placing:
     """Places for `rules`, which must all exist. Limits are not looked at."""
+    memory = budget.memory // 4
     playable, counts = _count_letters(level, rules)
     may_reach = playable == len(rules) and counts == Counter(level.goal)
     ahead = _DepthFirst(level, rules[:playable], forward=True)
@@ -74,7 +74,7 @@ def place_rules(
     if ahead.farthest == back.farthest:
         return Placing((), True)
     while ahead.stack and (may_reach or ahead.farthest[0] < playable):
-        if memory < 0 or should_stop():
+        if memory < 0 or budget.ended:
             return Placing(ahead.moves(ahead.farthest), None if may_reach else False, False)
         for walk, other in ((ahead, back), (back, ahead))[: 2 if may_reach else 1]:
             if state := walk.advance():

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from enum import StrEnum
 
 from chainproof.encodings import bitvectors
+from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.checker import certified_v1
 from chainproof.puzzles.errors import LevelError
 from chainproof.puzzles.formats.objects import level_to_object
@@ -23,10 +24,7 @@ def formula_lines(level: Level, steps: int, format: FormulaFormat, memory: int) 
     else:
         size, lines = bitvectors.memory_needed(level, steps), _smt2
     if size > memory:
-        raise LevelError(
-            f"the formula for {level.name} with --steps {steps} would not fit in "
-            f"{memory / 2**20:,.0f} MiB of memory. Lower --steps, or raise --max-memory."
-        )
+        raise LevelError(Cause("formula-over-budget", name=level.name, steps=steps, limit=memory))
     return lines(level, steps)
 
 

@@ -1,20 +1,21 @@
-"""Solving a stream of levels, each with the extras that were asked for."""
+"""Solving a stream of levels with the extras that were ordered, and keeping their JSON lines."""
 
-import threading
-import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError
 from chainproof.puzzles.level import Level
 from chainproof.solver.core.budget import Budget
-from chainproof.solver.core.findings import InternalFault, Knowledge
+from chainproof.solver.core.findings import InternalFault
 from chainproof.solver.core.result import Result, Verdict
 from chainproof.solver.core.technique import Engine
+from chainproof.solver.portfolio.race import Progress
 from chainproof.solver.portfolio.solve import solve_level
-from chainproof.solver.runtime.batch import map_in_order
+from chainproof.solver.runtime.batch import run_batch
 
 if TYPE_CHECKING:
     from chainproof.solver.jobs.design.all_chains import AllChains
@@ -22,23 +23,28 @@ if TYPE_CHECKING:
 
 # The portfolio has about this many members that are worth a core of their own.
 _CORES_FOR_AUTO = 4
+_OPEN_VERDICTS = (None, Verdict.SOLVABLE, Verdict.UNKNOWN)
+
+Entry = Level | LevelError
+Record = dict[str, Any]  # A line of `solve --json`.
 
 
 @dataclass(frozen=True, slots=True)
 class Order:
     """What is wanted for each level."""
 
-    budget: Budget
     engine: Engine = Engine.AUTO
-    certificate: bool = False
+    max_steps: int | None = None
+    certificates: Path | None = None
     all_chains: bool = False
+    stats: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class Solved:
     level: Level
     result: Result
-    certificate: "Certificate | None" = None
+    certificate: "Certificate | Cause | None" = None  # Or why there is none.
     all_chains: "AllChains | None" = None
 
 
@@ -47,78 +53,157 @@ class Faulty:
     """A level on which the solver contradicted itself."""
 
     name: str
-    cause: str
+    cause: Cause
 
 
-Outcome = Solved | Faulty | LevelError
+Solution = Solved | Faulty | LevelError
 
 
-def solve_entry(
+def solve_set(
+    entries: Iterable[Entry],
     order: Order,
-    entry: Level | LevelError,
-    cancel: threading.Event | None = None,
-    on_progress: Callable[[Knowledge], None] | None = None,
-) -> Outcome:
+    budget: Budget,
+    *,
+    output: Path | None = None,
+    scheduler: str | None = None,
+    look_ahead: bool = True,
+    on_progress: Progress | None = None,
+) -> Iterator[tuple[Record, Solution | None]]:
+    """Each entry's line, in order, with its solution unless `output` held the line already."""
+    lines = _Lines(order)
+    run: Callable[[Iterable[Entry]], Iterator[Solution]] = partial(
+        run_batch,
+        partial(_solve, order, None if scheduler else on_progress),
+        budget=budget,
+        cores_each=_CORES_FOR_AUTO if order.engine is Engine.AUTO else 1,
+        look_ahead=look_ahead,
+        scheduler=scheduler,
+    )
+    if output is None:
+        yield from ((lines.record(solution), solution) for solution in run(entries))
+        return
+    from chainproof.solver.runtime.journal import resume
+
+    stored = resume(output, entries, lines.stamps, run, lines.renewed, budget, lines.is_stale)
+    for record, solution in stored:
+        if "cause" not in record:  # As chainproof 0.1 wrote it.
+            record["cause"] = Cause(
+                "other", detail=record.get("reason", record.get("error"))
+            ).to_json()
+        is_new = isinstance(solution, Solved) and solution.result.verdict == record.get("verdict")
+        yield record, solution if is_new else None
+
+
+def _solve(order: Order, on_progress: Progress | None, level: Level, budget: Budget) -> Solution:
     """The verdict and its extras share the level's timeout."""
-    if isinstance(entry, LevelError):
-        return entry
-    deadline = time.monotonic() + order.budget.timeout
-
-    def rest_of_budget() -> Budget:
-        return replace(order.budget, timeout=max(0, deadline - time.monotonic()))
-
-    certificate = all_chains = None
+    budget, certificate, all_chains = budget.start(), None, None
     try:
         result = solve_level(
-            entry,
-            order.budget,
+            level,
+            budget,
             order.engine,
-            wants_evidence=order.certificate,
-            cancel=cancel,
+            max_steps=order.max_steps,
+            wants_evidence=order.certificates is not None,
             on_progress=on_progress,
         )
-        if order.certificate:
+        if order.certificates:
             from chainproof.solver.portfolio.certify import certify
 
-            certificate = certify(entry, result, rest_of_budget(), cancel=cancel)
+            certificate = certify(level, result, budget)
         if order.all_chains and result.verdict is Verdict.SHORTEST:
             from chainproof.solver.jobs.design.all_chains import all_shortest
 
-            all_chains = all_shortest(entry, result.steps or 0, rest_of_budget(), cancel=cancel)
+            all_chains = all_shortest(level, result.steps or 0, budget)
     except InternalFault as fault:
-        return Faulty(entry.name, f"internal fault: {fault}")
-    return Solved(entry, replace(result, evidence=None), certificate, all_chains)
+        return Faulty(level.name, fault.cause)
+    return Solved(level, replace(result, evidence=None), certificate, all_chains)
 
 
-def solve_here(
-    order: Order,
-    entries: Iterable[Level | LevelError],
-    several: bool,
-    cancel: threading.Event,
-    on_progress: Callable[[Knowledge], None] | None = None,
-) -> Iterator[Outcome]:
-    """Each entry's outcome, in order. `several` levels share the cores and the memory evenly."""
-    cores_each = _CORES_FOR_AUTO if order.engine is Engine.AUTO else 1
-    at_once = max(1, order.budget.cores // cores_each) if several else 1
-    share = order.budget.shared_by(at_once)
-    job = partial(solve_entry, replace(order, budget=share), cancel=cancel, on_progress=on_progress)
-    return map_in_order(job, entries, at_once, cancel)
+class _Lines:
+    """Makes the lines of one order, and tells which stored ones still stand."""
+
+    def __init__(self, order: Order) -> None:
+        self._order, self._folder = order, None
+        if order.certificates:
+            from chainproof.solver.portfolio.store import CertificateFolder
+
+            self._folder = CertificateFolder(order.certificates)
+
+    def record(self, solution: Solution) -> Record:
+        """Also writes the certificate."""
+        if isinstance(solution, LevelError):
+            return solution.to_json()
+        if isinstance(solution, Faulty):
+            return LevelError(solution.cause, name=solution.name).to_json() | {"internal": True}
+        level, result, found = solution.level, solution.result, solution.all_chains
+        record = result.to_json()
+        if result.chain and "@" in level.start + level.goal:
+            from chainproof.puzzles.formats.xsb import lurd
+
+            if (walk := lurd(level, result.chain)) is not None:
+                record["lurd"] = walk
+        if self._folder and solution.certificate:
+            record |= self._filed(solution.certificate)
+        if self._order.all_chains:
+            record |= {"count": found and found.count, "chains": found and found.chains}
+        if self._order.stats:
+            record["stats"] = [stats.to_json() for stats in result.stats]
+        return record
+
+    def _filed(self, certificate: "Certificate | Cause") -> Record:
+        assert self._folder
+        try:
+            if not isinstance(certificate, Cause):
+                return {"certificate": str(self._folder.write(certificate))}
+        except OSError as error:
+            certificate = Cause("certificate-unwritable", detail=error.strerror)
+        assert isinstance(certificate, Cause)
+        return {"certificate": None, "certificate_cause": certificate.to_json()}
+
+    def renewed(self, solution: Solution, stale: Record | None) -> Record:
+        """A verdict that was only solved again for its extras is not lost if time runs out."""
+        record = self.record(solution)
+        if (
+            stale
+            and stale.get("verdict") not in _OPEN_VERDICTS
+            and record.get("verdict") in _OPEN_VERDICTS[1:]
+        ):
+            return (
+                stale | self._filed(Cause("no-proof", why=Cause("out-of-time")))
+                if self._folder
+                else stale
+            )
+        return record
+
+    def stamps(self, entry: Entry) -> list[str]:
+        """What a stored line must share with this run to stand for its entry."""
+        from chainproof.puzzles.formats.objects import level_to_object
+        from chainproof.puzzles.formats.xsb import under_every_name
+        from chainproof.solver.runtime.journal import stamp
+
+        order = self._order
+        rest = order.engine, order.max_steps, (order.certificates is not None, order.all_chains)
+        if isinstance(entry, LevelError):
+            return [stamp("solve", entry.cause, *rest)]
+        return [stamp("solve", level_to_object(level), *rest) for level in under_every_name(entry)]
+
+    def is_stale(self, record: Record) -> bool:
+        """Whether a fault cut the line short, or it lacks something that this run would add."""
+        if "error" in record:
+            return "internal" in record
+        if _tells_of_a_crash(record) or (self._order.stats and "stats" not in record):
+            return True
+        if not self._folder or record["verdict"] == Verdict.UNKNOWN:
+            return False
+        if record["certificate"]:
+            return not self._folder.holds(record["certificate"])
+        code = record.get("certificate_cause", {}).get("code")
+        return self._folder.was_empty or code == "certificate-unwritable"
 
 
-def solve_on_cluster(
-    order: Order, entries: Iterable[Level | LevelError], address: str, cancel: threading.Event
-) -> Iterator[Outcome]:
-    from chainproof.solver.runtime.cluster import map_on_cluster
-
-    one_core = replace(order, budget=replace(order.budget, jobs=1))
-    return map_on_cluster(partial(solve_entry, one_core), entries, address, cancel)
-
-
-def stamp_of(order: Order, entry: Level | LevelError) -> str:
-    """What a stored result must share with this run to stand for its entry."""
-    from chainproof.puzzles.formats.objects import level_to_object
-    from chainproof.solver.runtime.journal import stamp
-
-    question: Any = entry.cause if isinstance(entry, LevelError) else level_to_object(entry)
-    extras = order.certificate, order.all_chains
-    return stamp("solve", question, order.engine, order.budget.max_steps, extras)
+def _tells_of_a_crash(record: Record) -> bool:
+    if record["verdict"] not in _OPEN_VERDICTS:
+        return False
+    if (cause := record.get("cause")) is None:  # chainproof 0.1 stored only the sentence.
+        return "crashed" in record["reason"]
+    return any(part["code"] == "crashed" for part in [cause, *cause.get("also", ())])

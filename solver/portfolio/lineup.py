@@ -1,62 +1,79 @@
-"""Which techniques each engine runs."""
+"""Every technique, and the line-ups in which it runs."""
 
 from dataclasses import replace
 
 from chainproof.puzzles.level import Level
-from chainproof.solver.core.technique import Engine, Member
+from chainproof.solver.core.technique import Engine, Role, Technique
 
-_HERE = "chainproof.solver.provers"
-_ENGINES = "chainproof.solver.engines"
-SEARCH = Member("search", f"{_ENGINES}.search:search", share=2)
-SWEEP = Member("sweep", f"{_ENGINES}.sweep.rounds:sweep", share=5)
-BEST_FIRST = Member("best-first", f"{_ENGINES}.best_first:best_first", share=0.7)
-SAT = Member("sat", f"{_ENGINES}.sat_cases:deepen_by_cases", share=4)
-SMT = Member("smt", f"{_ENGINES}.smt:deepen", share=4)
+_ENGINE, _PROVER, _BOUNDER = Role.ENGINE, Role.PROVER, Role.BOUNDER
+
+# A name, a function in `solver/`, a role, and (share of a core, seconds of delay) in each line-up.
+# Beside the engines' own line-ups, "wide" changes that of "auto" for large levels, and "proof"
+# proves a verdict again for its certificate. Counting is the first prover, as its reasons are
+# plainer and it soon ends. The automata go on for long, and take a quarter of a core together.
+# The one long call of "drat" cannot take turns, so its share gets it a core of its own.
+# fmt: off
+_TABLE: tuple[tuple[str, str, Role, dict[str, tuple[float, float]]], ...] = (
+    ("sat", "engines.sat_cases:deepen_by_cases", _ENGINE,
+        {"auto": (0.7, 1), "wide": (4, 0), "sat": (4, 0)}),
+    ("sweep", "engines.sweep.rounds:sweep", _ENGINE,
+        {"auto": (5, 0), "wide": (4, 0), "sweep": (1, 0)}),
+    ("search", "engines.search:search", _ENGINE,
+        {"auto": (2, 0), "wide": (0.3, 0), "search": (1, 0), "proof": (2, 0)}),
+    ("best-first", "engines.best_first:best_first", _ENGINE,
+        {"auto": (0.7, 0)}),
+    ("smt", "engines.smt:deepen", _ENGINE,
+        {"smt": (4, 0)}),
+    ("invariant", "provers.invariant:prove", _PROVER, {}),
+    ("counting", "provers.counting.programs:prove", _PROVER,
+        {"auto": (0.4, 0.02), "smt": (0.4, 0.3), "proof": (0.4, 0.02)}),
+    ("automaton", "provers.automata.synthesis:prove", _PROVER,
+        {"auto": (0.4, 0.2), "sat": (0.4, 0.5), "proof": (0.4, 0.2)}),
+    ("completion", "provers.automata.completion:prove", _PROVER,
+        {"auto": (0.5, 0.5), "proof": (0.5, 0.5)}),
+    ("refinement", "provers.automata.refinement:prove", _PROVER,
+        {"auto": (0.15, 1), "proof": (0.15, 1)}),
+    ("normal-forms", "provers.knuth_bendix:prove", _PROVER,
+        {"auto": (0.1, 1), "proof": (0.1, 1)}),
+    ("length-bound", "provers.termination:prove", _PROVER,
+        {"auto": (0.05, 0.5), "sat": (0.05, 1), "smt": (0.05, 0.5)}),
+    ("counting-bound", "provers.counting.programs:bound", _BOUNDER,
+        {"auto": (0.1, 0.5), "smt": (0.1, 0.5), "proof": (0.1, 0.5)}),
+    ("distances", "engines.sweep.evidence:refute", _BOUNDER,
+        {"proof": (2, 0)}),
+    ("drat", "engines.certified_sat:refute", _BOUNDER,
+        {"proof": (1000, 0)}),
+)
+# fmt: on
+TECHNIQUES = {
+    name: Technique(name, f"chainproof.solver.{path}", role) for name, path, role, _ in _TABLE
+}
+
+# Most levels take less than starting a worker. These need no back end, so they get a few turns
+# first, one after the other, in the caller's process.
+_OPENINGS = {
+    "auto": ("invariant", "search"),
+    "proof": ("invariant", "search"),
+    "search": ("search",),
+}
 
 # With so many moves to choose from, search drowns within a few layers and the sweep's automaton is
 # slow to build, while a formula only grows in proportion.
 _WIDE_LETTERS, _WIDE_RULES = 300, 100
 
 
-def _prover(name: str, module: str, share: float, delay: float) -> Member:
-    return Member(name, f"{_HERE}.{module}:prove", share, delay, only_without_chain=True)
+def opening(name: str) -> list[Technique]:
+    return [TECHNIQUES[technique] for technique in _OPENINGS.get(name, ())]
 
 
-# Pure Python and done within milliseconds: `auto` runs these first, in the caller's process.
-QUICK_PROVERS: tuple[Member, ...] = (_prover("invariant", "invariant", 1, 0),)
-
-# Counting goes first, as its reasons are plainer, and it soon ends. The three that go on for long
-# take about a quarter of a core together.
-_COUNTING = _prover("counting", "counting.programs", share=0.4, delay=0.02)
-_AUTOMATON = _prover("automaton", "automata.synthesis", share=0.4, delay=0.2)
-_COMPLETION = _prover("completion", "automata.completion", share=0.5, delay=0.5)
-_REFINEMENT = _prover("refinement", "automata.refinement", share=0.15, delay=1)
-_NORMAL_FORMS = _prover("normal-forms", "knuth_bendix", share=0.1, delay=1)
-_LENGTH_BOUND = _prover("length-bound", "termination", share=0.05, delay=0.5)
-_COUNTING_BOUND = Member("counting", f"{_HERE}.counting.programs:bound", share=0.1, delay=0.5)
-
-PROVERS: dict[Engine, tuple[Member, ...]] = {
-    Engine.AUTO: (
-        _COUNTING,
-        _AUTOMATON,
-        _COMPLETION,
-        _REFINEMENT,
-        _NORMAL_FORMS,
-        _LENGTH_BOUND,
-        _COUNTING_BOUND,
-    ),
-    Engine.SAT: (replace(_AUTOMATON, delay=0.5), replace(_LENGTH_BOUND, delay=1)),
-    Engine.SMT: (replace(_COUNTING, delay=0.3), _LENGTH_BOUND, _COUNTING_BOUND),
-}
-
-
-def members_for(level: Level, engine: Engine) -> tuple[Member, ...]:
-    if engine is Engine.SEARCH:
-        return (SEARCH,)
-    if engine is not Engine.AUTO:
-        return (SAT if engine is Engine.SAT else SMT, *PROVERS[engine])
-    if max(len(level.start), len(level.goal)) > _WIDE_LETTERS or len(level.rules) > _WIDE_RULES:
-        finders = SAT, replace(SWEEP, share=4), BEST_FIRST, replace(SEARCH, share=0.3)
-    else:
-        finders = SWEEP, SEARCH, BEST_FIRST, replace(SAT, share=0.7, delay=1)
-    return (*finders, *PROVERS[engine])
+def lineup(name: str, level: Level) -> list[Technique]:
+    """The techniques that race in worker processes, those with the largest shares first."""
+    is_wide = name == Engine.AUTO and (
+        max(len(level.start), len(level.goal)) > _WIDE_LETTERS or len(level.rules) > _WIDE_RULES
+    )
+    chosen = []
+    for technique, _, _, places in _TABLE:
+        if name in places:
+            share, delay = places.get("wide", places[name]) if is_wide else places[name]
+            chosen.append(replace(TECHNIQUES[technique], share=share, delay=delay))
+    return sorted(chosen, key=lambda technique: -technique.share)

@@ -1,110 +1,216 @@
-"""Runs techniques in worker processes, passes their findings around, and keeps the budget."""
+"""One level's race: runs techniques here and in workers, shares their findings, keeps the books."""
 
+import logging
+import math
 import queue
-import threading
 import time
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TYPE_CHECKING
 
-from chainproof.solver.core.findings import GaveUp, InternalFault, Knowledge, LowerBound, Unsolvable
-from chainproof.solver.core.technique import Member
-from chainproof.solver.runtime.worker import Done, Job, News
+from chainproof.puzzles.causes import Cause
+from chainproof.solver.core.budget import Budget
+from chainproof.solver.core.findings import (
+    Chain,
+    Finding,
+    GaveUp,
+    Knowledge,
+    LowerBound,
+    Task,
+    UpperBound,
+)
+from chainproof.solver.core.result import Result, conclude
+from chainproof.solver.core.technique import Outcome, Role, Stats, Technique
+from chainproof.solver.portfolio.scheduler import Turn, take_turns
+
+if TYPE_CHECKING:
+    from chainproof.solver.runtime.pool import Mailbox, Worker
+    from chainproof.solver.runtime.worker import Link
 
 _POLL_SECONDS = 0.02
 _TURNS_IN_PROCESS = 12
 
-
-@dataclass(frozen=True, slots=True)
-class Watch:
-    """When a run must stop, and who hears of its progress."""
-
-    deadline: float  # On the `time.monotonic` clock.
-    cancel: threading.Event | None = None
-    on_progress: Callable[[Knowledge], None] | None = None
-
-    def cause_to_stop(self) -> str | None:
-        if self.cancel and self.cancel.is_set():
-            return "interrupted"
-        return "time ran out" if time.monotonic() >= self.deadline else None
-
-    def report(self, known: Knowledge) -> None:
-        if self.on_progress:
-            self.on_progress(known)
+Progress = Callable[[Knowledge], None]
+log = logging.getLogger(__name__)
 
 
-def run_briefly(member: Member, known: Knowledge, watch: Watch) -> None:
-    """Give a member a few turns in this process: most levels take less than starting a worker."""
-    turns = _TURNS_IN_PROCESS
-    for finding in () if known.settled else member.load()(known.task, known):
-        if finding is None:
-            turns -= 1
-        elif known.add(finding, member.name):
-            watch.report(known)
-        if known.settled or not turns or watch.cause_to_stop():
-            return
+@dataclass(slots=True)
+class _Lane:
+    """The techniques of one worker."""
+
+    techniques: list[Technique]
+    running: str | None = None
+    heard: float = field(default_factory=time.perf_counter)
 
 
-def run_portfolio(
-    members: Sequence[Member], known: Knowledge, watch: Watch, cores: int, memory: int
-) -> None:
-    """Add to `known` until it is settled, the members are done, or the budget ends."""
-    from chainproof.solver.runtime.process import Died, Reports, Worker, hire, release
+class Race:
+    """`budget` must have been started."""
 
-    reports: Reports = queue.SimpleQueue()
-    busy: list[Worker] = []
-    lanes = share_out(members, cores)
-    try:
-        for lane in lanes:
-            busy.append(hire())
-            busy[-1].begin(Job(known.task, lane, _news_so_far(known), memory), reports)
-        while busy and not known.settled:
-            if cause := watch.cause_to_stop():
-                known.add(GaveUp(cause), "")
-                return
-            if sum(worker.memory() for worker in busy) > memory:
-                largest = max(busy, key=Worker.memory)
-                busy.remove(largest)
-                largest.kill()
-                known.add(GaveUp(f"memory ran out ({memory / 2**20:,.0f} MiB)"), "")
-            try:
-                sender, message = reports.get(timeout=_POLL_SECONDS)
-            except queue.Empty:
-                continue
-            if isinstance(message, InternalFault):
-                raise message
-            if isinstance(message, News) and known.add(message.finding, message.by):
-                watch.report(known)
-                for worker in busy:
-                    if worker is not sender:
-                        worker.tell(_without_evidence(message))
-            elif isinstance(message, Done) and sender in busy:
-                busy.remove(sender)
-                release([sender])
-            elif isinstance(message, Died) and sender in busy:
-                busy.remove(sender)
-                sender.kill()
-                known.add(GaveUp(message.cause), "")
-    finally:
-        release(busy)
+    def __init__(self, task: Task, budget: Budget, on_progress: Progress | None = None) -> None:
+        self.known, self._budget, self._on_progress = Knowledge(task), budget, on_progress
+        self._stats: dict[str, Stats] = {}
+        self._lanes: dict[Worker, _Lane] = {}
+
+    def result(self, engine: str) -> Result:
+        return conclude(self.known, engine, self._budget.seconds_spent, [*self._stats.values()])
+
+    def run_here(self, techniques: Iterable[Technique], turns: int = _TURNS_IN_PROCESS) -> None:
+        """Give each a few turns in this process. Only pure Python can be trusted to pause."""
+        for technique in self._entered(techniques):
+            left = turns
+            for turn in take_turns([technique], self.known, self._budget, turn_seconds=0):
+                if turn:
+                    self._record(turn)
+                elif not (left := left - 1) or self._budget.ended:
+                    break
+
+    def run_in_workers(self, techniques: Iterable[Technique], at_most: float = math.inf) -> None:
+        """Go on until the task is settled, the techniques are done, or the seconds are spent."""
+        techniques = self._entered(techniques)
+        budget = self._budget.start(at_most=at_most)
+        if techniques and not budget.ended:
+            self._supervise(techniques, budget)
+        if not self.known.settled and (cause := self._budget.ended):
+            self.known.add(GaveUp(cause))
+
+    def _entered(self, techniques: Iterable[Technique]) -> list[Technique]:
+        """Those that have work to do. The others are only listed."""
+        listed = [(t, self._stats.setdefault(t.name, Stats(t.name))) for t in techniques]
+        able = [technique for technique, stats in listed if stats.outcome is not Outcome.CRASHED]
+        return [] if self.known.settled else able
+
+    def _supervise(self, techniques: list[Technique], budget: Budget) -> None:
+        from chainproof.solver.runtime.pool import release
+
+        mailbox: Mailbox = queue.SimpleQueue()
+        try:
+            for lane in share_out(techniques, budget.cores):
+                self._hire(lane, mailbox)
+            while self._lanes and not self.known.settled and not budget.ended:
+                if sum(worker.memory() for worker in self._lanes) > budget.memory:
+                    largest = max(self._lanes, key=lambda worker: worker.memory())
+                    self._close(largest)
+                    largest.kill()
+                    self.known.add(GaveUp(Cause("out-of-memory", limit=budget.memory)))
+                try:
+                    sender, message = mailbox.get(timeout=_POLL_SECONDS)
+                except queue.Empty:
+                    continue
+                if sender in self._lanes:
+                    self._receive(sender, message, mailbox)
+        finally:
+            workers = list(self._lanes)
+            for worker in workers:
+                self._close(worker)
+            release(workers)
+
+    def _hire(self, techniques: list[Technique], mailbox: "Mailbox") -> None:
+        from chainproof.solver.runtime.pool import hire
+        from chainproof.solver.runtime.worker import Job
+
+        known, memory = self.known, self._budget.memory
+        news = [_for_others(Turn(known.bound_by, finding=known.bound))]
+        news += [Turn(known.chain_by, finding=known.chain)] if known.chain else []
+        job = Job(partial(_run_lane, known.task, techniques, news, memory), memory)
+        self._lanes[hire(job, mailbox)] = _Lane(techniques)
+
+    def _receive(self, sender: "Worker", message: object, mailbox: "Mailbox") -> None:
+        from chainproof.solver.runtime.pool import Died, release
+        from chainproof.solver.runtime.worker import Done
+
+        lane = self._lanes[sender]
+        if isinstance(message, Turn):
+            lane.running, lane.heard = message.technique, time.perf_counter()
+            if self._record(message) and isinstance(message.finding, Chain | LowerBound):
+                for worker in self._lanes.keys() - {sender}:
+                    worker.tell(_for_others(message))
+        elif isinstance(message, Done):
+            self._close(sender)
+            release([sender])
+            if message.error:
+                raise message.error
+        elif isinstance(message, Died):
+            self._close(sender)
+            # The technique whose turn it was is to blame, and the others begin again without it.
+            for name in [lane.running] if lane.running else [t.name for t in lane.techniques]:
+                cause = Cause("crashed", technique=name, detail=message.detail)
+                self._record(Turn(name, finding=GaveUp(cause), outcome=Outcome.CRASHED))
+            unfinished = Outcome.NOT_RUN, Outcome.STOPPED
+            if rest := [t for t in lane.techniques if self._stats[t.name].outcome in unfinished]:
+                self._hire(rest, mailbox)
+
+    def _close(self, worker: "Worker") -> None:
+        lane = self._lanes.pop(worker)
+        if lane.running:
+            self._stats[lane.running].seconds += time.perf_counter() - lane.heard
+
+    def _record(self, turn: Turn) -> bool:
+        """Enter a report in the books, and say whether its finding is news."""
+        stats, finding, name = self._stats[turn.technique], turn.finding, self.known.task.level.name
+        stats.outcome = turn.outcome
+        stats.seconds += turn.seconds
+        stats.counters |= turn.counters
+        if isinstance(finding, LowerBound) and finding.steps > (stats.lower_bound or 0):
+            stats.lower_bound, stats.bounds[finding.steps] = finding.steps, stats.seconds
+        if isinstance(finding, GaveUp):
+            stats.cause = finding.cause
+        if not finding or not self.known.add(finding, turn.technique):
+            return False
+        if turn.outcome is Outcome.CRASHED:
+            log.warning("%s: %s", name, stats.cause)
+        elif log.isEnabledFor(logging.INFO):
+            log.info("%s: %s: %s", name, turn.technique, _describe(finding))
+        if self._on_progress:
+            self._on_progress(self.known)
+        return True
 
 
-def share_out(members: Sequence[Member], cores: int) -> list[tuple[Member, ...]]:
-    """Split the members over at most `cores` lanes of about equal total share.
+def share_out(techniques: Sequence[Technique], cores: int) -> list[list[Technique]]:
+    """Split the techniques over at most `cores` lanes of about equal total share.
 
-    Provers are dealt separately, as they all leave when a chain is found.
+    Provers are dealt last, as they all leave when a chain is found.
     """
-    lanes: list[list[Member]] = [[] for _ in range(min(cores, len(members)))]
-    for member in sorted(members, key=lambda m: (m.only_without_chain, -m.share)):
-        min(lanes, key=lambda lane: sum(m.share for m in lane)).append(member)
-    return [tuple(sorted(lane, key=members.index)) for lane in lanes]
+    lanes: list[list[Technique]] = [[] for _ in range(min(cores, len(techniques)))]
+    for technique in sorted(techniques, key=lambda t: (t.role is Role.PROVER, -t.share)):
+        min(lanes, key=lambda lane: sum(t.share for t in lane)).append(technique)
+    return lanes
 
 
-def _news_so_far(known: Knowledge) -> tuple[News, ...]:
-    bound = News(known.bound_by, LowerBound(known.lower_bound))
-    return (bound, News(known.chain_by, known.chain)) if known.chain else (bound,)
+def _run_lane(
+    task: Task, techniques: list[Technique], news: list[Turn], memory: int, link: "Link"
+) -> None:
+    """A worker's job. Its parent keeps the time."""
+    known = Knowledge(task)
+    turns = take_turns(techniques, known, Budget(math.inf, 1, memory))
+    while True:
+        while not link.inbox.empty():
+            news.append(link.inbox.get())
+        for turn in news:
+            if not isinstance(turn, Turn):
+                return
+            if turn.finding:
+                known.add(turn.finding, turn.technique)
+        try:
+            own = next(turns)
+        except StopIteration:
+            return
+        if own:
+            link.send(own)
+        news = [own] if own else []
 
 
-def _without_evidence(news: News) -> News:
-    if isinstance(news.finding, LowerBound | Unsolvable):
-        return News(news.by, replace(news.finding, evidence=None))
-    return news
+def _for_others(turn: Turn) -> Turn:
+    """Evidence may be large, and is of no use to another technique."""
+    bare = LowerBound(turn.finding.steps) if isinstance(turn.finding, LowerBound) else turn.finding
+    return Turn(turn.technique, finding=bare)
+
+
+def _describe(finding: Finding) -> str:
+    if isinstance(finding, Chain):
+        return f"found a chain of length {len(finding.moves)}"
+    if isinstance(finding, LowerBound):
+        return Cause("no-shorter-chain", steps=finding.steps)
+    if isinstance(finding, UpperBound):
+        return f"no shortest chain is longer than {finding.steps}"
+    return finding.cause

@@ -1,40 +1,129 @@
-"""Several techniques taking turns on one core."""
+"""Several techniques take turns on one core, and their evidence is checked before it counts."""
 
 import time
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 
-from chainproof.solver.core.findings import Finding, Findings, GaveUp, InternalFault, Knowledge
-from chainproof.solver.core.technique import Member
+from chainproof.puzzles.causes import Cause
+from chainproof.solver.core.budget import Budget, OutOfBudget
+from chainproof.solver.core.findings import (
+    Finding,
+    GaveUp,
+    InternalFault,
+    Knowledge,
+    LowerBound,
+    Unsolvable,
+    UpperBound,
+)
+from chainproof.solver.core.technique import Outcome, Role, Technique
+
+_TURN_SECONDS = 0.02  # A technique that pauses sooner goes on, so that there are few reports.
+_SECONDS_TO_CHECK_AN_ENGINE = 0.5
 
 
-def take_turns(members: Sequence[Member], known: Knowledge) -> Iterator[tuple[str, Finding | None]]:
-    """Give each turn to the member that is furthest below its share, and yield what it says."""
-    running = {member: _guarded(member, known) for member in members}
-    total_share = sum(member.share for member in members)
-    charged = {member: member.delay / total_share for member in members}
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """What a technique did since its last report."""
+
+    technique: str
+    seconds: float = 0.0
+    counters: dict[str, int] = field(default_factory=dict)
+    finding: Finding | None = None
+    outcome: Outcome = Outcome.STOPPED  # If nothing more is heard of it.
+
+
+def take_turns(
+    techniques: Sequence[Technique],
+    known: Knowledge,
+    budget: Budget,
+    turn_seconds: float = _TURN_SECONDS,
+) -> Iterator[Turn | None]:
+    """Give each turn to the technique that is furthest below its share.
+
+    Yields a report as one takes over and after each turn, and None at every pause. The caller
+    adds the findings to `known`.
+    """
+    counters = {technique: Counter[str]() for technique in techniques}
+    running = {t: _guarded(t, known, counters[t], budget) for t in techniques}
+    total_share = sum(technique.share for technique in techniques)
+    spent, last = dict.fromkeys(techniques, 0.0), None
     while running and not known.settled:
-        member = min(running, key=charged.__getitem__)
-        began = time.perf_counter()
-        try:
-            if member.only_without_chain and known.chain:
-                raise StopIteration
-            finding = next(running[member])
-        except StopIteration:
-            del running[member]
+        technique = min(running, key=lambda t: t.delay / total_share + spent[t] / t.share)
+        if technique.role is Role.PROVER and known.chain:
+            del running[technique]
             continue
-        charged[member] += (time.perf_counter() - began) / member.share
-        yield member.name, finding
+        if technique is not last:
+            yield Turn((last := technique).name)
+        began, finding, outcome = time.perf_counter(), None, Outcome.STOPPED
+        for finding, outcome in running[technique]:  # noqa: B007 (the last pair is reported)
+            if finding or time.perf_counter() - began >= turn_seconds:
+                break
+            yield None
+        else:
+            outcome = Outcome.FINISHED
+        seconds = time.perf_counter() - began
+        spent[technique] += seconds
+        yield Turn(technique.name, seconds, dict(counters[technique]), finding, outcome)
+        if outcome is not Outcome.STOPPED or spent[technique] >= technique.most_seconds:
+            del running[technique]
+        elif not finding:
+            yield None
 
 
-def _guarded(member: Member, known: Knowledge) -> Findings:
-    """The member's findings. If it fails, the others go on without it."""
+def _guarded(
+    technique: Technique, known: Knowledge, counters: Counter[str], budget: Budget
+) -> Iterator[tuple[Finding | None, Outcome]]:
+    """The technique's findings, once checked. If it fails, the others go on without it."""
+    name = technique.name
     try:
-        yield from member.load()(known.task, known)
+        for finding in technique.load()(replace(known.task, counters=counters), known):
+            counters["turns"] += 1
+            if rejection := _rejection(finding, technique.role, known, budget):
+                cause = Cause("evidence-rejected", technique=name, detail=rejection)
+                yield GaveUp(cause), Outcome.CRASHED
+                return
+            yield finding, Outcome.STOPPED
         return
     except InternalFault:
         raise
+    except OutOfBudget as stop:
+        cause, outcome = budget.ended or stop.cause, Outcome.FINISHED
     except MemoryError:
-        cause = f"{member.name} ran out of memory"
+        cause, outcome = Cause("too-large", technique=name), Outcome.FINISHED
     except Exception as error:
-        cause = f"{member.name} crashed: {type(error).__name__}: {error}"
-    yield GaveUp(cause)
+        detail = f"{type(error).__name__}: {error}"
+        cause, outcome = Cause("crashed", technique=name, detail=detail), Outcome.CRASHED
+    yield GaveUp(cause), outcome  # Out here, where the technique's memory has been freed.
+
+
+def _rejection(finding: Finding | None, role: Role, known: Knowledge, budget: Budget) -> str | None:
+    """Why the checker does not accept a bound or a refutation; None if it may count.
+
+    An engine's word counts without evidence, or with more than can be checked at once: asking for
+    a certificate must not cost the verdict. Chains are replayed by `Knowledge`.
+    """
+    if not isinstance(finding, LowerBound | UpperBound | Unsolvable):
+        return None
+    if role is Role.ENGINE and not (isinstance(finding, Unsolvable) and finding.evidence):
+        return None
+    from chainproof.puzzles.checker import length_bound
+    from chainproof.puzzles.checker.base import Meter, Rejected
+    from chainproof.puzzles.checker.certificate import check_evidence
+
+    level = known.task.level
+    if role is Role.ENGINE:
+        budget = budget.start(at_most=_SECONDS_TO_CHECK_AN_ENGINE)
+    try:
+        if isinstance(finding, UpperBound):
+            enough = length_bound.check(level, finding.evidence) <= finding.steps
+        else:
+            proved = check_evidence(level, finding.evidence, Meter(budget.guard()))
+            enough = proved is None or (isinstance(finding, LowerBound) and proved >= finding.steps)
+    except Rejected as rejection:
+        return str(rejection)
+    except OutOfBudget:
+        if role is Role.ENGINE:
+            return None
+        raise
+    return None if enough else "it shows less than is claimed"

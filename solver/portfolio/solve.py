@@ -1,18 +1,17 @@
 """Solving one level within a budget."""
 
-import threading
-import time
-from collections.abc import Callable
+import logging
+from collections.abc import Sequence
 
 from chainproof.puzzles.level import Level
 from chainproof.solver.core.budget import Budget
-from chainproof.solver.core.findings import Chain, GaveUp, Knowledge, Task
-from chainproof.solver.core.result import Result, conclude
-from chainproof.solver.core.technique import Engine
-from chainproof.solver.portfolio.lineup import QUICK_PROVERS, SEARCH, members_for
-from chainproof.solver.portfolio.race import Watch, run_briefly, run_portfolio
+from chainproof.solver.core.findings import Chain, Task
+from chainproof.solver.core.result import Result
+from chainproof.solver.core.technique import Engine, Technique
+from chainproof.solver.portfolio.lineup import lineup, opening
+from chainproof.solver.portfolio.race import Progress, Race
 
-_MEMBERS_IN_PROCESS = {Engine.AUTO: (*QUICK_PROVERS, SEARCH), Engine.SEARCH: (SEARCH,)}
+log = logging.getLogger(__name__)
 
 
 def solve_level(
@@ -20,21 +19,19 @@ def solve_level(
     budget: Budget,
     engine: Engine = Engine.AUTO,
     *,
+    max_steps: int | None = None,
     wants_evidence: bool = False,
-    cancel: threading.Event | None = None,
-    on_progress: Callable[[Knowledge], None] | None = None,
+    on_progress: Progress | None = None,
+    techniques: Sequence[Technique] | None = None,
 ) -> Result:
-    """What can be proved about `level`. Setting `cancel` ends it early, like a timeout."""
-    began = time.monotonic()
-    watch = Watch(began + budget.timeout, cancel, on_progress)
-    known = Knowledge(Task(level, budget.max_steps, budget.memory // 2, wants_evidence))
+    """What can be proved about `level`, by `engine` or else by just these `techniques`."""
+    budget = budget.start()
+    race = Race(Task(level, max_steps, budget.memory // 2, wants_evidence), budget, on_progress)
     if level.start == level.goal:
-        known.add(Chain(()), engine.value)
-    for member in _MEMBERS_IN_PROCESS.get(engine, ()):
-        run_briefly(member, known, watch)
-    if not known.settled:
-        if cause := watch.cause_to_stop():
-            known.add(GaveUp(cause), "")
-        else:
-            run_portfolio(members_for(level, engine), known, watch, budget.cores, budget.memory)
-    return conclude(known, engine.value, time.monotonic() - began)
+        race.known.add(Chain(()), engine.value)
+    if techniques is None:
+        race.run_here(opening(engine))
+    race.run_in_workers(lineup(engine, level) if techniques is None else techniques)
+    result = race.result(engine.value)
+    log.info("%s: %s after %.3f s", level.name, result.verdict, result.seconds)
+    return result

@@ -1,7 +1,6 @@
 """Writes certificates into a folder: atomically, and never over another level's file."""
 
 import hashlib
-import json
 import os
 import re
 import threading
@@ -14,10 +13,9 @@ from pathlib import Path
 from typing import Any
 
 from chainproof.puzzles.checker.certificate import checksum
+from chainproof.puzzles.escaping import file_stem, to_json
 from chainproof.solver.portfolio.certify import Certificate, drat_part
 
-_MAX_STEM_BYTES = 160  # File systems allow 255, and suffixes need room.
-_DEVICE = re.compile(r"(con|prn|aux|nul|com\w|lpt\w)(\.|$)", re.IGNORECASE)
 _PROOF_FILE = re.compile(r"(.*)\.[0-9a-f]{16}\.drat")
 
 
@@ -29,6 +27,7 @@ class CertificateFolder:
         self.path.mkdir(parents=True, exist_ok=True)
         self._lock = threading.Lock()
         names = os.listdir(self.path)
+        self.was_empty = not any(name.endswith(".json") for name in names)
         self._spellings = {_folded(name): name for name in names}
         self._proofs: defaultdict[str, set[str]] = defaultdict(set)
         for found in filter(None, map(_PROOF_FILE.fullmatch, names)):
@@ -51,6 +50,10 @@ class CertificateFolder:
                 if self._store(data, stem, replacing):
                     return path
         raise AssertionError("the stems never run out")
+
+    def holds(self, file: str) -> bool:
+        """Whether a path that `write` once gave, perhaps for another folder, names a file here."""
+        return Path(file).is_file() and Path(file).parent.samefile(self.path)
 
     def _store(self, data: dict[str, Any], stem: str, replacing: bool) -> bool:
         """The proof goes first, under a name of its own, so a reader always sees a whole pair."""
@@ -75,21 +78,6 @@ class CertificateFolder:
         return True
 
 
-def file_stem(name: str) -> str:
-    """`name` as a file name that is safe everywhere. Other signs than `-_.` become %XX."""
-    stem = ""
-    for index, letter in enumerate(name):
-        safe = letter.isalnum() or letter in "-_."
-        if index == 0 and (letter in "-." or _DEVICE.match(name)):
-            safe = False
-        if not safe:
-            letter = "".join(f"%{byte:02X}" for byte in letter.encode("utf-8", "surrogatepass"))
-        if len((stem + letter).encode()) > _MAX_STEM_BYTES:
-            break
-        stem += letter
-    return stem or "%"
-
-
 def _stems(name: str, opening: bytes) -> Iterator[str]:
     stem = file_stem(name)
     yield stem
@@ -102,12 +90,9 @@ def _folded(name: str) -> str:
 
 
 def _dump(data: dict[str, Any]) -> bytes:
-    """One key a line. A lone surrogate becomes the escape that JSON has for it."""
-    lines = [
-        f' "{key}": {json.dumps(value, ensure_ascii=False, separators=(",", ":"))}'
-        for key, value in data.items()
-    ]
-    return ("{\n" + ",\n".join(lines) + "\n}\n").encode("utf-8", "backslashreplace")
+    """One key a line."""
+    lines = [f' "{key}": {to_json(value, separators=(",", ":"))}' for key, value in data.items()]
+    return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
 
 
 def _begins_with(path: Path, opening: bytes) -> bool:

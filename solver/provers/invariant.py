@@ -10,9 +10,12 @@ from dataclasses import dataclass, field
 from math import gcd
 
 from chainproof.encodings.relaxation import Relaxation, relaxations
+from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.level import Kind
-from chainproof.solver.core.findings import Evidence, Findings, Knowledge, Task, Unsolvable
-from chainproof.solver.provers.reasons import drift_reason, number_of, remainder_reason, strings
+from chainproof.puzzles.notation import format_string
+from chainproof.solver.core.findings import Evidence, Knowledge, Task, Unsolvable
+from chainproof.solver.core.technique import Findings
+from chainproof.solver.provers.reasons import drift_cause, number_of, remainder_cause, strings
 from chainproof.solver.provers.remainders import remainders
 
 _LENGTH = ""  # Stands for all letters together.
@@ -25,6 +28,7 @@ def prove(task: Task, known: Knowledge) -> Findings:
         return
     relaxed = next(relaxations(task.level))
     for reasons in _missing_letters, _counts, _joint_remainders, _ends:
+        task.counters["passes"] += 1
         if found := next(reasons(relaxed), None):
             yield found
             return
@@ -51,10 +55,8 @@ def _missing_letters(relaxed: Relaxation) -> Iterator[Unsolvable]:
         if relaxed.names[letter] not in present:
             rows = [[int(name not in present) for name in _columns(relaxed)]]
             rows.append([1] * len(rows[0]))
-            reason = (
-                f"the goal needs {strings([letter])}, which the start lacks and no move can make"
-            )
-            yield Unsolvable(reason, _automaton(relaxed, rows, accepting=0))
+            cause = Cause("missing-letter", letter=format_string(letter))
+            yield Unsolvable(cause, _automaton(relaxed, rows, accepting=0))
 
 
 @dataclass(slots=True)
@@ -88,13 +90,13 @@ def _counts(relaxed: Relaxation) -> Iterator[Unsolvable]:
         counted = relaxed.letters if name == _LENGTH else [name]
         quantity = number_of(relaxed, counted)
         if keeps_remainder:
-            reason = remainder_reason(quantity, count.modulus, have[name], want[name])
+            cause = remainder_cause(quantity, count.modulus, have[name], want[name])
             leaf: Evidence = {"weights": dict.fromkeys(counted, 1), "modulus": count.modulus}
         else:
-            reason = drift_reason(level, quantity, have[name], want[name], count.helpers, room)
+            cause = drift_cause(level, quantity, have[name], want[name], count.helpers, room)
             prices = {f"rule {number}": gain for number, gain in count.helpers.items()}
             leaf = {"weights": dict.fromkeys(counted, 1 if count.gap > 0 else -1), "prices": prices}
-        yield Unsolvable(reason, _weights(relaxed, leaf))
+        yield Unsolvable(cause, _weights(relaxed, leaf))
 
 
 def _joint_remainders(relaxed: Relaxation) -> Iterator[Unsolvable]:
@@ -107,9 +109,9 @@ def _joint_remainders(relaxed: Relaxation) -> Iterator[Unsolvable]:
         if len(set(weights) - {0}) == 1 and gcd(max(weights), modulus) == 1:
             counted = [letter for letter, weight in zip(letters, weights, strict=True) if weight]
             have, want = (sum(map(string.count, counted)) for string in (start, goal))
-            reason = remainder_reason(number_of(relaxed, counted), modulus, have, want)
+            cause = remainder_cause(number_of(relaxed, counted), modulus, have, want)
             leaf = {"weights": dict.fromkeys(counted, 1), "modulus": modulus}
-            yield Unsolvable(reason, _weights(relaxed, leaf))
+            yield Unsolvable(cause, _weights(relaxed, leaf))
 
 
 def _weights(relaxed: Relaxation, leaf: Evidence) -> Evidence:
@@ -140,10 +142,11 @@ def _ends(relaxed: Relaxation) -> Iterator[Unsolvable]:
         inner = [1 if ok else 2 for ok in last]
         rows = [[to if ok else 3 for ok, to in zip(first, inner, strict=True)], inner, inner]
         rows.append([3] * len(good))
-        verb = "starts and ends with" if reverses else "ends in" if end else "starts with"
-        letters = strings((x for x, name in relaxed.names.items() if name in possible), "or")
-        reason = f"every reachable string {verb} {letters}, and the goal does not"
-        yield Unsolvable(reason, _automaton(relaxed, rows, accepting=1))
+        letters = strings(x for x, name in relaxed.names.items() if name in possible)
+        cause = Cause(
+            "wrong-end", end="both" if reverses else "end" if end else "start", letters=letters
+        )
+        yield Unsolvable(cause, _automaton(relaxed, rows, accepting=1))
 
 
 def _letters_at(relaxed: Relaxation, end: int) -> set[str] | None:

@@ -10,8 +10,11 @@ from collections.abc import Generator, Iterator
 from heapq import heappop, heappush
 
 from chainproof.encodings.relaxation import Relaxation, relaxations
-from chainproof.solver.core.findings import Findings, Knowledge, Task, Unsolvable
-from chainproof.solver.provers.reasons import listed, strings
+from chainproof.puzzles.causes import Cause
+from chainproof.puzzles.notation import format_string
+from chainproof.solver.core.findings import Knowledge, Task, Unsolvable
+from chainproof.solver.core.technique import Findings
+from chainproof.solver.provers.reasons import strings
 
 _MOST_STEPS = 120
 _LONGEST_SIDE = 60
@@ -81,33 +84,31 @@ def prove(task: Task, known: Knowledge) -> Findings:
     if relaxed.size > _MOST_LETTERS:
         return
     try:
-        found = yield from _separate(relaxed)
+        found = yield from _separate(relaxed, task)
     except _Diverged:
         return
     if found:
         yield found
 
 
-def _separate(relaxed: Relaxation) -> Generator[None, None, Unsolvable | None]:
+def _separate(relaxed: Relaxation, task: Task) -> Generator[None, None, Unsolvable | None]:
     completion = _Completion()
     for rewrite in relaxed.rewrites:
         completion.equate(rewrite.left, rewrite.right)
     for _ in completion.complete():
+        task.counters["rules"] = len(completion.steps)
         # Strings that simplify alike now always will, so there is nothing to finish for.
         if completion.simplify(relaxed.goal) in map(completion.simplify, relaxed.starts):
             return None
         yield None
+    task.counters["rules"] = len(completion.steps)
     goal = completion.simplify(relaxed.goal)
     if goal in map(completion.simplify, relaxed.starts):
         return None
     steps = sorted(completion.steps.items())
     evidence = {"kind": "normal-forms", "merged": relaxed.merged, "rules": list(map(list, steps))}
     # Under a reversal or a swap, a reachable string is some image of the start, rewritten.
-    forms = strings(set(map(completion.simplify, relaxed.starts)), "or")
-    rules = listed(f"{strings([left])}→{strings([right])}" for left, right in steps) or "no rules"
-    merged = "with the letters that swaps connect written as one, " if relaxed.merged else ""
-    reason = (
-        f"{merged}simplifying by {rules} as far as possible turns every reachable string "
-        f"into {forms}, but the goal into {strings([goal])}"
-    )
-    return Unsolvable(reason, evidence)
+    forms = strings(set(map(completion.simplify, relaxed.starts)))
+    rules = [f"{format_string(left)}→{format_string(right)}" for left, right in steps]
+    ends = {"starts": forms, "goal": format_string(goal)}
+    return Unsolvable(Cause("normal-forms", merged=relaxed.merged, rules=rules, **ends), evidence)

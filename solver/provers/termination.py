@@ -1,4 +1,4 @@
-"""Bounded exhaustion: no shortest chain exceeds n moves, and the engines have refuted n.
+"""No shortest chain exceeds n moves. Once the engines have refuted n, there is no chain at all.
 
 Limited rules can be used only so often. If letters have weights such that every other rewrite
 loses weight and every swap keeps it, those rewrites can lose no more in all than the start has
@@ -7,15 +7,16 @@ string twice by unlimited reversals and swaps, so a run of them is shorter than 
 """
 
 import math
-import time
 from collections import Counter
 from collections.abc import Generator
 from dataclasses import dataclass
 
+from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.level import Kind, Level
 from chainproof.puzzles.notation import format_string
-from chainproof.solver.core.findings import Findings, Knowledge, Task, Unsolvable
-from chainproof.solver.core.result import counted
+from chainproof.puzzles.turns import swap_classes
+from chainproof.solver.core.findings import Knowledge, Task, UpperBound
+from chainproof.solver.core.technique import Findings
 
 Vector = dict[str, int]  # By letter; letters that swaps connect are counted as one of them.
 
@@ -23,7 +24,6 @@ _TOO_LONG_TO_REFUTE = 2_000
 _WORK_PER_TURN = 20_000
 _MOST_WORK = 1_000_000
 _MOST_ROUNDS = 200
-_NAP_SECONDS = 0.002
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,37 +34,26 @@ class LengthBound:
 
 def prove(task: Task, known: Knowledge) -> Findings:
     bound = yield from find_bound(task.level)
-    if bound is None or bound.moves > _TOO_LONG_TO_REFUTE:
-        return
-    if task.max_steps is not None and task.max_steps < bound.moves:
-        return
-    while known.lower_bound <= bound.moves:
-        if known.chain:
-            return
-        time.sleep(_NAP_SECONDS)  # Alone on a core, a bare yield would spin.
-        yield None
-    evidence = {
-        "kind": "length-bound",
-        "weights": bound.weights,
-        "max_steps": bound.moves,
-        "refutation": known.bound.evidence,  # If there is none, `certify` supplies it.
-    }
-    yield Unsolvable(_reason(task.level, bound), evidence)
+    if bound and bound.moves <= _TOO_LONG_TO_REFUTE:
+        task.counters["most_moves"] = bound.moves
+        evidence = {"kind": "length-bound", "weights": bound.weights, "max_steps": bound.moves}
+        cause = Cause("length-bound", why=_why(task.level, bound.weights), steps=bound.moves)
+        yield UpperBound(bound.moves, cause, evidence)
 
 
 def find_bound(level: Level) -> Generator[None, None, LengthBound | None]:
     """The least bound that a short search for weights finds. Of equal ones, the plainest wins."""
-    budget = _Losses(level)
+    losses = _Losses(level)
     found = []
     for seed in (0, 1, -1):
-        weights = yield from budget.separate(dict.fromkeys(budget.classes.values(), seed))
+        weights = yield from losses.separate(dict.fromkeys(losses.classes.values(), seed))
         if weights is not None:
             found.append(weights)
     if not found:
         return None
-    best = yield from budget.improve(min(found, key=budget.moves))
-    by_letter = {letter: best[name] for letter, name in budget.classes.items() if best[name]}
-    return LengthBound(int(budget.moves(best)), by_letter)
+    best = yield from losses.improve(min(found, key=losses.moves))
+    by_letter = {letter: best[name] for letter, name in losses.classes.items() if best[name]}
+    return LengthBound(int(losses.moves(best)), by_letter)
 
 
 class _Losses:
@@ -72,11 +61,7 @@ class _Losses:
 
     def __init__(self, level: Level) -> None:
         rules = [rule for _, rule in level.usable_rules()]
-        self.classes = {letter: letter for letter in level.letters()}
-        for rule in rules:
-            if rule.kind is Kind.SWAP:
-                old, new = self.classes[rule.left], self.classes[rule.right]
-                self.classes = {x: new if name == old else name for x, name in self.classes.items()}
+        self.classes = swap_classes(level)
         free = [rule for rule in rules if rule.limit is None]
         self.total = self._loss(level.start, level.goal)
         self.limited = [(r.limit, self._loss(r.left, r.right)) for r in rules if r.limit]
@@ -144,17 +129,12 @@ def _dot(counts: Vector, weights: Vector) -> int:
     return sum(count * weights[name] for name, count in counts.items())
 
 
-def _reason(level: Level, bound: LengthBound) -> str:
-    values = set(bound.weights.values())
+def _why(level: Level, weights: Vector) -> Cause:
+    values = set(weights.values())
     if not values:
-        cause = "every rewrite has a limit"
-    elif len(values) == 1 and len(bound.weights) == len(level.letters()):
-        change = "shortens" if max(values) > 0 else "lengthens"
-        cause = f"every rewrite without a limit {change} the string"
-    else:
-        sign = -1 if max(values) < 0 else 1
-        listed = ", ".join(f"{format_string(x)}={sign * w}" for x, w in bound.weights.items())
-        change = "lowers" if sign > 0 else "raises"
-        cause = f"with the weights {listed}, every rewrite without a limit {change} the total"
-    at_most = counted(bound.moves, "move")
-    return f"{cause}, so a shortest chain has at most {at_most}, and no chain is that short"
+        return Cause("all-limited")
+    sign, way = (-1, "raise") if max(values) < 0 else (1, "lower")
+    if len(values) == 1 and len(weights) == len(level.letters()):
+        return Cause("steady-length", way=way)
+    listed = [f"{format_string(letter)}={sign * weight}" for letter, weight in weights.items()]
+    return Cause("steady-weight", weights=listed, way=way)

@@ -1,74 +1,109 @@
-"""Runs a job for each item of a stream on a Dask cluster, and keeps the order."""
+"""Sends jobs to a Dask cluster, once it is known to have this very version of chainproof."""
 
 import logging
-import threading
+import pickle
+import sys
 import uuid
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
-from functools import partial
-from typing import Any, TypeVar
+from contextlib import contextmanager
+from importlib.metadata import version
+from pkgutil import resolve_name
+from typing import Any
 
-from chainproof.puzzles.errors import LevelError
+from chainproof.puzzles.causes import Cause
+from chainproof.puzzles.errors import SetupError, require_extra
+from chainproof.solver.core.budget import Budget
 from chainproof.solver.core.findings import InternalFault
-from chainproof.solver.runtime.extras import require_extra
-from chainproof.solver.runtime.futures import Pending, gather_in_order
+from chainproof.solver.core.machine import machine_memory
 
-Item = TypeVar("Item")
-Outcome = TypeVar("Outcome")
-
+VERSION = version("chainproof")
 _CONNECT_SECONDS = 10
 
+log = logging.getLogger(__name__)
 
-def map_on_cluster(
-    job: Callable[[Item], Outcome], items: Iterable[Item], address: str, cancel: threading.Event
-) -> Iterator[Outcome]:
-    """Like `map_in_order`, on the workers of the Dask scheduler at `address`.
 
-    `job`, the items and the outcomes are pickled: use a module's function or a `partial` of one,
-    and do not give it `cancel`. Each job takes one worker thread, so give it `Budget(jobs=1)`.
-    Dask runs the jobs of a lost worker again. What a job raises is raised here. Once `cancel` is
-    set, the outcomes that are ready still come, up to the first that is not.
+@contextmanager
+def connect(address: str) -> Iterator[Callable[[Callable[[Budget], Any], Budget], Any]]:
+    """A function that submits a job with its budget, and gives its future.
+
+    Each job takes one worker thread. Dask runs the jobs of a lost worker again.
     """
     require_extra("dask", "distributed", "--scheduler")
     from distributed import KilledWorker
 
-    with _connect(address) as client:
-        if not client.nthreads():
-            logging.getLogger("chainproof").warning("The scheduler has no workers yet: waiting.")
+    with _client(address) as client:
 
-        def submit(item: Item) -> Pending[Outcome]:
-            # Bound into one callable, since Dask would take apart an argument's tuples and lists.
-            pending: Pending[Outcome] = client.submit(
-                partial(job, item), key=f"chainproof-{uuid.uuid4().hex}"
-            )
-            return pending
+        def submit(job: Callable[[Budget], Any], budget: Budget) -> Any:
+            sealed = pickle.dumps((_run_on_worker, job, budget))
+
+            # Dask sends a local function whole. So a worker that joins later without chainproof
+            # reports an error, where it would die if the task itself did not unpickle.
+            def unseal(expected: str = VERSION) -> Any:
+                run, *arguments = pickle.loads(sealed)
+                return run(expected, *arguments)
+
+            return client.submit(unseal, key=f"chainproof-{uuid.uuid4().hex}")
 
         try:
-            yield from gather_in_order(submit, items, cancel)
+            _check_versions(client)
+            yield submit
         except KilledWorker as error:
             raise InternalFault("one job ended every Dask worker that tried it") from error
-        except ModuleNotFoundError as error:
-            raise LevelError(f"the cluster lacks a module ({error}). Install it there.") from error
+        except ImportError as error:
+            raise _unfit("a Dask worker", error) from error
         except (CancelledError, OSError, RuntimeError) as error:
             if isinstance(error, RuntimeError) and client.status == "running":
                 raise
-            raise LevelError(f"lost the Dask cluster at {address}.") from error
+            raise SetupError(Cause("cluster-lost", address=address)) from error
 
 
-def _connect(address: str) -> Any:
+def _client(address: str) -> Any:
     import distributed
     from distributed.comm.addressing import resolve_address
 
     # It logs a traceback for each broken connection, and the caller says that in one line.
     for name in ("distributed", "distributed.client"):
         logging.getLogger(name).setLevel(logging.CRITICAL)
-    connect: Callable[..., Any] = distributed.Client
+    client: Callable[..., Any] = distributed.Client
     try:
         # First, since a client that fails on a malformed address hangs as it is collected.
         resolve_address(address)
-        return connect(address, timeout=_CONNECT_SECONDS, set_as_default=False, name="chainproof")
+        return client(address, timeout=_CONNECT_SECONDS, set_as_default=False, name="chainproof")
     except (OSError, ValueError, RuntimeError) as error:
-        raise LevelError(
-            f"no Dask scheduler answers at {address!r} ({error}). "
-            "An address looks like tcp://127.0.0.1:8786."
-        ) from error
+        raise SetupError(Cause("no-scheduler", address=address, detail=str(error))) from error
+
+
+def _check_versions(client: Any) -> None:
+    """Ask with a function of the standard library, which every machine can unpickle."""
+    question = resolve_name, f"{__name__}:VERSION"
+    try:
+        answers = {"the Dask scheduler": client.run_on_scheduler(*question)}
+    except (ImportError, AttributeError) as error:
+        answers = {"the Dask scheduler": error}
+    workers = client.run(*question, on_error="return")
+    answers |= {f"the Dask worker at {address}": found for address, found in workers.items()}
+    for node, found in answers.items():
+        # A worker that is lost just now is Dask's to deal with.
+        if found != VERSION and not isinstance(found, OSError):
+            raise _unfit(node, found)
+    if not workers:
+        log.warning("the scheduler has no workers yet: waiting.")
+
+
+def _unfit(node: str, found: str | Exception, wanted: str = VERSION) -> SetupError:
+    if isinstance(found, str):
+        return SetupError(Cause("cluster-version", node=node, found=found, version=wanted))
+    detail = str(found)
+    return SetupError(Cause("cluster-lacks-chainproof", node=node, version=wanted, detail=detail))
+
+
+def _run_on_worker(expected: str, job: Callable[[Budget], Any], budget: Budget) -> Any:
+    from distributed import get_worker
+
+    worker = get_worker()
+    if expected != VERSION:
+        raise _unfit(f"the Dask worker at {worker.address}", VERSION, expected)
+    # Dask watches only the worker's own memory, and not that of the processes which it starts.
+    allowed = worker.memory_manager.memory_limit or sys.maxsize
+    return job(budget.within(min(allowed, machine_memory()) // worker.state.nthreads))

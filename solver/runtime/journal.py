@@ -4,22 +4,24 @@ Line n is the result of item n, so names may repeat. Each line carries a stamp o
 the settings. A file whose stamps are not this run's is refused, and left as it is.
 """
 
+import contextlib
 import hashlib
 import json
 import os
-import sys
-import threading
+import shutil
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Generic, Self
 
+from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, Place
+from chainproof.puzzles.escaping import to_json
+from chainproof.solver.core.budget import Budget
+from chainproof.solver.runtime.batch import Item, Output
 
-Item = TypeVar("Item")
-Outcome = TypeVar("Outcome")
 Record = dict[str, Any]
 
 STAMP_KEY = "input"
@@ -31,11 +33,7 @@ def stamp(*parts: object) -> str:
 
 
 def to_line(record: Record) -> bytes:
-    line = json.dumps(record, ensure_ascii=False)
-    # Some readers split lines at these as well.
-    for separator in "\x85\u2028\u2029":
-        line = line.replace(separator, f"\\u{ord(separator):04x}")
-    return f"{line}\n".encode(errors="backslashreplace")
+    return f"{to_json(record)}\n".encode()
 
 
 class Journal:
@@ -43,58 +41,65 @@ class Journal:
 
     def __init__(self, path: Path, stamp_key: str = STAMP_KEY) -> None:
         if path.exists() and not path.is_file():
-            raise LevelError("is not a regular file, so no run can resume in it.", Place(str(path)))
+            raise LevelError(Cause("not-a-regular-file"), Place(str(path)))
         self._path, self._stamp_key = path, stamp_key
-        self._file = path.open("a+b")
-        self._file.seek(0)
-        self._lines = self._end = 0  # The lines recalled, and the offset that follows them.
+        self._open()
+        self.lines = self._end = 0  # The lines recalled, and the offset that follows them.
         self._appending = False
-        if sys.platform != "win32":
-            import fcntl
-
-            try:
-                fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                self._file.close()
-                raise LevelError("another run is writing to it.", Place(str(path))) from None
-            except OSError:
-                pass  # Some network file systems have no locks.
+        self._replaced: dict[int, bytes] = {}
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *raised: object) -> None:
-        self._file.close()
+        try:
+            self._rewrite()
+        finally:
+            self._file.close()
 
-    def recall(self, expected: str | None) -> Record | None:
-        """The next line, which must bear the stamp `expected`; None if the file has no more.
+    def recall(self, stamps: Container[str], or_error: bool = False) -> Record | None:
+        """The next line, which must bear one of `stamps`; None if the file has no more.
 
-        Pass None when the items are at an end: the file must be so too.
+        With `or_error`, a stamped line that holds no result will do too.
+        Pass no stamps when the items are at an end: the file must be so too.
         """
         line = b"" if self._appending else self._file.readline()
         try:
             record = json.loads(line)
         except (ValueError, RecursionError):
-            torn = not line.endswith(b"\n") and (self._lines > 0 or line[:1] in (b"", b"{"))
+            torn = not line.endswith(b"\n") and (self.lines > 0 or line[:1] in (b"", b"{"))
             if torn:
                 return None
             record = None
-        if not (expected and isinstance(record, dict) and record.get(self._stamp_key) == expected):
-            raise LevelError(
-                "this line is not from a run with the same input and options, so the file is left "
-                "as it is. Remove it, or choose another file.",
-                Place(str(self._path), self._lines + 1),
-            )
-        self._lines += 1
+        found = record.get(self._stamp_key) if isinstance(record, dict) else None
+        if not found or not (found in stamps or (or_error and "error" in record)):
+            self._replaced.clear()
+            raise LevelError(Cause("foreign-line"), Place(str(self._path), self.lines + 1))
+        self.lines += 1
         self._end = self._file.tell()
-        return record
+        return dict(record)
+
+    def replace(self, number: int, record: Record, its_stamp: str) -> None:
+        """Give a recalled line, counted from 1, a new record. It is stored before any new line."""
+        self._replaced[number] = to_line(record | {self._stamp_key: its_stamp})
 
     def append(self, record: Record, its_stamp: str) -> None:
         if not self._appending:
-            self._mend_end()
             self._appending = True
+            self._mend_end()
+            self._rewrite()
         self._file.write(to_line(record | {self._stamp_key: its_stamp}))
         self._file.flush()
+
+    def _open(self) -> None:
+        from filelock import lock_descriptor
+
+        self._file = self._path.open("a+b")
+        self._file.seek(0)
+        with contextlib.suppress(OSError):  # Some network file systems have no locks.
+            if not lock_descriptor(self._file.fileno(), blocking=False):
+                self._file.close()
+                raise LevelError(Cause("file-in-use"), Place(str(self._path)))
 
     def _mend_end(self) -> None:
         """Drop a torn last line, and end one that lacks only its line feed."""
@@ -105,49 +110,77 @@ class Journal:
         if last not in (b"", b"\n"):
             self._file.write(b"\n")
 
+    def _rewrite(self) -> None:
+        """Put the replaced lines in, all at once, so that a kill leaves one file or the other."""
+        if not self._replaced:
+            return
+        target = self._path.resolve()
+        draft = target.with_name(f".{target.name}.tmp")
+        self._file.seek(0)
+        with draft.open("wb") as copy:
+            copy.writelines(self._replaced.pop(n, line) for n, line in enumerate(self._file, 1))
+            copy.flush()
+            os.fsync(copy.fileno())
+        shutil.copymode(target, draft)
+        self._file.close()  # Windows replaces no open file.
+        draft.replace(target)
+        self._open()
+
 
 @dataclass(frozen=True, slots=True)
-class Earlier:
-    """A result that an earlier run left in the file."""
-
-    record: Record
+class _Line(Generic[Item]):
+    item: Item
+    stamp: str
+    number: int
+    record: Record | None  # What the file holds for it.
+    is_kept: bool
 
 
 def resume(
     path: Path,
     items: Iterable[Item],
-    stamp_of: Callable[[Item], str],
-    run: Callable[[Iterable[Item]], Iterable[Outcome]],
-    to_record: Callable[[Outcome], Record],
-    cancel: threading.Event,
-) -> Iterator[Earlier | Outcome]:
-    """Each item's result in order: from the file at `path`, or else from `run`, and then appended.
+    stamps_of: Callable[[Item], Sequence[str]],
+    run: Callable[[Iterable[Item]], Iterable[Output]],
+    to_record: Callable[[Output, Record | None], Record],
+    budget: Budget,
+    is_stale: Callable[[Record], bool] = lambda record: False,
+) -> Iterator[tuple[Record, Output | None]]:
+    """Each item's record in order: from the file, or else with its output from `run`, and stored.
 
-    `run` maps the items that are left to one outcome each, in order. Outcomes that arrive once
-    `cancel` is set may be cut short, so they are yielded but not kept. For example:
-
-        resume(
-            path, levels, lambda level: stamp("solve", level_to_object(level), engine, max_steps),
-            lambda rest: map_on_cluster(job, rest, address, cancel), Result.to_json, cancel,
-        )
+    `run` maps the items that have no line, or a stale one, to one output each, in order.
+    `to_record` also gets that stale line. An item's first stamp is written, and any is accepted.
+    Outputs that arrive once `budget` is cancelled may be cut short: they are yielded but not kept.
     """
-    stamps: deque[str] = deque()
+    waiting: deque[_Line[Item]] = deque()  # For `run` reads ahead of its outputs.
 
-    def stamped(rest: Iterable[Item]) -> Iterator[Item]:
-        for item in rest:
-            stamps.append(stamp_of(item))
-            yield item
-
-    items = iter(items)
-    with Journal(path) as journal:
+    def lines() -> Iterator[_Line[Item]]:
         for item in items:
-            if (record := journal.recall(stamp_of(item))) is None:
+            # An error's line may be of an item that has since been mended, or in other words.
+            record = journal.recall(stamps := stamps_of(item), or_error=True)
+            is_kept = record is not None and record[STAMP_KEY] in stamps and not is_stale(record)
+            yield _Line(item, stamps[0], journal.lines, record, is_kept)
+        journal.recall(())
+
+    def to_do(rest: Iterable[_Line[Item]]) -> Iterator[Item]:
+        for line in rest:
+            waiting.append(line)
+            if not line.is_kept:
+                yield line.item
+
+    with Journal(path) as journal:
+        for line in (rest := lines()):
+            if not line.is_kept:
                 break
-            yield Earlier(record)
+            yield line.record or {}, None
         else:
-            journal.recall(None)
             return
-        for outcome in run(stamped(chain([item], items))):
-            if not cancel.is_set():
-                journal.append(to_record(outcome), stamps.popleft())
-            yield outcome
+        for output in run(to_do(chain([line], rest))):
+            while (line := waiting.popleft()).is_kept:
+                yield line.record or {}, None
+            record = to_record(output, line.record)
+            if line.record and not budget.cancelled:
+                journal.replace(line.number, record, line.stamp)
+            elif not budget.cancelled:
+                journal.append(record, line.stamp)
+            yield record, output
+        yield from ((line.record or {}, None) for line in (() if budget.cancelled else waiting))

@@ -1,112 +1,121 @@
-"""Runs a job for each item of a stream in local processes, and keeps the order.
+"""Worker processes as their parent sees them. Idle ones are kept for the next job."""
 
-Not multiprocessing: forking is unsafe beside threads, and spawning runs the user's script again.
-Jobs and outcomes are pickles on a process's standard input and output.
-"""
-
+import atexit
 import contextlib
+import logging
 import os
 import pickle
 import queue
 import subprocess
 import sys
+import tempfile
 import threading
-import traceback
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
-from typing import Any, TypeVar
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
 
-from chainproof.solver.core.findings import InternalFault
-from chainproof.solver.runtime.futures import gather_in_order
+from chainproof.solver.core.budget import Budget
+from chainproof.solver.runtime.process import Child
+from chainproof.solver.runtime.worker import Done, Job, main, send
 
-Item = TypeVar("Item")
-Outcome = TypeVar("Outcome")
+# Not multiprocessing: forking is unsafe beside threads, and spawning runs the user's script again.
+_BOOT = f"import sys; sys.path[:] = sys.argv[1:]; from {main.__module__} import main; main()"
+_ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "1"}
+_GRACE_SECONDS = 0.15
+_KEEP_BELOW_BYTES = 2**28
 
-_BOOT = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
-
-
-def map_in_processes(
-    job: Callable[[Item], Outcome], items: Iterable[Item], processes: int, cancel: threading.Event
-) -> Iterator[Outcome]:
-    """Like `map_on_cluster`, on this machine. No process outlives the call, or its caller."""
-    workers = [_Process() for _ in range(processes)]
-    idle: queue.SimpleQueue[_Process] = queue.SimpleQueue()
-    for worker in workers:
-        idle.put(worker)
-
-    def run(item: Item) -> Outcome:
-        worker = idle.get()
-        try:
-            return worker.call(partial(job, item))
-        finally:
-            idle.put(worker)
-
-    threads = ThreadPoolExecutor(processes)
-    try:
-        yield from gather_in_order(lambda item: threads.submit(run, item), items, cancel)
-    finally:
-        for worker in workers:
-            worker.kill()
-        threads.shutdown(cancel_futures=True)
-        for worker in workers:
-            worker.close()
+log = logging.getLogger(__name__)
 
 
-class _Process:
+@dataclass(frozen=True, slots=True)
+class Died:
+    detail: str
+
+
+Mailbox = queue.SimpleQueue[tuple["Worker", Any]]  # Whatever a job sends, and Done or Died.
+
+
+class Worker:
     def __init__(self) -> None:
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-c", _BOOT, *map(str, sys.path)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            start_new_session=True,  # Ctrl-C is for the parent.
-        )
+        self._errors = tempfile.TemporaryFile()  # noqa: SIM115 (lives as long as the process)
+        command = [sys.executable, "-P", "-c", _BOOT, *map(str, sys.path)]
+        self._child = Child(command, subprocess.PIPE, subprocess.PIPE, self._errors, _ONE_THREAD)
+        self._mailbox: Mailbox = queue.SimpleQueue()
+        self._outbox: queue.SimpleQueue[object] = queue.SimpleQueue()
+        self._resting = threading.Event()
+        _living.add(self)
+        threading.Thread(target=self._read, daemon=True).start()
+        threading.Thread(target=self._write, daemon=True).start()
+        log.debug("started worker %d", self._child.process.pid)
 
-    def call(self, job: Callable[[], Outcome]) -> Outcome:
-        assert self._process.stdin and self._process.stdout
-        try:
-            self._process.stdin.write(pickle.dumps(job))
-            self._process.stdin.flush()
-            answer: tuple[Outcome, Exception | None] = pickle.load(self._process.stdout)
-        except (OSError, EOFError, pickle.UnpicklingError) as error:
-            raise InternalFault("a worker process died, perhaps for lack of memory") from error
-        outcome, raised = answer
-        if raised:
-            raise raised
-        return outcome
+    def tell(self, message: object) -> None:
+        self._outbox.put(message)
+
+    def memory(self) -> int:
+        return self._child.memory(descendants=False)
 
     def kill(self) -> None:
-        self._process.kill()
+        self._child.kill()
+        _living.discard(self)
 
-    def close(self) -> None:
-        # Leaving the block closes the pipes and waits.
-        with contextlib.suppress(OSError), self._process:
-            pass
+    def _write(self) -> None:
+        """Write from a thread, since a worker that is stuck in a back end does not read."""
+        assert self._child.process.stdin
+        with contextlib.suppress(OSError), self._child.process.stdin as stream:
+            while (message := self._outbox.get()) is not None:
+                send(stream, message)
 
-
-def serve() -> None:
-    """The program of a worker process."""
-    outbox = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # A job that prints must garble nothing.
-    jobs: queue.SimpleQueue[Callable[[], Any]] = queue.SimpleQueue()
-
-    def listen() -> None:
-        try:
+    def _read(self) -> None:
+        assert self._child.process.stdout
+        with contextlib.suppress(EOFError, pickle.PickleError), self._child.process.stdout as pipe:
             while True:
-                jobs.put(pickle.load(sys.stdin.buffer))
-        finally:
-            os._exit(0)  # The parent is gone, however it ended.
+                message = pickle.load(pipe)
+                self._mailbox.put((self, message))
+                if isinstance(message, Done):
+                    self._resting.set()
+        self._outbox.put(None)
+        ending = self._child.ending()
+        self.kill()
+        with self._errors:
+            self._errors.seek(0)
+            last_words = self._errors.read().decode(errors="replace").strip().splitlines()[-1:]
+        self._mailbox.put((self, Died(": ".join([ending, *map(str.strip, last_words)]))))
 
-    threading.Thread(target=listen, daemon=True).start()
-    while True:
-        answer: tuple[Any, Exception | None]
-        try:
-            answer = jobs.get()(), None
-        except Exception as error:
-            error.add_note(traceback.format_exc())
-            answer = None, error
-        try:
-            outbox.write(pickle.dumps(answer))
-            outbox.flush()
-        except OSError:
-            os._exit(0)
+
+_living: set[Worker] = set()
+_idle: list[Worker] = []
+
+
+def hire(job: Job, mailbox: Mailbox) -> Worker:
+    """A worker that has begun `job`. What it sends arrives in `mailbox`."""
+    try:
+        while (worker := _idle.pop()) not in _living:
+            pass
+    except IndexError:
+        worker = Worker()
+    worker._mailbox = mailbox
+    worker._resting.clear()
+    worker.tell(job)
+    return worker
+
+
+def release(workers: Iterable[Worker]) -> None:
+    """End their jobs. Keep those that stop at once and hold little, and kill the others."""
+    workers, grace = list(workers), Budget(_GRACE_SECONDS).start()
+    for worker in workers:
+        worker.tell(Done())
+    for worker in workers:
+        if worker._resting.wait(grace.seconds_left) and worker.memory() < _KEEP_BELOW_BYTES:
+            _idle.append(worker)
+        else:
+            worker.kill()
+
+
+@atexit.register
+def _dismiss_all() -> None:
+    for worker in list(_living):
+        worker.kill()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_living.clear)  # They answer to the parent alone.

@@ -1,145 +1,129 @@
-"""Worker processes as their parent sees them. Idle ones are kept for the next level."""
+"""The one way to start a process. None outlives this one, however this one ends.
 
-import atexit
+A child cannot see to that itself: while a SAT back end runs, none of its Python threads does. So
+on POSIX a tiny shell waits beside it for this process's pipe to close, and then kills the child's
+group. On Windows, a job object does the same.
+"""
+
 import contextlib
 import os
-import pickle
-import queue
 import signal
 import subprocess
 import sys
-import tempfile
-import threading
-import time
-from collections.abc import Sequence
-from dataclasses import dataclass
+import weakref
+from collections.abc import Mapping, Sequence
+from typing import IO
 
 import psutil
 
-from chainproof.solver.runtime.worker import Done, Job, Message, send
-
-# Not multiprocessing: forking is unsafe beside threads, and spawning runs the user's script again.
-_BOOT = (
-    "import sys; sys.path[:] = sys.argv[1:]; import chainproof.solver.runtime.worker as w; w.main()"
-)
-_ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "1"}
-_GRACE_SECONDS = 0.15
-_KEEP_BELOW_BYTES = 2**28
+Stream = IO[bytes] | int
 
 
-@dataclass(frozen=True, slots=True)
-class Died:
-    cause: str
+class Child:
+    """A running program. Call `kill` in the end, even if it has ended by itself."""
 
-
-Reports = queue.SimpleQueue[tuple["Worker", Message | Died]]
-
-
-class Worker:
-    def __init__(self) -> None:
-        self._errors = tempfile.TemporaryFile()  # noqa: SIM115 (lives as long as the process)
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-c", _BOOT, *map(str, sys.path)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=self._errors,
-            env=os.environ | _ONE_THREAD,
-            start_new_session=True,  # Ctrl-C is for the parent, which then ends its workers.
+    def __init__(
+        self,
+        command: Sequence[str],
+        stdin: Stream,
+        stdout: Stream,
+        stderr: Stream,
+        environment: Mapping[str, str] | None = None,
+    ) -> None:
+        # Ctrl-C is for the parent, so the child gets a session or a group of its own.
+        self.process = subprocess.Popen(
+            command,
+            stdin=stdin,
+            stdout=stdout,
+            stderr=stderr,
+            env={**os.environ, **(environment or {})},
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
-        self._reports: Reports = queue.SimpleQueue()
-        self._outbox: queue.SimpleQueue[Message | None] = queue.SimpleQueue()
-        self._resting = threading.Event()
-        _living.add(self)
-        threading.Thread(target=self._read, daemon=True).start()
-        threading.Thread(target=self._write, daemon=True).start()
+        self._tether = _Tether(self.process.pid)
 
-    def begin(self, job: Job, reports: Reports) -> None:
-        self._reports = reports
-        self._resting.clear()
-        self.tell(job)
-
-    def tell(self, message: Message) -> None:
-        self._outbox.put(message)
-
-    def alive(self) -> bool:
-        return self._process.poll() is None
-
-    def memory(self) -> int:
-        try:
-            return int(psutil.Process(self._process.pid).memory_info().rss)
-        except psutil.Error:
-            return 0
-
-    def rests_by(self, deadline: float) -> bool:
-        return self._resting.wait(max(0, deadline - time.monotonic()))
+    def memory(self, descendants: bool) -> int:
+        """Its resident bytes. Looking for descendants reads the whole table of processes."""
+        total = 0
+        # In a Windows venv, the child is a launcher, and Python is its child.
+        for member in self._family(descendants or sys.platform == "win32"):
+            with contextlib.suppress(psutil.Error):
+                total += member.memory_info().rss
+        return total
 
     def kill(self) -> None:
-        self._process.kill()
-        self._process.wait()
-        _living.discard(self)
+        """End its group, and the descendants that have left the group."""
+        family = self._family(descendants=True)
+        self._tether.cut()
+        for member in family:
+            with contextlib.suppress(psutil.Error):
+                member.kill()
+        self.process.wait()
 
-    def _write(self) -> None:
-        """Write from a thread, since a worker that is stuck in a back end does not read."""
-        assert self._process.stdin
-        with contextlib.suppress(OSError), self._process.stdin as stream:
-            while (message := self._outbox.get()) is not None:
-                send(stream, message)
+    def ending(self) -> str:
+        """How it ended, in words."""
+        code = self.process.wait()
+        return signal.strsignal(-code) or f"signal {-code}" if code < 0 else f"exit code {code}"
 
-    def _read(self) -> None:
-        assert self._process.stdout
-        with contextlib.suppress(EOFError, pickle.PickleError), self._process.stdout as stream:
-            while True:
-                message = pickle.load(stream)
-                self._reports.put((self, message))
-                if isinstance(message, Done):
-                    self._resting.set()
-        self._outbox.put(None)
-        self._reports.put((self, Died(self._cause_of_death())))
-
-    def _cause_of_death(self) -> str:
-        code = self._process.wait()
-        with self._errors:
-            self._errors.seek(0)
-            last_words = self._errors.read().decode(errors="replace").strip().splitlines()[-1:]
-        ending = signal.strsignal(-code) if code < 0 else f"exit code {code}"
-        return ": ".join([f"the back end crashed ({ending})", *map(str.strip, last_words)])
+    def _family(self, descendants: bool) -> list[psutil.Process]:
+        with contextlib.suppress(psutil.Error):
+            if self.process.returncode is None:  # Or its id may be another's by now.
+                head = psutil.Process(self.process.pid)
+                return [head, *(head.children(recursive=True) if descendants else ())]
+        return []
 
 
-_living: set[Worker] = set()
-_idle: list[Worker] = []
+if sys.platform == "win32":
+    import ctypes
+    from ctypes import wintypes
 
+    class _Tether:
+        """A job object that kills its processes when its one handle, this process's, is closed."""
 
-def hire() -> Worker:
-    with contextlib.suppress(IndexError):
-        while not (worker := _idle.pop()).alive():
-            worker.kill()
-        return worker
-    return Worker()
+        def __init__(self, pid: int) -> None:
+            self._api = api = ctypes.WinDLL("kernel32")
+            api.CreateJobObjectW.restype = api.OpenProcess.restype = wintypes.HANDLE
+            self._job: wintypes.HANDLE | None = wintypes.HANDLE(api.CreateJobObjectW(None, None))
+            # JOBOBJECT_EXTENDED_LIMIT_INFORMATION (class 9), with KILL_ON_JOB_CLOSE as its flags.
+            limits = (wintypes.DWORD * (36 if sys.maxsize > 2**32 else 28))(0, 0, 0, 0, 0x2000)
+            api.SetInformationJobObject(self._job, 9, limits, ctypes.sizeof(limits))
+            child = wintypes.HANDLE(api.OpenProcess(0x101, False, pid))  # SET_QUOTA and TERMINATE.
+            api.AssignProcessToJobObject(self._job, child)
+            api.CloseHandle(child)
 
+        def cut(self) -> None:
+            job, self._job = self._job, None
+            if job:
+                self._api.CloseHandle(job)
 
-def release(workers: Sequence[Worker]) -> None:
-    """End their jobs. Keep those that stop at once and hold little, and kill the others."""
-    for worker in workers:
-        worker.tell(Done())
-    deadline = time.monotonic() + _GRACE_SECONDS
-    for worker in workers:
-        if worker.rests_by(deadline) and worker.memory() < _KEEP_BELOW_BYTES:
-            _idle.append(worker)
-        else:
-            worker.kill()
+else:
 
+    class _Tether:
+        """A shell that kills the group `pid` once its standard input, this process's, is closed."""
 
-@atexit.register
-def dismiss_all() -> None:
-    _idle.clear()
-    for worker in list(_living):
-        worker.kill()
+        def __init__(self, pid: int) -> None:
+            self.shell: subprocess.Popen[bytes] | None = None
+            # Some images have no shell. A worker there still ends, at its next turn.
+            with contextlib.suppress(FileNotFoundError):
+                self.shell = subprocess.Popen(
+                    ["/bin/sh", "-c", f"read _; kill -s KILL -- -{pid}"],
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.DEVNULL,
+                    stderr=subprocess.DEVNULL,
+                    start_new_session=True,
+                )
+                _tethers.add(self)
 
+        def cut(self) -> None:
+            shell, self.shell = self.shell, None
+            if shell:
+                shell.communicate()
 
-def _forget_all() -> None:
-    _idle.clear()
-    _living.clear()
+    def _let_go() -> None:
+        """A forked copy of this process must not hold the pipes open."""
+        for tether in _tethers:
+            if tether.shell and tether.shell.stdin:
+                tether.shell.stdin.close()
 
-
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_forget_all)  # They answer to the parent alone.
+    _tethers: weakref.WeakSet[_Tether] = weakref.WeakSet()
+    os.register_at_fork(after_in_child=_let_go)

@@ -1,4 +1,4 @@
-"""The program of a worker process: it runs techniques and reports what they find.
+"""The program of a worker process: it runs one job after another for its parent.
 
 Back ends hold the interpreter for long, ignore Ctrl-C and abort when memory runs out, so they
 run here, where they can be killed. Messages are pickles on standard input and output.
@@ -10,12 +10,10 @@ import pickle
 import queue
 import sys
 import threading
+import traceback
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import IO
-
-from chainproof.solver.core.findings import Finding, InternalFault, Knowledge, Task
-from chainproof.solver.core.technique import Member
-from chainproof.solver.portfolio.scheduler import take_turns
+from typing import IO, Any
 
 # Address space that libraries map without ever touching it.
 _MAPPED_BYTES = 2**29
@@ -23,77 +21,74 @@ _MAPPED_BYTES = 2**29
 
 @dataclass(frozen=True, slots=True)
 class Job:
-    task: Task
-    members: tuple[Member, ...]
-    news: tuple["News", ...]
-    memory: int
-
-
-@dataclass(frozen=True, slots=True)
-class News:
-    by: str
-    finding: Finding
+    run: Callable[["Link"], Any]
+    memory: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Done:
     """To a worker: drop the job. From a worker: the job is over, and another may follow."""
 
+    value: Any = None
+    error: Exception | None = None
 
-Message = Job | News | Done | InternalFault
+
+class Link:
+    """A job's line to the parent."""
+
+    def __init__(self) -> None:
+        # On duplicates: a back end that prints must garble nothing, and on Windows a thread that
+        # waits on descriptor 0 hangs the import of NumPy.
+        source, self._sink = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        os.dup2(2, 1)
+        self.inbox: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        threading.Thread(target=self._listen, args=(source,), daemon=True).start()
+
+    def send(self, message: object) -> None:
+        send(self._sink, message)
+
+    def _listen(self, source: IO[bytes]) -> None:
+        try:
+            while True:
+                self.inbox.put(pickle.load(source))
+        except EOFError:
+            os._exit(0)  # The parent is gone.
+        except BaseException:
+            traceback.print_exc()
+            os._exit(1)
 
 
-def send(stream: IO[bytes], message: Message) -> None:
+def send(stream: IO[bytes], message: object) -> None:
     stream.write(pickle.dumps(message))
     stream.flush()
 
 
 def main() -> None:
-    # A back end that prints must not garble the messages.
-    outbox = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
-    inbox: queue.SimpleQueue[Message] = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=(inbox,), daemon=True).start()
+    link, cap_memory = Link(), _memory_capper()
     # Searches hold millions of containers without cycles, which the collector would rescan.
     gc.set_threshold(1_000_000, 50, 50)
     while True:
-        job = inbox.get()
-        if isinstance(job, Job):
+        if isinstance(job := link.inbox.get(), Job):
+            cap_memory(job.memory)
             try:
-                _run(job, inbox, outbox)
-            except InternalFault as fault:
-                send(outbox, fault)
-            send(outbox, Done())
+                link.send(Done(job.run(link)))
+            except Exception as error:
+                error.add_note(traceback.format_exc())
+                link.send(Done(error=error))
 
 
-def _listen(inbox: queue.SimpleQueue[Message]) -> None:
-    try:
-        while True:
-            inbox.put(pickle.load(sys.stdin.buffer))
-    finally:
-        os._exit(0)  # The parent is gone, however it ended.
+def _memory_capper() -> Callable[[int | None], None]:
+    """A cap stops a burst of allocation that would be over before the parent next looks."""
+    if sys.platform != "linux":
+        return lambda memory: None  # Elsewhere, address space has no cap.
+    import resource
 
+    soft, hard = resource.getrlimit(resource.RLIMIT_AS)
+    ceiling = sys.maxsize if soft == resource.RLIM_INFINITY else soft
 
-def _run(job: Job, inbox: queue.SimpleQueue[Message], outbox: IO[bytes]) -> None:
-    _cap_address_space(job.memory + _MAPPED_BYTES)
-    known = Knowledge(job.task)
-    for news in job.news:
-        known.add(news.finding, news.by)
-    for by, finding in take_turns(job.members, known):
-        if finding is not None and known.add(finding, by):
-            send(outbox, News(by, finding))
-        while not inbox.empty():
-            message = inbox.get()
-            if not isinstance(message, News):
-                return
-            known.add(message.finding, message.by)
+    def cap(memory: int | None) -> None:
+        limit = soft if memory is None else min(memory + _MAPPED_BYTES, ceiling)
+        resource.setrlimit(resource.RLIMIT_AS, (limit, hard))
 
-
-def _cap_address_space(limit: int) -> None:
-    """Stop a burst of allocation that would be over before the parent next looks."""
-    if sys.platform == "linux":
-        import resource
-
-        _, hard = resource.getrlimit(resource.RLIMIT_AS)
-        ceiling = sys.maxsize if hard == resource.RLIM_INFINITY else hard
-        resource.setrlimit(resource.RLIMIT_AS, (min(limit, ceiling), hard))
+    return cap

@@ -1,1 +1,1 @@
-"""One module for each command. They parse options and print; the logic lives elsewhere."""
+"""The commands. They parse options and print; the logic lives elsewhere."""

@@ -2,15 +2,14 @@
 
 import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, Place
-from chainproof.puzzles.formats.sources import read_source
-from chainproof.puzzles.level import Level
-from chainproof.solver.core.technique import Engine
 
 DEFAULT_TIMEOUT = 60.0
 _UNITS = {"": 2**20, "k": 2**10, "m": 2**20, "g": 2**30, "t": 2**40}
@@ -23,8 +22,8 @@ def _bytes(text: str) -> int:
     return count
 
 
-def _a_number(seconds: float) -> float:
-    if math.isnan(seconds):
+def a_number(seconds: float | None) -> float | None:
+    if seconds and math.isnan(seconds):
         raise typer.BadParameter("it must be a number of seconds.")
     return seconds
 
@@ -36,10 +35,9 @@ OptionalSources = Annotated[list[str] | None, typer.Argument(metavar="SOURCE..."
 Format = Annotated[
     str | None, typer.Option("--format", help="The format of the levels. Default: detected.")
 ]
-EngineChoice = Annotated[Engine, typer.Option("--engine", help="Which techniques to use.")]
 Timeout = Annotated[
     float,
-    typer.Option("--timeout", min=0, callback=_a_number, help="Wall seconds for each level."),
+    typer.Option("--timeout", min=0, callback=a_number, help="Wall seconds for each level."),
 ]
 MaxSteps = Annotated[
     int | None, typer.Option("--max-steps", min=0, help="Ask only about chains this short.")
@@ -51,22 +49,32 @@ MaxMemory = Annotated[
         "--max-memory",
         parser=_bytes,
         metavar="SIZE",
-        help="Such as 500M or 2G; a bare number is MiB. Default: half the machine's.",
+        help="Such as 500M or 2G; a bare number is MiB. Default: half of what there is.",
     ),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
+Scheduler = Annotated[
+    str | None,
+    typer.Option("--scheduler", metavar="ADDRESS", help="Run on this Dask scheduler's workers."),
+]
+Output = Annotated[
+    Path | None,
+    typer.Option(
+        "--output",
+        metavar="FILE",
+        help="Append JSON Lines here as they come. Run the same command again to resume.",
+    ),
+]
 
 
-def read_sources(sources: Iterable[str], format: str | None) -> Iterator[Level | LevelError]:
-    for source in sources:
-        yield from read_source(source, format)
-
-
-def read_one_level(source: str, format: str | None) -> Level:
-    """The level of a source that must hold exactly one."""
-    entries = list(read_source(source, format))
-    if len(entries) != 1:
-        raise LevelError(f"holds {len(entries)} levels, and this command takes one.", Place(source))
-    if isinstance(entries[0], LevelError):
-        raise entries[0]
-    return entries[0]
+def require_distinct(inputs: Iterable[str | Path | None], outputs: Iterable[Path | None]) -> None:
+    """Refuse to write to a file that the command reads, to one file twice, or into no folder."""
+    taken = {Path(path).resolve() for path in inputs if path}
+    for path in filter(None, outputs):
+        if path.resolve() in taken or (
+            path.exists() and any(p.exists() and path.samefile(p) for p in taken)
+        ):
+            raise LevelError(Cause("file-named-twice"), Place(str(path)))
+        if not path.parent.is_dir():
+            raise LevelError(Cause("no-folder"), Place(str(path)))
+        taken.add(path.resolve())

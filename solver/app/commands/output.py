@@ -1,26 +1,24 @@
 """What every command shares: printing, exit codes, and how Ctrl-C ends it."""
 
-import json
-import re
 import signal
 import sys
-import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from enum import IntEnum
-from typing import Any, NoReturn
+from typing import Any, NoReturn, Protocol, TypeVar
 
 import typer
 
 from chainproof.puzzles.errors import LevelError
-from chainproof.solver.core.result import Verdict
+from chainproof.puzzles.escaping import printable, to_json
+from chainproof.solver.core.budget import Budget
 
-_CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+class _HasJson(Protocol):
+    def to_json(self) -> dict[str, Any]: ...
 
 
-def printable(text: str) -> str:
-    """`text` with control characters spelled out, so that it cannot steer a terminal."""
-    return _CONTROLS.sub(lambda control: f"\\u{ord(control[0]):04x}", text)
+Printable = TypeVar("Printable", bound=_HasJson)
 
 
 def say(text: str = "") -> None:
@@ -32,16 +30,14 @@ def complain(text: str) -> None:
 
 
 def print_json(data: dict[str, Any]) -> None:
-    line = json.dumps(data, ensure_ascii=False)
-    # Some readers split lines at these two as well.
-    say(line.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029"))
+    say(to_json(data))
 
 
 def print_error(error: LevelError, as_json: bool) -> None:
     """Report a level that cannot be read; with `as_json` it gets its line too."""
     complain(str(error))
     if as_json:
-        print_json({"name": error.name, "error": str(error)})
+        print_json(error.to_json())
 
 
 class Exit(IntEnum):
@@ -52,15 +48,9 @@ class Exit(IntEnum):
     BOUNDED = 4
     UNKNOWN = 5
     INTERRUPTED = 130
+    CLOSED_PIPE = 141
 
 
-EXIT_OF_VERDICT = {
-    Verdict.SHORTEST: Exit.OK,
-    Verdict.SOLVABLE: Exit.OK,
-    Verdict.UNSOLVABLE: Exit.NO,
-    Verdict.BOUNDED: Exit.BOUNDED,
-    Verdict.UNKNOWN: Exit.UNKNOWN,
-}
 _PRECEDENCE = (Exit.BAD_INPUT, Exit.FAULT, Exit.NO, Exit.BOUNDED, Exit.UNKNOWN, Exit.OK)
 
 
@@ -69,25 +59,49 @@ def finish(codes: Iterable[Exit]) -> NoReturn:
     raise typer.Exit(min(codes, key=_PRECEDENCE.index, default=Exit.OK))
 
 
-@contextmanager
-def interruptible() -> Iterator[threading.Event]:
-    """Ctrl-C sets the event, so that the block can print what was proved; then exit 130.
+def print_each(
+    outcomes: Iterable[Printable | LevelError],
+    lines: Callable[[Printable], Iterable[str]],
+    exit_of: Callable[[Printable], Exit],
+    as_json: bool,
+) -> set[Exit]:
+    """Print each outcome as it comes, and give their exit codes."""
+    codes = set()
+    for outcome in outcomes:
+        if isinstance(outcome, LevelError):
+            print_error(outcome, as_json)
+            codes.add(Exit.BAD_INPUT)
+            continue
+        if as_json:
+            print_json(outcome.to_json())
+        elif text := "\n".join(lines(outcome)):
+            say(text)
+        codes.add(exit_of(outcome))
+    return codes
 
-    A second Ctrl-C ends the block at once.
+
+@contextmanager
+def interruptible(budget: Budget) -> Iterator[None]:
+    """Ctrl-C cancels `budget`, so that the block can print what was proved; then exit 130.
+
+    A second Ctrl-C, or SIGTERM, leaves the block at once, and still closes its files.
     """
-    cancel = threading.Event()
     pressed: list[int] = []
 
-    def on_interrupt(number: int, frame: object) -> None:
+    def on_signal(number: int, frame: object) -> None:
+        budget.cancel()
         pressed.append(number)
-        if len(pressed) > 1:
-            raise KeyboardInterrupt
-        cancel.set()
+        if len(pressed) > 1 or number != signal.SIGINT:
+            sys.exit(128 + number)
 
-    previous = signal.signal(signal.SIGINT, on_interrupt)
+    before = {
+        number: signal.signal(number, on_signal) for number in (signal.SIGINT, signal.SIGTERM)
+    }
     try:
-        yield cancel
+        yield
     finally:
-        signal.signal(signal.SIGINT, previous)
+        budget.cancel()
+        for number, handler in before.items():
+            signal.signal(number, handler)
     if pressed:
         raise typer.Exit(Exit.INTERRUPTED)

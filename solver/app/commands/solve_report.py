@@ -1,34 +1,44 @@
-"""What `solve` prints and writes for each outcome."""
+"""What `solve` prints for each level."""
 
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
-from chainproof.commands.output import EXIT_OF_VERDICT, Exit, complain, print_json, printable, say
-from chainproof.commands.screen import Phrase, Styled, print_lines
-from chainproof.puzzles.errors import LevelError
+from chainproof.commands.output import Exit, complain, print_json, say
+from chainproof.commands.terminal import Phrase, Styled, print_lines
+from chainproof.puzzles.causes import Cause, counted
+from chainproof.puzzles.errors import LevelError, Place
+from chainproof.puzzles.escaping import printable
 from chainproof.puzzles.level import Level, Move, Rule
 from chainproof.puzzles.notation import format_chain, format_rule, format_whole_number
-from chainproof.solver.core.result import Result, Verdict, counted
-from chainproof.solver.jobs.solve_sets import Faulty, Order, Outcome, Solved
+from chainproof.solver.core.findings import Knowledge
+from chainproof.solver.core.result import Result, Verdict
+from chainproof.solver.jobs.solve_sets import Record, Solution, Solved
 
 _CONTEXT = 60  # Letters shown on each side of a change.
-_STYLES = {
-    Verdict.SHORTEST: "bold green",
-    Verdict.SOLVABLE: "green",
-    Verdict.UNSOLVABLE: "bold red",
-    Verdict.BOUNDED: "yellow",
-    Verdict.UNKNOWN: "yellow",
+_LAST_BOUNDS = 2  # JSON has the seconds for all of them.
+_STYLES_AND_EXITS = {
+    Verdict.SHORTEST: ("bold green", Exit.OK),
+    Verdict.SOLVABLE: ("green", Exit.OK),
+    Verdict.UNSOLVABLE: ("bold red", Exit.NO),
+    Verdict.BOUNDED: ("yellow", Exit.BOUNDED),
+    Verdict.UNKNOWN: ("yellow", Exit.UNKNOWN),
 }
-Record = dict[str, Any]
+
+
+def progress_text(known: Knowledge) -> str:
+    bound = known.lower_bound
+    text = f"no chain within {counted(max(0, bound - 1), 'move')}, trying {bound}"
+    if known.chain:
+        text += f"; best so far {len(known.chain.moves)}"
+    return f"{known.task.level.name}: {text}"
 
 
 def describe(level: Level, result: Result) -> Iterator[Styled]:
     steps = "" if result.steps is None else f", {counted(result.steps, 'move')}"
     yield [
         Phrase(f"{result.name}: ", "bold"),
-        Phrase(f"{result.verdict}{steps}", _STYLES[result.verdict]),
+        Phrase(f"{result.verdict}{steps}", _STYLES_AND_EXITS[result.verdict][0]),
         Phrase(f" ({result.engine}, {result.seconds:.2f} s)", "dim"),
     ]
     yield [Phrase(result.reason[:1].upper() + result.reason[1:] + ".")]
@@ -73,67 +83,46 @@ def _uses(level: Level, moves: list[Move]) -> str:
     return "Uses: " + ", ".join(parts)
 
 
-class Reporter:
-    def __init__(self, order: Order, as_json: bool, folder: Path | None, svg: Path | None) -> None:
-        self._order, self._as_json, self._svg = order, as_json, svg
-        self._folder = None
-        self._first = True
-        if folder:
-            from chainproof.solver.portfolio.store import CertificateFolder
+class Printer:
+    def __init__(self, as_json: bool, svg: Path | None) -> None:
+        self._as_json, self._svg, self._is_first = as_json, svg, True
 
-            self._folder = CertificateFolder(folder)
-
-    def store(self, outcome: Outcome) -> Record:
-        """Write the outcome's files, and give its JSON object."""
-        if isinstance(outcome, LevelError):
-            return {"name": outcome.name, "error": str(outcome)}
-        if isinstance(outcome, Faulty):
-            return {"name": outcome.name, "error": outcome.cause, "internal": True}
-        record = outcome.result.to_json()
-        if outcome.result.chain and "@" in outcome.level.start + outcome.level.goal:
-            from chainproof.puzzles.formats.xsb import lurd
-
-            if (walk := lurd(outcome.level, outcome.result.chain)) is not None:
-                record["lurd"] = walk
-        if self._folder:
-            path = outcome.certificate and self._folder.write(outcome.certificate)
-            record["certificate"] = path and str(path)
-        if self._order.all_chains:
-            found = outcome.all_chains
-            record |= {"count": found and found.count, "chains": found and found.chains}
-        if self._svg and outcome.result.chain:
-            from chainproof.svg import draw_chain
-
-            self._svg.write_text(draw_chain(outcome.level, outcome.result), encoding="utf-8")
-        return record
-
-    def show(self, record: Record, outcome: Outcome | None) -> Exit:
-        """Print a record; one from an earlier run has no outcome. Returns its exit code."""
+    def show(self, record: Record, solution: Solution | None) -> Exit:
+        """Print a line; one from an earlier run has no solution. Returns its exit code."""
+        name, solved = record["name"], solution if isinstance(solution, Solved) else None
         if self._as_json:
             print_json(record)
         if "error" in record:
             internal = record.get("internal")
-            complain(f"{record['name']}: {record['error']}" if internal else record["error"])
+            complain(f"{name}: {record['error']}" if internal else record["error"])
             return Exit.FAULT if internal else Exit.BAD_INPUT
         if not self._as_json:
-            self._print_text(record, outcome)
-        if self._folder and not record["certificate"]:
-            cause = "the verdict is unknown"
-            if record["verdict"] != Verdict.UNKNOWN:
-                cause = "the budget ended before a checkable proof was found"
-            complain(f"{record['name']}: no certificate, as {cause}.")
-        if self._svg and not record["chain"]:
-            complain(f"{record['name']}: no picture, as there is no chain to draw.")
-        return EXIT_OF_VERDICT[Verdict(record["verdict"])]
+            if not self._is_first:
+                say()
+            self._is_first = False
+            if solved:
+                print_lines([*describe(solved.level, solved.result), *_extras(record)])
+            else:
+                say(f"{name}: {record['verdict']} (from an earlier run)")
+        code = _STYLES_AND_EXITS[record["verdict"]][1]
+        if "certificate_cause" in record:
+            why = Cause.from_json(record["certificate_cause"])
+            complain(f"{name}: no certificate, as {why}.")
+            code = Exit.BAD_INPUT if why.code == "certificate-unwritable" else code
+        if self._svg and solved and solved.result.chain:
+            _draw(solved, self._svg)
+        elif self._svg:
+            complain(f"{name}: no picture, as this run found no chain to draw.")
+        return code
 
-    def _print_text(self, record: Record, outcome: Outcome | None) -> None:
-        if not self._first:
-            say()
-        self._first = False
-        if isinstance(outcome, Solved):
-            print_lines([*describe(outcome.level, outcome.result), *_extras(record)])
-        else:
-            say(f"{record['name']}: {record['verdict']} (from an earlier run)")
+
+def _draw(solved: Solved, path: Path) -> None:
+    from chainproof.svg import draw_chain
+
+    try:
+        path.write_text(draw_chain(solved.level, solved.result), encoding="utf-8")
+    except OSError as error:
+        raise LevelError(Cause("unwritable", detail=error.strerror), Place(str(path))) from error
 
 
 def _extras(record: Record) -> Iterator[Styled]:
@@ -149,3 +138,24 @@ def _extras(record: Record) -> Iterator[Styled]:
         yield from ([Phrase(f"  {format_chain(chain)}")] for chain in chains)
     if record.get("certificate"):
         yield [Phrase(f"Certificate: {record['certificate']}")]
+    if "stats" in record:
+        yield [
+            Phrase(f"{'Technique':<16}{'outcome':<10}{'seconds':>8}{'bound':>7}  counters", "bold")
+        ]
+        yield from ([Phrase(_stats_row(**stats))] for stats in record["stats"])
+
+
+def _stats_row(
+    technique: str,
+    outcome: str,
+    seconds: float,
+    lower_bound: int | None,
+    bounds: list[Record],
+    cause: Record | None,
+    **counters: int,
+) -> str:
+    notes = [f"{count:,} {name}" for name, count in counters.items()]
+    notes += [f"bound {b['lower_bound']} in {b['seconds']:.2f} s" for b in bounds[-_LAST_BOUNDS:]]
+    notes += [Cause.from_json(cause)] if cause else []
+    row = f"{technique:<16}{outcome:<10}{seconds:>8.3f}{lower_bound or '':>7}  {', '.join(notes)}"
+    return row.rstrip()

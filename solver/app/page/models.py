@@ -4,6 +4,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, Field
 
+from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError
 from chainproof.puzzles.formats.objects import level_from_object, level_to_object
 from chainproof.puzzles.level import Kind, Level, Match, Rule
@@ -27,7 +28,7 @@ class PageRule(BaseModel):
         try:
             return Rule(self.kind, self.left, self.right, int(self.limit) if self.limit else None)
         except ValueError as error:
-            raise LevelError(f"rule {number}: {error}") from None
+            raise LevelError(Cause("bad-rule", number=number, detail=str(error))) from None
 
 
 class PageLevel(BaseModel):

@@ -3,9 +3,7 @@
 import asyncio
 import hashlib
 import mimetypes
-import threading
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -30,40 +28,30 @@ from chainproof.solver.jobs.design.repair import find_repairs
 from chainproof.solver.portfolio.solve import solve_level
 from chainproof.svg import PALETTE
 
-Outcome = TypeVar("Outcome")
+Found = TypeVar("Found")
 
 _AT_ONCE = 3  # A verdict or its repairs, a position in play, and one that is being cancelled.
 _MOST_ERRORS = 5
 
 
 class Solves:
-    def __init__(self, most: Budget) -> None:
-        self._most = replace(most, max_memory=max(1, most.memory // _AT_ONCE))
+    def __init__(self, whole: Budget) -> None:
+        self._each = whole.part(whole.cores, whole.memory // _AT_ONCE)
         self._slots = asyncio.Semaphore(_AT_ONCE)
-        self._running: set[threading.Event] = set()
 
     async def run(
-        self, request: Request, seconds: float, job: Callable[[Budget, threading.Event], Outcome]
-    ) -> Outcome:
-        """Run `job` until `seconds` from now at most, any wait for a slot included."""
-        clock = asyncio.get_running_loop().time
-        deadline = clock() + min(seconds, self._most.timeout)
-        cancel = threading.Event()
-        self._running.add(cancel)
+        self, request: Request, question: "SolveRequest", job: Callable[[Level, Budget], Found]
+    ) -> Found:
+        """The question's seconds count from now, any wait for a slot included."""
+        budget = self._each.start(at_most=question.seconds)
         # The body has been read, so the next message can only say that the page hung up.
         hang_up = asyncio.ensure_future(request.receive())
-        hang_up.add_done_callback(lambda _: cancel.set())
+        hang_up.add_done_callback(lambda _: budget.cancel())
         try:
             async with self._slots:
-                budget = replace(self._most, timeout=max(0, deadline - clock()))
-                return await asyncio.to_thread(job, budget, cancel)
+                return await asyncio.to_thread(lambda: job(question.level.to_level(), budget))
         finally:
             hang_up.cancel()
-            self._running.discard(cancel)
-
-    def cancel_all(self) -> None:
-        for cancel in list(self._running):
-            cancel.set()
 
 
 class SolveRequest(BaseModel):
@@ -137,29 +125,21 @@ def _solver_routes(jobs: Solves) -> APIRouter:
 
     @routes.post("/solve")
     async def solve(question: SolveRequest, request: Request) -> Any:
-        result = await jobs.run(
-            request,
-            question.seconds,
-            lambda budget, cancel: solve_level(question.level.to_level(), budget, cancel=cancel),
-        )
-        return result.to_json()
+        return (await jobs.run(request, question, solve_level)).to_json()
 
     @routes.post("/repair")
     async def repair(question: SolveRequest, request: Request) -> Any:
-        found = await jobs.run(
-            request,
-            question.seconds,
-            lambda budget, cancel: find_repairs(question.level.to_level(), budget, cancel),
-        )
+        found = await jobs.run(request, question, find_repairs)
         return {"repairs": list(map(describe_repair, found.repairs)), "complete": found.complete}
 
     return routes
 
 
 def _explain(request: Request, error: Exception) -> JSONResponse:
+    if isinstance(error, InternalFault):
+        return JSONResponse(LevelError(error.cause).to_json(), 500)
     if isinstance(error, RequestValidationError):
         first = error.errors()[0]
-        return JSONResponse({"error": f"{'.'.join(map(str, first['loc']))}: {first['msg']}"}, 422)
-    if isinstance(error, InternalFault):
-        return JSONResponse({"error": f"internal fault: {error}"}, 500)
-    return JSONResponse({"error": str(error)}, 422)
+        error = LevelError(f"{'.'.join(map(str, first['loc']))}: {first['msg']}")
+    assert isinstance(error, LevelError)
+    return JSONResponse(error.to_json(), 422)

@@ -9,17 +9,15 @@ from itertools import count
 from typing import NamedTuple
 
 from chainproof.puzzles.level import Level, Move
+from chainproof.puzzles.turns import Plan, sides_after, unturned
 from chainproof.solver.core.uses import Uses
 from chainproof.solver.engines.sweep.estimate import Estimate, Unread
 from chainproof.solver.engines.sweep.plans import (
-    Plan,
     Sides,
     SweptMove,
     all_sides,
     as_moves,
     longer_plans,
-    sides_after,
-    unturned,
 )
 
 _FIRST_PHASE = "\0"  # Phases are kept as characters, beside the letters that they wrote.
@@ -169,10 +167,8 @@ class Sweep:
         if least > self.cap:
             return
         rivals = self._seen.setdefault(state, [])
-        for rival_moves, rival_used in rivals:
-            # Whatever can follow here can also follow the rival, and at no greater cost.
-            if rival_moves <= moves and self._uses.at_most(rival_used, used):
-                return
+        if rivals and self._uses.is_beaten(used, [u for spent, u in rivals if spent <= moves]):
+            return
         rivals.append((moves, used))
         node = Node(state, moves, used, history)
         entry = max(least, self.bound), -moves, -state.column, next(self._order), node

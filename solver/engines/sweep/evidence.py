@@ -6,16 +6,19 @@ from itertools import product
 import numpy as np
 
 from chainproof.puzzles.level import Level
-from chainproof.solver.core.findings import Evidence, Findings, Knowledge, LowerBound, Task
+from chainproof.puzzles.turns import Plan, every_turn, unturned
+from chainproof.solver.core.findings import Evidence, Knowledge, LowerBound, Task
+from chainproof.solver.core.technique import Findings
 from chainproof.solver.engines.sweep.directions import DIRECTIONS, Direction
 from chainproof.solver.engines.sweep.estimate import Estimate, size
-from chainproof.solver.engines.sweep.plans import Plan, all_sides, every_turn, unturned
+from chainproof.solver.engines.sweep.plans import MOST_TURNS, all_sides
+from chainproof.solver.engines.sweep.stacks import EMPTY
 
 _MOST_WORK = 1e11
 
 
 def refute(task: Task, known: Knowledge) -> Findings:
-    turns = every_turn(task.level)
+    turns = every_turn(task.level, MOST_TURNS)
     if known.horizon is None or turns is None:
         return
     bound = known.horizon + 1
@@ -39,6 +42,7 @@ def _first_that_reaches(
         if work > _MOST_WORK or 100 * cells > task.memory:
             continue
         estimate = Estimate(sides, level.goal, bound - 1, depth, banded=False)
+        task.counters["estimates"] += 1
         yield from estimate.build()
         if all(_fewest_moves(estimate, level, plan, plans) >= bound for plan in plans):
             return _automaton(estimate, direction, level.letters())
@@ -54,22 +58,22 @@ def _fewest_moves(estimate: Estimate, level: Level, plan: Plan, plans: list[Plan
 
 def _automaton(estimate: Estimate, direction: Direction, letters: list[str]) -> Evidence:
     count = estimate.shapes.count
-    states = (len(estimate.goal) + 1) * count
-    # The checker's paths run from the first state to the last. A mirror turns every edge round.
-    number = list(range(states))
-    number[-count], number[-1] = number[-1], number[-count]
-    if direction.mirrored:
-        number = [states - 1 - state for state in number]
+    # The checker's paths run from its first state to its last. So the last is a new one, which is
+    # entered just as the estimate's end is: with an empty goal, that end is also the first state.
+    end, last = len(estimate.goal) * count + EMPTY, (len(estimate.goal) + 1) * count
     edges: dict[str, list[list[tuple[int, int]]]] = {}
     for symbol in ["", *letters]:
-        rows = edges[symbol] = [[] for _ in range(states)]
+        rows = edges[symbol] = [[] for _ in range(last + 1)]
         costs = estimate.edges.get(symbol, np.empty((0, 0, 0), int))
         found = costs < estimate.beyond
         for (column, shape, offset), cost in zip(
             np.argwhere(found).tolist(), costs[found].tolist(), strict=True
         ):
-            ends = number[column * count + shape], number[column * count + offset]
-            source, target = ends[::-1] if direction.mirrored else ends
-            rows[source].append((target, cost))
+            source, target = column * count + shape, column * count + offset
+            for entered in (target, last) if target == end else (target,):
+                if direction.mirrored:  # A mirror turns every edge round.
+                    rows[last - entered].append((last - source, cost))
+                else:
+                    rows[source].append((entered, cost))
     way = "backward" if direction.backwards else "forward"
-    return {"direction": way, "states": states, "edges": edges}
+    return {"direction": way, "states": last + 1, "edges": edges}

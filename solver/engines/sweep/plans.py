@@ -10,12 +10,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from chainproof.puzzles.level import Kind, Level, Move
-from chainproof.puzzles.moves import apply
+from chainproof.puzzles.turns import Plan, sides_after
 
 Sides = frozenset[tuple[str, str]]  # The left and right sides of some rewrites.
-Plan = tuple[int, ...]  # The numbers of the reversals and swaps, in order.
 
-_MOST_TURNS = 12  # Each way to turn the string needs an estimate of its own.
+
+MOST_TURNS = 12  # Each way to turn the string needs an estimate of its own.
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,20 +25,6 @@ class SweptMove:
     rule: int
     phase: int
     position: int
-
-
-def unturned(level: Level, plan: Plan, word: str) -> str:
-    """The word that becomes `word` through the turns of `plan`."""
-    for number in reversed(plan):
-        word = apply(level.rules[number], word)
-    return word
-
-
-def sides_after(level: Level, plan: Plan) -> Iterator[tuple[int, str, str]]:
-    """Each rewrite's number and sides, as they act on the unturned string after `plan`."""
-    for number, rule in level.usable_rules():
-        if rule.kind is Kind.REWRITE:
-            yield number, unturned(level, plan, rule.left), unturned(level, plan, rule.right)
 
 
 def all_sides(level: Level, plans: Sequence[Plan]) -> Sides:
@@ -51,24 +37,6 @@ def longer_plans(level: Level, plan: Plan) -> Iterator[Plan]:
             rule.limit is None or plan.count(number) < rule.limit
         ):
             yield (*plan, number)
-
-
-def every_turn(level: Level, most: int = _MOST_TURNS) -> list[Plan] | None:
-    """One plan for each way to turn the string, limits aside; None if there are over `most`."""
-    # Reversing this word differs from every renaming of it.
-    letters = "".join(level.letters())
-    probe = letters + letters[:1] * 2
-    turns = [number for number, rule in level.usable_rules() if rule.kind is not Kind.REWRITE]
-    plans: list[Plan] = [()]
-    seen = {probe}
-    for plan in plans:
-        for number in turns:
-            if (image := unturned(level, (*plan, number), probe)) not in seen:
-                seen.add(image)
-                plans.append((*plan, number))
-        if len(plans) > most:
-            return None
-    return plans
 
 
 def as_moves(level: Level, plan: Plan, rewrites: Sequence[SweptMove]) -> list[Move] | None:

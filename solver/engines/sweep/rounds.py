@@ -9,11 +9,13 @@ from rapidfuzz.distance import Levenshtein
 
 from chainproof.puzzles.level import Level, Match
 from chainproof.puzzles.moves import ReplayError, replay
-from chainproof.solver.core.findings import Chain, Finding, Findings, Knowledge, LowerBound, Task
+from chainproof.puzzles.turns import Plan, every_turn, unturned
+from chainproof.solver.core.findings import Chain, Finding, Knowledge, LowerBound, Task
+from chainproof.solver.core.technique import Findings
 from chainproof.solver.engines.sweep.astar import Sweep
 from chainproof.solver.engines.sweep.directions import DIRECTIONS, Direction
 from chainproof.solver.engines.sweep.estimate import size
-from chainproof.solver.engines.sweep.plans import Plan, all_sides, every_turn, unturned
+from chainproof.solver.engines.sweep.plans import MOST_TURNS, all_sides
 
 _MOST_MOVES = 5000
 _TURN_SECONDS = 0.02
@@ -41,7 +43,7 @@ class Runner:
 
 def sweep(task: Task, known: Knowledge) -> Findings:
     level = task.level
-    turns = every_turn(level)
+    turns = every_turn(level, MOST_TURNS)
     if turns is None:
         return
     cap = _first_cap(level, turns)
@@ -93,6 +95,7 @@ def _enter(
     cells, work = size(all_sides(viewed, turns), viewed.goal, cap, trial.depth)
     if work * len(turns) > trial.most_work or 8 * cells * len(turns) > task.memory:
         return None
+    task.counters["sweeps"] += 1
     search = Sweep(viewed, turns, cap, trial.depth)
     return Runner(direction, search, search.run())
 
@@ -103,7 +106,9 @@ def _advance(
     """Run up to so many expansions in all. Returns whether the sweep came to its end."""
     search = runner.search
     reported, turn_ends = 0, time.perf_counter() + _TURN_SECONDS
+    others = task.counters["states"] - search.expanded  # Those of the other sweeps.
     for _ in runner.pieces:
+        task.counters["states"] = others + search.expanded
         if search.bound > reported:
             reported = search.bound
             yield LowerBound(reported)

@@ -1,18 +1,19 @@
 """Cross-checks levels: asks the witnesses, and shrinks and saves what they disagree on."""
 
 import hashlib
-import time
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from chainproof.puzzles.causes import Cause, counted
 from chainproof.puzzles.errors import LevelError
+from chainproof.puzzles.escaping import file_stem
 from chainproof.puzzles.formats.objects import level_to_line, level_to_object
 from chainproof.puzzles.formats.text import level_to_text
 from chainproof.puzzles.level import Level
-from chainproof.solver.core.result import counted
+from chainproof.solver.core.budget import Budget
 from chainproof.solver.jobs.crosscheck.shrink import shrink
 from chainproof.solver.jobs.crosscheck.witnesses import (
     Conflict,
@@ -22,8 +23,7 @@ from chainproof.solver.jobs.crosscheck.witnesses import (
     conflicts,
     status_of,
 )
-from chainproof.solver.portfolio.store import file_stem
-from chainproof.solver.runtime.batch import map_in_order
+from chainproof.solver.runtime.batch import run_batch
 
 COMPARISON_VERSION = 1
 _AGREE = {Status.AGREE: True, Status.CONSISTENT: True, Status.DISAGREE: False}
@@ -34,7 +34,7 @@ _SPARE_MOVES = 2
 @dataclass(frozen=True, slots=True)
 class Shrunk:
     level: Level
-    reason: str  # The disagreement on this level.
+    cause: Cause  # The disagreement on this level.
     minimal: bool  # False if shrinking was cut short.
     file: Path | None = None
     save_error: str | None = None
@@ -57,8 +57,9 @@ class Comparison:
             "name": self.level.name,
             "agree": _AGREE.get(self.status),
             "status": self.status.value,
-            "witnesses": {t.witness: t.to_json() for t in self.reports},
-            "reason": self.conflict and self.conflict.reason,
+            "witnesses": {report.witness: report.to_json() for report in self.reports},
+            "reason": self.conflict and self.conflict.cause,
+            "cause": self.conflict and self.conflict.cause.to_json(),
             "shrunk": shrunk and level_to_object(shrunk.level),
             "minimal": shrunk and shrunk.minimal,
             "file": str(shrunk.file) if shrunk and shrunk.file else None,
@@ -67,50 +68,37 @@ class Comparison:
 
 
 def crosscheck_all(
-    entries: Iterable[Level | LevelError], panel: Panel, folder: Path
+    entries: Iterable[Level | LevelError], panel: Panel, budget: Budget, folder: Path
 ) -> Iterator[Comparison | LevelError]:
     """One level to a core, in input order. Shrunk disagreements are saved in `folder`."""
-    lanes = panel.budget.cores
-    panel = replace(panel, budget=panel.budget.shared_by(lanes))
 
-    def job(entry: Level | LevelError) -> Comparison | LevelError:
-        if isinstance(entry, LevelError):
-            return entry
-        comparison = crosscheck(entry, panel)
+    def job(level: Level, budget: Budget) -> Comparison:
+        comparison = crosscheck(level, panel, budget)
         return replace(comparison, shrunk=comparison.shrunk and _saved(comparison.shrunk, folder))
 
-    return map_in_order(job, entries, lanes, panel.cancel)
+    return run_batch(job, entries, budget, look_ahead=False)
 
 
-def crosscheck(level: Level, panel: Panel) -> Comparison:
-    reports = panel.hear(level)
-    if conflict := next(conflicts(reports), None):
-        return Comparison(level, reports, conflict, _shrunk(level, panel, reports, conflict))
-    return Comparison(level, reports)
-
-
-def _shrunk(level: Level, panel: Panel, reports: Sequence[Report], conflict: Conflict) -> Shrunk:
-    """Only the witnesses in conflict are asked again, with little more than they needed."""
-    budget = panel.budget
-    needed = sum(t.seconds for t in reports if t.witness in conflict.witnesses)
-    budget = replace(budget, timeout=min(budget.timeout, 1 + 4 * needed))
-    if budget.max_steps is None and conflict.steps is not None:
-        budget = replace(budget, max_steps=conflict.steps + _SPARE_MOVES)
-    parties = replace(panel.only(conflict.witnesses), budget=budget)
-    deadline = time.monotonic() + max(_SHRINK_SECONDS, panel.budget.timeout)
-    reason = conflict.reason
+def crosscheck(level: Level, panel: Panel, budget: Budget) -> Comparison:
+    reports = panel.ask(level, budget)
+    if not (conflict := next(conflicts(reports), None)):
+        return Comparison(level, reports)
+    # Only the witnesses in conflict are asked again, with little more than they needed.
+    parties = panel.only(conflict.witnesses)
+    if panel.max_steps is None and conflict.steps is not None:
+        parties = replace(parties, max_steps=conflict.steps + _SPARE_MOVES)
+    needed = sum(report.seconds for report in reports if report.witness in conflict.witnesses)
+    each = budget.each(at_most=1 + 4 * needed)
+    whole, cause = budget.start(at_least=_SHRINK_SECONDS), conflict.cause
 
     def still_conflicts(smaller: Level) -> bool:
-        nonlocal reason
-        found = next(conflicts(parties.hear(smaller)), None)
-        reason = found.reason if found else reason
+        nonlocal cause
+        found = next(conflicts(parties.ask(smaller, each)), None)
+        cause = found.cause if found else cause
         return found is not None
 
-    def must_stop() -> bool:
-        return panel.cancel.is_set() or time.monotonic() > deadline
-
-    smallest = shrink(replace(level, par=None, answer=None), still_conflicts, must_stop)
-    return Shrunk(smallest, reason, minimal=not must_stop())
+    smallest = shrink(replace(level, par=None, answer=None), still_conflicts, whole)
+    return Comparison(level, reports, conflict, Shrunk(smallest, cause, minimal=not whole.ended))
 
 
 def _saved(shrunk: Shrunk, folder: Path) -> Shrunk:
@@ -127,7 +115,7 @@ def _saved(shrunk: Shrunk, folder: Path) -> Shrunk:
     return replace(shrunk, file=file)
 
 
-def describe(comparison: Comparison) -> Iterator[str]:
+def describe_comparison(comparison: Comparison) -> Iterator[str]:
     """One line, with the witnesses grouped by what they say; more for a disagreement."""
     groups: dict[str, list[str]] = {}
     for report in comparison.reports:
@@ -136,14 +124,14 @@ def describe(comparison: Comparison) -> Iterator[str]:
     yield f"{comparison.level.name}: {comparison.status}: {said}"
     if comparison.conflict and (shrunk := comparison.shrunk):
         if len(comparison.conflict.witnesses) > 1:
-            yield f"  {comparison.conflict.reason}"
+            yield f"  {comparison.conflict.cause}"
         yield f"  Shrunk{'' if shrunk.minimal else ', as far as time allowed,'} to:"
         yield from (f"    {line}" for line in level_to_text(shrunk.level).splitlines())
-        yield f"  There, {shrunk.reason}"
+        yield f"  There, {shrunk.cause}"
         if shrunk.file:
             yield f"  Saved as {shrunk.file}; give that file to crosscheck to replay it."
 
 
-def summarize(statuses: Counter[Status]) -> str:
+def summarize_statuses(statuses: Counter[Status]) -> str:
     counts = ", ".join(f"{statuses[status]:,} {status}" for status in Status)
     return f"{counted(statuses.total(), 'level')}: {counts}"

@@ -3,13 +3,14 @@
 import contextlib
 import json
 import re
-import time
 from dataclasses import replace
 from typing import Any
 
+from chainproof.puzzles.causes import counted
 from chainproof.puzzles.level import Level
 from chainproof.puzzles.moves import replay
-from chainproof.solver.core.result import Verdict, counted
+from chainproof.solver.core.budget import Budget
+from chainproof.solver.core.result import Verdict
 from chainproof.solver.grading.answers import Answer, Assertion, Claim, RuleNumbers, Strings
 from chainproof.solver.grading.extraction.extract import extract_answer
 from chainproof.solver.grading.judge import judge_numbers, judge_strings
@@ -22,7 +23,7 @@ _LENGTH = re.compile(
 )
 _ARROW = re.compile(r"\s*(?:→|->|=>)\s*")
 _NOIP_NO_ANSWER, _NOIP_MOVES = "NO ANSWER!", 10
-_SECONDS_TO_PLACE, _BYTES_TO_PLACE = 5, 2**28
+_TO_PLACE_RULES = Budget(5, max_memory=2**30)
 
 
 def read_reply(level: Level, output: str) -> Report:
@@ -94,8 +95,7 @@ def _replayed(level: Level, answer: Strings | RuleNumbers) -> Report:
             return Report(failure="printed only a part of its chain")
         ruling = judge_strings(level, answer)
     else:
-        deadline = time.monotonic() + _SECONDS_TO_PLACE
-        ruling = judge_numbers(level, answer, _BYTES_TO_PLACE, lambda: time.monotonic() > deadline)
+        ruling = judge_numbers(level, answer, _TO_PLACE_RULES)
     if ruling.correct is None:
         return Report(failure=f"its rule numbers were not checked: {ruling.message}")
     if not ruling.correct:

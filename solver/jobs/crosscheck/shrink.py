@@ -8,17 +8,18 @@ from typing import TypeVar
 
 from chainproof.puzzles.level import Kind, Level, Match, Rule
 from chainproof.puzzles.moves import predecessors, successors
+from chainproof.solver.core.budget import Budget
 
 Cuttable = TypeVar("Cuttable", str, tuple[Rule, ...])
 _MOVES_OF_A_RULE = 8
 
 
-def shrink(level: Level, is_faulty: Callable[[Level], bool], stop: Callable[[], bool]) -> Level:
-    """A faulty level none of whose `simplifications` is faulty, unless `stop` comes first."""
+def shrink(level: Level, is_faulty: Callable[[Level], bool], budget: Budget) -> Level:
+    """A faulty level none of whose `simplifications` is faulty, unless the budget ends first."""
     tried = {level}
     while True:
         for smaller in simplifications(level):
-            if stop():
+            if budget.ended:
                 return level
             if smaller not in tried:
                 tried.add(smaller)

@@ -1,18 +1,19 @@
 """How each witness is asked on its own, what it reports, and when two cannot both be right."""
 
-import threading
-import time
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from functools import partial
 from itertools import permutations
 from typing import Any
 
+from chainproof.puzzles.causes import Cause, counted
 from chainproof.puzzles.level import Level
 from chainproof.solver.core.budget import Budget
 from chainproof.solver.core.findings import InternalFault
-from chainproof.solver.core.result import Verdict, counted
-from chainproof.solver.core.technique import Engine
+from chainproof.solver.core.result import Verdict
+from chainproof.solver.core.technique import Engine, Outcome, Technique
+from chainproof.solver.portfolio.lineup import TECHNIQUES
 from chainproof.solver.portfolio.solve import solve_level
 
 
@@ -27,6 +28,7 @@ class Report:
     fault: str | None = None  # Why it is wrong, whatever the others say.
     failure: str | None = None  # Why its answer is missing or cut short: a crash, for one.
     seconds: float = 0.0
+    partial: bool = False  # A technique that need not answer: only what it does say counts.
 
     @property
     def verdict(self) -> Verdict:
@@ -68,7 +70,7 @@ class Report:
 @dataclass(frozen=True, slots=True)
 class Conflict:
     witnesses: tuple[str, ...]  # One that refutes itself, or the one with a chain and its denier.
-    reason: str
+    cause: Cause
     steps: int | None = None  # The length of that chain.
 
 
@@ -83,7 +85,9 @@ def conflicts(reports: Sequence[Report]) -> Iterator[Conflict]:
     """Every contradiction; among those of two witnesses, the quickest to repeat come first."""
     for one in reports:
         if one.fault:
-            yield Conflict((one.witness,), f"{one.fault} ({one.witness})")
+            yield Conflict(
+                (one.witness,), Cause("witness-at-fault", detail=one.fault, witness=one.witness)
+            )
         elif one.steps is not None and one.denies_chain_of(one.steps):
             yield Conflict((one.witness,), _clash(one, one), one.steps)
     pairs = sorted(permutations(reports, 2), key=lambda two: two[0].seconds + two[1].seconds)
@@ -92,75 +96,82 @@ def conflicts(reports: Sequence[Report]) -> Iterator[Conflict]:
             yield Conflict((one.witness, other.witness), _clash(one, other), one.steps)
 
 
-def _clash(one: Report, other: Report) -> str:
-    verb = "claims" if one.chain is None else "shows"
-    denial = "there is none" if other.unsolvable else f"none has fewer than {other.lower_bound:,}"
-    chain = f"a chain of {counted(one.steps or 0, 'move')}"
-    return f"{one.witness} {verb} {chain}, but {other.witness} says that {denial}"
+def _clash(one: Report, other: Report) -> Cause:
+    chain = {"witness": one.witness, "shown": one.chain is not None, "steps": one.steps}
+    if other.unsolvable:
+        return Cause("chain-denied", **chain, denier=other.witness)
+    return Cause("chain-too-short", **chain, denier=other.witness, bound=other.lower_bound)
 
 
 def status_of(reports: Sequence[Report]) -> Status:
     if any(conflicts(reports)):
         return Status.DISAGREE
-    if any(t.failure for t in reports) or sum(t.says_something for t in reports) < 2:
+    if any(r.failure for r in reports) or sum(r.says_something for r in reports) < 2:
         return Status.UNANSWERED
-    verdicts = {report.verdict for report in reports}
+    verdicts = {report.verdict for report in reports if not report.partial}
     # Under --max-steps, "unsolvable" and "bounded" give the same answer to the question asked.
     same = verdicts == {Verdict.SHORTEST} or verdicts <= {Verdict.UNSOLVABLE, Verdict.BOUNDED}
     return Status.AGREE if same else Status.CONSISTENT
 
 
-Solver = Callable[[Level, Budget, threading.Event], Report]
+Solver = Callable[[Level, Budget], Report]
 
 # The quickest first, so that the time they leave goes to those that need it.
-_ORDER = (Engine.SEARCH, Engine.AUTO, Engine.SAT, Engine.SMT)
+_ORDER = (Engine.SEARCH, Engine.SWEEP, Engine.AUTO, Engine.SAT, Engine.SMT)
+# Provers never end on some solvable levels, so each gets only this part of the timeout.
+_SHARE_OF_A_PARTIAL_WITNESS, _LEAST_SECONDS = 0.01, 0.05
 
 
 @dataclass(frozen=True, slots=True)
 class Panel:
     engines: Collection[Engine]
-    budget: Budget
+    max_steps: int | None = None
     outsiders: Mapping[str, Solver] = field(default_factory=dict)
-    cancel: threading.Event = field(default_factory=threading.Event)
+    alone: Collection[str] = ()  # Techniques to run on their own; an engine, without its provers.
 
     def only(self, witnesses: Collection[str]) -> "Panel":
         outsiders = {name: ask for name, ask in self.outsiders.items() if name in witnesses}
         engines = [engine for engine in self.engines if engine.value in witnesses]
-        return replace(self, engines=engines, outsiders=outsiders)
+        return Panel(engines, self.max_steps, outsiders, [n for n in self.alone if n in witnesses])
 
-    def hear(self, level: Level) -> list[Report]:
-        """The engines share the timeout. Each outsider gets all of it."""
-        reports = []
-        deadline = time.monotonic() + self.budget.timeout
+    def ask(self, level: Level, budget: Budget) -> list[Report]:
+        """The engines share the timeout. Every other witness has its own."""
+        reports, shared = [], budget.start()
         engines = sorted(set(self.engines), key=_ORDER.index)
         for place, engine in enumerate(engines):
-            share = max(0.0, deadline - time.monotonic()) / (len(engines) - place)
-            budget = replace(self.budget, timeout=share)
-            reports.append(self._ask(engine.value, _engine_solver(engine), level, budget))
-        for name, solver in self.outsiders.items():
-            reports.append(self._ask(name, solver, level, self.budget))
-        return reports
+            alone = [TECHNIQUES[engine]] if engine in self.alone else None
+            solver = partial(self._solve, engine, alone)
+            reports.append(
+                _timed(engine.value, solver, level, shared.start(1 / (len(engines) - place)))
+            )
+        seconds = max(_LEAST_SECONDS, budget.timeout * _SHARE_OF_A_PARTIAL_WITNESS)
+        for name in (name for name in self.alone if name not in engines):
+            alone = [replace(TECHNIQUES[name], most_seconds=seconds)]
+            report = _timed(name, partial(self._solve, Engine.AUTO, alone), level, budget)
+            reports.append(replace(report, partial=True))
+        return reports + [_timed(*outsider, level, budget) for outsider in self.outsiders.items()]
 
-    def _ask(self, name: str, solver: Solver, level: Level, budget: Budget) -> Report:
-        began = time.monotonic()
-        report = solver(level, budget, self.cancel)
-        return replace(report, witness=name, seconds=time.monotonic() - began)
-
-
-def _engine_solver(engine: Engine) -> Solver:
-    def ask(level: Level, budget: Budget, cancel: threading.Event) -> Report:
+    def _solve(
+        self, engine: Engine, alone: list[Technique] | None, level: Level, budget: Budget
+    ) -> Report:
         try:
-            result = solve_level(level, budget, engine, cancel=cancel)
+            result = solve_level(level, budget, engine, max_steps=self.max_steps, techniques=alone)
         except InternalFault as fault:
-            return Report(fault=f"internal fault: {fault}")
-        unsettled = result.verdict in (Verdict.SOLVABLE, Verdict.UNKNOWN)
+            return Report(fault=fault.cause)
+        crashes = {
+            s.cause.code: s.cause for s in result.stats if s.outcome is Outcome.CRASHED and s.cause
+        }
         return Report(
             steps=result.steps,
             chain=None if result.chain is None else tuple(result.chain),
             lower_bound=result.lower_bound or 0,
             unsolvable=result.verdict is Verdict.UNSOLVABLE,
             bounded=result.verdict is Verdict.BOUNDED,
-            failure=result.reason if unsettled and "crashed" in result.reason else None,
+            fault=crashes.get("evidence-rejected"),
+            failure=None if result.is_final else crashes.get("crashed"),
         )
 
-    return ask
+
+def _timed(name: str, solver: Solver, level: Level, budget: Budget) -> Report:
+    budget = budget.start()
+    return replace(solver(level, budget), witness=name, seconds=budget.seconds_spent)

@@ -7,19 +7,15 @@ down to a corridor. One step may fit several rules, so counting tracks, for each
 the set of use counts that it allows: that way no chain is counted twice.
 """
 
-import threading
-import time
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
 from chainproof.puzzles.level import Level, Move
 from chainproof.puzzles.moves import predecessors, replay, successors
-from chainproof.solver.core.budget import Budget
+from chainproof.solver.core.budget import Budget, OutOfBudget
 from chainproof.solver.core.uses import Uses
 from chainproof.solver.engines.search import Side
-from chainproof.solver.jobs.design.reach import add_layer
-from chainproof.solver.portfolio.race import Watch
 
 # This runs in the caller's process, and freeing a larger heap would overrun the timeout.
 _MOST_MEMORY = 2**30
@@ -36,38 +32,27 @@ class AllChains:
     chains: list[list[str]]
 
 
-class _OutOfTime(Exception):
-    pass
-
-
-def all_shortest(
-    level: Level,
-    steps: int,
-    budget: Budget,
-    *,
-    cancel: threading.Event | None = None,
-    most: int = 1000,
-) -> AllChains:
+def all_shortest(level: Level, steps: int, budget: Budget, most: int = 1000) -> AllChains:
     """How many solutions have `steps` moves, and the first `most` in alphabetical order.
 
     `steps` must be the proved length of the shortest.
     """
-    memory = min(budget.memory // 2, _MOST_MEMORY)
-    census = _Solutions(level, Watch(time.monotonic() + budget.timeout, cancel), memory)
+    solutions = _Solutions(level, budget.start())
     count: int | None = None
     chains: list[list[str]] = []
     try:
-        links, count = census.unfold(census.needs(census.corridor(steps)))
+        links, count = solutions.unfold(solutions.needs(solutions.corridor(steps)))
         for chain in islice(_paths(links, (level.start, frozenset({0}))), most if count else 0):
-            chains.append(census.replayed(chain))
-    except (_OutOfTime, MemoryError):
+            chains.append(solutions.replayed(chain))
+    except (OutOfBudget, MemoryError):
         pass
     return AllChains(count, chains)
 
 
 class _Solutions:
-    def __init__(self, level: Level, watch: Watch, memory: int) -> None:
-        self.level, self.watch, self.memory = level, watch, memory
+    def __init__(self, level: Level, budget: Budget) -> None:
+        self.level, self.budget = level, budget
+        self.memory = min(budget.memory // 2, _MOST_MEMORY)
         self.uses = Uses(level)
         self.rules = level.usable_rules()
 
@@ -76,8 +61,9 @@ class _Solutions:
         ahead, behind = (Side(self.level, self.uses, forward) for forward in (True, False))
         for _ in range(steps):
             side, other = sorted((ahead, behind), key=lambda side: len(side.layers[-1]))
-            for _ in add_layer(side, self.memory - other.bytes):
+            for _ in side.advance(None, self.memory - other.bytes):
                 self._spend()
+            self._spend()
         middle = {s for s, _ in ahead.layers[-1]} & {s for s, _ in behind.layers[-1]}
         return [*reversed(self._trace(ahead, middle)), middle, *self._trace(behind, middle)]
 
@@ -154,7 +140,7 @@ class _Solutions:
     def _least(self, counts: Iterable[int]) -> frozenset[int]:
         kept: list[int] = []
         for count in sorted(set(counts)):  # Packed counts sort after those that they exceed.
-            if not any(self.uses.at_most(rival, count) for rival in kept):
+            if not self.uses.is_beaten(count, kept):
                 kept.append(count)
                 self._spend()
         return frozenset(kept)
@@ -170,8 +156,8 @@ class _Solutions:
         self.memory -= entries * (_BYTES_PER_ENTRY + letters)
         if self.memory < 0:
             raise MemoryError
-        if self.watch.cause_to_stop():
-            raise _OutOfTime
+        if cause := self.budget.ended:
+            raise OutOfBudget(cause)
 
 
 def _paths(links: list[Links], root: Waypoint) -> Iterator[list[Waypoint]]:

@@ -1,8 +1,7 @@
 """What the edits between two versions of a level did to it, and which of them are to blame."""
 
-import threading
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
@@ -13,7 +12,7 @@ from chainproof.solver.grading.answers import Strings
 from chainproof.solver.grading.judge import Ruling, judge_strings
 from chainproof.solver.jobs.design.edits import Edit, edited, edits_between
 from chainproof.solver.jobs.design.pairing import Pair
-from chainproof.solver.jobs.design.queries import Queries, has_chain
+from chainproof.solver.jobs.design.queries import Queries
 from chainproof.solver.portfolio.solve import solve_level
 
 # The change of an unedited or a removed level needs no solving, so a hard one holds nobody up.
@@ -40,14 +39,13 @@ def find_blame(old: Level, edits: Sequence[Edit], effect: Effect, queries: Queri
         return Blame(tuple(edits))
     blame = Blame((), complete=False)
     for _ in queries.rounds():
-        trial = _Trial(old, edits, effect, queries)
-        found = trial.blame()
+        found = _BlameSearch(old, edits, effect, queries).blame()
         if found.edits or not blame.edits:
             blame = found
     return blame
 
 
-class _Trial:
+class _BlameSearch:
     """Sets of edits are held by their indices, since two edits may be equal."""
 
     def __init__(self, old: Level, edits: Sequence[Edit], effect: Effect, queries: Queries) -> None:
@@ -77,9 +75,9 @@ class _Trial:
 
     def _has_effect(self, indices: set[int]) -> bool | None:
         found = None
-        if not self._queries.over:
+        if not self._queries.budget.ended:
             level = edited(self._old, (self._edits[i] for i in sorted(indices)))
-            found = has_chain(self._queries.any_chain(level, self._effect.max_steps))
+            found = self._queries.any_chain(level, self._effect.max_steps).has_chain
         self._complete &= found is not None
         return None if found is None else found == self._effect.gives_chain
 
@@ -130,16 +128,16 @@ class Difference:
         }
 
 
-def compare(pair: Pair, budget: Budget, cancel: threading.Event | None = None) -> Difference:
+def compare(pair: Pair, budget: Budget) -> Difference:
     old, new = pair.old, pair.new
-    brief = replace(budget, timeout=min(budget.timeout, _SECONDS_WITHOUT_EDITS))
+    brief = budget.start(at_most=_SECONDS_WITHOUT_EDITS)
     if new is None:
         assert old
-        return Difference(old.name, Change.REMOVED, solve_level(old, brief, cancel=cancel), None)
+        return Difference(old.name, Change.REMOVED, solve_level(old, brief), None)
     if old is None:
-        return Difference(new.name, Change.ADDED, None, solve_level(new, budget, cancel=cancel))
+        return Difference(new.name, Change.ADDED, None, solve_level(new, budget))
     edits = tuple(edits_between(old, new))
-    queries = Queries(budget if edits else brief, cancel)
+    queries = Queries(budget if edits else brief)
     for _ in queries.rounds():
         before, after = queries.shortest(old), queries.shortest(new)
         if Verdict.UNSOLVABLE in (before.verdict, after.verdict) and _both_known(before, after):
@@ -167,7 +165,7 @@ def classify(old: Result, new: Result) -> Change:
 
 
 def _both_known(old: Result, new: Result) -> bool:
-    return has_chain(old) is not None and has_chain(new) is not None
+    return old.has_chain is not None and new.has_chain is not None
 
 
 def _effect(change: Change, old: Result) -> Effect | None:

@@ -1,21 +1,21 @@
 """What a designer cannot see in a level."""
 
-import threading
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
+from chainproof.puzzles.causes import counted
 from chainproof.puzzles.level import Level, Move
 from chainproof.puzzles.notation import format_chain, format_whole_number
 from chainproof.solver.core.budget import Budget
-from chainproof.solver.core.result import RESULT_VERSION, Result, Verdict, counted
+from chainproof.solver.core.result import RESULT_VERSION, Result, Verdict
 from chainproof.solver.grading.answers import Strings
 from chainproof.solver.grading.explain import named
 from chainproof.solver.grading.judge import judge_strings
 from chainproof.solver.jobs.design.all_chains import all_shortest
 from chainproof.solver.jobs.design.edits import with_limit
-from chainproof.solver.jobs.design.queries import LeastLimit, Queries, has_chain, least_limit
+from chainproof.solver.jobs.design.queries import LeastLimit, Queries, least_limit
 from chainproof.solver.jobs.design.reach import Reach, can_fire
 from chainproof.solver.portfolio.solve import solve_level
 
@@ -78,11 +78,11 @@ class Review:
         }
 
 
-def lint(level: Level, budget: Budget, cancel: threading.Event | None = None) -> Review:
-    queries = Queries(budget, cancel)
-    result = solve_level(level, queries.budget(_SHARE_OF_VERDICT), cancel=cancel)
+def lint(level: Level, budget: Budget) -> Review:
+    queries = Queries(budget)
+    result = solve_level(level, queries.budget.start(_SHARE_OF_VERDICT))
     remarks = [*_solvability(result), *_intentions(level, result)]
-    count = list(_solutions(level, result, queries.budget(_SHARE_OF_COUNT), cancel))
+    count = list(_solutions(level, result, queries.budget.start(_SHARE_OF_COUNT)))
     rules = _Rules(level, result, queries)
     for _ in queries.rounds():
         about_rules = [remark for n in range(len(level.rules)) for remark in rules.remarks(n)]
@@ -123,14 +123,12 @@ def _intentions(level: Level, result: Result) -> Iterator[Remark]:
             yield Remark(Topic.PAR_TOO_LOW, False, f"whether {target} can be reached")
 
 
-def _solutions(
-    level: Level, result: Result, budget: Budget, cancel: threading.Event | None
-) -> Iterator[Remark]:
+def _solutions(level: Level, result: Result, budget: Budget) -> Iterator[Remark]:
     if result.steps is None:
         return
     count = None
     if result.verdict is Verdict.SHORTEST:
-        count = all_shortest(level, result.steps, budget, cancel=cancel, most=0).count
+        count = all_shortest(level, result.steps, budget, most=0).count
     if count is None:
         yield Remark(Topic.SOLUTIONS, False, "how many shortest solutions there are")
     else:
@@ -180,7 +178,7 @@ class _Rules:
         without = self._queries.any_chain(with_limit(self._level, number, 0))
         if without.moves is not None:
             self._learn(without.moves)
-        return None if has_chain(without) is None else not has_chain(without)
+        return None if without.has_chain is None else not without.has_chain
 
     def _learn(self, moves: list[Move]) -> None:
         uses = [0] * len(self._level.rules)

@@ -1,13 +1,13 @@
 """Matches the levels of two sources."""
 
 import os
-import re
 from collections import Counter
 from dataclasses import dataclass
 
+from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, Place
-from chainproof.puzzles.formats.origin import Origin
-from chainproof.puzzles.formats.sources import STANDARD_INPUT, read_source
+from chainproof.puzzles.formats.origin import STANDARD_INPUT, Origin
+from chainproof.puzzles.formats.sources import read_source
 from chainproof.puzzles.level import Level
 from chainproof.puzzles.tokens import compose, excerpt
 
@@ -24,7 +24,7 @@ def pair_sources(old: str, new: str, format: str | None = None) -> list[Pair | L
     Two lone levels are a pair whatever their names; folders and sets go by name.
     """
     if old == new == STANDARD_INPUT:
-        raise LevelError("only one of OLD and NEW can be standard input.")
+        raise LevelError(Cause("stdin-twice"))
     sides = [list(read_source(source, format)) for source in (old, new)]
     errors = [entry for side in sides for entry in side if isinstance(entry, LevelError)]
     olds, news = ([entry for entry in side if isinstance(entry, Level)] for side in sides)
@@ -35,34 +35,24 @@ def pair_sources(old: str, new: str, format: str | None = None) -> list[Pair | L
     errors += [*_repeats(olds, old), *_repeats(news, new)]
     spoiled = {compose(error.name) for error in errors}
     olds, news = ([x for x in side if compose(x.name) not in spoiled] for side in (olds, news))
-    return [*errors, *_by_name(olds, news, _stem(old), _stem(new))]
+    return [*errors, *_by_name(olds, news, Origin.of_source(old), Origin.of_source(new))]
 
 
 def _repeats(levels: list[Level], source: str) -> list[LevelError]:
-    cause = "levels are named {}, and diff matches levels by name."
     return [
-        LevelError(f"{count} {cause.format(excerpt(name))}", Place(source), name)
+        LevelError(Cause("ambiguous-pair", count=count, name=excerpt(name)), Place(source), name)
         for name, count in Counter(compose(level.name) for level in levels).items()
         if count > 1
     ]
 
 
-def _by_name(olds: list[Level], news: list[Level], old_stem: str, new_stem: str) -> list[Pair]:
+def _by_name(olds: list[Level], news: list[Level], old: Origin, new: Origin) -> list[Pair]:
     unmatched = {compose(level.name): level for level in olds}
     partners = [unmatched.pop(compose(level.name), None) for level in news]
     # Nameless levels are called after their files, whose names differ, so they go by place.
-    by_place = {_place(name, old_stem): name for name in unmatched}
+    by_place = {old.number_in(name): name for name in unmatched}
     for index, level in enumerate(news):
-        place = _place(compose(level.name), new_stem)
+        place = new.number_in(level.name)
         if partners[index] is None and place and place in by_place:
             partners[index] = unmatched.pop(by_place.pop(place))
     return [*map(Pair, partners, news), *(Pair(level, None) for level in unmatched.values())]
-
-
-def _stem(source: str) -> str:
-    return "stdin" if source == STANDARD_INPUT else compose(Origin.of(source).stem)
-
-
-def _place(name: str, stem: str) -> str | None:
-    found = re.fullmatch(rf"{re.escape(stem)}(?::(\d+))?", name)
-    return (found[1] or "1") if found else None

@@ -5,19 +5,18 @@ get more time in each round, so a hard question cannot starve the easy ones behi
 """
 
 import hashlib
-import threading
-import time
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.level import Level
 from chainproof.puzzles.notation import format_rule
 from chainproof.solver.core.budget import Budget
-from chainproof.solver.core.findings import GaveUp, Knowledge, Task, run_for
-from chainproof.solver.core.result import Result, Verdict, conclude
-from chainproof.solver.engines.search import search
+from chainproof.solver.core.findings import GaveUp, Knowledge, Task
+from chainproof.solver.core.result import Result
 from chainproof.solver.jobs.design.edits import with_limit
-from chainproof.solver.portfolio.race import Watch
+from chainproof.solver.portfolio.lineup import TECHNIQUES
+from chainproof.solver.portfolio.race import Race
 from chainproof.solver.portfolio.solve import solve_level
 
 _TURNS_AT_A_GLANCE = 2
@@ -25,29 +24,14 @@ _LEAST_SECONDS = 1.0  # Less would hardly let a worker load its back ends.
 _GROWTH = 3
 
 
-def has_chain(result: Result) -> bool | None:
-    """Whether a chain exists within the moves that were asked about; None if undecided."""
-    return None if result.verdict is Verdict.UNKNOWN else result.chain is not None
-
-
 class Queries:
-    def __init__(self, budget: Budget, cancel: threading.Event | None = None) -> None:
-        self._budget = budget
-        self.watch = Watch(time.monotonic() + budget.timeout, cancel)
+    def __init__(self, budget: Budget) -> None:
+        self.budget = budget.start()
         self._seconds = 0.0  # For each question of this round. 0: a glance by search.
         self._settled: dict[bytes, Result] = {}
         self._open: dict[bytes, Result] = {}
         self._tried: set[bytes] = set()
         self._left_open = 0
-
-    @property
-    def over(self) -> bool:
-        return self.watch.cause_to_stop() is not None
-
-    def budget(self, share: float = 1) -> Budget:
-        """A share of the time that is left."""
-        left = max(0, self.watch.deadline - time.monotonic())
-        return replace(self._budget, timeout=left * share)
 
     def rounds(self) -> Iterator[int]:
         """Count rounds until one leaves no question open, or time is up. There is always one."""
@@ -56,9 +40,9 @@ class Queries:
             self._tried.clear()
             self._left_open = 0
             yield number
-            if not self._left_open or self.over:
+            if not self._left_open or self.budget.ended:
                 return
-            fair = self.budget(1 / self._left_open).timeout
+            fair = self.budget.seconds_left / self._left_open
             number, self._seconds = number + 1, max(fair, _GROWTH * self._seconds, _LEAST_SECONDS)
 
     def shortest(self, level: Level, wants_evidence: bool = False) -> Result:
@@ -76,66 +60,44 @@ class Queries:
         key = hashlib.blake2b(repr(question).encode()).digest()
         if key not in self._settled and key not in self._tried:
             self._tried.add(key)
-            seconds = min(self._seconds, self.budget().timeout)
+            budget = self.budget.start(at_most=self._seconds)
             if self._seconds:
-                budget = replace(self._budget, timeout=seconds, max_steps=max_steps)
-                result = _solve(level, budget, self.watch.cancel, any_chain, wants_evidence)
+                result = _solve(level, budget, max_steps, any_chain, wants_evidence)
             else:
-                result = self._glance(level, max_steps)
+                result = _glance(level, self.budget.start(), max_steps)
             if key in self._open:
                 result = max(result, self._open[key], key=_strength)
-            enough = has_chain(result) is not None and (
-                any_chain or result.verdict is not Verdict.SOLVABLE
-            )
+            enough = result.is_final or (any_chain and result.chain is not None)
             (self._settled if enough else self._open)[key] = result
             # A solve that ended by itself would end the same way with more time.
-            self._left_open += not enough and result.seconds >= seconds
+            self._left_open += not enough and budget.ended is not None
         result = self._settled[key] if key in self._settled else self._open[key]
         return replace(result, name=level.name)
 
-    def _glance(self, level: Level, max_steps: int | None) -> Result:
-        began = time.monotonic()
-        known = Knowledge(Task(level, max_steps, self._budget.memory // 2))
-        if not self.over:
-            run_for(search, known, _TURNS_AT_A_GLANCE)
-        if not known.settled:
-            known.add(GaveUp(self.watch.cause_to_stop() or "time ran out"), "")
-        return conclude(known, "search", time.monotonic() - began)
 
-
-class _Stop(threading.Event):
-    """An event that also counts as set once `outer` is."""
-
-    def __init__(self, outer: threading.Event | None) -> None:
-        super().__init__()
-        self._outer = outer
-
-    def is_set(self) -> bool:
-        return super().is_set() or (self._outer is not None and self._outer.is_set())
+def _glance(level: Level, budget: Budget, max_steps: int | None) -> Result:
+    race = Race(Task(level, max_steps, budget.memory // 2), budget)
+    if not budget.ended:
+        race.run_here([TECHNIQUES["search"]], _TURNS_AT_A_GLANCE)
+    race.known.add(GaveUp(budget.ended or Cause("out-of-time")))
+    return race.result("search")
 
 
 def _solve(
-    level: Level,
-    budget: Budget,
-    cancel: threading.Event | None,
-    any_chain: bool,
-    wants_evidence: bool,
+    level: Level, budget: Budget, max_steps: int | None, any_chain: bool, wants_evidence: bool
 ) -> Result:
-    stop = _Stop(cancel)
-
     def on_progress(known: Knowledge) -> None:
         if any_chain and known.chain:
-            stop.set()
+            budget.cancel()
 
     return solve_level(
-        level, budget, wants_evidence=wants_evidence, cancel=stop, on_progress=on_progress
+        level, budget, max_steps=max_steps, wants_evidence=wants_evidence, on_progress=on_progress
     )
 
 
 def _strength(result: Result) -> tuple[bool, bool, int, int]:
     """A later round may be cut short, and then an earlier one has proved more."""
-    decided = result.verdict not in (Verdict.UNKNOWN, Verdict.SOLVABLE)
-    return decided, result.chain is not None, -(result.steps or 0), result.lower_bound or 0
+    return result.is_final, result.chain is not None, -(result.steps or 0), result.lower_bound or 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -162,9 +124,9 @@ def least_limit(level: Level, number: int, known: LeastLimit, queries: Queries) 
         end = next(ends, None)
         guess = (low + high) // 2 if end is None else min(max(end, low), high - 1)
         result = queries.any_chain(with_limit(level, number, guess))
-        if has_chain(result):
+        if result.has_chain:
             high = uses_of(number, result)
-        elif has_chain(result) is False:
+        elif result.has_chain is False:
             low = guess + 1
         elif end is None:
             break

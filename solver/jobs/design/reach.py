@@ -7,7 +7,7 @@ from itertools import count
 from chainproof.puzzles.level import Kind, Level, Rule
 from chainproof.solver.core.uses import Uses
 from chainproof.solver.engines.search import Side
-from chainproof.solver.jobs.design.queries import Queries, has_chain
+from chainproof.solver.jobs.design.queries import Queries
 
 _MOST_WORK = 150_000
 _MOST_LAYERS = 2_000
@@ -19,8 +19,8 @@ class Reach:
 
     def __init__(self, level: Level, forward: bool, queries: Queries) -> None:
         side = Side(level, Uses(level), forward)
-        for _ in _walk(side, queries.budget().memory // 2):
-            if side.work > _MOST_WORK or len(side.layers) > _MOST_LAYERS or queries.over:
+        for _ in _walk(side, queries.budget.memory // 2):
+            if side.work > _MOST_WORK or len(side.layers) > _MOST_LAYERS or queries.budget.ended:
                 break
         self.complete = not side.layers[-1]
         self.strings = side.seen.keys()
@@ -36,18 +36,11 @@ def unused_letter(level: Level) -> str:
     return next(chr(code) for code in count(_PRIVATE_USE) if chr(code) not in used)
 
 
-def add_layer(side: Side, memory: int) -> Iterator[None]:
-    """Complete one more layer, with a pause after each turn. Raises MemoryError."""
-    nobody = Side(side.level, side.uses, not side.forward)
-    nobody.seen.clear()  # A side would stop early if it met another.
-    yield from side.advance(nobody, memory)
-    yield None
-
-
 def _walk(side: Side, memory: int) -> Iterator[None]:
     try:
         while side.layers[-1]:
-            yield from add_layer(side, memory)
+            yield from side.advance(None, memory)
+            yield None
     except MemoryError:
         return
 
@@ -61,7 +54,7 @@ def can_fire(level: Level, number: int, ahead: Reach, queries: Queries) -> bool 
         return True
     if ahead.complete:
         return False
-    return has_chain(queries.any_chain(probe(level, number)))
+    return queries.any_chain(probe(level, number)).has_chain
 
 
 def probe(level: Level, number: int) -> Level:

@@ -1,16 +1,15 @@
 """The smallest edits that make an unsolvable level solvable: one letter, or one limit."""
 
-import threading
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
 
-from chainproof.puzzles.checker.base import Limits, Rejected
-from chainproof.puzzles.checker.evidence import check_evidence
+from chainproof.puzzles.checker.base import Meter, Rejected
+from chainproof.puzzles.checker.certificate import check_evidence
 from chainproof.puzzles.formats.objects import level_to_object
 from chainproof.puzzles.level import Kind, Level
-from chainproof.solver.core.budget import Budget
+from chainproof.solver.core.budget import Budget, OutOfBudget
 from chainproof.solver.core.findings import Evidence
 from chainproof.solver.core.result import RESULT_VERSION, Result, Verdict
 from chainproof.solver.jobs.design.edits import (
@@ -25,7 +24,6 @@ from chainproof.solver.jobs.design.edits import (
 from chainproof.solver.jobs.design.queries import (
     LeastLimit,
     Queries,
-    has_chain,
     least_limit,
     uses_of,
 )
@@ -66,17 +64,18 @@ class Repairs:
             "name": self.result.name,
             "verdict": self.result.verdict.value,
             "reason": self.result.reason,
+            "cause": self.result.cause.to_json(),
             "repairs": [repair.to_json() for repair in self.repairs],
             "complete": self.complete,
             "version": RESULT_VERSION,
         }
 
 
-def find_repairs(level: Level, budget: Budget, cancel: threading.Event | None = None) -> Repairs:
-    queries = Queries(budget, cancel)
-    own_budget = queries.budget(_SHARE_OF_THE_LEVEL_ITSELF)
-    result = solve_level(level, own_budget, wants_evidence=True, cancel=cancel)
-    if has_chain(result):
+def find_repairs(level: Level, budget: Budget) -> Repairs:
+    queries = Queries(budget)
+    own_budget = queries.budget.start(_SHARE_OF_THE_LEVEL_ITSELF)
+    result = solve_level(level, own_budget, wants_evidence=True)
+    if result.has_chain:
         return Repairs(result, [], complete=True)
     trials = _Trials(level, queries)
     trials.sieve.learn(result)
@@ -105,7 +104,7 @@ class _Trials:
         """Try each edit, and return those that are not settled yet."""
         pending: list[Edit] = []
         for edit in edits:
-            if self.queries.over:
+            if self.queries.budget.ended:
                 return pending
             if not self.sieve.rules_out(edit) and not self._settle(edit):
                 pending.append(edit)
@@ -122,7 +121,7 @@ class _Trials:
         level = edited(self.level, [made])
         result = self.queries.shortest(level, wants_evidence=True)
         self.sieve.learn(result)
-        if has_chain(result):
+        if result.has_chain:
             self.found[edit] = Repair(made, level, result)
         return is_least and result.verdict in (Verdict.SHORTEST, Verdict.UNSOLVABLE)
 
@@ -132,11 +131,11 @@ class _Trials:
         number, low = lift.number, lift.before.limit + 1
         # One more use is the likeliest repair, and search is quicker with a limit than without.
         by_one = limit_edit(self.level, number, low)
-        if has_chain(self.queries.any_chain(edited(self.level, [by_one]))):
+        if self.queries.any_chain(edited(self.level, [by_one])).has_chain:
             return by_one, True
         free = self.queries.any_chain(edited(self.level, [lift]))
-        if not has_chain(free):
-            return None, has_chain(free) is False
+        if not free.has_chain:
+            return None, free.has_chain is False
         known = LeastLimit(low, max(low, uses_of(number, free)))
         least = least_limit(self.level, number, known, self.queries)
         return limit_edit(self.level, number, least.at_most), least.value is not None
@@ -189,12 +188,12 @@ class Sieve:
 
     def _has_proof(self, level: Level) -> bool:
         for index, proof in enumerate(self._proofs):
-            limits = Limits(_SECONDS_PER_CHECK, cancel=self._queries.watch.cancel)
+            budget = self._queries.budget.start(at_most=_SECONDS_PER_CHECK)
             try:
-                if not self._queries.over and check_evidence(level, proof, limits) is None:
+                if not budget.ended and check_evidence(level, proof, Meter(budget.guard())) is None:
                     # The next edit is a neighbour of this one, and likely has the same proof.
                     self._proofs.insert(0, self._proofs.pop(index))
                     return True
-            except Rejected:
+            except (Rejected, OutOfBudget):
                 continue
         return False

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from chainproof.puzzles.causes import counted
 from chainproof.puzzles.notation import format_chain
-from chainproof.solver.core.result import Result, Verdict, counted
+from chainproof.solver.core.result import Result, Verdict
 from chainproof.solver.jobs.design.diff import Blame, Change, Difference
 from chainproof.solver.jobs.design.lint import FAULTS, Remark, Review, Topic
 from chainproof.solver.jobs.design.repair import Repairs

@@ -11,7 +11,8 @@ from dataclasses import dataclass
 
 from chainproof.puzzles.level import Kind, Level, Move
 from chainproof.puzzles.moves import apply
-from chainproof.solver.core.findings import Chain, Knowledge, Task, run_for
+from chainproof.solver.core.findings import Chain, Knowledge, Task
+from chainproof.solver.core.technique import run_for
 from chainproof.solver.core.uses import Uses
 from chainproof.solver.engines.search import search
 from chainproof.solver.jobs.generation.request import Recipe
@@ -67,7 +68,7 @@ class Exploration:
                 if used and not uses.fits(used):
                     continue
                 if after in earlier and (
-                    earlier[after][0] == 0 or any(uses.at_most(u, used) for u in earlier[after])
+                    earlier[after][0] == 0 or uses.is_beaten(used, earlier[after])
                 ):
                     continue
                 if visit := layer.get((after, used)):

@@ -2,24 +2,24 @@
 
 import math
 import sys
-import threading
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from chainproof.puzzles.errors import LevelError
+from chainproof.puzzles.causes import Cause
+from chainproof.puzzles.errors import LevelError, without_errors
 from chainproof.puzzles.formats.objects import level_to_object
 from chainproof.puzzles.formats.xsb import lurd
 from chainproof.solver.core.budget import Budget
 from chainproof.solver.core.findings import InternalFault
-from chainproof.solver.core.result import conclude, counted
+from chainproof.solver.core.result import conclude
 from chainproof.solver.jobs.generation.blockll import draft_blockll
 from chainproof.solver.jobs.generation.chaining import draft_chaining
 from chainproof.solver.jobs.generation.corridors import draft_corridor
 from chainproof.solver.jobs.generation.explore import Draft, investigate
 from chainproof.solver.jobs.generation.likeness import fingerprint
 from chainproof.solver.jobs.generation.request import Dice, Family, Recipe, Request, plan
-from chainproof.solver.runtime.dispatch import dispatch
+from chainproof.solver.runtime.batch import run_batch
 from chainproof.solver.runtime.journal import stamp
 
 # Of the task and key files. It is part of every seed: raise it when a seed's levels change.
@@ -61,29 +61,24 @@ def make_slots(request: Request, excluded: Iterable[bytes], wants_key: bool) -> 
 
 
 def fill_slots(
-    slots: Sequence[Slot],
-    taken: set[bytes],
-    budget: Budget,
-    scheduler: str | None,
-    cancel: threading.Event,
+    slots: Sequence[Slot], taken: set[bytes], budget: Budget, scheduler: str | None
 ) -> Iterator[Made]:
     """Each slot's first level that is like no earlier one, nor any in `taken`, which it joins."""
-    for made in dispatch(fill, slots, budget.cores, scheduler, cancel):
-        if made and made.likeness in taken:
-            made = fill(made.slot, taken, cancel)
+    for first in without_errors(
+        run_batch(fill, slots, budget, processes=True, scheduler=scheduler)
+    ):
+        made = fill(first.slot, budget, taken) if first.likeness in taken else first
         if made is None:
             return
         taken.add(made.likeness)
         yield made
 
 
-def fill(
-    slot: Slot, taken: Container[bytes] = (), cancel: threading.Event | None = None
-) -> Made | None:
+def fill(slot: Slot, budget: Budget, taken: Container[bytes] = ()) -> Made | None:
     """The slot's first good level; None if cancelled. Raises LevelError if it finds none."""
     recipe = slot.recipe
     for attempt in range(slot.first_attempt, _most_attempts(recipe)):
-        if cancel and cancel.is_set():
+        if budget.cancelled:
             return None
         dice = Dice(slot.name, attempt)
         # The plain corridor may be taken, and then another must do.
@@ -94,13 +89,10 @@ def fill(
         if recipe.family is not Family.CORRIDOR:
             draft = _with_shuffled_rules(draft, dice)
         task = level_to_object(draft.level) | {"version": VERSION}
-        key = _key_line(draft) if slot.wants_key else None
+        key = _key_line(draft, budget.memory) if slot.wants_key else None
         return Made(replace(slot, first_attempt=attempt + 1), likeness, task, key)
-    raise LevelError(
-        f"found no new {recipe.family} level of exactly {counted(recipe.steps, 'move')} with these "
-        f"options in {_most_attempts(recipe):,} attempts, so the request is impossible or nearly "
-        "so. Ask for fewer levels, another depth, other letters or rules, or fewer conditions."
-    )
+    asked = {"family": recipe.family, "steps": recipe.steps}
+    raise LevelError(Cause("nothing-generated", attempts=_most_attempts(recipe), **asked))
 
 
 def _most_attempts(recipe: Recipe) -> int:
@@ -117,15 +109,15 @@ def _with_shuffled_rules(draft: Draft, dice: Dice) -> Draft:
     return Draft(level, tuple(replace(move, rule=places[move.rule]) for move in draft.moves))
 
 
-def _key_line(draft: Draft) -> dict[str, Any]:
+def _key_line(draft: Draft, memory: int) -> dict[str, Any]:
     """The answer, with a certificate that the checker has accepted."""
     from chainproof.solver.portfolio.certify import certify
 
     level = draft.level
     result = conclude(investigate(draft, sys.maxsize, wants_evidence=True), "search", 0)
-    certificate = certify(level, result, Budget(math.inf, jobs=1))
-    if certificate is None:
-        raise InternalFault(f"{level.name} was proved, but its certificate could not be checked")
+    certificate = certify(level, result, Budget(math.inf, 1, memory))
+    if isinstance(certificate, Cause):
+        raise InternalFault(f"{level.name} was proved, but {certificate}")
     answer = result.to_json()
     line = {key: answer[key] for key in ("name", "verdict", "steps", "chain", "moves")}
     if moves := lurd(level, result.chain or ()):

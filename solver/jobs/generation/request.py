@@ -10,6 +10,7 @@ from string import ascii_lowercase
 from typing import TypeVar
 from unicodedata import category, normalize
 
+from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError
 from chainproof.puzzles.notation import format_string
 
@@ -188,34 +189,31 @@ def _corridors(request: Request) -> Iterator[Recipe]:
         made[steps] += 1
 
 
-def _require(condition: object, cause: str) -> None:
+def _require(condition: object, code: str, **values: object) -> None:
     if not condition:
-        raise LevelError(cause)
+        raise LevelError(Cause(code, **values))
 
 
 def _check(request: Request) -> None:
     family, letters = request.family, request.letters
     for option in _NOT_OFFERED[family]:
-        _require(getattr(request, option) is None, f"the {family} family has no --{option}.")
-    _require(1 <= request.count <= MAX_COUNT, f"--count must be from 1 to {MAX_COUNT:,}.")
-    _require(
-        1 <= request.steps.least <= request.steps.most <= _MAX_STEPS[family],
-        f"--steps must be from 1 to {_MAX_STEPS[family]} for the {family} family.",
-    )
+        _require(
+            getattr(request, option) is None, "option-not-offered", family=family, option=option
+        )
+    _require(1 <= request.count <= MAX_COUNT, "bad-count", limit=MAX_COUNT)
+    steps, most = request.steps, _MAX_STEPS[family]
+    _require(1 <= steps.least <= steps.most <= most, "bad-steps", limit=most, family=family)
     for option in ("limits", "reversal", "swaps", "unsolvable"):
-        _require(0 <= (getattr(request, option) or 0) <= 1, f"--{option} is a share, from 0 to 1.")
-    _require(
-        family is not Family.CORRIDOR or not request.unsolvable,
-        "an unsolvable corridor is plain to see, so the corridor family has no --unsolvable.",
-    )
+        _require(0 <= (getattr(request, option) or 0) <= 1, "bad-share", option=option)
+    _require(family is not Family.CORRIDOR or not request.unsolvable, "unsolvable-corridor")
     _require(
         family is not Family.CHAINING or None in (request.rules, request.distractors),
-        "in the chaining family, rules = steps + distractors. Give --rules or --distractors.",
+        "rules-and-distractors",
     )
     if letters is not None:
         _require(
             len(set(letters)) == len(letters) >= 2 and all(map(_stands_alone, letters)),
-            "--letters takes two or more different letters, such as abcd.",
+            "bad-letters",
         )
 
 
@@ -228,19 +226,12 @@ def _stands_alone(letter: str) -> bool:
 
 def _check_recipe(recipe: Recipe) -> None:
     steps, rules, most = recipe.steps, recipe.rules, _MAX_RULES[recipe.family]
-    _require(1 <= rules <= most, f"a level of the {recipe.family} family has 1 to {most:,} rules.")
+    _require(1 <= rules <= most, "bad-rule-count", family=recipe.family, limit=most)
     if recipe.family is Family.CHAINING:
-        _require(
-            rules >= steps,
-            f"a chaining task uses a new rule for each move: {steps} moves need {steps} --rules.",
-        )
+        _require(rules >= steps, "too-few-rules", steps=steps)
         return
     working = rules - (recipe.distractors or 0)
+    _require(working > recipe.reversal + recipe.swaps, "no-rewrite-left", rules=rules)
     _require(
-        working > recipe.reversal + recipe.swaps,
-        f"--rules {rules} leaves no rewrite beside the distractors, reversal and swap.",
-    )
-    _require(
-        recipe.distractors is None or working <= steps,
-        f"{steps} moves cannot use {working} rules. Raise --distractors or lower --rules.",
+        recipe.distractors is None or working <= steps, "too-few-steps", steps=steps, rules=working
     )

@@ -5,22 +5,10 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from chainproof.puzzles.errors import LevelError
 from chainproof.puzzles.formats.objects import level_from_object
-from chainproof.puzzles.level import Level
 from chainproof.solver.jobs.generation.generate import Made, Slot
 from chainproof.solver.jobs.generation.likeness import fingerprint
 from chainproof.solver.runtime.journal import Journal, to_line
-
-
-def fingerprints(entries: Iterable[Level | LevelError]) -> set[bytes]:
-    """Of the levels to exclude. One that cannot be read cannot be kept out, so it is an error."""
-    found = set()
-    for entry in entries:
-        if isinstance(entry, LevelError):
-            raise entry
-        found.add(fingerprint(entry))
-    return found
 
 
 def stream_set(made: Iterable[Made], key: Path | None) -> Iterator[dict[str, Any]]:
@@ -64,7 +52,7 @@ def resume_set(
 
 def _recalled(journal: Journal, slots: Sequence[Slot]) -> Iterator[dict[str, Any]]:
     for slot in slots:
-        if (record := journal.recall(slot.name)) is None:
+        if (record := journal.recall([slot.name])) is None:
             return
         yield record
-    journal.recall(None)
+    journal.recall([])

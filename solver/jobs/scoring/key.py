@@ -3,43 +3,45 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from chainproof.puzzles.errors import LevelError, Place
+from chainproof.puzzles.causes import Cause
+from chainproof.puzzles.errors import LevelError, Place, without_errors
 from chainproof.puzzles.formats.fields import check_version
 from chainproof.puzzles.formats.json_values import Value, read_document, read_lines
 from chainproof.puzzles.formats.objects import level_from_object, name_in
 from chainproof.puzzles.formats.sources import open_source
 from chainproof.puzzles.formats.streams import lines_or_text
+from chainproof.puzzles.formats.xsb import former_names
 from chainproof.puzzles.level import Level, Move
 from chainproof.puzzles.moves import replay
 from chainproof.solver.core.result import Result, Verdict
 
-_REASON = "the key says so"
+_CAUSE = Cause("from-key")
 
 
 def read_key(file: str, levels: Mapping[str, Level]) -> dict[str, Result]:
     """The result of each level that the key decides. Chains are replayed; the rest is trusted."""
     results: dict[str, Result | None] = {}
+    renamed = former_names(levels.values())
     for data, place in _values(file):
         if not isinstance(data, dict) or not ("verdict" in data or "error" in data):
-            raise LevelError('a line of a key is an object with a "name" and a "verdict".', place)
+            raise LevelError(Cause("bad-key-line"), place)
         check_version(data.get("version"), place)
-        if (name := name_in(data, "name")) in results:
-            raise LevelError(f"a second line for {name}. Keep one.", place)
+        name = name_in(data, "name")
+        if (name := renamed.get(name, name)) in results:
+            raise LevelError(Cause("second-key-line", name=name), place)
         if name in levels:
             results[name] = _result(data, levels[name], place)
     for name in levels:
         if name not in results:
-            raise LevelError(f"has no line for {name}. Is it the key of another set?", Place(file))
+            raise LevelError(Cause("no-key-line", name=name), Place(file))
     return {name: result for name, result in results.items() if result is not None}
 
 
 def _values(file: str) -> Iterator[Value]:
     with open_source(file) as stream:
         text = lines_or_text(stream, file)
-        for value in read_document(text, file) if isinstance(text, str) else read_lines(text, file):
-            if isinstance(value, LevelError):
-                raise value
-            yield value
+        read = read_document(text, file) if isinstance(text, str) else read_lines(text, file)
+        yield from without_errors(read)
 
 
 def _result(data: dict[str, Any], level: Level, place: Place) -> Result | None:
@@ -49,13 +51,14 @@ def _result(data: dict[str, Any], level: Level, place: Place) -> Result | None:
             if not proved.same_puzzle(level):
                 raise ValueError("its certificate is about another level")
         if data.get("verdict") == Verdict.UNSOLVABLE:
-            return Result(level.name, Verdict.UNSOLVABLE, None, None, None, None, "", _REASON, 0)
+            return Result(level.name, Verdict.UNSOLVABLE, None, None, None, None, "", _CAUSE, 0)
         if data.get("verdict") != Verdict.SHORTEST:
             return None
         moves = [Move(move["rule"], move["position"]) for move in data["moves"]]
         chain, steps = replay(level, moves), len(moves)
     except (KeyError, TypeError) as error:
-        raise LevelError(f"the line for {level.name} is damaged.", place) from error
+        raise LevelError(Cause("damaged-key-line", name=level.name), place) from error
     except ValueError as error:
-        raise LevelError(f"the key does not fit {level.name}: {error}.", place) from error
-    return Result(level.name, Verdict.SHORTEST, steps, steps, chain, moves, "", _REASON, 0)
+        cause = Cause("key-misfit", name=level.name, detail=str(error))
+        raise LevelError(cause, place) from error
+    return Result(level.name, Verdict.SHORTEST, steps, steps, chain, moves, "", _CAUSE, 0)

@@ -1,9 +1,9 @@
-"""The marks for one reply: the referee's ruling, and how far a wrong reply got."""
+"""The marks for one reply: its grade, and how far a wrong reply got."""
 
-import threading
 from dataclasses import dataclass, replace
 from typing import Any
 
+from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError
 from chainproof.puzzles.level import Level
 from chainproof.solver.core.budget import Budget
@@ -11,7 +11,8 @@ from chainproof.solver.core.findings import InternalFault
 from chainproof.solver.core.result import Result, Verdict
 from chainproof.solver.grading.answers import Assertion, Claim, RuleNumbers
 from chainproof.solver.grading.dead_ends import limits_left
-from chainproof.solver.grading.grade import Fault, Grade, grade
+from chainproof.solver.grading.grade import Grade, grade
+from chainproof.solver.grading.judge import Fault
 from chainproof.solver.jobs.scoring.skills import rule_choice, rule_use
 from chainproof.solver.portfolio.solve import solve_level
 
@@ -28,14 +29,14 @@ class Submission:
     known: Result | None = None  # From the key.
 
 
-def mark(budget: Budget, submission: Submission, cancel: threading.Event | None = None) -> Marks:
+def mark(submission: Submission, budget: Budget) -> Marks:
     level, known = submission.level, submission.known
     if known is None:
-        known = solve_level(level, budget, cancel=cancel)
-    graded = _graded(submission, known, budget, cancel)
+        known = solve_level(level, budget)
+    graded = _graded(submission, known, budget)
     depth = graded.shortest
     is_chain = graded.correct and graded.steps is not None
-    needed, dead_end = _moves_needed(level, graded, known, budget, cancel)
+    needed, dead_end = _moves_needed(level, graded, known, budget)
     return {
         "name": level.name,
         "correct": graded.correct,
@@ -60,16 +61,14 @@ def _rounded(share: float | None) -> float | None:
     return None if share is None else round(share, 4)
 
 
-def _graded(
-    submission: Submission, known: Result, budget: Budget, cancel: threading.Event | None
-) -> Grade:
+def _graded(submission: Submission, known: Result, budget: Budget) -> Grade:
     level, reply = submission.level, submission.reply
     try:
-        graded = grade(level, reply, budget, known=known, cancel=cancel, diagnose=False)
+        graded = grade(level, reply, budget, known=known, diagnose=False)
     except InternalFault as fault:
         if submission.known is None:
             raise
-        raise LevelError(f"the key is wrong. {fault}") from fault
+        raise LevelError(Cause("wrong-key", detail=str(fault))) from fault
     if not reply.strip():
         return replace(graded, message="no answer was given")
     # `check` accepts any true claim, but a task asks for the chain.
@@ -82,7 +81,7 @@ def _graded(
 
 
 def _moves_needed(
-    level: Level, graded: Grade, known: Result, budget: Budget, cancel: threading.Event | None
+    level: Level, graded: Grade, known: Result, budget: Budget
 ) -> tuple[int | None, bool | None]:
     """The fewest moves from the last valid string to the goal, and whether none lead there.
 
@@ -98,12 +97,11 @@ def _moves_needed(
     ways = limits_left(level, graded.prefix, moves)
     if not ways:
         return None, None
-    share = replace(budget, timeout=budget.timeout / len(ways))
     results = []
     for limits in ways:
         rules = tuple(replace(rule, limit=n) for rule, n in zip(level.rules, limits, strict=True))
         rest = replace(level, rules=rules, start=graded.prefix[-1])
-        results.append(solve_level(rest, share, cancel=cancel))
+        results.append(solve_level(rest, budget.start(1 / len(ways))))
     bounds = [result.lower_bound for result in results if result.lower_bound is not None]
     if not bounds:
         return None, True

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from chainproof.puzzles.errors import LevelError, Place
+from chainproof.puzzles.causes import Cause
+from chainproof.puzzles.errors import LevelError, Place, require_extra
 from chainproof.solver.jobs.scoring.marks import SCORE_VERSION
 from chainproof.solver.jobs.scoring.summary import Figures
-from chainproof.solver.runtime.extras import require_extra
 
 Summary = dict[str, Any]
 
@@ -63,7 +63,7 @@ def require_plot(path: Path) -> None:
     """Raise now what `write_plot` would raise only after a long run."""
     require_extra("plot", "matplotlib", "--plot")
     if path.suffix.lower() not in _PLOT_SUFFIXES:
-        raise LevelError(f"a plot's name ends in {', '.join(_PLOT_SUFFIXES)}.", Place(str(path)))
+        raise LevelError(Cause("bad-plot-name", suffixes=list(_PLOT_SUFFIXES)), Place(str(path)))
 
 
 def write_plot(summary: Summary, path: Path) -> None:

@@ -1,30 +1,27 @@
 """Matches tasks with their replies and their key, and marks them all."""
 
-import threading
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
-from chainproof.puzzles.errors import LevelError
+from chainproof.puzzles.causes import Cause
+from chainproof.puzzles.errors import LevelError, without_errors
 from chainproof.puzzles.formats.objects import level_to_object
+from chainproof.puzzles.formats.xsb import under_every_name
 from chainproof.puzzles.level import Level
 from chainproof.solver.core.budget import Budget
 from chainproof.solver.grading.answer_files import pair_up
 from chainproof.solver.jobs.scoring.key import read_key
 from chainproof.solver.jobs.scoring.marks import SCORE_VERSION, Marks, Submission, mark
-from chainproof.solver.runtime.dispatch import dispatch
-from chainproof.solver.runtime.journal import STAMP_KEY, Earlier, resume, stamp
+from chainproof.solver.runtime.batch import run_batch
+from chainproof.solver.runtime.journal import STAMP_KEY, resume, stamp
 
 
 def levels_by_name(entries: Iterable[Level | LevelError]) -> dict[str, Level]:
     """Raises LevelError unless every level can be read and has a name of its own."""
     levels: dict[str, Level] = {}
-    for entry in entries:
-        if isinstance(entry, LevelError):
-            raise entry
+    for entry in without_errors(entries):
         if levels.setdefault(entry.name, entry) is not entry:
-            raise LevelError(f"several tasks are named {entry.name}, and answers go by name.")
+            raise LevelError(Cause("repeated-name", name=entry.name))
     return levels
 
 
@@ -46,30 +43,20 @@ def collect(
 
 
 def mark_all(
-    submissions: Sequence[Submission],
-    budget: Budget,
-    scheduler: str | None,
-    output: Path | None,
-    cancel: threading.Event,
+    submissions: Sequence[Submission], budget: Budget, scheduler: str | None, output: Path | None
 ) -> Iterator[Marks]:
     """The marks, in order. Those that `output` already holds are not made again."""
 
-    def run(left: Iterable[Submission]) -> Iterator[Marks]:
-        rest = list(left)
-        share = replace(budget, jobs=1)
-        if not scheduler:
-            share = budget.shared_by(max(1, min(budget.cores, len(rest))))
-        return dispatch(partial(mark, share), rest, budget.cores, scheduler, cancel)
+    def run(rest: Iterable[Submission]) -> Iterator[Marks]:
+        return without_errors(run_batch(mark, rest, budget, processes=True, scheduler=scheduler))
 
-    def stamp_of(submission: Submission) -> str:
-        task, has_key = level_to_object(submission.level), submission.known is not None
-        return stamp("score", SCORE_VERSION, task, submission.reply, has_key, budget.timeout)
+    def stamps_of(submission: Submission) -> list[str]:
+        rest = submission.reply, submission.known is not None, budget.timeout
+        tasks = map(level_to_object, under_every_name(submission.level))
+        return [stamp("score", SCORE_VERSION, task, *rest) for task in tasks]
 
     if output is None:
         yield from run(submissions)
         return
-    for marks in resume(output, submissions, stamp_of, run, dict, cancel):
-        if isinstance(marks, Earlier):
-            yield {key: value for key, value in marks.record.items() if key != STAMP_KEY}
-        else:
-            yield marks
+    for marks, _ in resume(output, submissions, stamps_of, run, lambda marks, _: marks, budget):
+        yield {key: value for key, value in marks.items() if key != STAMP_KEY}

@@ -17,7 +17,8 @@ from itertools import accumulate
 from operator import mul
 
 from chainproof.encodings.relaxation import Relaxation, relaxations, stages
-from chainproof.solver.core.findings import Findings, Knowledge, Task, Unsolvable
+from chainproof.solver.core.findings import Knowledge, Task, Unsolvable
+from chainproof.solver.core.technique import Findings
 from chainproof.solver.provers.automata.growing import GrowingAutomaton, PricedRule, mirror
 from chainproof.solver.provers.automata.lifting import Edges, conclude, conclude_stages
 from chainproof.solver.provers.automata.machines import Counters, TooLarge
@@ -55,6 +56,7 @@ def prove(task: Task, known: Knowledge) -> Findings:
         for mirrored in (False, True)
     ]
     while searches:
+        task.counters["open_attempts"] = len(searches)
         search = searches.pop(0)
         try:
             yield next(search)
@@ -77,43 +79,43 @@ def _choices_of_limits(relaxed: Relaxation) -> list[tuple[int, ...]]:
     return list(dict.fromkeys(choices))
 
 
-def _deepen(plan: Attempt) -> Generator[None, None, Unsolvable | None]:
-    while (closed := (yield from _complete(plan))) is None:
-        if plan.name_length == _LONGEST_NAME:
+def _deepen(attempt: Attempt) -> Generator[None, None, Unsolvable | None]:
+    while (closed := (yield from _complete(attempt))) is None:
+        if attempt.name_length == _LONGEST_NAME:
             return None
-        plan = replace(plan, name_length=plan.name_length + 1)
-    for number in reversed(plan.tracked):  # The fewer limits a reason names, the better.
-        fewer = replace(plan, tracked=tuple(n for n in plan.tracked if n != number))
+        attempt = replace(attempt, name_length=attempt.name_length + 1)
+    for number in reversed(attempt.tracked):  # The fewer limits a reason names, the better.
+        fewer = replace(attempt, tracked=tuple(n for n in attempt.tracked if n != number))
         with suppress(TooLarge):
             if simpler := (yield from _complete(fewer)):
-                plan, closed = fewer, simpler
-    if plan.mirrored:
+                attempt, closed = fewer, simpler
+    if attempt.mirrored:
         closed = list(map(mirror, closed))
-    relaxed = plan.stages[0]
-    counters = Counters(relaxed.level, [(number,) for number in plan.counted])
-    if plan.turn:
-        return conclude_stages(relaxed, plan.turn[0], closed, plan.forward, counters)
-    return conclude(relaxed, closed[0], plan.forward, counters)
+    relaxed = attempt.stages[0]
+    counters = Counters(relaxed.level, [(number,) for number in attempt.counted])
+    if attempt.turn:
+        return conclude_stages(relaxed, attempt.turn[0], closed, attempt.forward, counters)
+    return conclude(relaxed, closed[0], attempt.forward, counters)
 
 
-def _complete(plan: Attempt) -> Generator[None, None, list[Edges] | None]:
+def _complete(attempt: Attempt) -> Generator[None, None, list[Edges] | None]:
     """The closed automaton of each stage; None as soon as one accepts what it should not."""
-    way, order = (1 if plan.forward else -1), (-1 if plan.mirrored else 1)
-    first = plan.stages[0]
-    limits = tuple(first.level.rules[number].limit or 0 for number in plan.counted)
-    automaton = GrowingAutomaton(first.letters, limits, plan.name_length)
-    for origin in first.starts if plan.forward else [first.goal]:
+    way, order = (1 if attempt.forward else -1), (-1 if attempt.mirrored else 1)
+    first = attempt.stages[0]
+    limits = tuple(first.level.rules[number].limit or 0 for number in attempt.counted)
+    automaton = GrowingAutomaton(first.letters, limits, attempt.name_length)
+    for origin in first.starts if attempt.forward else [first.goal]:
         automaton.add_string(origin[::order])
     closed = []
-    for stage in plan.stages:
+    for stage in attempt.stages:
         rules: list[PricedRule] = []
         for rewrite in stage.rewrites:
             old, new = (rewrite.left[::order], rewrite.right[::order])[::way]
-            rules.append((old, new, tuple(int(n == rewrite.rule) for n in plan.counted)))
+            rules.append((old, new, tuple(int(n == rewrite.rule) for n in attempt.counted)))
         changed = True
         while changed:
             changed = yield from automaton.sweep(rules)
-            for target in [stage.goal] if plan.forward else stage.starts:
+            for target in [stage.goal] if attempt.forward else stage.starts:
                 if (yield from automaton.accepts(target[::order])):
                     return None
         closed.append(automaton.snapshot())

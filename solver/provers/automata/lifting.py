@@ -11,8 +11,9 @@ from functools import partial, reduce
 from operator import and_, or_
 
 from chainproof.encodings.invariant_automaton import END
-from chainproof.encodings.relaxation import Relaxation, turns_of
+from chainproof.encodings.relaxation import Relaxation
 from chainproof.puzzles.level import Kind
+from chainproof.puzzles.turns import turns_of
 from chainproof.solver.core.findings import Unsolvable
 from chainproof.solver.provers.automata.machines import (
     Counters,
@@ -36,7 +37,7 @@ def conclude(relaxed: Relaxation, edges: Edges, forward: bool, counters: Counter
     """May raise TooLarge."""
     level = relaxed.level
     machine = _determinize(relaxed, edges, counters, counters.unused)
-    turns = [turn for turn in turns_of(level) if turn.kind is Kind.REVERSE or not relaxed.merged]
+    turns = [t for t in turns_of(level).values() if t.kind is Kind.REVERSE or not relaxed.merged]
     before = None
     while machine != before:
         before = machine

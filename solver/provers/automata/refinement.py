@@ -14,7 +14,8 @@ from math import prod
 
 from chainproof.puzzles.level import Match, Move
 from chainproof.puzzles.moves import apply, places, predecessors, successors
-from chainproof.solver.core.findings import Chain, Findings, Knowledge, Task, Unsolvable
+from chainproof.solver.core.findings import Chain, Knowledge, Task, Unsolvable
+from chainproof.solver.core.technique import Findings
 from chainproof.solver.provers.automata.images import Model, Probes, one_move_more
 from chainproof.solver.provers.automata.machines import Counters, Machine, TooLarge, explore
 from chainproof.solver.provers.automata.traits import explain
@@ -37,7 +38,9 @@ def prove(task: Task, known: Knowledge) -> Findings:
         yield None
         search = min(charged, key=charged.__getitem__)
         try:
-            charged[search] += next(search)
+            states = next(search)
+            charged[search] += states
+            task.counters["states"] += states
         except TooLarge:
             del charged[search]
         except StopIteration as stop:

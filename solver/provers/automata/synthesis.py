@@ -16,7 +16,8 @@ from chainproof.encodings.invariant_automaton import (
     estimated_clauses,
 )
 from chainproof.encodings.relaxation import Relaxation, relaxations
-from chainproof.solver.core.findings import Findings, Knowledge, Task, Unsolvable
+from chainproof.solver.core.findings import Knowledge, Task, Unsolvable
+from chainproof.solver.core.technique import Findings
 from chainproof.solver.provers.automata.lifting import Edges, conclude
 from chainproof.solver.provers.automata.machines import Counters, TooLarge
 
@@ -35,7 +36,7 @@ def prove(task: Task, known: Knowledge) -> Findings:
     *_, relaxed = relaxations(task.level)
     most_clauses = min(_MOST_CLAUSES, task.memory // _BYTES_PER_CLAUSE)
     budgets = {
-        _grow(relaxed, forward, budget, most_clauses): budget
+        _grow(relaxed, forward, budget, most_clauses, task): budget
         for budget in _useful_budgets(relaxed)
         for forward in (True, False)
     }
@@ -67,12 +68,16 @@ def _useful_budgets(relaxed: Relaxation) -> Iterator[int]:
             yield (previous := useful)
 
 
-def _grow(relaxed: Relaxation, forward: bool, budget: int, most_clauses: int) -> Synthesis:
+def _grow(
+    relaxed: Relaxation, forward: bool, budget: int, most_clauses: int, task: Task
+) -> Synthesis:
     """Try one more state whenever there is no automaton with fewer."""
     for states in count(1):
         shape = Shape(forward, states, budget)
         if estimated_clauses(relaxed, shape) > most_clauses:
             break
+        task.counters["formulas"] += 1
+        task.counters["states"] = max(task.counters["states"], states)
         if found := (yield from _solve(InvariantFormula(relaxed, shape))):
             try:
                 return _conclude(relaxed, forward, found)

@@ -1,16 +1,18 @@
-"""Says in words what an invariant automaton shows.
+"""Says plainly what an invariant automaton shows.
 
-Each sentence is checked against the automaton, so it holds for every string that it accepts. The
+Each trait is checked against the automaton, so it holds for every string that it accepts. The
 simplest one that sets the target apart is taken.
 """
 
 from collections.abc import Iterator
 
+from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.level import Level
+from chainproof.puzzles.notation import format_string
 from chainproof.solver.core.findings import Unsolvable
 from chainproof.solver.provers.automata.expressions import expression, literal
 from chainproof.solver.provers.automata.machines import Counters, Machine, combine
-from chainproof.solver.provers.reasons import strings, within_limits
+from chainproof.solver.provers.reasons import limits_of
 
 _LONGEST_PIECE = 4
 _LONGEST_EXPRESSION = 50
@@ -20,48 +22,47 @@ _LONGEST_TARGET = 200
 def explain(level: Level, machine: Machine, forward: bool, counters: Counters) -> Unsolvable:
     """The finding for an invariant that holds the start (or, backwards, the goal) alone."""
     accepted = combine(machine, machine, lambda label, _: int(label != 0))
-    subject = "reachable string" if forward else "string that leads to the goal"
-    name, target = ("goal", level.goal) if forward else ("start", level.start)
-    limits = within_limits(level, (number for group in counters.groups for number in group))
-    if trait := next(_traits(accepted, target), None):
-        shared, phrase = trait
-        quantifier, verb = ("every", "does not") if shared else ("no", "does")
-        reason = f"{quantifier} {subject} {phrase}, and the {name} {verb}"
+    target, states = level.goal if forward else level.start, len(accepted.next)
+    limits = limits_of(level, (number for group in counters.groups for number in group))
+    about = {"direction": "forward" if forward else "backward", "limits": limits}
+    if found := next(_traits(accepted, target), None):
+        shared, trait = found
+        cause = Cause("shared-trait" if shared else "excluded-trait", trait=trait, **about)
     else:
-        automaton = f"an automaton with {len(accepted.next)} states"
-        reason = f"{automaton} accepts every {subject}, but not the {name}"
+        cause = Cause("automaton", states=states, **about)
         # A pattern this close to the target explains little alone, but shows where to look.
         hint = _Accepted(accepted).outline(target, least_open=1)
         if hint and len(hint) <= _LONGEST_EXPRESSION:
-            reason = f"{automaton} shows that no {subject} matches {hint}, and the {name} does"
-    return Unsolvable(limits + reason, machine.as_evidence(forward, counters))
+            trait = Cause("matches", pattern=hint)
+            cause = Cause("automaton-excludes", states=states, trait=trait, **about)
+    return Unsolvable(cause, machine.as_evidence(forward, counters))
 
 
-def _traits(machine: Machine, target: str) -> Iterator[tuple[bool, str]]:
+def _traits(machine: Machine, target: str) -> Iterator[tuple[bool, Cause]]:
     """What all accepted strings do (True) and the target does not, or the other way round."""
     language = _Accepted(machine)
     if not target:
-        yield False, "is empty"
+        yield False, Cause("is-empty")
     for letter in machine.letters if not machine.labels[0] else ():
         others = [other for other in machine.letters if other != letter]
         if not target.startswith(letter) and all(language.lacks([x, None]) for x in others):
-            yield True, f"starts with {strings([letter])}"
+            yield True, Cause("starts-with", string=format_string(letter))
         if not target.endswith(letter) and all(language.lacks([None, x]) for x in others):
-            yield True, f"ends in {strings([letter])}"
+            yield True, Cause("ends-in", string=format_string(letter))
     for size in range(1, min(len(target), _LONGEST_PIECE) + 1):
         head = target[:_LONGEST_TARGET]
         for piece in dict.fromkeys(head[at : at + size] for at in range(len(head) - size + 1)):
             if language.lacks([None, *piece, None]):
-                yield False, f"contains {strings([piece])}"
+                yield False, Cause("contains", string=format_string(piece))
         if language.lacks([*target[:size], None]):
-            yield False, f"starts with {strings([target[:size]])}"
+            yield False, Cause("starts-with", string=format_string(target[:size]))
         if language.lacks([None, *target[-size:]]):
-            yield False, f"ends in {strings([target[-size:]])}"
+            yield False, Cause("ends-in", string=format_string(target[-size:]))
     patterns = [(True, expression(machine, 1)), (False, expression(machine, 0))]
     patterns.append((False, language.outline(target, least_open=len(target) // 2 + 1)))
     for shared, text in sorted(patterns, key=lambda pattern: len(pattern[1] or "")):
         if text and len(text) <= _LONGEST_EXPRESSION:
-            yield shared, f"matches {text}"
+            yield shared, Cause("matches", pattern=text)
 
 
 class _Accepted:

@@ -10,22 +10,17 @@ from dataclasses import dataclass
 
 from chainproof.encodings.relaxation import Relaxation, relaxations
 from chainproof.encodings.rule_counts import Program, count_kinds, features_of, programs
+from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.level import Kind
 from chainproof.puzzles.notation import format_string
-from chainproof.solver.core.findings import (
-    Evidence,
-    Findings,
-    Knowledge,
-    LowerBound,
-    Task,
-    Unsolvable,
-)
+from chainproof.solver.core.findings import Evidence, Knowledge, LowerBound, Task, Unsolvable
+from chainproof.solver.core.technique import Findings
 from chainproof.solver.provers.counting.splits import TooHard, refute, solve_uses
 from chainproof.solver.provers.reasons import (
-    drift_reason,
+    drift_cause,
+    limits_of,
     number_of,
-    remainder_reason,
-    within_limits,
+    remainder_cause,
 )
 
 _MOST_KINDS = 2500
@@ -53,7 +48,7 @@ def prove(task: Task, known: Knowledge) -> Findings:
         with suppress(TooHard):
             if (yield from _some_total(view, None)) is None:
                 cases = yield from _refute_all(view.programs)
-                yield Unsolvable(_reason(view, cases), view.evidence(cases))
+                yield Unsolvable(_cause(view, cases), view.evidence(cases))
                 return
 
 
@@ -62,9 +57,7 @@ def bound(task: Task, known: Knowledge) -> Findings:
     for view in _views(task):
         with suppress(TooHard):
             low = yield from _fewest_moves(view, known.lower_bound)
-            if low > known.lower_bound and not task.wants_evidence:
-                yield LowerBound(low)
-            elif low > known.lower_bound:
+            if low > known.lower_bound:
                 shorter = {start: p.shorter_than(low) for start, p in view.programs.items()}
                 cases = yield from _refute_all(shorter)
                 yield LowerBound(low, view.evidence(cases) | {"steps": low})
@@ -81,6 +74,7 @@ def _views(task: Task) -> Iterator[View]:
         features = (len(relaxed.letters) + 1) ** (1 + pairs)
         letters = kinds * longest + len(relaxed.starts[0]) * len(relaxed.starts)
         if kinds <= _MOST_KINDS and features <= _MOST_FEATURES and letters <= _MOST_LETTERS:
+            task.counters["programs"] += len(relaxed.starts)
             yield View(relaxed, pairs, programs(relaxed, pairs))
 
 
@@ -114,24 +108,22 @@ def _refute_all(by_start: dict[str, Program]) -> Generator[None, None, dict[str,
     return cases
 
 
-def _reason(view: View, cases: dict[str, Evidence]) -> str:
+def _cause(view: View, cases: dict[str, Evidence]) -> Cause:
     level = view.relaxed.level
     (start, leaf), *_ = cases.items()
     priced = {number for case in cases.values() for number in _priced_rules(case)}
     quantity = _quantity(view, leaf.get("weights", {}))
     if quantity is None:
-        counts = "letters, adjacent pairs and ends" if view.pairs else "letters"
-        claim = f"no whole numbers of rule uses turn the start's counts of {counts} into the goal's"
-        return within_limits(level, priced) + claim
-    text, weights = quantity
+        return Cause("no-whole-uses", pairs=view.pairs, limits=limits_of(level, priced))
+    count, weights = quantity
     have, want = (
         sum(weights.get(f, 0) * n for f, n in features_of(string, view.pairs).items())
         for string in (start, view.relaxed.goal)
     )
     if "modulus" in leaf:
-        return remainder_reason(text, leaf["modulus"], have, want)
+        return remainder_cause(count, leaf["modulus"], have, want)
     room = sum(leaf["prices"][f"rule {n}"] * (level.rules[n].limit or 0) for n in priced)
-    return drift_reason(level, text, have, want, priced, room)
+    return drift_cause(level, count, have, want, priced, room)
 
 
 def _priced_rules(node: Evidence) -> set[int]:
@@ -140,8 +132,8 @@ def _priced_rules(node: Evidence) -> set[int]:
     return {int(name.split()[1]) for name in node.get("prices", ()) if name.startswith("rule")}
 
 
-def _quantity(view: View, weights: dict[str, int]) -> tuple[str, dict[str, int]] | None:
-    """The weighted count in words, with its weights, if no reversal or swap can change it."""
+def _quantity(view: View, weights: dict[str, int]) -> tuple[Cause, dict[str, int]] | None:
+    """The weighted count as a phrase, with its weights, if no reversal or swap can change it."""
     relaxed = view.relaxed
     turns = {rule.kind for _, rule in relaxed.level.usable_rules()}
     if not weights or (Kind.REVERSE in turns and view.pairs):
@@ -159,12 +151,11 @@ def _quantity(view: View, weights: dict[str, int]) -> tuple[str, dict[str, int]]
     if len(terms) > _MOST_TERMS:
         return None
     ordered = sorted(terms.items(), key=lambda term: term[1] < 0)
-    return "the count " + " ".join(_term(*term) for term in ordered).removeprefix("+ "), weights
+    return Cause("weighted-count", terms=[_term(*term) for term in ordered]), weights
 
 
-def _term(feature: str, weight: int) -> str:
-    name = f"#{format_string(feature)}"
-    if len(feature) > 2:
-        place = "starts with" if feature.startswith("starts") else "ends in"
-        name = f"(1 if it {place} {format_string(feature[-1])})"
-    return f"{'+' if weight > 0 else '−'} {f'{abs(weight)}×' if abs(weight) > 1 else ''}{name}"
+def _term(feature: str, weight: int) -> dict[str, str | int]:
+    """A feature is a letter, a pair, "starts x" or "ends x"."""
+    place = "any" if len(feature) <= 2 else "start" if feature.startswith("starts") else "end"
+    string = feature if place == "any" else feature[-1]
+    return {"weight": weight, "string": format_string(string), "place": place}

@@ -1,20 +1,30 @@
 import copy
 import json
-import threading
 from dataclasses import replace
 
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from chainproof.puzzles.checker.base import Limits, Rejected, Unfinished
-from chainproof.puzzles.checker.evidence import KINDS, check_evidence
+from chainproof.puzzles.bundled import bundled_level
+from chainproof.puzzles.checker.base import Meter, Rejected
+from chainproof.puzzles.checker.certificate import KINDS, check_evidence
 from chainproof.puzzles.formats.objects import level_to_object
 from chainproof.puzzles.level import Kind, Rule
-from chainproof.solver.portfolio.verify import verify_file, verify_json
+from chainproof.solver.core.budget import OutOfBudget
 from tests import oracle, strategies
-from tests.certifying import DEAD_END, FOUR_MOVES, certificate_of, drat_evidence, searched, unsealed
-from tests.support import ROOT, make_level
+from tests.certifying import (
+    DEAD_END,
+    FOUR_MOVES,
+    certificate_of,
+    drat_evidence,
+    meter,
+    searched,
+    unsealed,
+    verify_file,
+    verify_json,
+)
+from tests.support import ROOT, make_level, run
 
 # Written by released versions. They must verify for ever: add to them, and never regenerate one.
 STORED = sorted((ROOT / "tests" / "release" / "certificates").glob("*.json"))
@@ -49,7 +59,7 @@ def with_value(data, path, value):
 
 def test_stored_certificates_of_every_kind_still_verify():
     claims = [verify_file(path) for path in STORED]
-    assert {claim.kind for claim in claims} == {*KINDS, "drat", "length-bound", None}
+    assert {claim.kind for claim in claims} == {*KINDS, None}
     assert {claim.verdict for claim in claims} == {"shortest", "solvable", "unsolvable", "bounded"}
 
 
@@ -72,7 +82,7 @@ def test_a_value_of_any_other_type_or_size_never_crashes_the_checker_or_changes_
     for place in list(paths_in(data))[1:]:
         for value in (None, True, -1, 10**30, 1.0, "?", [], {}, [[]]):
             try:
-                now = verify_json(with_value(data, place, value), None, Limits(20), path.parent)
+                now = verify_json(with_value(data, place, value), None, meter(20), path.parent)
             except Rejected:
                 continue
             assert (now.verdict, now.steps) == (claim.verdict, claim.steps), (place, value)
@@ -179,13 +189,22 @@ def test_odd_files_are_rejected(content, tmp_path):
 def test_checking_stops_at_its_limits(tmp_path):
     data = certificate_of(make_level("ba→ab, ab→ba", "ba" * 6, "a" * 7 + "b" * 5)).to_json()
     (tmp_path / "large.json").write_text(json.dumps(data))
-    cancel = threading.Event()
-    cancel.set()
-    with pytest.raises(Unfinished, match="memory"):
-        verify_file(tmp_path / "large.json", None, Limits(memory=100))
-    for limits, cause in (Limits(0), "time"), (Limits(cancel=cancel), "interrupted"):
-        with pytest.raises(Unfinished, match=cause):
-            verify_json(data, None, limits)
+    with pytest.raises(OutOfBudget, match="memory"):
+        verify_file(tmp_path / "large.json", meter(memory=100))
+    with pytest.raises(OutOfBudget, match="time"):
+        verify_json(data, None, meter(0))
+
+
+def test_a_padded_false_proof_about_level_20_is_rejected(tmp_path):
+    data = unsealed(certificate_of(FOUR_MOVES, 3, drat_evidence(FOUR_MOVES, 3)))
+    level = level_to_object(replace(bundled_level("blockll/20"), par=None, answer=None))
+    data |= {"level": level, "max_steps": 20, "lower_bound": 21}
+    proof = "1 2 0\n" * 17000 + "90000 -1 0\nd 90000 -1 0\n-90000 0\n0\n"
+    data["evidence"] |= {"max_steps": 20, "proof": {"text": proof}}
+    (tmp_path / "false.json").write_text(json.dumps(data))
+    finished = run("verify", tmp_path / "false.json")
+    assert finished.returncode == 3
+    assert "of the proof does not follow" in finished.stdout
 
 
 def search_evidence(level):
@@ -198,7 +217,7 @@ def search_evidence(level):
 def test_the_evidence_of_search_proves_just_what_search_says(level):
     known, evidence = search_evidence(level)
     assume(level.start != level.goal)
-    proved = check_evidence(level, evidence, Limits())
+    proved = check_evidence(level, evidence, Meter())
     assert proved == (None if known.unsolvable else known.lower_bound)
 
 
@@ -226,7 +245,7 @@ def test_states_never_prove_a_falsehood_after_an_edit_of_them_or_of_the_level(le
         case "counts":
             layer[:] = [[string, [n + 1 for n in counts]] for string, counts in layer]
     try:
-        proved = check_evidence(level, evidence, Limits())
+        proved = check_evidence(level, evidence, Meter())
     except Rejected:
         return
     distance = oracle.distance(level, 5 if proved is None else min(5, proved - 1))

@@ -1,20 +1,15 @@
 import itertools
 import random
 
-import psutil
 import pytest
 from pysat.examples.genhard import PHP
 from pysat.solvers import Solver
 
 from chainproof.puzzles.checker import drat
-from chainproof.puzzles.checker.base import Limits, Rejected, Unfinished
-from chainproof.solver.portfolio import native
+from chainproof.puzzles.checker.base import Meter, Rejected
+from chainproof.solver.core.budget import OutOfBudget
+from tests.certifying import meter
 
-needs_native = pytest.mark.skipif(not native.installed(), reason="the native extra is missing")
-each_checker = pytest.mark.parametrize(
-    "checker",
-    [pytest.param(drat, id="python"), pytest.param(native, id="native", marks=needs_native)],
-)
 PIGEONS = PHP(5).clauses
 
 
@@ -30,7 +25,7 @@ def proof_of(formula):
 
 def accepts(formula, proof):
     try:
-        drat.check_proof(formula, proof, Limits())
+        drat.check_proof(formula, proof, Meter())
     except Rejected:
         return False
     return True
@@ -41,10 +36,9 @@ def has_model(formula, variables):
     return any(all(set(clause) & set(model) for clause in formula) for model in models)
 
 
-@each_checker
-def test_a_proof_is_accepted_only_whole_and_only_for_its_formula(checker):
+def test_a_proof_is_accepted_only_whole_and_only_for_its_formula():
     lines = proof_of(PIGEONS)
-    checker.check_proof(PIGEONS, text(lines), Limits())
+    drat.check_proof(PIGEONS, text(lines), Meter())
     for formula, proof in [
         (PIGEONS[1:], lines),
         (PIGEONS, lines[: len(lines) // 3]),
@@ -52,23 +46,22 @@ def test_a_proof_is_accepted_only_whole_and_only_for_its_formula(checker):
         (PIGEONS, []),
         (PIGEONS, ["x 0", *lines]),
     ]:
-        with pytest.raises(Rejected) as rejection:
-            checker.check_proof(formula, text(proof), Limits())
-        assert rejection.type is Rejected
+        with pytest.raises(Rejected):
+            drat.check_proof(formula, text(proof), Meter())
 
 
-@each_checker
-def test_a_check_stops_when_time_is_up_and_leaves_no_process(checker):
-    before = set(psutil.Process().children())
-    with pytest.raises(Unfinished, match="time"):
-        checker.check_proof(PIGEONS, text(proof_of(PIGEONS)), Limits(0))
-    assert set(psutil.Process().children()) <= before
+def test_a_check_stops_when_time_is_up():
+    with pytest.raises(OutOfBudget, match="time"):
+        drat.check_proof(PIGEONS, text(proof_of(PIGEONS)), meter(0))
 
 
-@needs_native
-def test_the_native_checker_keeps_the_memory_limit():
-    with pytest.raises(Unfinished, match="memory"):
-        native.check_proof(PIGEONS, text(proof_of(PIGEONS)), Limits(memory=2**20))
+def test_comments_blank_lines_and_wrapped_clauses_are_read():
+    lines = proof_of(PIGEONS)
+    assert accepts(PIGEONS, text(["c made by hand", "", *lines, "  c the end", ""]))
+    assert accepts(PIGEONS, text(" ".join(lines).split()))
+    assert accepts(PIGEONS, " ".join(lines).encode())
+    assert accepts(PIGEONS, text(lines).replace(b"\n", b" \r\n"))
+    assert not accepts(PIGEONS, text(f"c {line}" for line in lines))
 
 
 def test_a_definition_of_a_new_variable_is_accepted_as_rat():
@@ -81,10 +74,51 @@ def test_deleting_a_unit_clause_does_not_let_its_opposite_in():
     assert not accepts([[1]], text(["d 1 0", "-1 0", "0"]))
 
 
-@pytest.mark.parametrize("line", ["1 2", "1 0 2 0", "", "d", "1.5 0"])
+@pytest.mark.parametrize("line", ["1 2", "1 d 2 0", "-0 0", "d", "1.5 0", "1_0 0"])
 def test_a_malformed_line_is_named(line):
     with pytest.raises(Rejected, match="line 2 "):
-        drat.check_proof([[1], [-1]], text(["0", line]), Limits())
+        drat.check_proof([[1], [-1]], text(["0", line]), Meter())
+
+
+def test_a_literal_whose_reason_is_deleted_does_not_let_its_opposite_in():
+    assert not accepts([[1]], text(["9 -1 0", "d 9 -1 0", "-9 0", "0"]))
+
+
+def mutated(lines, rng):
+    lines = [line.split() for line in lines]
+    for _ in range(rng.randint(0, 3)):
+        place, other = rng.randrange(len(lines)), rng.choice(lines)
+        line, literal = lines[place], str(rng.choice([1, -1]) * rng.randint(1, 12))
+        lines[place : place + 1] = rng.choice(
+            [
+                [],
+                [line, other],
+                [line, ["d", *(word for word in other if word != "d")]],
+                [[*line[:-2], "0"]],
+                [[*line[:-2], literal, "0"]],
+                [[literal, "0"], line],
+                [["99", literal, "0"], ["d", "99", literal, "0"], ["-99", "0"], line],
+            ]
+        )
+        lines.append(["0"])
+    return [" ".join(line) for line in lines]
+
+
+def test_no_mutated_proof_refutes_a_formula_that_has_a_model():
+    """Each formula lacks just enough clauses to have a model, so its old proof nearly holds."""
+    rng, survived = random.Random(2), 0
+    for _ in range(150):
+        clauses, with_model = [], []
+        while has_model(clauses, 7):
+            with_model = list(clauses)
+            chosen = rng.sample(range(1, 8), rng.choice([1, *[2] * 4, *[3] * 20]))
+            clauses.append([rng.choice([1, -1]) * variable for variable in chosen])
+        proof = [*proof_of(clauses), "0"]
+        for _ in range(40):
+            mutant = text(mutated(proof, rng))
+            assert not accepts(with_model, mutant), (with_model, mutant)
+            survived += accepts(clauses, mutant)
+    assert survived > 1000
 
 
 def test_random_proofs_refute_only_formulas_without_a_model():
@@ -105,7 +139,7 @@ def test_random_proofs_refute_only_formulas_without_a_model():
             literals = rng.choice(formula) if deletes else clause(rng.randint(1, 2), 6)
             lines.append("d " * deletes + " ".join(map(str, [*literals, 0])))
             try:
-                drat.check_proof(formula, text(lines), Limits())
+                drat.check_proof(formula, text(lines), Meter())
             except Rejected as rejection:
                 if "does not follow" in str(rejection):
                     lines.pop()

@@ -4,6 +4,7 @@ import chainproof
 from chainproof.puzzles.errors import LevelError
 from chainproof.puzzles.formats.corridor import as_corridor
 from chainproof.puzzles.formats.objects import level_from_object, level_to_object
+from chainproof.puzzles.formats.origin import Origin
 from chainproof.puzzles.formats.xsb import looks_like_xsb, lurd, read_xsb, write_xsb
 from tests.support import json_lines, make_level, run
 
@@ -20,7 +21,7 @@ def rotations(length):
 
 
 def read_one(text):
-    (entry,) = read_xsb(text, "boards.xsb")
+    (entry,) = read_xsb(text, Origin.of("boards.xsb"))
     return entry
 
 
@@ -60,8 +61,8 @@ def test_walks_are_small_letters_and_a_box_is_never_pulled(cells, moves):
 
 def test_a_collection_keeps_its_titles_and_one_bad_board_spoils_no_other():
     text = f"My boards\n\n; first\n{board('@$.')}\n{board('@$$..')}\n{board('@$-_.')}Title: last\n"
-    first, bad, last = read_xsb(text.replace("\n", "  \r\n"), "set.xsb")
-    assert (first.name, bad.name, last.name) == ("first", "set-2", "last")
+    first, bad, last = read_xsb(text.replace("\n", "  \r\n"), Origin.of("set.xsb"))
+    assert (first.name, bad.name, last.name) == ("first", "set:2", "last")
     assert str(bad) == "set.xsb:9:4: a corridor has exactly one box, and this board has 2."
 
 

@@ -240,3 +240,15 @@ def test_the_public_sed_puzzles_are_read_as_they_are():
         file = SHARED / "public" / json.loads(line)["file"]
         (level,) = read_source(str(file))
         assert json.loads(written([level], "sed")) == json.loads(file.read_text())
+
+
+@pytest.mark.parametrize("line", [b"a\n", b"\n"])
+def test_a_file_past_the_limit_is_refused_in_little_more_memory_than_the_limit(line, tmp_path):
+    import tracemalloc
+
+    (tmp_path / "large.txt").write_bytes(line * (65 * 2**20 // len(line)))
+    tracemalloc.start()
+    (error,) = read_source(str(tmp_path / "large.txt"))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert (error.cause.code, peak < 100 * 2**20) == ("file-too-large", True)

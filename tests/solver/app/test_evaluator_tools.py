@@ -1,6 +1,9 @@
 import asyncio
 import json
 import os
+import signal
+import subprocess
+from subprocess import PIPE
 
 import pytest
 
@@ -29,6 +32,8 @@ def test_a_real_mcp_client_solves_checks_and_plays():
             assert (await call("solve", "######\n#. $@#\n######"))["lurd"] == "LL"
             as_json = json.dumps({"rules": ["a→b"], "start": "a", "goal": "c"})
             assert (await call("solve", as_json))["verdict"] == "unsolvable"
+            assert (await call("solve", json.loads(as_json)))["verdict"] == "unsolvable"
+            assert "is missing" in await call("solve", {"rules": ["a→b"], "start": "a"})
             assert (await call("check", answer="abcab→abab→aab"))["correct"] is True
             assert (await call("check", answer="abcab→abab→bab"))["step"] == 2
             first = await call("move", rule=1)
@@ -40,6 +45,18 @@ def test_a_real_mcp_client_solves_checks_and_plays():
             assert "level:1:" in await call("solve", LEVEL.replace("[1]", "[1"))
 
     asyncio.run(session())
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_ends_the_mcp_server_while_its_input_is_open(number):
+    pytest.importorskip("mcp")
+    with subprocess.Popen([*PROGRAM, "mcp"], stdin=PIPE, stdout=PIPE, stderr=PIPE) as server:
+        server.stdin.write(b'{"jsonrpc": "2.0", "id": 1, "method": "ping"}\n')
+        server.stdin.flush()
+        assert json.loads(server.stdout.readline())["id"] == 1
+        server.send_signal(number)
+        assert server.wait(60) == 128 + number
+        assert server.stderr.read() == b""
 
 
 def test_inspect_runs_the_task_with_our_scorer(tmp_path, monkeypatch):

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import re
 import subprocess
 import sys
 
@@ -18,7 +19,7 @@ UNSOLVABLE = '{"name": "broken", "rules": ["a→b"], "start": "b", "goal": "a"}\
 UNREADABLE = '{"name": "typo", "rules": ["a→b[2"], "start": "a", "goal": "b"}\n'
 
 
-@pytest.mark.parametrize("engine", ["auto", "sat", "search"])
+@pytest.mark.parametrize("engine", ["auto", "sat", "search", "sweep"])
 def test_the_articles_levels_are_proved_shortest(engine):
     finished = run("solve", *(f"blockll/{n}" for n in ARTICLE), "--engine", engine, "--json")
     assert finished.returncode == 0
@@ -112,14 +113,82 @@ def test_a_chain_that_only_the_sweep_proves_gets_a_certificate(tmp_path):
     assert run("verify", result["certificate"]).returncode == 0
 
 
-def test_an_output_file_resumes_without_repeats(tmp_path):
-    output = tmp_path / "results.jsonl"
-    run("solve", "-", "--output", output, stdin=UNSOLVABLE)
-    first = output.read_bytes()
-    finished = run("solve", "-", "--output", output, stdin=UNSOLVABLE + SOLVABLE)
-    assert finished.returncode == 3
-    assert output.read_bytes().startswith(first)
-    assert [json.loads(line)["name"] for line in output.open("rb")] == ["broken", "fine"]
+def test_a_level_with_an_empty_goal_gets_a_certificate_from_the_sweep(tmp_path):
+    level = "--rules", "ba->ab, ab->, c->", "--start", "bbbaaac" * 8, "--goal", ""
+    finished = run("solve", *level, "--certificate", tmp_path, "--json")
+    assert (finished.returncode, finished.stderr) == (0, "")
+    assert "(distances)" in run("verify", tmp_path).stdout
+
+
+def test_a_verdict_stands_without_its_certificate_and_says_why(tmp_path):
+    finished = run("solve", "blockll/3", "--timeout", 0, "--certificate", tmp_path, "--json")
+    assert json_lines(finished)[0]["certificate_cause"]["code"] in ("no-verdict", "no-proof")
+    assert "no certificate, as " in finished.stderr
+
+
+def test_a_picture_that_cannot_be_written_does_not_cost_the_verdict(tmp_path):
+    for path in tmp_path, tmp_path / "missing" / "chain.svg":
+        finished = run("solve", "blockll/3", "--svg", path, "--json")
+        assert (finished.returncode, json_lines(finished)[0]["verdict"]) == (2, "shortest")
+        assert finished.stderr.startswith(f"{path}: cannot be written")
+
+
+@pytest.mark.parametrize(
+    ("engine", "counter"),
+    [("auto", "states"), ("sat", "conflicts"), ("sweep", "states"), ("smt", "turns")],
+)
+def test_stats_say_what_each_technique_did(engine, counter):
+    command = "solve", "blockll/5", "--engine", engine
+    (result,) = json_lines(run(*command, "--stats", "--json"))
+    (decider,) = (stats for stats in result["stats"] if stats["outcome"] == "decided")
+    assert (decider["technique"], decider["lower_bound"]) == (result["engine"], 6)
+    assert decider[counter] > 0
+    assert 0 < sum(bound["seconds"] for bound in decider["bounds"]) < result["seconds"] + 0.01
+    assert {stats["outcome"] for stats in result["stats"]} <= {
+        "decided",
+        "finished",
+        "stopped",
+        "not-run",
+    }
+    assert re.search(
+        rf"\n{result['engine']} +decided .* {counter}", run(*command, "--stats").stdout
+    )
+    assert "stats" not in json_lines(run(*command, "--json"))[0]
+
+
+def test_the_log_goes_to_standard_error_and_only_when_asked():
+    for arguments in ("-v", "solve", "blockll/2"), ("solve", "blockll/2", "--verbose"):
+        finished = run(*arguments, "--json")
+        assert len(json_lines(finished)) == 1
+        assert "info: blockll/2: search: found a chain" in finished.stderr
+    assert run("solve", "blockll/2").stderr == ""
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    ["solve blockll", "convert blockll", "encode blockll/5 --steps 6", "lint blockll/1"],
+)
+def test_a_closed_pipe_ends_a_command_in_silence(arguments):
+    reader, writer = os.pipe()
+    os.close(reader)
+    finished = subprocess.run([*PROGRAM, *arguments.split()], stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert (finished.returncode, finished.stderr) == (141, b"")
+
+
+@pytest.mark.parametrize("module", ["dataclasses", "typer", "chainproof.puzzles.level"])
+def test_ctrl_c_during_start_up_prints_nothing(module):
+    script = f"""
+import signal, sys
+sys.addaudithook(
+    lambda event, what: (event, *what[:1]) == ("import", {module!r})
+    and signal.raise_signal(signal.SIGINT)
+)
+from chainproof.cli import main
+main()
+"""
+    finished = subprocess.run([sys.executable, "-c", script, "levels"], capture_output=True)
+    assert (finished.returncode, finished.stdout, finished.stderr) == (130, b"", b"")
 
 
 def on_a_terminal(*arguments, **environment):

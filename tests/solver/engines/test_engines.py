@@ -15,8 +15,8 @@ from chainproof.puzzles.formats.objects import level_from_object
 from chainproof.puzzles.level import Kind, Level, Rule
 from chainproof.puzzles.moves import replay
 from chainproof.solver.core.budget import Budget
-from chainproof.solver.core.findings import Knowledge, Task, run_for
-from chainproof.solver.core.technique import Engine
+from chainproof.solver.core.findings import Knowledge, Task
+from chainproof.solver.core.technique import Engine, run_for
 from chainproof.solver.core.uses import Uses
 from chainproof.solver.engines.best_first import best_first
 from chainproof.solver.engines.sat import deepen, solve_for_a_turn
@@ -102,7 +102,7 @@ def test_packed_uses_compare_like_lists(triples, data):
     uses = Uses(Level(tuple(Rule(Kind.REWRITE, "a", "b", n) for n in limits), "a", "b"))
     a, b = (sum(map(int.__mul__, counts, uses.one)) for counts in (first, second))
     assert uses.unpack(a) == list(first)
-    assert uses.at_most(a, b) == all(x <= y for x, y in zip(first, second, strict=True))
+    assert uses.is_beaten(b, [a]) == all(x <= y for x, y in zip(first, second, strict=True))
     assert uses.fits(a + b) == all(
         x + y <= n for x, y, n in zip(first, second, limits, strict=True)
     )
@@ -156,7 +156,7 @@ def test_a_technique_gives_up_rather_than_outgrow_its_memory(technique):
 @pytest.mark.parametrize("engine", [Engine.AUTO, Engine.SAT, Engine.SEARCH])
 def test_engines_agree_with_the_small_cases(engine):
     for case in shared_cases("small"):
-        result = solve_level(level_from_object(case), Budget(max_steps=10, jobs=1), engine)
+        result = solve_level(level_from_object(case), Budget(jobs=1), engine, max_steps=10)
         if case["expect"]["verdict"] == "shortest":
             assert (result.verdict, result.steps) == ("shortest", case["expect"]["steps"]), case
         else:

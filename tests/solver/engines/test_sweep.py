@@ -7,15 +7,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from chainproof.puzzles.checker.base import Limits, Rejected
-from chainproof.puzzles.checker.evidence import check_evidence
+from chainproof.puzzles.checker.base import Meter, Rejected
+from chainproof.puzzles.checker.certificate import check_evidence
 from chainproof.puzzles.level import Kind, Match
 from chainproof.puzzles.moves import replay
-from chainproof.solver.core.findings import Knowledge, Task, run_for
+from chainproof.puzzles.turns import every_turn
+from chainproof.solver.core.findings import Knowledge, Task
+from chainproof.solver.core.technique import run_for
 from chainproof.solver.engines.sweep.astar import Sweep
 from chainproof.solver.engines.sweep.directions import DIRECTIONS
 from chainproof.solver.engines.sweep.evidence import refute
-from chainproof.solver.engines.sweep.plans import every_turn
 from chainproof.solver.engines.sweep.rounds import sweep
 from tests import oracle
 from tests.strategies import any_levels, planted_levels
@@ -78,14 +79,14 @@ def test_distances_verify_and_never_prove_too_much(level, other):
     steps = oracle.distance(level, 5)
     assert evidence_against(level, steps) is None
     if steps and (evidence := evidence_against(level, steps - 1)):
-        assert check_evidence(level, evidence, Limits()) == steps
+        assert check_evidence(level, evidence, Meter()) == steps
         with pytest.raises(Rejected):
-            check_evidence(level, evidence | {"bound": steps + 1}, Limits())
+            check_evidence(level, evidence | {"bound": steps + 1}, Meter())
         for moved in (replace(level, rules=level.rules + other.rules), other):
             fewest = oracle.distance(moved, steps - 1)
             if isinstance(fewest, int):
                 with pytest.raises(Rejected):
-                    check_evidence(moved, evidence, Limits())
+                    check_evidence(moved, evidence, Meter())
 
 
 @pytest.mark.parametrize("rules", ["ba→ab", "ba→ab, ⇔", "ba→ab, →cc, cc→"])
@@ -93,9 +94,9 @@ def test_distances_without_a_needed_edge_are_rejected(rules):
     level = make_level(rules, "abab" + "ba", "aab" + "abb")
     steps = oracle.distance(level, 4)
     evidence = evidence_against(level, steps - 1)
-    assert check_evidence(level, evidence, Limits()) == steps
+    assert check_evidence(level, evidence, Meter()) == steps
     pruned = copy.deepcopy(evidence)
     for rows in pruned["plain"]["edges"].values():
         rows[:] = [[edge for edge in row if edge[1] == 0] for row in rows]
     with pytest.raises(Rejected, match="lowers the cost"):
-        check_evidence(level, pruned, Limits())
+        check_evidence(level, pruned, Meter())

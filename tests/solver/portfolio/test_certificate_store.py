@@ -5,8 +5,7 @@ from dataclasses import replace
 import pytest
 
 from chainproof.solver.portfolio.store import CertificateFolder
-from chainproof.solver.portfolio.verify import verify_file
-from tests.certifying import FOUR_MOVES, certificate_of, drat_evidence
+from tests.certifying import FOUR_MOVES, certificate_of, drat_evidence, verify_file
 from tests.support import make_level
 
 

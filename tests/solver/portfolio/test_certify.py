@@ -1,5 +1,4 @@
 import json
-import threading
 from dataclasses import replace
 
 import pytest
@@ -8,15 +7,23 @@ from hypothesis import assume, given, settings
 from chainproof.puzzles.checker.base import Rejected
 from chainproof.puzzles.formats.objects import level_to_line
 from chainproof.solver.core.budget import Budget
-from chainproof.solver.core.findings import InternalFault, Knowledge, LowerBound, Task, run_for
+from chainproof.solver.core.findings import InternalFault, Knowledge, LowerBound, Task
 from chainproof.solver.core.result import Verdict, conclude
+from chainproof.solver.core.technique import run_for
 from chainproof.solver.portfolio import certify as certifying
 from chainproof.solver.portfolio.certify import Certificate, certify
+from chainproof.solver.portfolio.lineup import TECHNIQUES
 from chainproof.solver.portfolio.store import CertificateFolder
-from chainproof.solver.portfolio.verify import verify_file, verify_json
 from chainproof.solver.provers import termination
 from tests import oracle, strategies
-from tests.certifying import DEAD_END, FOUR_MOVES, certificate_of, drat_evidence
+from tests.certifying import (
+    DEAD_END,
+    FOUR_MOVES,
+    certificate_of,
+    drat_evidence,
+    verify_file,
+    verify_json,
+)
 from tests.support import json_lines, make_level, run
 
 AMPLE = Budget(300, jobs=1)
@@ -35,8 +42,8 @@ def bounded_at(level, lower_bound):
 
 @pytest.fixture
 def only_drat(monkeypatch):
-    monkeypatch.setattr(certifying, "IN_PROCESS", ())
-    monkeypatch.setattr(certifying, "REPROVERS", (certifying.DRAT,))
+    monkeypatch.setattr(certifying, "opening", lambda name: [])
+    monkeypatch.setattr(certifying, "lineup", lambda name, level: [TECHNIQUES["drat"]])
 
 
 @settings(max_examples=100)
@@ -83,19 +90,23 @@ def test_a_chain_alone_is_certified_without_time_and_claims_no_bound():
 
 
 def test_there_is_no_certificate_for_unknown_or_once_the_budget_has_ended():
-    cancel = threading.Event()
-    cancel.set()
-    result = bare(FOUR_MOVES)
-    assert certify(FOUR_MOVES, replace(result, verdict=Verdict.UNKNOWN), AMPLE) is None
-    assert certify(FOUR_MOVES, result, Budget(0)) is None
-    assert certify(FOUR_MOVES, result, AMPLE, cancel=cancel) is None
+    result, cancelled = bare(FOUR_MOVES), Budget()
+    cancelled.cancel()
+    assert certify(FOUR_MOVES, replace(result, verdict=Verdict.UNKNOWN), AMPLE).code == "no-verdict"
+    assert certify(FOUR_MOVES, result, Budget(0)).values["why"].code == "out-of-time"
+    assert certify(FOUR_MOVES, result, cancelled).values["why"].code == "interrupted"
 
 
 def test_a_wrong_verdict_is_a_fault_and_never_a_certificate():
     with pytest.raises(InternalFault, match="chain of 4 moves"):
         certify(FOUR_MOVES, bounded_at(FOUR_MOVES, 5), AMPLE)
-    with pytest.raises(InternalFault, match="rejects"):
-        certify(FOUR_MOVES, certificate_of(DEAD_END).result, Budget(0))
+
+
+def test_rejected_evidence_is_a_warning_and_the_verdict_is_proved_again(caplog):
+    result = replace(bare(FOUR_MOVES), evidence=certificate_of(DEAD_END).evidence)
+    assert certify(FOUR_MOVES, result, Budget(0)).values["why"].code == "evidence-rejected"
+    assert "the checker rejects the evidence of search" in caplog.text
+    assert verify_json(certify(FOUR_MOVES, result, AMPLE).to_json()).steps == 4
 
 
 @pytest.mark.parametrize(

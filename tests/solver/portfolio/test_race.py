@@ -1,91 +1,45 @@
 """Budgets, crashes and contradictions, with real worker processes."""
 
-import os
-import signal
 import subprocess
-import threading
-import time
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
 
 import chainproof
+from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.level import Move
+from chainproof.solver.core.budget import Budget
 from chainproof.solver.core.findings import (
     Chain,
     InternalFault,
     Knowledge,
-    LowerBound,
     Task,
     Unsolvable,
 )
-from chainproof.solver.core.result import conclude
-from chainproof.solver.core.technique import Member
-from chainproof.solver.portfolio.race import Watch, run_portfolio
-from chainproof.solver.runtime.batch import map_in_order
-from tests.support import PROGRAM, json_lines, make_level, run
+from chainproof.solver.core.technique import Role, Technique
+from chainproof.solver.portfolio.solve import solve_level
+from tests.stubs import ENDLESS
+from tests.support import ROOT, json_lines, make_level, run
 
 LEVEL = make_level("a→b, b→c", "a", "c")
-# Search alone cannot end on this level: both sides grow for ever.
-ENDLESS = ["--rules", "a->ab, b->ba, ab->a, ba->b", "--start", "a", "--goal", "b"]
 
 
-def hangs(task, known):
-    yield LowerBound(1)
-    while True:
-        pass
-
-
-def aborts(task, known):
-    yield LowerBound(1)
-    os.kill(os.getpid(), signal.SIGKILL)
-
-
-def raises(task, known):
-    yield LowerBound(1)
-    raise RuntimeError("no luck")
-
-
-def hoards(task, known):
-    yield LowerBound(1)
-    hoard = []
-    while True:
-        hoard.append(b"x" * 2**20)
-        time.sleep(0.001)
-
-
-def finds_the_chain(task, known):
-    yield Chain((Move(0, 0), Move(1, 0)))
-
-
-def builds_on_the_chain(task, known):
-    while not known.chain:
-        time.sleep(0.01)
-        yield None
-    yield LowerBound(2)
-
-
-def denies(task, known):
-    yield LowerBound(3)
-    yield from finds_the_chain(task, known)
-
-
-def run_members(*names, cores=1, memory=2**30, cancel=None, on_progress=None):
-    known = Knowledge(Task(LEVEL))
-    members = [Member(name, f"{__name__}:{name}") for name in names]
-    run_portfolio(members, known, Watch(time.monotonic() + 120, cancel, on_progress), cores, memory)
-    return conclude(known, "auto", 0)
+def run_members(*names, cores=1, budget=None, on_progress=None):
+    members = [Technique(name, f"tests.stubs:{name}", Role.ENGINE) for name in names]
+    budget = budget or Budget(120, cores, 200 * 2**20)
+    return solve_level(LEVEL, budget, on_progress=on_progress, techniques=members)
 
 
 def test_a_back_end_that_never_yields_is_killed_and_its_bound_kept():
-    cancel, busy = threading.Event(), []
+    budget, busy = Budget(120), []
 
     def stop(known):
         busy.extend(psutil.Process().children())
-        cancel.set()
+        budget.cancel()
 
-    result = run_members("hangs", cancel=cancel, on_progress=stop)
+    result = run_members("hangs", budget=budget, on_progress=stop)
     assert (result.verdict, result.lower_bound) == ("unknown", 1)
     assert any(not child.is_running() for child in busy)
 
@@ -95,14 +49,15 @@ def test_a_back_end_that_never_yields_is_killed_and_its_bound_kept():
     [("aborts", "crashed (Killed"), ("raises", "RuntimeError: no luck"), ("hoards", "memory ran")],
 )
 def test_a_failing_back_end_gives_unknown_with_its_cause(member, cause):
-    result = run_members(member, memory=200 * 2**20)
+    result = run_members(member)
     assert (result.verdict, result.lower_bound) == ("unknown", 1)
     assert cause in result.reason
 
 
 @pytest.mark.parametrize("cores", [1, 2])
-def test_members_share_findings_and_outlive_one_that_fails(cores):
-    result = run_members("raises", "builds_on_the_chain", "finds_the_chain", cores=cores)
+@pytest.mark.parametrize("failing", ["raises", "aborts"])
+def test_members_share_findings_and_outlive_one_that_fails(cores, failing):
+    result = run_members(failing, "builds_on_the_chain", "finds_the_chain", cores=cores)
     assert (result.verdict, result.chain) == ("shortest", ["a", "b", "c"])
 
 
@@ -115,7 +70,7 @@ def test_a_wrong_chain_is_a_fault_and_so_is_a_chain_for_an_unsolvable_level():
     known = Knowledge(Task(LEVEL))
     with pytest.raises(InternalFault, match="does not end on the goal"):
         known.add(Chain((Move(0, 0),)), "test")
-    known.add(Unsolvable("no reason"), "test")
+    known.add(Unsolvable(Cause("start-is-stuck")), "test")
     with pytest.raises(InternalFault, match="there is none"):
         known.add(Chain((Move(0, 0), Move(1, 0))), "test")
 
@@ -139,30 +94,47 @@ def test_running_out_of_memory_gives_unknown():
     assert "memory" in json_lines(finished)[0]["reason"]
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
-def test_no_worker_outlives_the_program(number):
-    command = [*PROGRAM, "solve", *ENDLESS, "--engine", "search", "--json"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as program:
-        while not (workers := psutil.Process(program.pid).children()):
-            time.sleep(0.05)
-        program.send_signal(number)
-        printed, _ = program.communicate(timeout=60)
-    if number == signal.SIGINT:
-        assert program.returncode == 130
-        assert '"verdict": "unknown"' in printed
-        assert "interrupted" in printed
-    for _ in range(600):
-        if all(map(has_ended, workers)):
-            return
-        time.sleep(0.05)
-    pytest.fail("a worker is still running")
+def run_with_opening(stub, role, *arguments):
+    """The real program, in which a stub goes before the opening techniques."""
+    script = f"""
+from chainproof import cli
+from chainproof.solver.core.technique import Role, Technique
+from chainproof.solver.portfolio import lineup
+lineup.TECHNIQUES["invariant"] = Technique("stub", "tests.stubs:{stub}", Role.{role})
+cli.main()
+"""
+    command = [sys.executable, "-c", script, "solve", "blockll/4", "--stats", "--json", *arguments]
+    return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=300, cwd=ROOT)
 
 
-def has_ended(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
+@pytest.mark.parametrize("certifying", [False, True])
+@pytest.mark.parametrize(
+    ("stub", "role", "code"),
+    [
+        ("refutes_anything", "PROVER", "evidence-rejected"),
+        ("refutes_anything", "ENGINE", "evidence-rejected"),
+        ("refutes_on_its_word", "PROVER", "evidence-rejected"),
+        ("passes_a_bound_off_as_a_refutation", "PROVER", "evidence-rejected"),
+        ("caps_the_length", "PROVER", "evidence-rejected"),
+        ("stretches_a_bound", "BOUNDER", "evidence-rejected"),
+        ("raises", "ENGINE", "crashed"),
+    ],
+)
+def test_a_false_claim_or_a_crash_is_a_warning_and_the_others_go_on(
+    stub, role, code, certifying, tmp_path
+):
+    finished = run_with_opening(stub, role, *["--certificate", tmp_path] * certifying)
+    (result,) = json_lines(finished)
+    assert (finished.returncode, result["verdict"], result["steps"]) == (0, "shortest", 3)
+    assert finished.stderr.startswith("warning: blockll/4: ")
+    assert (result["stats"][0]["outcome"], result["stats"][0]["cause"]["code"]) == ("crashed", code)
+    assert bool(result.get("certificate")) is certifying
+
+
+def test_evidence_is_checked_in_workers_too():
+    stub = Technique("stub", "tests.stubs:refutes_anything")
+    result = solve_level(LEVEL, Budget(120, 1), techniques=[stub])
+    assert (result.verdict, result.cause.code) == ("unknown", "evidence-rejected")
 
 
 def test_solving_works_from_many_threads():
@@ -170,17 +142,3 @@ def test_solving_works_from_many_threads():
     with ThreadPoolExecutor(3) as pool:
         results = pool.map(lambda level: chainproof.solve(level, engine="sat"), levels)
         assert [result.steps for result in results] == [1, 2, 3, 4, 5, 6]
-
-
-def test_a_stream_keeps_its_order_and_is_not_read_to_its_end():
-    taken = []
-
-    def items():
-        for number in range(10**6):
-            taken.append(number)
-            yield number
-
-    outcomes = map_in_order(lambda number: number * 2, items(), 3, threading.Event())
-    assert [next(outcomes) for _ in range(50)] == list(range(0, 100, 2))
-    outcomes.close()
-    assert len(taken) < 1000

@@ -1,4 +1,3 @@
-import time
 from dataclasses import replace
 
 import pytest
@@ -6,12 +5,13 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from chainproof.puzzles.checker import length_bound as checker
-from chainproof.puzzles.checker.base import Limits, Rejected
-from chainproof.puzzles.checker.evidence import check_evidence
-from chainproof.solver.core.findings import Chain, Knowledge, LowerBound, Task, run_for
-from chainproof.solver.core.technique import Member
-from chainproof.solver.portfolio.lineup import SMT
-from chainproof.solver.portfolio.race import Watch, run_portfolio
+from chainproof.puzzles.checker.base import Meter, Rejected
+from chainproof.puzzles.checker.certificate import check_evidence
+from chainproof.solver.core.budget import Budget
+from chainproof.solver.core.findings import Chain, Knowledge, LowerBound, Task
+from chainproof.solver.core.technique import run_for
+from chainproof.solver.portfolio.lineup import TECHNIQUES
+from chainproof.solver.portfolio.solve import solve_level
 from chainproof.solver.provers.termination import find_bound, prove
 from tests import oracle, strategies
 from tests.certifying import searched
@@ -76,14 +76,13 @@ def test_no_weights_make_the_checker_believe_too_low_a_bound(level, weights):
 def test_the_prover_speaks_only_once_its_bound_is_refuted():
     level = make_level("a→bb[2], b→a[3]", "a", "c")
     assert told(level, LowerBound(5)).unsolvable is None
-    assert "at most 5 moves" in told(level, LowerBound(6)).unsolvable.reason
+    assert "at most 5 moves" in told(level, LowerBound(6)).unsolvable.cause
 
 
 def test_with_deepening_beside_it_the_prover_settles_a_level():
-    members = [SMT, Member("length-bound", f"{prove.__module__}:prove", share=0.02)]
-    known = Knowledge(Task(make_level("aa→a, a→bab[1]", "aaa", "bb")))
-    run_portfolio(members, known, Watch(time.monotonic() + 300), cores=1, memory=2**31)
-    assert known.unsolvable_by == "length-bound"
+    both = [TECHNIQUES["smt"], TECHNIQUES["length-bound"]]
+    result = solve_level(make_level("aa→a, a→bab[1]", "aaa", "bb"), Budget(300, 1), techniques=both)
+    assert (result.verdict, result.engine) == ("unsolvable", "length-bound")
 
 
 def test_the_prover_leaves_when_it_can_add_nothing():
@@ -103,4 +102,4 @@ def test_a_refutation_below_the_bound_proves_nothing(level):
     for most in (bound_of(level).moves, refuted.steps - 1):
         evidence = {"kind": "length-bound", "weights": {}, "max_steps": most}
         with pytest.raises(Rejected, match=r"longer chains|not every length"):
-            check_evidence(level, evidence | {"refutation": refuted.evidence}, Limits())
+            check_evidence(level, evidence | {"refutation": refuted.evidence}, Meter())

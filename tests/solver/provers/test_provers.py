@@ -11,13 +11,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from chainproof.puzzles.checker.base import Limits, Rejected
-from chainproof.puzzles.checker.evidence import check_evidence
+from chainproof.puzzles.checker.base import Meter, Rejected
+from chainproof.puzzles.checker.certificate import check_evidence
 from chainproof.puzzles.formats.objects import level_from_object
 from chainproof.puzzles.level import Kind, Level, Match, Rule
 from chainproof.solver.core.budget import Budget
-from chainproof.solver.core.findings import Knowledge, Task, run_for
-from chainproof.solver.core.technique import Engine
+from chainproof.solver.core.findings import Knowledge, Task
+from chainproof.solver.core.technique import Engine, run_for
 from chainproof.solver.portfolio.solve import solve_level
 from chainproof.solver.provers import invariant, knuth_bendix
 from chainproof.solver.provers.automata import completion, refinement, synthesis
@@ -81,7 +81,7 @@ def run(technique, level, turns):
 
 
 def check(level, evidence):
-    return check_evidence(level, json.loads(json.dumps(evidence)), Limits())
+    return check_evidence(level, json.loads(json.dumps(evidence)), Meter())
 
 
 def reachable(level, steps):
@@ -233,7 +233,9 @@ def test_counting_bounds_a_long_chain_exactly():
 
 
 def test_the_quick_prover_loads_no_back_end():
-    code = "import sys, chainproof.solver.provers.quick; print({'z3', 'pysat'} & set(sys.modules))"
+    code = (
+        "import sys, chainproof.solver.provers.invariant; print({'z3', 'pysat'} & set(sys.modules))"
+    )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 

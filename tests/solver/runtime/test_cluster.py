@@ -1,46 +1,59 @@
 """A real Dask scheduler and two real workers, all on 127.0.0.1."""
 
 import json
+import re
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 
 import psutil
 import pytest
 
-from tests.support import PROGRAM, json_lines, run
+from chainproof.solver.core.budget import Budget
+from chainproof.solver.runtime.batch import run_batch
+from tests.stubs import memory_of
+from tests.support import PROGRAM, ROOT, json_lines, run
 
 distributed = pytest.importorskip("distributed")
 
 GENERATE = ("generate", "--steps", "6..9", "--count", "40", "--seed", "3")
+WORKER = ("worker", "--no-nanny", "--nthreads", "1", "--memory-limit", "500MB")
+WITHOUT_CHAINPROOF = "import sys; sys.modules['chainproof'] = None"
+OTHER_VERSION = "from chainproof.solver.runtime import cluster; cluster.VERSION = '9.9'"
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
 
 
-@pytest.fixture(scope="module")
-def cluster(tmp_path_factory):
-    """The scheduler's address, and the workers' processes."""
-    folder = tmp_path_factory.mktemp("dask")
+@contextmanager
+def running(folder, workers=("", ""), scheduler=""):
+    """The scheduler's address, and the workers' processes. Each first runs its line of Python."""
     processes = []
 
-    def start(*arguments):
-        command = [sys.executable, "-m", "dask", *arguments, *LOOPBACK]
-        command += ["--scheduler-file", folder / "scheduler.json"]
-        processes.append(subprocess.Popen(command, cwd=folder, stderr=subprocess.DEVNULL))
+    def start(prelude, *arguments):
+        command = [sys.executable, "-c", f"{prelude}\nfrom dask.cli import run_cli; run_cli()"]
+        command += [*arguments, *LOOPBACK, "--scheduler-file", folder / "scheduler.json"]
+        processes.append(subprocess.Popen(command, cwd=ROOT, stderr=subprocess.DEVNULL))
 
     try:
-        start("scheduler", "--port", "0")
-        for _ in range(2):
-            start("worker", "--no-nanny", "--nthreads", "1", "--local-directory", folder)
+        start(scheduler, "scheduler", "--port", "0")
+        for prelude in workers:
+            start(prelude, *WORKER, "--local-directory", folder)
         with distributed.Client(
             scheduler_file=str(folder / "scheduler.json"), timeout=120
         ) as client:
-            client.wait_for_workers(2, timeout=120)
+            client.wait_for_workers(len(workers), timeout=120)
             address = client.scheduler.address
         yield address, processes[1:]
     finally:
         for process in processes:
             process.kill()
             process.wait()
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    with running(tmp_path_factory.mktemp("dask")) as started:
+        yield started
 
 
 @pytest.fixture(scope="module")
@@ -91,6 +104,28 @@ def test_solving_gives_the_verdicts_of_a_local_run(cluster, local):
         return [(line["name"], line["verdict"], line["chain"]) for line in lines]
 
     assert verdicts("--scheduler", cluster[0]) == verdicts("--jobs", 1) != []
+
+
+def test_a_job_gets_no_more_memory_than_its_worker_has(cluster):
+    memories = run_batch(memory_of, [1], Budget(max_memory=2**34), scheduler=cluster[0])
+    assert list(memories) == [500_000_000]
+
+
+@pytest.mark.parametrize(
+    ("workers", "scheduler", "message"),
+    [
+        (["", WITHOUT_CHAINPROOF], "", r"the Dask worker at \S+ cannot import chainproof"),
+        ([""], WITHOUT_CHAINPROOF, "the Dask scheduler cannot import chainproof"),
+        ([OTHER_VERSION], "", r"the Dask worker at \S+ has chainproof 9.9"),
+    ],
+    ids=["worker", "scheduler", "version"],
+)
+def test_an_unfit_machine_is_named_before_any_job_is_sent(workers, scheduler, message, tmp_path):
+    with running(tmp_path, workers, scheduler) as (address, processes):
+        finished = run("solve", "blockll/1", "--scheduler", address, timeout=100)
+        assert all(process.poll() is None for process in processes)
+    assert (finished.returncode, finished.stdout, finished.stderr.count("\n")) == (2, "", 1)
+    assert re.match(message, finished.stderr)
 
 
 def test_a_malformed_address_is_bad_input():

@@ -12,7 +12,7 @@ import { word } from "./words.js";
 let game = recall("game") ?? { key: null, moves: [] };
 let picked = null;
 let hinted;
-let outlook = { key: null };
+let forecast = { key: null };
 let work = new AbortController();
 
 const position = () => game.moves.reduce(afterMove, level());
@@ -20,7 +20,7 @@ const position = () => game.moves.reduce(afterMove, level());
 export function setUpPlay() {
   byId("take-back").onclick = () => setMoves(game.moves.slice(0, -1));
   byId("restart").onclick = () => setMoves([]);
-  byId("hint").onclick = () => pick(outlook.result.moves[0].rule, outlook.result.moves[0].position);
+  byId("hint").onclick = () => pick(forecast.result.moves[0].rule, forecast.result.moves[0].position);
   byId("play").onkeydown = ({ key }) => {
     if (key === "Escape" && picked !== null) pick(picked);
   };
@@ -47,8 +47,8 @@ export function showPlay() {
   byId("prompt").textContent = word(picked === null ? "pickRule" : "pickPlace");
   byId("played").textContent = word("played", game.moves.length);
   byId("take-back").disabled = byId("restart").disabled = !game.moves.length;
-  if (outlook.key !== puzzleKey(now)) lookAhead(now);
-  showOutlook(now);
+  if (forecast.key !== puzzleKey(now)) lookAhead(now);
+  showForecast(now);
 }
 
 /** Picks a rule, or puts it down again. A hint picks one and names its place too. */
@@ -69,24 +69,24 @@ function setMoves(moves) {
   // The button that was pressed may be gone or disabled now.
   const { activeElement } = document;
   if (activeElement === document.body || activeElement.disabled) {
-    const next = byId("choices").querySelector("button:enabled") ?? byId("outlook");
+    const next = byId("choices").querySelector("button:enabled") ?? byId("forecast");
     next.focus({ preventScroll: true });
   }
 }
 
 function stopLooking() {
   work.abort();
-  outlook = { key: null };
+  forecast = { key: null };
 }
 
 async function lookAhead(now) {
   stopLooking();
   const { signal } = (work = new AbortController());
   const key = puzzleKey(now);
-  outlook = { key, busy: true };
+  forecast = { key, busy: true };
   function report(news) {
-    outlook = { key, ...news };
-    showOutlook(now);
+    forecast = { key, ...news };
+    showForecast(now);
   }
   try {
     const isFinal = ({ verdict }) => verdict !== "unknown";
@@ -96,15 +96,15 @@ async function lookAhead(now) {
   }
 }
 
-function showOutlook(now) {
-  const [tone, text] = describeOutlook(now);
-  byId("outlook").dataset.tone = tone;
-  byId("outlook").textContent = text;
-  byId("hint").disabled = !outlook.result?.steps;
+function showForecast(now) {
+  const [tone, text] = describeForecast(now);
+  byId("forecast").dataset.tone = tone;
+  byId("forecast").textContent = text;
+  byId("hint").disabled = !forecast.result?.steps;
 }
 
-function describeOutlook(now) {
-  const { result, busy, error } = outlook;
+function describeForecast(now) {
+  const { result, busy, error } = forecast;
   if (now.start === now.goal) return ["good", word("won", game.moves.length)];
   if (busy) return ["busy", word("checking")];
   if (result?.verdict === "unsolvable") return ["bad", word("lost")];

@@ -30,8 +30,8 @@ function describe({ result, busy, error }) {
   const view = (state, tone, headline, detail) => ({ state, tone, headline, detail });
   if (error && !result) return view("error", "unsure", word("noVerdict"), error);
   if (!result) return view("checking", "busy", word("checking"));
-  const { verdict, steps, lower_bound: bound, reason } = result;
-  if (verdict === "unsolvable") return view(verdict, "bad", word("unsolvable"), explain(reason));
+  const { verdict, steps, lower_bound: bound } = result;
+  if (verdict === "unsolvable") return view(verdict, "bad", word("unsolvable"), explain(result));
   if (verdict === "shortest") {
     return view(verdict, "good", word("solvableIn", steps), word(steps ? "proved" : "trivial"));
   }

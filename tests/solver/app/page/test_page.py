@@ -69,7 +69,7 @@ def test_a_level_is_edited_broken_repaired_and_played_to_the_goal(page):
     for uses, block in (("2 left", 3), ("1 left", 1)):
         page.get_by_role("button", name=uses).click()
         page.get_by_role("button", name=f"Apply at block {block}").click()
-    expect(page.locator("#outlook")).to_have_text("You reached the goal in 2 moves!")
+    expect(page.locator("#forecast")).to_have_text("You reached the goal in 2 moves!")
 
 
 def test_the_keyboard_alone_loses_takes_back_and_wins_by_hints(page):
@@ -79,13 +79,13 @@ def test_the_keyboard_alone_loses_takes_back_and_wins_by_hints(page):
     for key in ("Tab", "ArrowDown", "Enter", "ArrowRight", "Enter"):
         page.keyboard.press(key)
     expect(page.locator("#position")).to_have_attribute("aria-label", "abad")
-    expect(page.locator("#outlook")).to_have_text("This position can no longer be won.")
+    expect(page.locator("#forecast")).to_have_text("This position can no longer be won.")
     page.press("#take-back", "Enter")
     for left in ("2 moves", "1 move"):
-        expect(page.locator("#outlook")).to_have_text(f"The goal is {left} away.")
+        expect(page.locator("#forecast")).to_have_text(f"The goal is {left} away.")
         page.press("#hint", "Enter")
         page.keyboard.press("Enter")
-    expect(page.locator("#outlook")).to_contain_text("You reached the goal")
+    expect(page.locator("#forecast")).to_contain_text("You reached the goal")
 
 
 def test_an_edit_withdraws_the_verdict_and_cancels_its_solve(page):

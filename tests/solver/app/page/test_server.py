@@ -3,13 +3,14 @@ import json
 import signal
 import socket
 import threading
+import time
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
 import pytest
 
 from chainproof.page.guard import MOST_BYTES
-from chainproof.page.routes import Solves
+from chainproof.page.routes import SolveRequest, Solves
 from chainproof.solver.core.budget import Budget
 from tests.support import run, serving
 
@@ -79,11 +80,14 @@ def test_a_job_is_capped_in_time_and_cancelled_when_the_page_hangs_up():
         async def receive(self):
             await asyncio.to_thread(begun.wait)
 
-    def job(budget, cancel):
+    def job(level, budget):
         begun.set()
-        return budget.timeout <= 5, cancel.wait(120)
+        while not budget.ended:
+            time.sleep(0.01)
+        return budget.timeout <= 120, budget.ended.code
 
-    assert asyncio.run(Solves(Budget(5)).run(Leaving(), 1e9, job)) == (True, True)
+    question = SolveRequest(level=LEVEL, seconds=1e9)
+    assert asyncio.run(Solves(Budget(120)).run(Leaving(), question, job)) == (True, "interrupted")
 
 
 def test_a_port_in_use_is_a_clear_error():

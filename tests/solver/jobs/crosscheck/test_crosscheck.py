@@ -1,7 +1,7 @@
 """Cross-checking: what counts as a disagreement, and that real faults are caught and shrunk."""
 
-import threading
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -17,13 +17,14 @@ from chainproof.solver.jobs.crosscheck.fuzz import MAX_STEPS, random_levels
 from chainproof.solver.jobs.crosscheck.replies import read_reply
 from chainproof.solver.jobs.crosscheck.shrink import shrink, simplifications
 from chainproof.solver.jobs.crosscheck.witnesses import Panel, Report, Status, conflicts, status_of
+from chainproof.solver.portfolio.lineup import TECHNIQUES
 from tests import oracle
 from tests.solver.jobs.crosscheck import wrong_searches
 from tests.strategies import any_levels
 from tests.support import make_level
 
 LEVEL = make_level("ab→a, bc→b[2], ac→b[2]", "abcab", "aab")
-BUDGET = Budget(timeout=300, max_steps=MAX_STEPS, jobs=1)
+BUDGET = Budget(timeout=300, jobs=1)
 SHORTEST = Report(steps=3, lower_bound=3)
 
 
@@ -123,10 +124,10 @@ def test_a_wrong_chain_or_count_refutes_itself(output):
 
 
 def panel_with(search):
-    def ask(level, budget, cancel):
+    def ask(level, budget):
         return read_reply(level, wrong_searches.reply(search, level))
 
-    return Panel([Engine.SEARCH], BUDGET, {"yours": ask})
+    return Panel([Engine.SEARCH], MAX_STEPS, {"yours": ask})
 
 
 def is_wrong_on(search, level):
@@ -143,19 +144,19 @@ def is_wrong_on(search, level):
 def test_fuzzing_catches_and_shrinks_a_wrong_search(name):
     search = wrong_searches.WRONG[name]
     panel = panel_with(search)
-    comparisons = (crosscheck(level, panel) for level in random_levels(200, 1))
+    comparisons = (crosscheck(level, panel, BUDGET) for level in random_levels(200, 1))
     caught = next(comparison for comparison in comparisons if comparison.status is Status.DISAGREE)
     small = caught.shrunk.level
     assert is_wrong_on(search, small)
     assert caught.shrunk.minimal
-    assert not any(any(conflicts(panel.hear(smaller))) for smaller in simplifications(small))
+    assert not any(any(conflicts(panel.ask(smaller, BUDGET))) for smaller in simplifications(small))
     assert len(small.rules) <= (7 if name == "first-touch" else 4)
     assert len(small.start + small.goal) <= 10
 
 
 def test_a_right_search_is_never_accused():
     panel = panel_with(wrong_searches.right)
-    statuses = Counter(status_of(panel.hear(level)) for level in random_levels(40, 2))
+    statuses = Counter(status_of(panel.ask(level, BUDGET)) for level in random_levels(40, 2))
     assert statuses[Status.DISAGREE] == 0
     assert statuses[Status.AGREE] > 20
 
@@ -180,17 +181,17 @@ def test_shrinking_keeps_the_fault_and_ends_at_a_minimum(level):
     def is_faulty(other):
         return oracle.distance(other, 2) == truth
 
-    small = shrink(level, is_faulty, stop=lambda: False)
+    small = shrink(level, is_faulty, Budget())
     assert is_faulty(small)
     assert not any(map(is_faulty, simplifications(small)))
 
 
 def test_an_engine_that_contradicts_itself_is_a_disagreement(monkeypatch):
-    def broken(level, budget, engine, cancel):
+    def broken(level, budget, engine, **options):
         raise InternalFault("its chain is wrong")
 
     monkeypatch.setattr("chainproof.solver.jobs.crosscheck.witnesses.solve_level", broken)
-    comparison = crosscheck(LEVEL, Panel([Engine.SAT, Engine.SEARCH], BUDGET))
+    comparison = crosscheck(LEVEL, Panel([Engine.SAT, Engine.SEARCH]), BUDGET)
     assert comparison.status is Status.DISAGREE
     assert len(comparison.shrunk.level.rules) == 1
 
@@ -201,7 +202,7 @@ def test_saved_levels_stay_in_their_folder_and_overwrite_no_other(tmp_path):
         make_level("c→d[0]", "c", "d", name="../same"),
     ]
     panel = panel_with(wrong_searches.ignores_limits)
-    comparisons = list(crosscheck_all(levels, panel, tmp_path / "saved"))
+    comparisons = list(crosscheck_all(levels, panel, BUDGET, tmp_path / "saved"))
     assert len(list((tmp_path / "saved").iterdir())) == 2
     assert [load(h.shrunk.file) for h in comparisons] == [[h.shrunk.level] for h in comparisons]
 
@@ -209,17 +210,33 @@ def test_saved_levels_stay_in_their_folder_and_overwrite_no_other(tmp_path):
 def test_a_disagreement_that_cannot_be_saved_is_still_reported(tmp_path):
     (tmp_path / "file").touch()
     panel = panel_with(wrong_searches.ignores_limits)
-    (comparison,) = crosscheck_all([make_level("a→b[0]", "a", "b")], panel, tmp_path / "file")
+    (comparison,) = crosscheck_all(
+        [make_level("a→b[0]", "a", "b")], panel, BUDGET, tmp_path / "file"
+    )
     assert "could not be saved" in comparison.shrunk.save_error
     assert comparison.to_json()["shrunk"]["rules"]
 
 
 def test_an_interrupted_shrink_does_not_call_its_level_minimal():
-    cancel = threading.Event()
+    whole = Budget()
 
-    def ask(level, budget, _):
-        cancel.set()
+    def ask(level, budget):
+        whole.cancel()
         return Report(unsolvable=True)
 
-    comparison = crosscheck(LEVEL, Panel([Engine.SEARCH], BUDGET, {"yours": ask}, cancel))
+    comparison = crosscheck(LEVEL, Panel([Engine.SEARCH], None, {"yours": ask}), whole)
     assert (comparison.shrunk.level, comparison.shrunk.minimal) == (LEVEL, False)
+
+
+@pytest.mark.parametrize(
+    ("name", "stub", "status"),
+    [
+        ("sweep", "overshoots", Status.DISAGREE),
+        ("counting", "refutes_anything", Status.DISAGREE),
+        ("completion", "fails_at_once", Status.UNANSWERED),
+    ],
+)
+def test_a_fault_in_any_technique_shows_when_it_runs_alone(name, stub, status, monkeypatch):
+    monkeypatch.setitem(TECHNIQUES, name, replace(TECHNIQUES[name], path=f"tests.stubs:{stub}"))
+    panel = Panel([Engine.SEARCH], MAX_STEPS, alone=["search", name])
+    assert status_of(panel.ask(LEVEL, BUDGET)) is status

@@ -53,7 +53,15 @@ def test_a_short_seeded_fuzz_finds_no_disagreement_among_our_engines(tmp_path):
 def test_a_wrong_solver_is_caught_and_its_saved_level_replays(tmp_path):
     level = tmp_path / "level.txt"
     level.write_text("rules: a->b[1], b->c\nstart: aa\ngoal: bb\n")
-    solver = shlex.join([sys.executable, "-m", "tests.wrong_searches", "ignores-limits", "{}"])
+    solver = shlex.join(
+        [
+            sys.executable,
+            "-m",
+            "tests.solver.jobs.crosscheck.wrong_searches",
+            "ignores-limits",
+            "{}",
+        ]
+    )
     options = ("--against", solver, "--save", tmp_path / "saved", *QUICK)
     first = run("crosscheck", level, *options, cwd=ROOT)
     (saved,) = (tmp_path / "saved").iterdir()
@@ -143,3 +151,18 @@ def test_bad_options_exit_2_with_their_cause(arguments, words):
     assert finished.returncode == 2
     assert words in finished.stderr
     assert "Traceback" not in finished.stderr
+
+
+def test_fuzzing_asks_every_technique_alone_and_each_has_something_to_say():
+    from chainproof.solver.portfolio.lineup import TECHNIQUES
+
+    finished = run("crosscheck", "--fuzz", 60, "--seed", 1, "--timeout", 30, "--json")
+    assert (finished.returncode, finished.stderr) == (0, "")
+    spoke = {
+        name
+        for line in json_lines(finished)
+        for name, said in line["witnesses"].items()
+        if said["verdict"] != "unknown" or said["lower_bound"]
+    }
+    assert set(json_lines(finished)[0]["witnesses"]) == {"auto", *TECHNIQUES}
+    assert spoke >= {"sweep", "best-first", "sat", "smt", "drat", "counting", "automaton"}

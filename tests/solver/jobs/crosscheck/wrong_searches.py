@@ -1,6 +1,6 @@
 """Searches with the faults that real ones have, and a right one.
 
-`python -m tests.wrong_searches NAME FILE` runs one as a program, which prints a chain.
+Run as a module with NAME and FILE, it prints that search's chain.
 """
 
 import sys

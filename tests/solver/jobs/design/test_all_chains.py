@@ -1,4 +1,3 @@
-import threading
 from math import factorial
 
 from hypothesis import assume, given, settings
@@ -49,8 +48,8 @@ def test_solutions_are_counted_without_listing_them():
 
 def test_the_count_is_undecided_when_a_budget_ends():
     level = make_level("a→b", "a" * 60, "b" * 60)
-    cancel = threading.Event()
-    cancel.set()
+    cancelled = Budget()
+    cancelled.cancel()
     assert all_shortest(level, 60, Budget(timeout=0.05)) == AllChains(None, [])
     assert all_shortest(level, 60, Budget(max_memory=2**20)) == AllChains(None, [])
-    assert all_shortest(level, 60, Budget(), cancel=cancel) == AllChains(None, [])
+    assert all_shortest(level, 60, cancelled) == AllChains(None, [])

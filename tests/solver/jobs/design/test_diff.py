@@ -120,6 +120,15 @@ def test_what_is_not_proved_in_time_is_no_pass():
     assert (finished.returncode, json_lines(finished)[0]["change"]) == (5, "undecided")
 
 
+def test_untitled_boards_are_matched_by_their_places(tmp_path):
+    fine, broken = "######\n#@$ .#\n######\n", "######\n#$@ .#\n######\n"
+    (tmp_path / "old.xsb").write_text(f"{fine}\n{fine}")
+    (tmp_path / "new.xsb").write_text(f"{fine}\n{broken}")
+    finished = run("diff", tmp_path / "old.xsb", tmp_path / "new.xsb", "--json")
+    changes = [(line["name"], line["change"]) for line in json_lines(finished)]
+    assert (finished.returncode, changes) == (3, [("new:1", "same"), ("new:2", "broken")])
+
+
 def test_a_repeated_name_or_a_bad_level_is_an_error_and_the_others_go_on(tmp_path):
     old = write_set(tmp_path / "old.jsonl", *(entry("b", name=name) for name in "xxyz"))
     new = [entry("b", name="x"), entry("b", name="y", rules=["a"]), entry("b", name="z")]

@@ -3,7 +3,6 @@ import os
 import random
 import signal
 import subprocess
-import threading
 from collections import Counter
 from dataclasses import replace
 from itertools import permutations
@@ -20,8 +19,8 @@ from chainproof.solver.jobs.generation.explore import count_shortest
 from chainproof.solver.jobs.generation.generate import fill_slots, make_slots
 from chainproof.solver.jobs.generation.likeness import fingerprint
 from chainproof.solver.jobs.generation.request import Family, Request, Span
-from chainproof.solver.portfolio.verify import verify_json
 from tests import oracle
+from tests.certifying import verify_json
 from tests.strategies import levels, planted_levels
 from tests.support import PROGRAM, json_lines, make_level, run
 
@@ -31,7 +30,7 @@ SMALL = ("generate", "--steps", "3..6", "--count", "12", "--seed", "5", "--unsol
 def generate(least, most, count, **options):
     """Each level with its key line."""
     slots = make_slots(Request(Span(least, most), count, 1, **options), (), wants_key=True)
-    made = fill_slots(slots, set(), Budget(jobs=1), None, threading.Event())
+    made = fill_slots(slots, set(), Budget(jobs=1), None)
     return [(level_from_object(each.task), each.key) for each in made]
 
 

@@ -22,7 +22,7 @@ CORRIDOR = chainproof.parse("###\n#.#\n# #\n#$#\n# #\n#@#\n###\n")
 
 
 def marks(reply, level=LEVEL):
-    return mark(Budget(jobs=1), Submission(level, reply))
+    return mark(Submission(level, reply), Budget(jobs=1))
 
 
 def write_lines(path, records):

@@ -1,0 +1,101 @@
+"""The commands for level designers."""
+
+from typing import Annotated
+
+import typer
+
+from chainproof.commands import options
+from chainproof.commands.output import Exit, finish, interruptible, print_each, say
+from chainproof.puzzles.errors import without_errors
+from chainproof.puzzles.formats.sources import read_source, read_sources
+from chainproof.solver.core.budget import Budget
+from chainproof.solver.core.result import Verdict
+from chainproof.solver.jobs.design.diff import Change, Difference, compare
+from chainproof.solver.jobs.design.lint import Review
+from chainproof.solver.jobs.design.lint import lint as review
+from chainproof.solver.jobs.design.pairing import pair_sources
+from chainproof.solver.jobs.design.repair import Repairs, find_repairs
+from chainproof.solver.jobs.design.reports import difference_lines, repair_lines, review_lines
+from chainproof.solver.runtime.batch import run_batch
+
+# Among hundreds of edits some are nearly always hard, so repair tends to use all its time.
+_REPAIR_TIMEOUT = 25.0
+
+
+def diff(
+    old: Annotated[str, typer.Argument(metavar="OLD", help="A level, a set or a folder.")],
+    new: Annotated[str, typer.Argument(metavar="NEW", help="The same after the edits.")],
+    format: options.Format = None,
+    timeout: options.Timeout = options.DEFAULT_TIMEOUT,
+    jobs: options.Jobs = None,
+    max_memory: options.MaxMemory = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Say what edits did to levels. Exit 3 if one broke, else 5 if one is undecided."""
+    with interruptible(budget := Budget(timeout, jobs, max_memory)):
+        differences = run_batch(compare, pair_sources(old, new, format), budget)
+        codes = print_each(differences, difference_lines, _diff_exit, as_json)
+    finish(codes)
+
+
+def _diff_exit(difference: Difference) -> Exit:
+    return {Change.BROKEN: Exit.NO, Change.UNDECIDED: Exit.UNKNOWN}.get(difference.change, Exit.OK)
+
+
+def lint(
+    sources: options.Sources,
+    format: options.Format = None,
+    timeout: options.Timeout = options.DEFAULT_TIMEOUT,
+    jobs: options.Jobs = None,
+    max_memory: options.MaxMemory = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Find dead and needed rules, slack limits, shortcuts and wrong answers."""
+    with interruptible(budget := Budget(timeout, jobs, max_memory)):
+        reviews = run_batch(review, read_sources(sources, format), budget)
+        codes = print_each(reviews, review_lines, _lint_exit, as_json)
+    finish(codes)
+
+
+def _lint_exit(found: Review) -> Exit:
+    if any(fault.proved for fault in found.faults):
+        return Exit.NO
+    return Exit.UNKNOWN if found.faults else Exit.OK
+
+
+def repair(
+    source: options.Source,
+    format: options.Format = None,
+    timeout: options.Timeout = _REPAIR_TIMEOUT,
+    jobs: options.Jobs = None,
+    max_memory: options.MaxMemory = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """List the smallest edits that make an unsolvable level solvable."""
+    with interruptible(budget := Budget(timeout, jobs, max_memory)):
+        repairs = run_batch(find_repairs, read_source(source, format), budget)
+        codes = print_each(repairs, repair_lines, _repair_exit, as_json)
+    finish(codes)
+
+
+def _repair_exit(found: Repairs) -> Exit:
+    if found.repairs or found.result.chain:
+        return Exit.OK
+    is_proved = found.complete and found.result.verdict is Verdict.UNSOLVABLE
+    return Exit.NO if is_proved else Exit.UNKNOWN
+
+
+def serve(
+    sources: options.OptionalSources = None,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8749,
+    format: options.Format = None,
+    timeout: options.Timeout = 30,
+    jobs: options.Jobs = None,
+    max_memory: options.MaxMemory = None,
+) -> None:
+    """Edit and play levels in the browser, with a verdict after each edit."""
+    from chainproof.page.server import serve_page
+
+    levels = list(without_errors(read_sources(sources or (), format)))
+    budget = Budget(timeout, jobs, max_memory)
+    serve_page(levels, port, budget, lambda at: say(f"The editor is at {at} (Ctrl-C stops it)"))

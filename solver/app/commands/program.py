@@ -1,0 +1,106 @@
+"""Finds the command, sets up its log, and turns errors into messages and exit codes."""
+
+import io
+import logging
+import os
+import sys
+from importlib import import_module
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperCommand, TyperOption
+
+from chainproof.commands.output import Exit, complain
+from chainproof.puzzles.errors import LevelError
+from chainproof.solver.core.findings import InternalFault
+
+# Each command is the function of that name in one of these modules.
+COMMANDS = {
+    "solving": ("solve",),
+    "verifying": ("verify",),
+    "checking": ("check", "crosscheck"),
+    "designing": ("diff", "lint", "repair", "serve"),
+    "studies": ("generate", "prompt", "score", "mcp"),
+    "converting": ("levels", "convert", "encode"),
+}
+_VERBOSE = "Log what each technique finds on standard error. Twice: the workers too."
+
+log = logging.getLogger("chainproof")
+
+
+class _ToStandardError(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        complain(f"{record.levelname.lower()}: {record.getMessage()}")
+
+
+def _log_more(times: int) -> None:
+    log.setLevel(max(logging.DEBUG, log.level - 10 * times))
+
+
+class _Command(TyperCommand):
+    """What all commands have in common: `-v`, and how they end on an error."""
+
+    def __init__(self, *arguments: Any, **settings: Any) -> None:
+        super().__init__(*arguments, **settings)
+        flag = TyperOption(
+            param_decls=["verbose", "--verbose", "-v"], count=True, default=0, help=_VERBOSE
+        )
+        self.params.append(flag)
+
+    def invoke(self, ctx: Any) -> None:
+        _log_more(ctx.params.pop("verbose"))
+        try:
+            try:
+                super().invoke(ctx)
+            finally:
+                sys.stdout.flush()
+        except BrokenPipeError:
+            os._exit(Exit.CLOSED_PIPE)  # A plain exit would try to write the rest, and complain.
+        except (LevelError, InternalFault) as error:
+            is_fault = isinstance(error, InternalFault)
+            complain(error.cause if is_fault else str(error))
+            sys.exit(Exit.FAULT if is_fault else Exit.BAD_INPUT)
+        except OSError as error:
+            complain(f"{os.fsdecode(error.filename or 'chainproof')}: {error.strerror or error}")
+            sys.exit(Exit.BAD_INPUT)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print("chainproof", version("chainproof"))
+        raise typer.Exit
+
+
+def _program(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+    verbose: Annotated[int, typer.Option("--verbose", "-v", count=True, help=_VERBOSE)] = 0,
+) -> None:
+    """Prove string-rewriting puzzles shortest or unsolvable."""
+    _log_more(verbose)
+
+
+def run() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+    log.setLevel(logging.WARNING)
+    log.addHandler(_ToStandardError())
+    log.propagate = False
+    app = typer.Typer(
+        callback=_program,
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+    modules = {name: module for module, names in COMMANDS.items() for name in names}
+    # Only the command that is named, as start-up time matters.
+    for name in modules.keys() & sys.argv[1:2] or modules:
+        function = getattr(import_module(f"chainproof.commands.{modules[name]}"), name)
+        app.command(name, cls=_Command)(function)
+    app(prog_name="chainproof")

@@ -1,0 +1,100 @@
+"""`chainproof solve`."""
+
+from itertools import chain, islice
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from chainproof.commands import options
+from chainproof.commands.output import finish, interruptible
+from chainproof.commands.solve_report import Printer, progress_text
+from chainproof.commands.terminal import ProgressBar
+from chainproof.puzzles.causes import Cause
+from chainproof.puzzles.errors import LevelError, Place
+from chainproof.puzzles.formats.origin import STANDARD_INPUT
+from chainproof.puzzles.formats.sources import read_sources
+from chainproof.puzzles.level import Level, Match
+from chainproof.puzzles.notation import parse_rules, parse_string
+from chainproof.solver.core.budget import Budget
+from chainproof.solver.core.technique import Engine
+from chainproof.solver.jobs.solve_sets import Order, solve_set
+
+
+def solve(
+    sources: options.OptionalSources = None,
+    rules: Annotated[str | None, typer.Option(help="Instead of a source: 'ab->a, a->b'.")] = None,
+    start: Annotated[str | None, typer.Option(help="The start, with --rules.")] = None,
+    goal: Annotated[str | None, typer.Option(help="The goal, with --rules.")] = None,
+    match: Annotated[Match | None, typer.Option(help="With --rules. Default: any.")] = None,
+    engine: Annotated[Engine, typer.Option(help="Which techniques to use.")] = Engine.AUTO,
+    max_steps: options.MaxSteps = None,
+    timeout: options.Timeout = options.DEFAULT_TIMEOUT,
+    jobs: options.Jobs = None,
+    max_memory: options.MaxMemory = None,
+    certificate: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write each verdict's proof here.")
+    ] = None,
+    all_chains: Annotated[
+        bool, typer.Option("--all", help="Count the shortest solutions, and list up to 1,000.")
+    ] = False,
+    svg: Annotated[Path | None, typer.Option(metavar="FILE", help="Draw the chain.")] = None,
+    stats: Annotated[bool, typer.Option("--stats", help="Say what each technique did.")] = False,
+    format: options.Format = None,
+    output: options.Output = None,
+    scheduler: options.Scheduler = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Find a shortest chain, or prove that there is none."""
+    if sources and (rules, start, goal, match) != (None, None, None, None):
+        raise LevelError(Cause("source-and-rules"))
+    options.require_distinct([*(sources or ()), svg], [output])
+    options.require_distinct(sources or (), [svg] if svg and svg.parent.is_dir() else [])
+    entries = (
+        read_sources(sources, format)
+        if sources
+        else iter([_typed_level(rules, start, goal, match)])
+    )
+    # Looking ahead in a pipe would hold back its first result, and it cannot be read twice.
+    is_piped = any(map(_is_a_pipe, sources or ()))
+    first = list(islice(entries, 0 if is_piped and not svg else 2))
+    if svg and len(first) > 1:
+        raise LevelError(Cause("svg-of-several"))
+
+    def count() -> int | None:
+        return None if is_piped else sum(1 for _ in read_sources(sources or (), format))
+
+    bar, printer = ProgressBar("solving", None if len(first) == 1 else count), Printer(as_json, svg)
+    with interruptible(budget := Budget(timeout, jobs, max_memory)):
+        lines = solve_set(
+            chain(first, entries),
+            Order(engine, max_steps, certificate, all_chains, stats),
+            budget,
+            output=output,
+            scheduler=scheduler,
+            look_ahead=bool(first),
+            on_progress=lambda known: bar.describe(progress_text(known)),
+        )
+        codes = {printer.show(*line) for line in bar.over(lines)}
+    finish(codes)
+
+
+def _typed_level(
+    rules: str | None, start: str | None, goal: str | None, match: Match | None
+) -> Level | LevelError:
+    if rules is None or start is None or goal is None:
+        raise LevelError(Cause("no-source"))
+    try:
+        return Level(
+            parse_rules(rules, Place("--rules", 1, 1)),
+            parse_string(start, Place("--start", 1, 1)),
+            parse_string(goal, Place("--goal", 1, 1)),
+            match or Match.ANY,
+        )
+    except LevelError as error:
+        return error.spoiling("level")
+
+
+def _is_a_pipe(source: str) -> bool:
+    path = Path(source)
+    return source == STANDARD_INPUT or (path.exists() and not (path.is_file() or path.is_dir()))

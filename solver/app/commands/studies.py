@@ -1,0 +1,202 @@
+"""The commands for testing language models."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from chainproof.commands import options
+from chainproof.commands.output import (
+    Exit,
+    complain,
+    finish,
+    interruptible,
+    print_error,
+    print_json,
+    say,
+)
+from chainproof.commands.terminal import ProgressBar
+from chainproof.puzzles.causes import Cause
+from chainproof.puzzles.errors import LevelError, require_extra, without_errors
+from chainproof.puzzles.formats.origin import STANDARD_INPUT
+from chainproof.puzzles.formats.sources import read_source, read_sources
+from chainproof.solver.core.budget import Budget
+from chainproof.solver.jobs.generation.request import Family, Request, Span
+from chainproof.solver.jobs.scoring.prompt_texts import Language
+
+_ANSWERS = 'JSON Lines of {"name", "answer"}, or a folder with a file for each task.'
+
+
+def _span(text: str) -> Span:
+    found = re.fullmatch(r"(\d{1,9})(?:\.\.(\d{1,9}))?", text.strip())
+    if not found or int(found[1]) > int(found[2] or found[1]):
+        raise typer.BadParameter(f"{text!r} is neither a number nor a rising range like 5..30.")
+    return Span(int(found[1]), int(found[2] or found[1]))
+
+
+def generate(
+    steps: Annotated[
+        Span, typer.Option(parser=_span, metavar="K|A..B", help="Moves that each level needs.")
+    ],
+    count: Annotated[int, typer.Option(help="How many levels.")] = 1,
+    seed: Annotated[int, typer.Option(help="The same seed and options give the same set.")] = 0,
+    family: Annotated[Family, typer.Option(help="The kind of level.")] = Family.BLOCKLL,
+    letters: Annotated[str | None, typer.Option(help="The alphabet, such as abcd.")] = None,
+    rules: Annotated[
+        Span | None, typer.Option(parser=_span, metavar="N|A..B", help="Rules in each level.")
+    ] = None,
+    distractors: Annotated[
+        int | None, typer.Option(min=0, help="Rules that the key's chain does not use.")
+    ] = None,
+    limits: Annotated[
+        float | None, typer.Option(metavar="SHARE", help="Levels with limits, from 0 to 1.")
+    ] = None,
+    reversal: Annotated[
+        float | None, typer.Option(metavar="SHARE", help="Levels with a reversal, from 0 to 1.")
+    ] = None,
+    swaps: Annotated[
+        float | None, typer.Option(metavar="SHARE", help="Levels with a swap, from 0 to 1.")
+    ] = None,
+    unique: Annotated[
+        bool, typer.Option("--unique", help="Each level has one shortest solution.")
+    ] = False,
+    unsolvable: Annotated[
+        float, typer.Option(metavar="SHARE", help="Levels that only look solvable, from 0 to 1.")
+    ] = 0.0,
+    exclude: Annotated[
+        list[str] | None, typer.Option(metavar="FILE", help="Make no level like one of these.")
+    ] = None,
+    key: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write chains, depths and proofs here.")
+    ] = None,
+    output: options.Output = None,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+) -> None:
+    """Print a fresh level set in which every level is proved to need exactly K moves."""
+    from chainproof.solver.jobs.generation.generate import Made, Slot, fill_slots, make_slots
+    from chainproof.solver.jobs.generation.likeness import fingerprint
+    from chainproof.solver.jobs.generation.task_files import resume_set, stream_set
+
+    options.require_distinct(exclude or (), (key, output))
+    request = Request(
+        steps=steps,
+        count=count,
+        seed=seed,
+        family=family,
+        letters=letters,
+        rules=rules,
+        distractors=distractors,
+        limits=limits,
+        reversal=reversal,
+        swaps=swaps,
+        unique=unique,
+        unsolvable=unsolvable,
+    )
+    taken = set(map(fingerprint, without_errors(read_sources(exclude or (), None))))
+    slots = make_slots(request, taken, wants_key=key is not None)
+    with interruptible(budget := Budget(jobs=jobs)):
+
+        def run(rest: Sequence[Slot]) -> Iterator[Made]:
+            return fill_slots(rest, taken, budget, scheduler)
+
+        tasks = (
+            resume_set(slots, taken, run, output, key) if output else stream_set(run(slots), key)
+        )
+        for task in ProgressBar("generating", lambda: count).over(tasks):
+            if not output:
+                print_json(task)
+
+
+def prompt(
+    sources: options.Sources,
+    language: Annotated[Language, typer.Option(help="English or Japanese.")] = Language.ENGLISH,
+    as_json: options.AsJson = False,
+    format: options.Format = None,
+) -> None:
+    """Write each task's prompt for a language model, with worked examples."""
+    from chainproof.solver.jobs.scoring.prompts import PROMPT_VERSION, write_prompt
+
+    codes = set()
+    for number, entry in enumerate(read_sources(sources, format)):
+        if isinstance(entry, LevelError):
+            print_error(entry, as_json)
+            codes.add(Exit.BAD_INPUT)
+            continue
+        text = write_prompt(entry, language)
+        if as_json:
+            print_json({"name": entry.name, "prompt": text, "version": PROMPT_VERSION})
+        else:
+            say(f"\n{'=' * 20}\n\n{text}" if number else text)
+    finish(codes)
+
+
+def score(
+    tasks: Annotated[str, typer.Argument(metavar="TASKS", help="The level set.")],
+    answers: Annotated[str, typer.Argument(metavar="ANSWERS", help=_ANSWERS)],
+    key: Annotated[
+        str | None, typer.Option(metavar="FILE", help="From generate. It spares solving the tasks.")
+    ] = None,
+    csv: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the summary as CSV.")
+    ] = None,
+    plot: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Plot accuracy against depth.")
+    ] = None,
+    output: options.Output = None,
+    as_json: options.AsJson = False,
+    format: options.Format = None,
+    timeout: options.Timeout = options.DEFAULT_TIMEOUT,
+    jobs: options.Jobs = None,
+    max_memory: options.MaxMemory = None,
+    scheduler: options.Scheduler = None,
+) -> None:
+    """Score a model's answers: accuracy by depth and by rule count, and faults by kind."""
+    from chainproof.solver.jobs.scoring import report
+    from chainproof.solver.jobs.scoring.marks import SCORE_VERSION
+    from chainproof.solver.jobs.scoring.submissions import collect, mark_all
+    from chainproof.solver.jobs.scoring.summary import summarise
+
+    if (tasks, answers, key).count(STANDARD_INPUT) > 1:
+        raise LevelError(Cause("stdin-twice"))
+    options.require_distinct((tasks, answers, key), (csv, plot, output))
+    if plot:
+        report.require_plot(plot)
+    submissions, errors = collect(list(read_source(tasks, format)), answers, key)
+    for error in errors:
+        complain(str(error))
+    if not submissions:
+        finish([Exit.BAD_INPUT])
+    with interruptible(budget := Budget(timeout, jobs, max_memory)):
+        marked = mark_all(submissions, budget, scheduler, output)
+        marked = ProgressBar("scoring", submissions.__len__).over(marked)
+        summary = summarise(_printed(marked) if as_json else marked)
+        if as_json:
+            print_json({"name": tasks, "summary": summary, "version": SCORE_VERSION})
+        else:
+            say(report.as_table(summary))
+    if csv:
+        report.write_csv(summary, csv)
+    if plot:
+        report.write_plot(summary, plot)
+    finish([Exit.BAD_INPUT if errors else Exit.UNKNOWN if summary["all"]["undecided"] else Exit.OK])
+
+
+def _printed(lines: Iterator[dict[str, Any]]) -> Iterator[dict[str, Any]]:
+    for line in lines:
+        print_json(line)
+        yield line
+
+
+def mcp(
+    timeout: options.Timeout = options.DEFAULT_TIMEOUT,
+    jobs: options.Jobs = None,
+    max_memory: options.MaxMemory = None,
+) -> None:
+    """Offer solve, check and move as MCP tools, on standard input and output."""
+    require_extra("mcp", "mcp", "chainproof mcp")
+    from chainproof.mcp_server import build_server
+
+    build_server(Budget(timeout, jobs, max_memory)).run("stdio")

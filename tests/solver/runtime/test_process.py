@@ -1,0 +1,57 @@
+"""No process outlives the one that started it."""
+
+import signal
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+
+from tests.stubs import ENDLESS
+from tests.support import PROGRAM, ROOT, has_ended
+
+STUCK_IN_A_BACK_END = """
+import queue
+from chainproof.solver.runtime.pool import hire
+from chainproof.solver.runtime.worker import Job
+from tests.stubs import sort_pigeons
+
+hire(Job(sort_pigeons), mailbox := queue.SimpleQueue())
+mailbox.get()
+"""
+
+
+def busy_family(program, seconds):
+    """The program's descendants, once one of them has worked for so long."""
+    while program.poll() is None:
+        family = psutil.Process(program.pid).children(recursive=True)
+        if any(member.cpu_times().user > seconds for member in family):
+            return family
+        time.sleep(0.05)
+    pytest.fail("the program ended first")
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
+def test_no_worker_outlives_the_program(number):
+    command = [*PROGRAM, "solve", *ENDLESS, "--engine", "search", "--json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as program:
+        family = busy_family(program, 0.2)
+        program.send_signal(number)
+        printed, _ = program.communicate(timeout=60)
+    if number == signal.SIGINT:
+        assert program.returncode == 130
+        assert '"verdict": "unknown"' in printed
+        assert '"code": "interrupted"' in printed
+    assert all(has_ended(member.pid) for member in family)
+
+
+@pytest.mark.parametrize("number", [signal.SIGHUP, signal.SIGKILL])
+def test_nor_does_a_worker_that_is_stuck_in_a_back_end(number):
+    with subprocess.Popen([sys.executable, "-c", STUCK_IN_A_BACK_END], cwd=ROOT) as program:
+        family = busy_family(program, 1)
+        program.send_signal(number)
+    survivors = [member for member in family if not has_ended(member.pid)]
+    for member in survivors:
+        member.kill()
+    assert not survivors
