@@ -18,7 +18,7 @@ from benchmarks.report import problems, publish, write_report
 from benchmarks.results import Results
 from benchmarks.session import carry_out
 from chainproof.puzzles.errors import LevelError, Place
-from chainproof.solver.core.machine import machine_cores
+from chainproof.solver.core.budget import machine_cores
 
 _SHARED_CASES = ROOT.parent / "shared" / "cases"
 

@@ -13,7 +13,7 @@ from benchmarks.plan import Plan
 from benchmarks.results import Batch, Conditions, Invocation, Roster, Run
 from benchmarks.tables import label, mebibytes
 from chainproof.puzzles.errors import LevelError, Place
-from chainproof.solver.core.machine import machine_memory
+from chainproof.solver.core.budget import machine_memory
 
 _PACKAGES = ("chainproof", "python-sat", "z3-solver", "clingo", "maude")
 

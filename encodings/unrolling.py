@@ -2,6 +2,10 @@
 
 Rows grow from the start and from the goal, and one literal joins the two halves. Only the join
 depends on k, so what a solver learns about either end holds for every later k.
+
+After t moves a string is no longer than the start plus the most that t moves can add. With t moves
+to go it is no longer than the goal plus the most that t moves can remove. The same goes for how
+short it can be. All of it holds for every chain that keeps the limits, so such rows lose none.
 """
 
 from collections.abc import Container
@@ -9,7 +13,6 @@ from collections.abc import Container
 from chainproof.encodings.clauses import Clauses
 from chainproof.encodings.rows import Rows
 from chainproof.encodings.step import Step
-from chainproof.encodings.widths import lengths_after, lengths_before_goal
 from chainproof.puzzles.level import Level, Match, Move
 
 
@@ -75,3 +78,25 @@ class Unrolling:
     def decode(self, true: Container[int]) -> tuple[Move, ...]:
         """The chain in a model of the latest join."""
         return tuple(step.decode(true) for step in self._from_start + self._to_goal)
+
+
+def lengths_after(level: Level, moves: int) -> range:
+    start = len(level.start)
+    shortest = max(0, start - _most_change(level, moves, sign=-1))
+    return range(shortest, start + _most_change(level, moves, sign=1) + 1)
+
+
+def lengths_before_goal(level: Level, moves: int) -> range:
+    goal = len(level.goal)
+    shortest = max(0, goal - _most_change(level, moves, sign=1))
+    return range(shortest, goal + _most_change(level, moves, sign=-1) + 1)
+
+
+def _most_change(level: Level, moves: int, sign: int) -> int:
+    """The most letters that at most `moves` moves add (`sign` 1) or remove (-1)."""
+    total = 0
+    for rule in sorted(level.rules, key=lambda rule: -sign * rule.growth):
+        uses = moves if rule.limit is None else min(moves, rule.limit)
+        total += uses * max(0, sign * rule.growth)
+        moves -= uses
+    return total

@@ -80,3 +80,10 @@ def replay(level: Level, moves: Iterable[Move]) -> list[str]:
     if chain[-1] != level.goal:
         raise ReplayError("the chain does not end on the goal")
     return chain
+
+
+def solves(level: Level, moves: Iterable[Move]) -> bool:
+    try:
+        return play(level, moves)[-1] == level.goal
+    except ReplayError:
+        return False

@@ -1,19 +1,15 @@
 """Proves string-rewriting puzzles shortest or unsolvable. `__all__` is the public API."""
 
+from importlib import import_module
+
 # The names load on first use, so that a command or a worker imports only what it needs.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from chainproof.api import (
-        InternalFault,
-        Level,
-        LevelError,
-        Move,
-        Result,
-        Verdict,
-        load,
-        parse,
-        solve,
-    )
+    from chainproof.api import load, parse, solve
+    from chainproof.puzzles.errors import LevelError
+    from chainproof.puzzles.level import Level, Move
+    from chainproof.solver.core.findings import InternalFault
+    from chainproof.solver.core.result import Result, Verdict
 
 __all__ = [
     "InternalFault",
@@ -26,15 +22,14 @@ __all__ = [
     "parse",
     "solve",
 ]
+_HOMES = "puzzles.level", "puzzles.errors", "solver.core.findings", "solver.core.result", "api"
 
 
 def __getattr__(name: str) -> object:
-    if name not in __all__:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from chainproof import api
-
-    globals()[name] = value = getattr(api, name)
-    return value
+    for home in _HOMES if name in __all__ else ():
+        if name in (names := vars(import_module(f"chainproof.{home}"))):
+            return globals().setdefault(name, names[name])
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:

@@ -5,23 +5,10 @@ from typing import Literal
 
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, without_errors
-from chainproof.puzzles.level import Level, Move
+from chainproof.puzzles.level import Level
 from chainproof.solver.core.budget import Budget
-from chainproof.solver.core.findings import InternalFault
-from chainproof.solver.core.result import Result, Verdict
+from chainproof.solver.core.result import Result
 from chainproof.solver.core.technique import Engine
-
-__all__ = [
-    "InternalFault",
-    "Level",
-    "LevelError",
-    "Move",
-    "Result",
-    "Verdict",
-    "load",
-    "parse",
-    "solve",
-]
 
 
 def parse(text: str) -> Level:

@@ -15,13 +15,11 @@ from inspect_ai.solver import TaskState, generate
 
 from chainproof.puzzles.formats.sources import read_source
 from chainproof.puzzles.level import Level
-from chainproof.solver.core.budget import Budget
-from chainproof.solver.core.machine import machine_cores
+from chainproof.solver.core.budget import Budget, machine_cores
 from chainproof.solver.jobs.scoring.key import read_key
-from chainproof.solver.jobs.scoring.marks import Submission, mark
+from chainproof.solver.jobs.scoring.marks import Submission, levels_by_name, mark
 from chainproof.solver.jobs.scoring.prompt_texts import Language
 from chainproof.solver.jobs.scoring.prompts import PROMPT_VERSION, write_prompt
-from chainproof.solver.jobs.scoring.submissions import levels_by_name
 
 
 @task

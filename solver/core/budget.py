@@ -1,12 +1,17 @@
-"""The one owner of time, cores, memory and cancellation."""
+"""The one owner of time, cores, memory and cancellation. It keeps a container's limits."""
 
+import contextlib
 import math
+import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import Path, PurePosixPath
 
 from chainproof.puzzles.causes import Cause
-from chainproof.solver.core.machine import machine_cores, machine_memory, resident_memory
+
+_MEMBERSHIPS, _CONTROL_GROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
 
 
 class OutOfBudget(Exception):
@@ -112,3 +117,48 @@ class Budget:
                 raise OutOfBudget(Cause("check-out-of-memory", limit=self.memory))
 
         return reserve
+
+
+@cache
+def machine_memory() -> int:
+    if hasattr(os, "sysconf"):
+        total = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
+    else:
+        import psutil
+
+        total = psutil.virtual_memory().total
+    caps = *_caps("", "memory.max"), *_caps("memory", "memory.limit_in_bytes")
+    return min([total, *(size for (size,) in caps)])
+
+
+@cache
+def machine_cores() -> int:
+    total = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    caps = *_caps("", "cpu.max"), *_caps("cpu", "cpu.cfs_quota_us", "cpu.cfs_period_us")
+    return min([total or 1, *(math.ceil(quota / period) for quota, period in caps)])
+
+
+def _caps(controller: str, *files: str) -> Iterator[list[int]]:
+    """The numbers in `files`, for each control group around this process that sets them.
+
+    Version 1 of control groups has a tree for each controller, and version 2 one without a name.
+    """
+    with contextlib.suppress(OSError, ValueError):
+        for line in _MEMBERSHIPS.read_text().splitlines():
+            _, controllers, path = line.split(":", 2)
+            if controller in controllers.split(","):
+                # A container sees its own group as the root, whatever the path says.
+                own = PurePosixPath(path.lstrip("/"))
+                for group in own, *own.parents:
+                    folder = _CONTROL_GROUPS / controller / group
+                    with contextlib.suppress(OSError, ValueError):  # No cap is "max", or -1.
+                        words = " ".join((folder / file).read_text() for file in files).split()
+                        if min(numbers := list(map(int, words))) > 0:
+                            yield numbers
+
+
+def resident_memory() -> int:
+    """The bytes that this process holds."""
+    import psutil
+
+    return int(psutil.Process().memory_info().rss)

@@ -44,9 +44,8 @@ def _decide(
     while known.lower_bound <= steps:
         solver.set("max_conflicts", conflicts)
         answer = solver.check()
-        task.counters["conflicts"] = earlier + dict(iter(solver.statistics())).get(
-            "sat conflicts", 0
-        )
+        counts = dict(iter(solver.statistics()))
+        task.counters["conflicts"] = earlier + counts.get("sat conflicts", 0)
         if answer == z3.unsat:
             return LowerBound(steps + 1)
         if answer == z3.sat:

@@ -1,13 +1,12 @@
 """The last string of a wrong chain from which the goal could still be reached."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
 from chainproof.puzzles.level import Level, Move
 from chainproof.solver.grading.assignment import fitting_rules
 
-UsesLeft = tuple[int | None, ...]
 _MOST_WAYS = 64
 
 
@@ -25,8 +24,8 @@ def last_winnable(
     won, lost = 0, len(prefix)
     probe = lost - 1
     while won + 1 < lost:
-        ways = limits_left(level, prefix[: probe + 1], moves)
-        outcome = None if ways is None else _can_win(level, prefix[probe], ways, is_solvable)
+        rests = levels_left(level, prefix[: probe + 1], moves)
+        outcome = None if rests is None else _can_win(map(is_solvable, rests))
         if outcome is None:
             return None
         won, lost = (probe, lost) if outcome else (won, probe)
@@ -34,24 +33,19 @@ def last_winnable(
     return won
 
 
-def _can_win(
-    level: Level, string: str, ways: set[UsesLeft], is_solvable: Callable[[Level], bool | None]
-) -> bool | None:
-    outcome: bool | None = False
-    for limits in ways:
-        rules = tuple(replace(rule, limit=n) for rule, n in zip(level.rules, limits, strict=True))
-        found = is_solvable(replace(level, rules=rules, start=string))
-        if found:
+def _can_win(outcomes: Iterable[bool | None]) -> bool | None:
+    seen = set()
+    for outcome in outcomes:
+        if outcome:
             return True
-        if found is None:
-            outcome = None
-    return outcome
+        seen.add(outcome)
+    return None if None in seen else False
 
 
-def limits_left(
+def levels_left(
     level: Level, prefix: Sequence[str], moves: Sequence[Move] | None
-) -> set[UsesLeft] | None:
-    """The uses left after each way to play `prefix`; None if there are too many ways."""
+) -> list[Level] | None:
+    """What remains to solve after each way to play `prefix`; None if there are too many ways."""
     ways = {tuple(rule.limit for rule in level.rules)}
     for step, (before, after) in enumerate(pairwise(prefix)):
         fits = [moves[step].rule] if moves else list(fitting_rules(level, before, after))
@@ -65,4 +59,5 @@ def limits_left(
             }
         if len(ways) > _MOST_WAYS:
             return None
-    return ways
+    limited = ((replace(r, limit=n) for r, n in zip(level.rules, way, strict=True)) for way in ways)
+    return [replace(level, rules=tuple(rules), start=prefix[-1]) for rules in limited]

@@ -1,5 +1,7 @@
 """Grades a reply: whether it is right, where it first goes wrong, and how short it could be."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -12,6 +14,7 @@ from chainproof.solver.core.findings import InternalFault
 from chainproof.solver.core.result import Result, Verdict
 from chainproof.solver.grading.answers import Answer, Assertion, Claim, RuleNumbers, Strings
 from chainproof.solver.grading.dead_ends import last_winnable
+from chainproof.solver.grading.explain import shown
 from chainproof.solver.grading.extraction.extract import extract_answer
 from chainproof.solver.grading.judge import Fault, Ruling, judge_numbers, judge_strings
 from chainproof.solver.portfolio.solve import solve_level
@@ -51,12 +54,7 @@ class Grade:
 
 
 def grade(
-    level: Level,
-    reply: str,
-    budget: Budget,
-    *,
-    known: Result | None = None,
-    diagnose: bool = True,
+    level: Level, reply: str, budget: Budget, *, known: Result | None = None, diagnose: bool = True
 ) -> Grade:
     """The grade of `reply`, within one `budget`.
 
@@ -149,3 +147,36 @@ def _judge_claim(claim: Claim, known: Result) -> Ruling:
         cause = "there is no solution, as " if known.lower_bound is None else ""
         return Ruling(False, f"it is false that {said}: {cause}{known.reason}", Fault.FALSE_CLAIM)
     return Ruling(None, f"neither proved nor refuted that {said}: {known.reason}")
+
+
+def describe(grade: Grade) -> str:
+    outcome = {True: "correct", False: f"wrong ({grade.fault})", None: "undecided"}[grade.correct]
+    lines = [f"{grade.name}: {outcome}: {grade.message}."]
+    if (index := grade.last_winnable) is not None:
+        when = f"after move {index}" if index else "the start"
+        if index and isinstance(grade.answer, RuleNumbers):
+            when += ", with the places that were tried"
+        string = shown(grade.prefix[index])
+        lines.append(
+            f"  The last string from which the goal could be reached is {string} ({when})."
+        )
+    if grade.correct is False and grade.shortest is not None:
+        lines.append(f"  The shortest chain has {counted(grade.shortest, 'move')}.")
+    return "\n".join(lines)
+
+
+def summarize(grades: Sequence[Grade], unreadable: int) -> str:
+    """A table of how many answers are correct, and how many have each fault."""
+    faults = Counter(grade.fault for grade in grades)
+    correct = [grade for grade in grades if grade.correct]
+    rows = [
+        ("correct", len(correct)),
+        ("  shortest", sum(g.steps is not None and g.steps == g.shortest for g in correct)),
+        ("wrong", sum(grade.correct is False for grade in grades)),
+        *((f"  {fault}", faults[fault]) for fault in Fault if faults[fault]),
+        ("undecided", sum(grade.correct is None for grade in grades)),
+        *([("unreadable", unreadable)] if unreadable else []),
+        ("total", total := len(grades) + unreadable),
+    ]
+    lines = (f"{label:<16}{count:>8,}{count / max(total, 1):>8.0%}" for label, count in rows)
+    return "\n".join([f"{'Summary':<16}{'answers':>8}{'share':>8}", *lines])

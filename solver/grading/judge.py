@@ -6,7 +6,7 @@ from enum import StrEnum
 from itertools import pairwise
 
 from chainproof.puzzles.level import Kind, Level, Match, Move
-from chainproof.puzzles.moves import ReplayError, apply, places, replay
+from chainproof.puzzles.moves import apply, places, play, solves
 from chainproof.solver.core.budget import Budget
 from chainproof.solver.grading import explain
 from chainproof.solver.grading.answers import RuleNumbers, Strings
@@ -107,7 +107,7 @@ def _judge_numbers(level: Level, answer: RuleNumbers, budget: Budget) -> Ruling:
     if len(placing.moves) < len(rules):
         where = "there" if answer.positions else "to any string that the moves before it can give"
         if level.match is Match.FIRST or not moves:
-            where = where if answer.positions else f"to {shown(_end(level, moves))}"
+            where = where if answer.positions else f"to {shown(play(level, moves)[-1])}"
         cause = f"{named(level, rules[len(moves)])} does not apply {where}"
         return _bad_move(Fault.ILLEGAL_MOVE, moves, cause)
     if allowed < len(rules):
@@ -120,7 +120,7 @@ def _judge_numbers(level: Level, answer: RuleNumbers, budget: Budget) -> Ruling:
     if not placing.reaches_goal:
         is_fixed = level.match is Match.FIRST or answer.positions
         cause = (
-            f"the moves end on {shown(_end(level, moves))}, not on"
+            f"the moves end on {shown(play(level, moves)[-1])}, not on"
             if is_fixed
             else "no choice of places ends on"
         )
@@ -160,13 +160,6 @@ def _place_as_given(
     return Placing(tuple(moves), string == level.goal)
 
 
-def _end(level: Level, moves: tuple[Move, ...]) -> str:
-    string = level.start
-    for move in moves:
-        string = apply(level.rules[move.rule], string, move.position)
-    return string
-
-
 def _wins_by_skipping(level: Level, answer: RuleNumbers) -> bool:
     """Whether the list is right at leftmost places, without the moves that do not apply."""
     string, moves = level.start, []
@@ -175,8 +168,4 @@ def _wins_by_skipping(level: Level, answer: RuleNumbers) -> bool:
             for position in places(level.rules[number], string, Match.FIRST):
                 string = apply(level.rules[number], string, position)
                 moves.append(Move(number, position))
-    try:
-        replay(level, moves)
-    except ReplayError:
-        return False
-    return True
+    return solves(level, moves)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError
@@ -16,6 +16,7 @@ from chainproof.solver.core.technique import Engine
 from chainproof.solver.portfolio.race import Progress
 from chainproof.solver.portfolio.solve import solve_level
 from chainproof.solver.runtime.batch import run_batch
+from chainproof.solver.runtime.journal import Record, resume, stamp
 
 if TYPE_CHECKING:
     from chainproof.solver.jobs.design.all_chains import AllChains
@@ -24,9 +25,6 @@ if TYPE_CHECKING:
 # The portfolio has about this many members that are worth a core of their own.
 _CORES_FOR_AUTO = 4
 _OPEN_VERDICTS = (None, Verdict.SOLVABLE, Verdict.UNKNOWN)
-
-Entry = Level | LevelError
-Record = dict[str, Any]  # A line of `solve --json`.
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,19 +46,8 @@ class Solved:
     all_chains: "AllChains | None" = None
 
 
-@dataclass(frozen=True, slots=True)
-class Faulty:
-    """A level on which the solver contradicted itself."""
-
-    name: str
-    cause: Cause
-
-
-Solution = Solved | Faulty | LevelError
-
-
 def solve_set(
-    entries: Iterable[Entry],
+    entries: Iterable[Level | LevelError],
     order: Order,
     budget: Budget,
     *,
@@ -68,10 +55,10 @@ def solve_set(
     scheduler: str | None = None,
     look_ahead: bool = True,
     on_progress: Progress | None = None,
-) -> Iterator[tuple[Record, Solution | None]]:
+) -> Iterator[tuple[Record, Solved | None]]:
     """Each entry's line, in order, with its solution unless `output` held the line already."""
     lines = _Lines(order)
-    run: Callable[[Iterable[Entry]], Iterator[Solution]] = partial(
+    run: Callable[[Iterable[Level | LevelError]], Iterator[Solved | LevelError]] = partial(
         run_batch,
         partial(_solve, order, None if scheduler else on_progress),
         budget=budget,
@@ -80,21 +67,21 @@ def solve_set(
         scheduler=scheduler,
     )
     if output is None:
-        yield from ((lines.record(solution), solution) for solution in run(entries))
+        yield from ((lines.record(s), s if isinstance(s, Solved) else None) for s in run(entries))
         return
-    from chainproof.solver.runtime.journal import resume
-
     stored = resume(output, entries, lines.stamps, run, lines.renewed, budget, lines.is_stale)
     for record, solution in stored:
         if "cause" not in record:  # As chainproof 0.1 wrote it.
             record["cause"] = Cause(
                 "other", detail=record.get("reason", record.get("error"))
             ).to_json()
-        is_new = isinstance(solution, Solved) and solution.result.verdict == record.get("verdict")
-        yield record, solution if is_new else None
+        solved = solution if isinstance(solution, Solved) else None
+        yield record, solved if solved and solved.result.verdict == record["verdict"] else None
 
 
-def _solve(order: Order, on_progress: Progress | None, level: Level, budget: Budget) -> Solution:
+def _solve(
+    order: Order, on_progress: Progress | None, level: Level, budget: Budget
+) -> Solved | LevelError:
     """The verdict and its extras share the level's timeout."""
     budget, certificate, all_chains = budget.start(), None, None
     try:
@@ -115,7 +102,7 @@ def _solve(order: Order, on_progress: Progress | None, level: Level, budget: Bud
 
             all_chains = all_shortest(level, result.steps or 0, budget)
     except InternalFault as fault:
-        return Faulty(level.name, fault.cause)
+        return LevelError(fault.cause, name=level.name)
     return Solved(level, replace(result, evidence=None), certificate, all_chains)
 
 
@@ -129,12 +116,11 @@ class _Lines:
 
             self._folder = CertificateFolder(order.certificates)
 
-    def record(self, solution: Solution) -> Record:
+    def record(self, solution: Solved | LevelError) -> Record:
         """Also writes the certificate."""
         if isinstance(solution, LevelError):
-            return solution.to_json()
-        if isinstance(solution, Faulty):
-            return LevelError(solution.cause, name=solution.name).to_json() | {"internal": True}
+            is_internal = solution.cause.code == "internal-fault"
+            return solution.to_json() | ({"internal": True} if is_internal else {})
         level, result, found = solution.level, solution.result, solution.all_chains
         record = result.to_json()
         if result.chain and "@" in level.start + level.goal:
@@ -160,7 +146,7 @@ class _Lines:
         assert isinstance(certificate, Cause)
         return {"certificate": None, "certificate_cause": certificate.to_json()}
 
-    def renewed(self, solution: Solution, stale: Record | None) -> Record:
+    def renewed(self, solution: Solved | LevelError, stale: Record | None) -> Record:
         """A verdict that was only solved again for its extras is not lost if time runs out."""
         record = self.record(solution)
         if (
@@ -175,11 +161,10 @@ class _Lines:
             )
         return record
 
-    def stamps(self, entry: Entry) -> list[str]:
+    def stamps(self, entry: Level | LevelError) -> list[str]:
         """What a stored line must share with this run to stand for its entry."""
         from chainproof.puzzles.formats.objects import level_to_object
         from chainproof.puzzles.formats.xsb import under_every_name
-        from chainproof.solver.runtime.journal import stamp
 
         order = self._order
         rest = order.engine, order.max_steps, (order.certificates is not None, order.all_chains)

@@ -14,7 +14,7 @@ _ENGINE, _PROVER, _BOUNDER = Role.ENGINE, Role.PROVER, Role.BOUNDER
 # The one long call of "drat" cannot take turns, so its share gets it a core of its own.
 # fmt: off
 _TABLE: tuple[tuple[str, str, Role, dict[str, tuple[float, float]]], ...] = (
-    ("sat", "engines.sat_cases:deepen_by_cases", _ENGINE,
+    ("sat", "engines.sat:deepen_by_cases", _ENGINE,
         {"auto": (0.7, 1), "wide": (4, 0), "sat": (4, 0)}),
     ("sweep", "engines.sweep.rounds:sweep", _ENGINE,
         {"auto": (5, 0), "wide": (4, 0), "sweep": (1, 0)}),

@@ -58,6 +58,8 @@ class Race:
     def run_here(self, techniques: Iterable[Technique], turns: int = _TURNS_IN_PROCESS) -> None:
         """Give each a few turns in this process. Only pure Python can be trusted to pause."""
         for technique in self._entered(techniques):
+            if self._budget.ended:
+                return
             left = turns
             for turn in take_turns([technique], self.known, self._budget, turn_seconds=0):
                 if turn:

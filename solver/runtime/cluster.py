@@ -13,9 +13,8 @@ from typing import Any
 
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import SetupError, require_extra
-from chainproof.solver.core.budget import Budget
+from chainproof.solver.core.budget import Budget, machine_memory
 from chainproof.solver.core.findings import InternalFault
-from chainproof.solver.core.machine import machine_memory
 
 VERSION = version("chainproof")
 _CONNECT_SECONDS = 10

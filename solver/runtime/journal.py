@@ -8,7 +8,6 @@ import contextlib
 import hashlib
 import json
 import os
-import shutil
 from collections import deque
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -121,7 +120,7 @@ class Journal:
             copy.writelines(self._replaced.pop(n, line) for n, line in enumerate(self._file, 1))
             copy.flush()
             os.fsync(copy.fileno())
-        shutil.copymode(target, draft)
+        draft.chmod(target.stat().st_mode)
         self._file.close()  # Windows replaces no open file.
         draft.replace(target)
         self._open()

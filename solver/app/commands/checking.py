@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from typer import Argument, Option
 
 from chainproof.commands import options
 from chainproof.commands.output import Exit, complain, finish, interruptible, print_each, say
@@ -17,8 +17,7 @@ from chainproof.puzzles.formats.sources import read_source, read_sources
 from chainproof.solver.core.budget import Budget
 from chainproof.solver.core.technique import Engine
 from chainproof.solver.grading.answer_files import pair_up
-from chainproof.solver.grading.grade import Grade, grade
-from chainproof.solver.grading.grade_report import describe, summarize
+from chainproof.solver.grading.grade import Grade, describe, grade, summarize
 from chainproof.solver.jobs.crosscheck import fuzz as fuzzing
 from chainproof.solver.jobs.crosscheck.compare import (
     Comparison,
@@ -41,7 +40,7 @@ _EXIT_OF_STATUS = {Status.DISAGREE: Exit.FAULT, Status.UNANSWERED: Exit.UNKNOWN}
 
 def check(
     source: options.Source,
-    answer_file: Annotated[str, typer.Argument(metavar="ANSWER_FILE", help=_ANSWER_FILE)],
+    answer_file: Annotated[str, Argument(metavar="ANSWER_FILE", help=_ANSWER_FILE)],
     format: options.Format = None,
     timeout: options.Timeout = options.DEFAULT_TIMEOUT,
     jobs: options.Jobs = None,
@@ -70,26 +69,23 @@ def check(
 def crosscheck(
     sources: options.OptionalSources = None,
     against: Annotated[
-        str | None,
-        typer.Option(metavar="COMMAND", help="Your solver. {} becomes a file with the level."),
+        str | None, Option(metavar="COMMAND", help="Your solver. {} becomes a file with the level.")
     ] = None,
     against_format: Annotated[
-        str, typer.Option(metavar="FORMAT", help="The format that your solver reads.")
+        str, Option(metavar="FORMAT", help="The format that your solver reads.")
     ] = "jsonl",
-    fuzz: Annotated[int, typer.Option(min=0, metavar="N", help="Check N random levels.")] = 0,
-    seed: Annotated[int, typer.Option(help="The same seed gives the same random levels.")] = 0,
+    fuzz: Annotated[int, Option(min=0, metavar="N", help="Check N random levels.")] = 0,
+    seed: Annotated[int, Option(help="The same seed gives the same random levels.")] = 0,
     engines: Annotated[
         list[Engine] | None,
-        typer.Option(
-            "--engine", help="A witness; repeat it. Default: sat, smt, search; all in --fuzz."
-        ),
+        Option("--engine", help="A witness; repeat it. Default: sat, smt, search; all in --fuzz."),
     ] = None,
     save: Annotated[
-        Path, typer.Option(metavar="DIR", help="Where shrunk disagreements are saved.")
+        Path, Option(metavar="DIR", help="Where shrunk disagreements are saved.")
     ] = Path("disagreements"),
     timeout: Annotated[
         float | None,
-        typer.Option(
+        Option(
             min=0,
             callback=options.a_number,
             help="Wall seconds for each level. Default: 60; 5 in --fuzz.",

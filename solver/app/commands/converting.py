@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from typer import Option
 
 from chainproof.commands import options
 from chainproof.commands.output import Exit, complain, finish, print_json, say
@@ -31,7 +31,7 @@ def levels(as_json: options.AsJson = False) -> None:
 
 def convert(
     sources: options.Sources,
-    to: Annotated[str, typer.Option("--to", metavar="FORMAT", help=_TO)] = "jsonl",
+    to: Annotated[str, Option("--to", metavar="FORMAT", help=_TO)] = "jsonl",
     format: options.Format = None,
 ) -> None:
     """Print levels in another format."""
@@ -49,12 +49,12 @@ def convert(
 
 def encode(
     source: options.Source,
-    steps: Annotated[int, typer.Option("--steps", min=0, metavar="K", help="The most moves.")],
+    steps: Annotated[int, Option("--steps", min=0, metavar="K", help="The most moves.")],
     format: Annotated[
-        FormulaFormat, typer.Option("--format", help="CNF, or SMT-LIB with bit-vectors.")
+        FormulaFormat, Option("--format", help="CNF, or SMT-LIB with bit-vectors.")
     ] = FormulaFormat.DIMACS,
     output: Annotated[
-        Path | None, typer.Option("--output", metavar="FILE", help="Default: standard output.")
+        Path | None, Option("--output", metavar="FILE", help="Default: standard output.")
     ] = None,
     max_memory: options.MaxMemory = None,
 ) -> None:

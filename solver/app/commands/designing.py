@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-import typer
+from typer import Argument, Option
 
 from chainproof.commands import options
 from chainproof.commands.output import Exit, finish, interruptible, print_each, say
@@ -10,10 +10,9 @@ from chainproof.puzzles.errors import without_errors
 from chainproof.puzzles.formats.sources import read_source, read_sources
 from chainproof.solver.core.budget import Budget
 from chainproof.solver.core.result import Verdict
-from chainproof.solver.jobs.design.diff import Change, Difference, compare
+from chainproof.solver.jobs.design.diff import Change, Difference, compare, pair_sources
 from chainproof.solver.jobs.design.lint import Review
 from chainproof.solver.jobs.design.lint import lint as review
-from chainproof.solver.jobs.design.pairing import pair_sources
 from chainproof.solver.jobs.design.repair import Repairs, find_repairs
 from chainproof.solver.jobs.design.reports import difference_lines, repair_lines, review_lines
 from chainproof.solver.runtime.batch import run_batch
@@ -23,8 +22,8 @@ _REPAIR_TIMEOUT = 25.0
 
 
 def diff(
-    old: Annotated[str, typer.Argument(metavar="OLD", help="A level, a set or a folder.")],
-    new: Annotated[str, typer.Argument(metavar="NEW", help="The same after the edits.")],
+    old: Annotated[str, Argument(metavar="OLD", help="A level, a set or a folder.")],
+    new: Annotated[str, Argument(metavar="NEW", help="The same after the edits.")],
     format: options.Format = None,
     timeout: options.Timeout = options.DEFAULT_TIMEOUT,
     jobs: options.Jobs = None,
@@ -87,7 +86,7 @@ def _repair_exit(found: Repairs) -> Exit:
 
 def serve(
     sources: options.OptionalSources = None,
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8749,
+    port: Annotated[int, Option(min=0, max=65535, help="0 takes any free port.")] = 8749,
     format: options.Format = None,
     timeout: options.Timeout = 30,
     jobs: options.Jobs = None,

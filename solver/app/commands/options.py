@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from typer import Argument, Option
 
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, Place
@@ -29,37 +30,36 @@ def a_number(seconds: float | None) -> float | None:
 
 
 _SOURCE = "A file, a folder, - for standard input, or a bundled level such as blockll/20."
-Source = Annotated[str, typer.Argument(metavar="SOURCE", help=_SOURCE)]
-Sources = Annotated[list[str], typer.Argument(metavar="SOURCE...", help=_SOURCE)]
-OptionalSources = Annotated[list[str] | None, typer.Argument(metavar="SOURCE...", help=_SOURCE)]
+Source = Annotated[str, Argument(metavar="SOURCE", help=_SOURCE)]
+Sources = Annotated[list[str], Argument(metavar="SOURCE...", help=_SOURCE)]
+OptionalSources = Annotated[list[str] | None, Argument(metavar="SOURCE...", help=_SOURCE)]
 Format = Annotated[
-    str | None, typer.Option("--format", help="The format of the levels. Default: detected.")
+    str | None, Option("--format", help="The format of the levels. Default: detected.")
 ]
 Timeout = Annotated[
-    float,
-    typer.Option("--timeout", min=0, callback=a_number, help="Wall seconds for each level."),
+    float, Option("--timeout", min=0, callback=a_number, help="Wall seconds for each level.")
 ]
 MaxSteps = Annotated[
-    int | None, typer.Option("--max-steps", min=0, help="Ask only about chains this short.")
+    int | None, Option("--max-steps", min=0, help="Ask only about chains this short.")
 ]
-Jobs = Annotated[int | None, typer.Option("--jobs", min=1, help="Most cores used. Default: all.")]
+Jobs = Annotated[int | None, Option("--jobs", min=1, help="Most cores used. Default: all.")]
 MaxMemory = Annotated[
     int | None,
-    typer.Option(
+    Option(
         "--max-memory",
         parser=_bytes,
         metavar="SIZE",
         help="Such as 500M or 2G; a bare number is MiB. Default: half of what there is.",
     ),
 ]
-AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
+AsJson = Annotated[bool, Option("--json", help="Print one JSON object a line.")]
 Scheduler = Annotated[
     str | None,
-    typer.Option("--scheduler", metavar="ADDRESS", help="Run on this Dask scheduler's workers."),
+    Option("--scheduler", metavar="ADDRESS", help="Run on this Dask scheduler's workers."),
 ]
-Output = Annotated[
+OutputFile = Annotated[
     Path | None,
-    typer.Option(
+    Option(
         "--output",
         metavar="FILE",
         help="Append JSON Lines here as they come. Run the same command again to resume.",

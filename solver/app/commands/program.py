@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import Annotated, Any
 
 import typer
+from typer import Option
 from typer.core import TyperCommand, TyperOption
 
 from chainproof.commands.output import Exit, complain
@@ -75,10 +76,9 @@ def _print_version(asked: bool) -> None:
 
 def _program(
     version: Annotated[
-        bool,
-        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+        bool, Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
     ] = False,
-    verbose: Annotated[int, typer.Option("--verbose", "-v", count=True, help=_VERBOSE)] = 0,
+    verbose: Annotated[int, Option("--verbose", "-v", count=True, help=_VERBOSE)] = 0,
 ) -> None:
     """Prove string-rewriting puzzles shortest or unsolvable."""
     _log_more(verbose)

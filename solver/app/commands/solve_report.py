@@ -13,7 +13,8 @@ from chainproof.puzzles.level import Level, Move, Rule
 from chainproof.puzzles.notation import format_chain, format_rule, format_whole_number
 from chainproof.solver.core.findings import Knowledge
 from chainproof.solver.core.result import Result, Verdict
-from chainproof.solver.jobs.solve_sets import Record, Solution, Solved
+from chainproof.solver.jobs.solve_sets import Solved
+from chainproof.solver.runtime.journal import Record
 
 _CONTEXT = 60  # Letters shown on each side of a change.
 _LAST_BOUNDS = 2  # JSON has the seconds for all of them.
@@ -87,9 +88,9 @@ class Printer:
     def __init__(self, as_json: bool, svg: Path | None) -> None:
         self._as_json, self._svg, self._is_first = as_json, svg, True
 
-    def show(self, record: Record, solution: Solution | None) -> Exit:
-        """Print a line; one from an earlier run has no solution. Returns its exit code."""
-        name, solved = record["name"], solution if isinstance(solution, Solved) else None
+    def show(self, record: Record, solved: Solved | None) -> Exit:
+        """Print a line; one from an earlier run is not `solved`. Returns its exit code."""
+        name = record["name"]
         if self._as_json:
             print_json(record)
         if "error" in record:

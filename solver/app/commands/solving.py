@@ -4,7 +4,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from typer import Option
 
 from chainproof.commands import options
 from chainproof.commands.output import finish, interruptible
@@ -23,25 +23,25 @@ from chainproof.solver.jobs.solve_sets import Order, solve_set
 
 def solve(
     sources: options.OptionalSources = None,
-    rules: Annotated[str | None, typer.Option(help="Instead of a source: 'ab->a, a->b'.")] = None,
-    start: Annotated[str | None, typer.Option(help="The start, with --rules.")] = None,
-    goal: Annotated[str | None, typer.Option(help="The goal, with --rules.")] = None,
-    match: Annotated[Match | None, typer.Option(help="With --rules. Default: any.")] = None,
-    engine: Annotated[Engine, typer.Option(help="Which techniques to use.")] = Engine.AUTO,
+    rules: Annotated[str | None, Option(help="Instead of a source: 'ab->a, a->b'.")] = None,
+    start: Annotated[str | None, Option(help="The start, with --rules.")] = None,
+    goal: Annotated[str | None, Option(help="The goal, with --rules.")] = None,
+    match: Annotated[Match | None, Option(help="With --rules. Default: any.")] = None,
+    engine: Annotated[Engine, Option(help="Which techniques to use.")] = Engine.AUTO,
     max_steps: options.MaxSteps = None,
     timeout: options.Timeout = options.DEFAULT_TIMEOUT,
     jobs: options.Jobs = None,
     max_memory: options.MaxMemory = None,
     certificate: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Write each verdict's proof here.")
+        Path | None, Option(metavar="DIR", help="Write each verdict's proof here.")
     ] = None,
     all_chains: Annotated[
-        bool, typer.Option("--all", help="Count the shortest solutions, and list up to 1,000.")
+        bool, Option("--all", help="Count the shortest solutions, and list up to 1,000.")
     ] = False,
-    svg: Annotated[Path | None, typer.Option(metavar="FILE", help="Draw the chain.")] = None,
-    stats: Annotated[bool, typer.Option("--stats", help="Say what each technique did.")] = False,
+    svg: Annotated[Path | None, Option(metavar="FILE", help="Draw the chain.")] = None,
+    stats: Annotated[bool, Option("--stats", help="Say what each technique did.")] = False,
     format: options.Format = None,
-    output: options.Output = None,
+    output: options.OutputFile = None,
     scheduler: options.Scheduler = None,
     as_json: options.AsJson = False,
 ) -> None:

@@ -1,11 +1,12 @@
 """The commands for testing language models."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from typer import Argument, Option
 
 from chainproof.commands import options
 from chainproof.commands.output import (
@@ -36,49 +37,44 @@ def _span(text: str) -> Span:
     return Span(int(found[1]), int(found[2] or found[1]))
 
 
+def _share(levels: str) -> Any:
+    return Option(metavar="SHARE", help=f"Levels {levels}, from 0 to 1.")
+
+
+def _file(help: str) -> Any:
+    return Option(metavar="FILE", help=help)
+
+
 def generate(
     steps: Annotated[
-        Span, typer.Option(parser=_span, metavar="K|A..B", help="Moves that each level needs.")
+        Span, Option(parser=_span, metavar="K|A..B", help="Moves that each level needs.")
     ],
-    count: Annotated[int, typer.Option(help="How many levels.")] = 1,
-    seed: Annotated[int, typer.Option(help="The same seed and options give the same set.")] = 0,
-    family: Annotated[Family, typer.Option(help="The kind of level.")] = Family.BLOCKLL,
-    letters: Annotated[str | None, typer.Option(help="The alphabet, such as abcd.")] = None,
+    count: Annotated[int, Option(help="How many levels.")] = 1,
+    seed: Annotated[int, Option(help="The same seed and options give the same set.")] = 0,
+    family: Annotated[Family, Option(help="The kind of level.")] = Family.BLOCKLL,
+    letters: Annotated[str | None, Option(help="The alphabet, such as abcd.")] = None,
     rules: Annotated[
-        Span | None, typer.Option(parser=_span, metavar="N|A..B", help="Rules in each level.")
+        Span | None, Option(parser=_span, metavar="N|A..B", help="Rules in each level.")
     ] = None,
     distractors: Annotated[
-        int | None, typer.Option(min=0, help="Rules that the key's chain does not use.")
+        int | None, Option(min=0, help="Rules that the key's chain does not use.")
     ] = None,
-    limits: Annotated[
-        float | None, typer.Option(metavar="SHARE", help="Levels with limits, from 0 to 1.")
-    ] = None,
-    reversal: Annotated[
-        float | None, typer.Option(metavar="SHARE", help="Levels with a reversal, from 0 to 1.")
-    ] = None,
-    swaps: Annotated[
-        float | None, typer.Option(metavar="SHARE", help="Levels with a swap, from 0 to 1.")
-    ] = None,
+    limits: Annotated[float | None, _share("with limits")] = None,
+    reversal: Annotated[float | None, _share("with a reversal")] = None,
+    swaps: Annotated[float | None, _share("with a swap")] = None,
     unique: Annotated[
-        bool, typer.Option("--unique", help="Each level has one shortest solution.")
+        bool, Option("--unique", help="Each level has one shortest solution.")
     ] = False,
-    unsolvable: Annotated[
-        float, typer.Option(metavar="SHARE", help="Levels that only look solvable, from 0 to 1.")
-    ] = 0.0,
-    exclude: Annotated[
-        list[str] | None, typer.Option(metavar="FILE", help="Make no level like one of these.")
-    ] = None,
-    key: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write chains, depths and proofs here.")
-    ] = None,
-    output: options.Output = None,
+    unsolvable: Annotated[float, _share("that only look solvable")] = 0.0,
+    exclude: Annotated[list[str] | None, _file("Make no level like one of these.")] = None,
+    key: Annotated[Path | None, _file("Write chains, depths and proofs here.")] = None,
+    output: options.OutputFile = None,
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
 ) -> None:
     """Print a fresh level set in which every level is proved to need exactly K moves."""
-    from chainproof.solver.jobs.generation.generate import Made, Slot, fill_slots, make_slots
+    from chainproof.solver.jobs.generation.generate import generate_set
     from chainproof.solver.jobs.generation.likeness import fingerprint
-    from chainproof.solver.jobs.generation.task_files import resume_set, stream_set
 
     options.require_distinct(exclude or (), (key, output))
     request = Request(
@@ -96,15 +92,8 @@ def generate(
         unsolvable=unsolvable,
     )
     taken = set(map(fingerprint, without_errors(read_sources(exclude or (), None))))
-    slots = make_slots(request, taken, wants_key=key is not None)
     with interruptible(budget := Budget(jobs=jobs)):
-
-        def run(rest: Sequence[Slot]) -> Iterator[Made]:
-            return fill_slots(rest, taken, budget, scheduler)
-
-        tasks = (
-            resume_set(slots, taken, run, output, key) if output else stream_set(run(slots), key)
-        )
+        tasks = generate_set(request, taken, budget, scheduler, output, key)
         for task in ProgressBar("generating", lambda: count).over(tasks):
             if not output:
                 print_json(task)
@@ -112,7 +101,7 @@ def generate(
 
 def prompt(
     sources: options.Sources,
-    language: Annotated[Language, typer.Option(help="English or Japanese.")] = Language.ENGLISH,
+    language: Annotated[Language, Option(help="English or Japanese.")] = Language.ENGLISH,
     as_json: options.AsJson = False,
     format: options.Format = None,
 ) -> None:
@@ -134,18 +123,12 @@ def prompt(
 
 
 def score(
-    tasks: Annotated[str, typer.Argument(metavar="TASKS", help="The level set.")],
-    answers: Annotated[str, typer.Argument(metavar="ANSWERS", help=_ANSWERS)],
-    key: Annotated[
-        str | None, typer.Option(metavar="FILE", help="From generate. It spares solving the tasks.")
-    ] = None,
-    csv: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write the summary as CSV.")
-    ] = None,
-    plot: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Plot accuracy against depth.")
-    ] = None,
-    output: options.Output = None,
+    tasks: Annotated[str, Argument(metavar="TASKS", help="The level set.")],
+    answers: Annotated[str, Argument(metavar="ANSWERS", help=_ANSWERS)],
+    key: Annotated[str | None, _file("From generate. It spares solving the tasks.")] = None,
+    csv: Annotated[Path | None, _file("Write the summary as CSV.")] = None,
+    plot: Annotated[Path | None, _file("Plot accuracy against depth.")] = None,
+    output: options.OutputFile = None,
     as_json: options.AsJson = False,
     format: options.Format = None,
     timeout: options.Timeout = options.DEFAULT_TIMEOUT,
@@ -155,8 +138,7 @@ def score(
 ) -> None:
     """Score a model's answers: accuracy by depth and by rule count, and faults by kind."""
     from chainproof.solver.jobs.scoring import report
-    from chainproof.solver.jobs.scoring.marks import SCORE_VERSION
-    from chainproof.solver.jobs.scoring.submissions import collect, mark_all
+    from chainproof.solver.jobs.scoring.marks import SCORE_VERSION, collect, mark_all
     from chainproof.solver.jobs.scoring.summary import summarise
 
     if (tasks, answers, key).count(STANDARD_INPUT) > 1:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
 
-import typer
+from typer import Argument, Option
 
 from chainproof.commands import options
 from chainproof.commands.output import Exit, finish, print_error, print_json, say
@@ -22,15 +22,14 @@ _REPORT_VERSION = 1
 
 def verify(
     certificates: Annotated[
-        list[str], typer.Argument(metavar="CERTIFICATE...", help="A file, or a folder of them.")
+        list[str], Argument(metavar="CERTIFICATE...", help="A file, or a folder of them.")
     ],
     level: Annotated[
-        str | None,
-        typer.Option("--level", metavar="SOURCE", help="The level that each must be about."),
+        str | None, Option("--level", metavar="SOURCE", help="The level that each must be about.")
     ] = None,
     timeout: Annotated[
         float,
-        typer.Option(
+        Option(
             "--timeout", min=0, callback=options.a_number, help="Wall seconds for each certificate."
         ),
     ] = 600,

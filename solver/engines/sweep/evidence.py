@@ -9,9 +9,8 @@ from chainproof.puzzles.level import Level
 from chainproof.puzzles.turns import Plan, every_turn, unturned
 from chainproof.solver.core.findings import Evidence, Knowledge, LowerBound, Task
 from chainproof.solver.core.technique import Findings
-from chainproof.solver.engines.sweep.directions import DIRECTIONS, Direction
 from chainproof.solver.engines.sweep.estimate import Estimate, size
-from chainproof.solver.engines.sweep.plans import MOST_TURNS, all_sides
+from chainproof.solver.engines.sweep.plans import DIRECTIONS, MOST_TURNS, Direction, all_sides
 from chainproof.solver.engines.sweep.stacks import EMPTY
 
 _MOST_WORK = 1e11

@@ -1,4 +1,4 @@
-"""Reversals and swaps, fixed in advance.
+"""What is fixed before a sweep: the reversals and swaps, and the direction of reading.
 
 A *plan* is the sequence of reversals and swaps in a chain; they cut it into *phases*. Instead of
 turning the string, each phase turns the rules, and the last one the goal. The rewrites of all
@@ -9,7 +9,7 @@ chain has a plan and such a sweep, so trying all plans loses none.
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from chainproof.puzzles.level import Kind, Level, Move
+from chainproof.puzzles.level import Kind, Level, Match, Move, Rule
 from chainproof.puzzles.turns import Plan, sides_after
 
 Sides = frozenset[tuple[str, str]]  # The left and right sides of some rewrites.
@@ -75,3 +75,36 @@ def _by_phase(level: Level, rewrites: Sequence[SweptMove]) -> list[SweptMove] | 
                 return None
             ordered[index - 1], ordered[index] = second, first
     return ordered
+
+
+@dataclass(frozen=True, slots=True)
+class Direction:
+    """Relaxed to `match: any`, a level has the same chains backwards and in a mirror."""
+
+    backwards: bool
+    mirrored: bool
+
+    def view(self, level: Level) -> Level:
+        start, goal = self._pair(level.start, level.goal)
+        rules = (Rule(r.kind, *self._pair(r.left, r.right), r.limit) for r in level.rules)
+        return replace(level, rules=tuple(rules), start=start, goal=goal, match=Match.ANY)
+
+    def restore(self, viewed: Level, moves: Sequence[Move]) -> tuple[Move, ...]:
+        """The moves of the level itself, from those of its view."""
+        restored = []
+        length = len(viewed.start)
+        for move in moves:
+            rule = viewed.rules[move.rule]
+            if self.mirrored and move.position is not None:
+                move = Move(move.rule, length - move.position - len(rule.left))
+            restored.append(move)
+            length += rule.growth
+        return tuple(reversed(restored) if self.backwards else restored)
+
+    def _pair(self, before: str, after: str) -> tuple[str, str]:
+        if self.mirrored:
+            before, after = before[::-1], after[::-1]
+        return (after, before) if self.backwards else (before, after)
+
+
+DIRECTIONS = tuple(Direction(back, mirror) for mirror in (False, True) for back in (False, True))

@@ -8,14 +8,13 @@ from dataclasses import dataclass
 from rapidfuzz.distance import Levenshtein
 
 from chainproof.puzzles.level import Level, Match
-from chainproof.puzzles.moves import ReplayError, replay
+from chainproof.puzzles.moves import solves
 from chainproof.puzzles.turns import Plan, every_turn, unturned
 from chainproof.solver.core.findings import Chain, Finding, Knowledge, LowerBound, Task
 from chainproof.solver.core.technique import Findings
 from chainproof.solver.engines.sweep.astar import Sweep
-from chainproof.solver.engines.sweep.directions import DIRECTIONS, Direction
 from chainproof.solver.engines.sweep.estimate import size
-from chainproof.solver.engines.sweep.plans import MOST_TURNS, all_sides
+from chainproof.solver.engines.sweep.plans import DIRECTIONS, MOST_TURNS, Direction, all_sides
 
 _MOST_MOVES = 5000
 _TURN_SECONDS = 0.02
@@ -122,14 +121,6 @@ def _advance(
     yield LowerBound(search.bound)
     if search.moves is not None:
         chain = Chain(runner.direction.restore(search.level, search.moves))
-        if task.level.match is Match.ANY or _replays(task.level, chain):
+        if task.level.match is Match.ANY or solves(task.level, chain.moves):
             yield chain
-    return True
-
-
-def _replays(level: Level, chain: Chain) -> bool:
-    try:
-        replay(level, chain.moves)
-    except ReplayError:
-        return False
     return True

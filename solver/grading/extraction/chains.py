@@ -12,8 +12,8 @@ from chainproof.solver.grading.extraction import cues
 from chainproof.solver.grading.extraction.drafts import Reading, WrittenChain
 from chainproof.solver.grading.extraction.notes import NOTE
 from chainproof.solver.grading.extraction.plain_moves import is_result, take_plain_moves
+from chainproof.solver.grading.extraction.prose import Sentence
 from chainproof.solver.grading.extraction.runs import Run, RunFinder, has_words
-from chainproof.solver.grading.extraction.sentences import Sentence
 
 _LIST_SIGNS = f" \t,;、/|>\"'[]-–—↓{NOTE}"
 _LIST_GAP = re.compile(rf"(?:and|to|(?:and )?then)?|(?P<dots>{cues.ELLIPSIS})")

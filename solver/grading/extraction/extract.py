@@ -20,8 +20,8 @@ from chainproof.solver.grading.extraction.chains import find_chains
 from chainproof.solver.grading.extraction.claims import claim_in
 from chainproof.solver.grading.extraction.drafts import WrittenChain
 from chainproof.solver.grading.extraction.move_lists import chain_of_lurd, find_number_lists
+from chainproof.solver.grading.extraction.prose import Label, Sentence, sentences_of
 from chainproof.solver.grading.extraction.runs import RunFinder
-from chainproof.solver.grading.extraction.sentences import Label, Sentence, sentences_of
 from chainproof.solver.grading.extraction.structured import answer_in_json
 
 

@@ -83,7 +83,7 @@ def _wait(child: Child, budget: Budget, outputs: tuple[Path, ...]) -> str | None
         if child.process.returncode is not None:
             return None
         if cause := budget.ended:
-            return cause if budget.cancelled else f"no answer within {round(budget.timeout, 2):g} s"
+            return cause if budget.cancelled else f"no answer within {round(budget.timeout, 1):g} s"
         if child.memory(descendants=True) > budget.memory:
             return f"took more than {budget.memory / 2**20:,.0f} MiB of memory"
 

@@ -118,8 +118,8 @@ Solver = Callable[[Level, Budget], Report]
 
 # The quickest first, so that the time they leave goes to those that need it.
 _ORDER = (Engine.SEARCH, Engine.SWEEP, Engine.AUTO, Engine.SAT, Engine.SMT)
-# Provers never end on some solvable levels, so each gets only this part of the timeout.
-_SHARE_OF_A_PARTIAL_WITNESS, _LEAST_SECONDS = 0.01, 0.05
+# Provers never end on some solvable levels, so each gets only this much of its own turns.
+_SECONDS_FOR_A_PARTIAL_WITNESS = 0.05
 
 
 @dataclass(frozen=True, slots=True)
@@ -144,9 +144,8 @@ class Panel:
             reports.append(
                 _timed(engine.value, solver, level, shared.start(1 / (len(engines) - place)))
             )
-        seconds = max(_LEAST_SECONDS, budget.timeout * _SHARE_OF_A_PARTIAL_WITNESS)
         for name in (name for name in self.alone if name not in engines):
-            alone = [replace(TECHNIQUES[name], most_seconds=seconds)]
+            alone = [replace(TECHNIQUES[name], most_seconds=_SECONDS_FOR_A_PARTIAL_WITNESS)]
             report = _timed(name, partial(self._solve, Engine.AUTO, alone), level, budget)
             reports.append(replace(report, partial=True))
         return reports + [_timed(*outsider, level, budget) for outsider in self.outsiders.items()]

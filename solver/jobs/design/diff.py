@@ -1,17 +1,23 @@
 """What the edits between two versions of a level did to it, and which of them are to blame."""
 
+import os
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
+from chainproof.puzzles.causes import Cause
+from chainproof.puzzles.errors import LevelError, Place
+from chainproof.puzzles.formats.origin import STANDARD_INPUT, Origin
+from chainproof.puzzles.formats.sources import read_source
 from chainproof.puzzles.level import Level
+from chainproof.puzzles.tokens import compose, excerpt
 from chainproof.solver.core.budget import Budget
 from chainproof.solver.core.result import RESULT_VERSION, Result, Verdict
 from chainproof.solver.grading.answers import Strings
 from chainproof.solver.grading.judge import Ruling, judge_strings
 from chainproof.solver.jobs.design.edits import Edit, edited, edits_between
-from chainproof.solver.jobs.design.pairing import Pair
 from chainproof.solver.jobs.design.queries import Queries
 from chainproof.solver.portfolio.solve import solve_level
 
@@ -20,7 +26,53 @@ _SECONDS_WITHOUT_EDITS = 5
 
 
 @dataclass(frozen=True, slots=True)
-class Effect:
+class Pair:
+    old: Level | None
+    new: Level | None
+
+
+def pair_sources(old: str, new: str, format: str | None = None) -> list[Pair | LevelError]:
+    """Errors, then the new levels in order, then the removed ones.
+
+    Two lone levels are a pair whatever their names; folders and sets go by name.
+    """
+    if old == new == STANDARD_INPUT:
+        raise LevelError(Cause("stdin-twice"))
+    sides = [list(read_source(source, format)) for source in (old, new)]
+    errors = [entry for side in sides for entry in side if isinstance(entry, LevelError)]
+    olds, news = ([entry for entry in side if isinstance(entry, Level)] for side in sides)
+    if not olds or not news:
+        return [*errors]
+    if len(sides[0]) == len(sides[1]) == 1 and not (os.path.isdir(old) and os.path.isdir(new)):
+        return [Pair(olds[0], news[0])]
+    errors += [*_repeats(olds, old), *_repeats(news, new)]
+    spoiled = {compose(error.name) for error in errors}
+    olds, news = ([x for x in side if compose(x.name) not in spoiled] for side in (olds, news))
+    return [*errors, *_by_name(olds, news, Origin.of_source(old), Origin.of_source(new))]
+
+
+def _repeats(levels: list[Level], source: str) -> list[LevelError]:
+    return [
+        LevelError(Cause("ambiguous-pair", count=count, name=excerpt(name)), Place(source), name)
+        for name, count in Counter(compose(level.name) for level in levels).items()
+        if count > 1
+    ]
+
+
+def _by_name(olds: list[Level], news: list[Level], old: Origin, new: Origin) -> list[Pair]:
+    unmatched = {compose(level.name): level for level in olds}
+    partners = [unmatched.pop(compose(level.name), None) for level in news]
+    # Nameless levels are called after their files, whose names differ, so they go by place.
+    by_place = {old.number_in(name): name for name in unmatched}
+    for index, level in enumerate(news):
+        place = new.number_in(level.name)
+        if partners[index] is None and place and place in by_place:
+            partners[index] = unmatched.pop(by_place.pop(place))
+    return [*map(Pair, partners, news), *(Pair(level, None) for level in unmatched.values())]
+
+
+@dataclass(frozen=True, slots=True)
+class Consequence:
     """What all the edits do together: they give, or take, every chain within `max_steps`."""
 
     gives_chain: bool
@@ -34,7 +86,7 @@ class Blame:
     complete: bool = True  # If not, the part of some other edits is undecided.
 
 
-def find_blame(old: Level, edits: Sequence[Edit], effect: Effect, queries: Queries) -> Blame:
+def find_blame(old: Level, edits: Sequence[Edit], effect: Consequence, queries: Queries) -> Blame:
     if len(edits) == 1:
         return Blame(tuple(edits))
     blame = Blame((), complete=False)
@@ -48,7 +100,9 @@ def find_blame(old: Level, edits: Sequence[Edit], effect: Effect, queries: Queri
 class _BlameSearch:
     """Sets of edits are held by their indices, since two edits may be equal."""
 
-    def __init__(self, old: Level, edits: Sequence[Edit], effect: Effect, queries: Queries) -> None:
+    def __init__(
+        self, old: Level, edits: Sequence[Edit], effect: Consequence, queries: Queries
+    ) -> None:
         self._old, self._edits, self._effect, self._queries = old, edits, effect, queries
         self._complete = True
 
@@ -168,10 +222,10 @@ def _both_known(old: Result, new: Result) -> bool:
     return old.has_chain is not None and new.has_chain is not None
 
 
-def _effect(change: Change, old: Result) -> Effect | None:
+def _effect(change: Change, old: Result) -> Consequence | None:
     return {
-        Change.BROKEN: Effect(gives_chain=False),
-        Change.FIXED: Effect(gives_chain=True),
-        Change.LONGER: Effect(gives_chain=False, max_steps=old.steps),
-        Change.SHORTER: Effect(gives_chain=True, max_steps=(old.lower_bound or 0) - 1),
+        Change.BROKEN: Consequence(gives_chain=False),
+        Change.FIXED: Consequence(gives_chain=True),
+        Change.LONGER: Consequence(gives_chain=False, max_steps=old.steps),
+        Change.SHORTER: Consequence(gives_chain=True, max_steps=(old.lower_bound or 0) - 1),
     }.get(change)

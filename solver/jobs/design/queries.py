@@ -77,8 +77,7 @@ class Queries:
 
 def _glance(level: Level, budget: Budget, max_steps: int | None) -> Result:
     race = Race(Task(level, max_steps, budget.memory // 2), budget)
-    if not budget.ended:
-        race.run_here([TECHNIQUES["search"]], _TURNS_AT_A_GLANCE)
+    race.run_here([TECHNIQUES["search"]], _TURNS_AT_A_GLANCE)
     race.known.add(GaveUp(budget.ended or Cause("out-of-time")))
     return race.result("search")
 

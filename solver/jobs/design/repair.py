@@ -21,12 +21,7 @@ from chainproof.solver.jobs.design.edits import (
     letter_edits,
     limit_edit,
 )
-from chainproof.solver.jobs.design.queries import (
-    LeastLimit,
-    Queries,
-    least_limit,
-    uses_of,
-)
+from chainproof.solver.jobs.design.queries import LeastLimit, Queries, least_limit, uses_of
 from chainproof.solver.jobs.design.reach import Reach
 from chainproof.solver.portfolio.solve import solve_level
 

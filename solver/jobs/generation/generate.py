@@ -1,14 +1,16 @@
-"""Fills the recipes of a request, wherever the work runs, with the same outcome."""
+"""Fills the recipes of a request and writes the set, with the same bytes wherever the work runs."""
 
 import math
 import sys
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, without_errors
-from chainproof.puzzles.formats.objects import level_to_object
+from chainproof.puzzles.formats.objects import level_from_object, level_to_object
 from chainproof.puzzles.formats.xsb import lurd
 from chainproof.solver.core.budget import Budget
 from chainproof.solver.core.findings import InternalFault
@@ -20,7 +22,7 @@ from chainproof.solver.jobs.generation.explore import Draft, investigate
 from chainproof.solver.jobs.generation.likeness import fingerprint
 from chainproof.solver.jobs.generation.request import Dice, Family, Recipe, Request, plan
 from chainproof.solver.runtime.batch import run_batch
-from chainproof.solver.runtime.journal import stamp
+from chainproof.solver.runtime.journal import Journal, stamp, to_line
 
 # Of the task and key files. It is part of every seed: raise it when a seed's levels change.
 VERSION = 1
@@ -123,3 +125,48 @@ def _key_line(draft: Draft, memory: int) -> dict[str, Any]:
     if moves := lurd(level, result.chain or ()):
         line["lurd"] = moves
     return line | {"version": VERSION, "certificate": certificate.to_json()}
+
+
+def generate_set(
+    request: Request,
+    taken: set[bytes],
+    budget: Budget,
+    scheduler: str | None,
+    output: Path | None,
+    key: Path | None,
+) -> Iterator[dict[str, Any]]:
+    """Each task, once its key line is written. `taken` has the fingerprints of levels to avoid."""
+    slots = make_slots(request, taken, wants_key=key is not None)
+    with ExitStack() as stack:
+        if output is None:
+            file = None  # An older key stays until there is a new one.
+            for made in fill_slots(slots, taken, budget, scheduler):
+                if key and made.key:
+                    file = file or stack.enter_context(key.open("wb"))
+                    file.write(to_line(made.key))
+                    file.flush()
+                yield made.task
+            return
+        # A level that either file lacks is made again.
+        tasks = stack.enter_context(Journal(output, "name"))
+        keys = stack.enter_context(Journal(key, "name")) if key else None
+        keys_done = sum(1 for _ in _recalled(keys, slots)) if keys else len(slots)
+        for task in _recalled(tasks, slots):
+            if tasks.lines <= keys_done:
+                taken.add(fingerprint(level_from_object(task)))
+                yield task
+        done = min(tasks.lines, keys_done)
+        for number, made in enumerate(fill_slots(slots[done:], taken, budget, scheduler), done):
+            if keys and made.key and number >= keys_done:
+                keys.append(made.key, made.slot.name)
+            if number >= tasks.lines:
+                tasks.append(made.task, made.slot.name)
+            yield made.task
+
+
+def _recalled(journal: Journal, slots: Sequence[Slot]) -> Iterator[dict[str, Any]]:
+    for slot in slots:
+        if (record := journal.recall([slot.name])) is None:
+            return
+        yield record
+    journal.recall([])

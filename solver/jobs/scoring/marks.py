@@ -1,20 +1,28 @@
-"""The marks for one reply: its grade, and how far a wrong reply got."""
+"""Marks each task's reply: its grade, and how far a wrong reply got."""
 
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 from chainproof.puzzles.causes import Cause
-from chainproof.puzzles.errors import LevelError
+from chainproof.puzzles.errors import LevelError, without_errors
+from chainproof.puzzles.formats.objects import level_to_object
+from chainproof.puzzles.formats.xsb import under_every_name
 from chainproof.puzzles.level import Level
 from chainproof.solver.core.budget import Budget
 from chainproof.solver.core.findings import InternalFault
 from chainproof.solver.core.result import Result, Verdict
+from chainproof.solver.grading.answer_files import pair_up
 from chainproof.solver.grading.answers import Assertion, Claim, RuleNumbers
-from chainproof.solver.grading.dead_ends import limits_left
+from chainproof.solver.grading.dead_ends import levels_left
 from chainproof.solver.grading.grade import Grade, grade
 from chainproof.solver.grading.judge import Fault
+from chainproof.solver.jobs.scoring.key import read_key
 from chainproof.solver.jobs.scoring.skills import rule_choice, rule_use
 from chainproof.solver.portfolio.solve import solve_level
+from chainproof.solver.runtime.batch import run_batch
+from chainproof.solver.runtime.journal import STAMP_KEY, resume, stamp
 
 SCORE_VERSION = 1
 
@@ -94,14 +102,9 @@ def _moves_needed(
     if len(graded.prefix) <= 1:
         return graded.shortest, False
     moves = graded.moves if isinstance(graded.answer, RuleNumbers) else None
-    ways = limits_left(level, graded.prefix, moves)
-    if not ways:
+    if not (rests := levels_left(level, graded.prefix, moves)):
         return None, None
-    results = []
-    for limits in ways:
-        rules = tuple(replace(rule, limit=n) for rule, n in zip(level.rules, limits, strict=True))
-        rest = replace(level, rules=rules, start=graded.prefix[-1])
-        results.append(solve_level(rest, budget.start(1 / len(ways))))
+    results = [solve_level(rest, budget.start(1 / len(rests))) for rest in rests]
     bounds = [result.lower_bound for result in results if result.lower_bound is not None]
     if not bounds:
         return None, True
@@ -109,3 +112,49 @@ def _moves_needed(
     if not found:
         return None, None
     return min(found) if min(found) == min(bounds) else None, False
+
+
+def levels_by_name(entries: Iterable[Level | LevelError]) -> dict[str, Level]:
+    """Raises LevelError unless every level can be read and has a name of its own."""
+    levels: dict[str, Level] = {}
+    for entry in without_errors(entries):
+        if levels.setdefault(entry.name, entry) is not entry:
+            raise LevelError(Cause("repeated-name", name=entry.name))
+    return levels
+
+
+def collect(
+    entries: Sequence[Level | LevelError], answers: str, key: str | None
+) -> tuple[list[Submission], list[LevelError]]:
+    """A submission for every task that can be read, and all that is wrong with the files.
+
+    A task whose answer cannot be told counts as unanswered: dropping it would raise the accuracy.
+    """
+    levels = levels_by_name(entry for entry in entries if isinstance(entry, Level))
+    pairs = list(pair_up(entries, answers))
+    replies = {pair[0].name: pair[1] for pair in pairs if not isinstance(pair, LevelError)}
+    known = read_key(key, levels) if key else {}
+    submissions = [
+        Submission(level, replies.get(name, ""), known.get(name)) for name, level in levels.items()
+    ]
+    return submissions, [pair for pair in pairs if isinstance(pair, LevelError)]
+
+
+def mark_all(
+    submissions: Sequence[Submission], budget: Budget, scheduler: str | None, output: Path | None
+) -> Iterator[Marks]:
+    """The marks, in order. Those that `output` already holds are not made again."""
+
+    def run(rest: Iterable[Submission]) -> Iterator[Marks]:
+        return without_errors(run_batch(mark, rest, budget, processes=True, scheduler=scheduler))
+
+    def stamps_of(submission: Submission) -> list[str]:
+        rest = submission.reply, submission.known is not None, budget.timeout
+        tasks = map(level_to_object, under_every_name(submission.level))
+        return [stamp("score", SCORE_VERSION, task, *rest) for task in tasks]
+
+    if output is None:
+        yield from run(submissions)
+        return
+    for marks, _ in resume(output, submissions, stamps_of, run, lambda marks, _: marks, budget):
+        yield {key: value for key, value in marks.items() if key != STAMP_KEY}

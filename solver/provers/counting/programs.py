@@ -16,12 +16,7 @@ from chainproof.puzzles.notation import format_string
 from chainproof.solver.core.findings import Evidence, Knowledge, LowerBound, Task, Unsolvable
 from chainproof.solver.core.technique import Findings
 from chainproof.solver.provers.counting.splits import TooHard, refute, solve_uses
-from chainproof.solver.provers.reasons import (
-    drift_cause,
-    limits_of,
-    number_of,
-    remainder_cause,
-)
+from chainproof.solver.provers.reasons import drift_cause, limits_of, number_of, remainder_cause
 
 _MOST_KINDS = 2500
 _MOST_LETTERS = 250_000

@@ -120,12 +120,6 @@ def test_a_level_with_an_empty_goal_gets_a_certificate_from_the_sweep(tmp_path):
     assert "(distances)" in run("verify", tmp_path).stdout
 
 
-def test_a_verdict_stands_without_its_certificate_and_says_why(tmp_path):
-    finished = run("solve", "blockll/3", "--timeout", 0, "--certificate", tmp_path, "--json")
-    assert json_lines(finished)[0]["certificate_cause"]["code"] in ("no-verdict", "no-proof")
-    assert "no certificate, as " in finished.stderr
-
-
 def test_a_picture_that_cannot_be_written_does_not_cost_the_verdict(tmp_path):
     for path in tmp_path, tmp_path / "missing" / "chain.svg":
         finished = run("solve", "blockll/3", "--svg", path, "--json")

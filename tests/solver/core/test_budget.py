@@ -3,7 +3,7 @@ import pickle
 
 import pytest
 
-from chainproof.solver.core import machine
+from chainproof.solver.core import budget as machine
 from chainproof.solver.core.budget import Budget
 
 

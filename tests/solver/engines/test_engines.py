@@ -9,8 +9,7 @@ from hypothesis import strategies as st
 from pysat.examples.genhard import PHP
 from pysat.solvers import Solver
 
-from chainproof.encodings.unrolling import Unrolling
-from chainproof.encodings.widths import lengths_after, lengths_before_goal
+from chainproof.encodings.unrolling import Unrolling, lengths_after, lengths_before_goal
 from chainproof.puzzles.formats.objects import level_from_object
 from chainproof.puzzles.level import Kind, Level, Rule
 from chainproof.puzzles.moves import replay
@@ -19,8 +18,7 @@ from chainproof.solver.core.findings import Knowledge, Task
 from chainproof.solver.core.technique import Engine, run_for
 from chainproof.solver.core.uses import Uses
 from chainproof.solver.engines.best_first import best_first
-from chainproof.solver.engines.sat import deepen, solve_for_a_turn
-from chainproof.solver.engines.sat_cases import deepen_by_cases
+from chainproof.solver.engines.sat import deepen, deepen_by_cases, solve_for_a_turn
 from chainproof.solver.engines.search import search
 from chainproof.solver.portfolio.solve import solve_level
 from tests import oracle
@@ -118,7 +116,7 @@ def test_best_first_finds_a_planted_chain(level):
 
 def test_sat_calls_a_level_unsolvable_when_every_way_is_a_dead_end():
     known = outcome(deepen, make_level("ab→c, c→d", "abab", "dcd"), max_steps=None)
-    assert "dead end" in known.unsolvable.reason
+    assert "dead end" in known.unsolvable.cause
 
 
 def test_sat_keeps_a_limit_that_its_first_formula_does_not_count():

@@ -15,8 +15,8 @@ from chainproof.puzzles.turns import every_turn
 from chainproof.solver.core.findings import Knowledge, Task
 from chainproof.solver.core.technique import run_for
 from chainproof.solver.engines.sweep.astar import Sweep
-from chainproof.solver.engines.sweep.directions import DIRECTIONS
 from chainproof.solver.engines.sweep.evidence import refute
+from chainproof.solver.engines.sweep.plans import DIRECTIONS
 from chainproof.solver.engines.sweep.rounds import sweep
 from tests import oracle
 from tests.strategies import any_levels, planted_levels

@@ -99,7 +99,7 @@ def test_rule_numbers_are_right_if_some_choice_of_places_works(level, data):
     if bad_step is None and data.draw(st.booleans()):
         goal = data.draw(st.sampled_from(sorted(strings)))
         level = Level(level.rules, level.start, goal, level.match)
-    ruling = judge_numbers(level, RuleNumbers(tuple(numbers)), 10**8, lambda: False)
+    ruling = judge_numbers(level, RuleNumbers(tuple(numbers)), BUDGET)
     assert (ruling.correct, ruling.step) == (bad_step is None and level.goal in strings, bad_step)
     if ruling.correct:
         assert [move.rule for move in ruling.moves] == numbers
@@ -204,11 +204,13 @@ def test_a_wrong_chain_keeps_its_valid_prefix():
 def test_places_are_found_from_the_goal_when_the_start_offers_too_many():
     level = make_level("→(), ()→", "()" * 30, "(" * 30 + ")" * 30)
     numbers = RuleNumbers((1,) * 29 + (0,) * 29)
-    assert judge_numbers(level, numbers, 10**7, lambda: False).correct
+    assert judge_numbers(level, numbers, Budget(max_memory=4 * 10**7)).correct
 
 
 def test_rule_numbers_are_undecided_when_the_budget_ends_first():
-    assert judge_numbers(FOUR, RuleNumbers((0, 2, 3)), 10**7, lambda: True).correct is None
+    cancelled = Budget()
+    cancelled.cancel()
+    assert judge_numbers(FOUR, RuleNumbers((0, 2, 3)), cancelled).correct is None
 
 
 @needs_shared
@@ -231,4 +233,4 @@ def test_the_public_sed_solutions_are_judged_as_plain_replacement_judges_them():
             applies = string is not None and rule.left in string
             string = string.replace(rule.left, rule.right, 1) if applies else None
         answer = extract_answer(level, solution.read_text())
-        assert judge_numbers(level, answer, 10**8, lambda: False).correct == (string == "")
+        assert judge_numbers(level, answer, BUDGET).correct == (string == "")

@@ -131,6 +131,21 @@ def test_a_false_claim_or_a_crash_is_a_warning_and_the_others_go_on(
     assert bool(result.get("certificate")) is certifying
 
 
+def test_an_engines_verdict_stands_when_nothing_can_certify_it(tmp_path):
+    script = """
+from chainproof import cli
+from chainproof.solver.portfolio import certify
+certify.opening = certify.lineup = lambda *arguments: []
+cli.main()
+"""
+    command = [sys.executable, "-c", script, "solve", "blockll/4", "--engine", "sat", "--json"]
+    finished = subprocess.run([*command, "--certificate", tmp_path], capture_output=True, text=True)
+    (result,) = json_lines(finished)
+    assert (finished.returncode, result["verdict"], result["certificate"]) == (0, "shortest", None)
+    assert result["certificate_cause"] == {"code": "no-proof", "why": {"code": "no-progress"}}
+    assert "blockll/4: no certificate, as no checkable proof was found" in finished.stderr
+
+
 def test_evidence_is_checked_in_workers_too():
     stub = Technique("stub", "tests.stubs:refutes_anything")
     result = solve_level(LEVEL, Budget(120, 1), techniques=[stub])

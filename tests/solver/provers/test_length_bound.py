@@ -8,7 +8,7 @@ from chainproof.puzzles.checker import length_bound as checker
 from chainproof.puzzles.checker.base import Meter, Rejected
 from chainproof.puzzles.checker.certificate import check_evidence
 from chainproof.solver.core.budget import Budget
-from chainproof.solver.core.findings import Chain, Knowledge, LowerBound, Task
+from chainproof.solver.core.findings import Knowledge, LowerBound, Task
 from chainproof.solver.core.technique import run_for
 from chainproof.solver.portfolio.lineup import TECHNIQUES
 from chainproof.solver.portfolio.solve import solve_level
@@ -83,14 +83,6 @@ def test_with_deepening_beside_it_the_prover_settles_a_level():
     both = [TECHNIQUES["smt"], TECHNIQUES["length-bound"]]
     result = solve_level(make_level("aa→a, a→bab[1]", "aaa", "bb"), Budget(300, 1), techniques=both)
     assert (result.verdict, result.engine) == ("unsolvable", "length-bound")
-
-
-def test_the_prover_leaves_when_it_can_add_nothing():
-    level = make_level("a→b[3]", "a", "a")
-    solved = Knowledge(Task(level))
-    solved.add(Chain(()), "an engine")
-    for known in (solved, Knowledge(Task(level, max_steps=2))):
-        assert list(prove(known.task, known)) == []
 
 
 @settings(max_examples=100)

@@ -94,7 +94,7 @@ def reachable(level, steps):
 @each_example
 def test_a_prover_gives_its_reason_and_evidence(prover, level, words):
     found = run(prover.prove, level, 2000).unsolvable
-    assert words in found.reason
+    assert words in found.cause
     assert check(level, found.evidence) is None
 
 
@@ -182,7 +182,7 @@ CLAIMS = {"starts with": "{}.*", "ends in": ".*{}", "contains": ".*{}.*", "match
 def test_a_pattern_in_a_reason_is_true(prover, level):
     found = run(prover.prove, level, TURNS[prover]).unsolvable
     verbs = "|".join(CLAIMS)
-    said = found and re.search(rf"(every|no) (.+?) ({verbs}) (\S+), and", found.reason)
+    said = found and re.search(rf"(every|no) (.+?) ({verbs}) (\S+), and", found.cause)
     if not said:
         return
     inside, outside = reachable(level, 3), level.goal

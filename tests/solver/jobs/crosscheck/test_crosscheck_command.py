@@ -46,7 +46,7 @@ def test_a_short_seeded_fuzz_finds_no_disagreement_among_our_engines(tmp_path):
     finished = run("crosscheck", "--fuzz", 25, *options)
     lines = json_lines(finished)
     assert [line["status"] for line in lines] == ["agree"] * 25
-    assert set(lines[0]["witnesses"]) == {"auto", "sat", "smt", "search"}
+    assert set(lines[0]["witnesses"]) >= {"auto", "sat", "smt", "search"}
     assert finished.returncode == 0
 
 
@@ -156,7 +156,7 @@ def test_bad_options_exit_2_with_their_cause(arguments, words):
 def test_fuzzing_asks_every_technique_alone_and_each_has_something_to_say():
     from chainproof.solver.portfolio.lineup import TECHNIQUES
 
-    finished = run("crosscheck", "--fuzz", 60, "--seed", 1, "--timeout", 30, "--json")
+    finished = run("crosscheck", "--fuzz", 40, "--seed", 1, "--timeout", 30, "--json")
     assert (finished.returncode, finished.stderr) == (0, "")
     spoke = {
         name

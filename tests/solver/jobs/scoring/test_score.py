@@ -5,6 +5,7 @@ import pytest
 
 import chainproof
 from chainproof.puzzles.formats.objects import level_to_object
+from chainproof.puzzles.formats.origin import Origin
 from chainproof.puzzles.formats.sources import read_text
 from chainproof.puzzles.formats.xsb import read_xsb
 from chainproof.puzzles.level import Match
@@ -193,7 +194,7 @@ def test_worked_examples_are_right_and_a_prompt_reads_back_as_its_level(language
 @pytest.mark.parametrize("language", Language)
 def test_a_corridors_prompt_shows_boards_and_right_lurd_answers(language):
     *examples, problem = write_prompt(CORRIDOR, language).split("\n\n")[2:]
-    assert next(read_xsb(problem, "")).same_puzzle(CORRIDOR)
+    assert next(read_xsb(problem, Origin.of(""))).same_puzzle(CORRIDOR)
     graded = [marks(text.splitlines()[-1], next(read_xsb(text, ""))) for text in examples]
     assert [given["is_shortest"] for given in graded] == [True, True]
 
