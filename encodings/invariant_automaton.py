@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count, pairwise, product
 
-from chainproof.encodings.relaxation import Relaxation
+from .relaxation import Relaxation
 
 END, SKIP = "end", "skip"
 

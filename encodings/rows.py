@@ -8,8 +8,8 @@ backwards, and which cell letter stands for each real letter.
 from dataclasses import dataclass
 from itertools import pairwise
 
-from chainproof.encodings.clauses import FALSE, TRUE, Clauses
 from chainproof.puzzles.level import Kind, Level
+from .clauses import FALSE, TRUE, Clauses
 
 BLANK = -1  # A cell has the bits of its letter's number, and then this literal.
 Cell = list[int]

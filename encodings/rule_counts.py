@@ -10,7 +10,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from itertools import pairwise, product
 
-from chainproof.encodings.relaxation import Relaxation
+from .relaxation import Relaxation
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Callable, Container
 from itertools import pairwise
 
-from chainproof.encodings.clauses import FALSE, TRUE
-from chainproof.encodings.rows import BLANK, Row, Rows, holds
 from chainproof.puzzles.level import Kind, Match, Move, Rule
+from .clauses import FALSE, TRUE
+from .rows import BLANK, Row, Rows, holds
 
 # For an offset from the position, a bit of the cell there, and a value: the side demands it.
 Demands = dict[tuple[int, int, int], int]

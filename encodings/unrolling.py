@@ -10,10 +10,10 @@ short it can be. All of it holds for every chain that keeps the limits, so such 
 
 from collections.abc import Container
 
-from chainproof.encodings.clauses import Clauses
-from chainproof.encodings.rows import Rows
-from chainproof.encodings.step import Step
 from chainproof.puzzles.level import Level, Match, Move
+from .clauses import Clauses
+from .rows import Rows
+from .step import Step
 
 
 class Unrolling:

@@ -1,7 +1,7 @@
 """The levels of BlockLL that its author, mirrormouse, printed in an article on the game."""
 
-from chainproof.puzzles.level import Level
-from chainproof.puzzles.notation import parse_chain, parse_rules
+from .level import Level
+from .notation import parse_chain, parse_rules
 
 # Rules, start and goal, exactly as printed: level 49 has no solution.
 _LEVELS = {

@@ -5,7 +5,7 @@ from functools import partial
 from string import Formatter
 from typing import Any, Self
 
-from chainproof.puzzles.sentences import SENTENCES
+from .sentences import SENTENCES
 
 _MOST_ITEMS = 6
 _LONGEST_ITEM = 40

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 from typing import Any, TypeVar
 
-from chainproof.puzzles.causes import Cause
+from .causes import Cause
 
 _Entry = TypeVar("_Entry")
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from chainproof.puzzles.level import Kind, Level, Match, Move, Rule
+from .level import Kind, Level, Match, Move, Rule
 
 
 def occurrences(part: str, string: str) -> Iterator[int]:

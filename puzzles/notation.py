@@ -4,21 +4,11 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable
 
-from chainproof.puzzles.causes import Cause
-from chainproof.puzzles.errors import LevelError, Place
-from chainproof.puzzles.escaping import to_json
-from chainproof.puzzles.level import MAX_RULES, Kind, Rule
-from chainproof.puzzles.tokens import (
-    ANY_ARROW,
-    BARE,
-    Sign,
-    Token,
-    excerpt,
-    fold,
-    letters_of,
-    shifted,
-    tokens,
-)
+from .causes import Cause
+from .errors import LevelError, Place
+from .escaping import to_json
+from .level import MAX_RULES, Kind, Rule
+from .tokens import ANY_ARROW, BARE, Sign, Token, excerpt, fold, letters_of, shifted, tokens
 
 _COMMON_RULE = re.compile(r"(\w{0,99})(?:→|->)(\w{0,99})(?:\[(\d{1,9})\])?", re.ASCII)
 # Ends that level text could take for a bullet, a comment, quotation marks or a full stop.
@@ -128,8 +118,7 @@ def parse_chain(text: str, place: Place | None = None) -> tuple[str, ...]:
         elif token.sign is Sign.STRING and chain[-1] is None:
             chain[-1] = letters_of(token, place)
         else:
-            cause = Cause("not-a-chain", text=excerpt(text))
-            raise LevelError(cause, shifted(place, token.offset))
+            raise LevelError(Cause("not-a-chain", text=excerpt(text)), shifted(place, token.offset))
     return tuple(string or "" for string in chain)
 
 

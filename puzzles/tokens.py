@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
-from chainproof.puzzles.causes import Cause
-from chainproof.puzzles.errors import LevelError, Place
-from chainproof.puzzles.level import MAX_LETTERS
+from .causes import Cause
+from .errors import LevelError, Place
+from .level import MAX_LETTERS
 
 # Word processors and input methods turn the hyphen of -> into any of these.
 _DASH = "[-‐‑‒–—―−ー]"
@@ -137,6 +137,5 @@ def checked_letters(string: str, place: Place | None) -> str:
             raise LevelError(Cause("half-character", point=ord(half[0])), place)
         string = compose(string)
     if len(string) > MAX_LETTERS:
-        cause = Cause("string-too-long", letters=len(string), limit=MAX_LETTERS)
-        raise LevelError(cause, place)
+        raise LevelError(Cause("string-too-long", letters=len(string), limit=MAX_LETTERS), place)
     return string

@@ -6,8 +6,8 @@ Every technique takes these from here. The checker has its own copy, so that it 
 import math
 from collections.abc import Iterator, Mapping
 
-from chainproof.puzzles.level import Kind, Level, Rule
-from chainproof.puzzles.moves import apply
+from .level import Kind, Level, Rule
+from .moves import apply
 
 Plan = tuple[int, ...]  # The numbers of some reversals and swaps, in order.
 

@@ -34,7 +34,7 @@ def test_the_trusted_core_imports_the_standard_library_alone():
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(node, ast.Import):
                 imported.update(alias.name for alias in node.names)
-            elif isinstance(node, ast.ImportFrom):
+            elif isinstance(node, ast.ImportFrom) and not node.level:
                 imported.add(node.module)
     outside = {name for name in imported if not name.startswith("chainproof.puzzles")}
     assert {name.split(".")[0] for name in outside} <= sys.stdlib_module_names

@@ -10,9 +10,9 @@ same is said of the ways from a string to the goal.
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from typing import Any, TypeVar
 
-from chainproof.puzzles.checker.base import Meter, as_choice, as_int, as_list, field, require
 from chainproof.puzzles.level import Kind, Level, Match, Rule
 from chainproof.puzzles.moves import apply
+from .base import Meter, as_choice, as_int, as_list, field, require
 
 Vertex = TypeVar("Vertex", bound=Hashable)
 StatePair = tuple[int, int]

@@ -7,28 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from chainproof.puzzles.checker import (
-    automaton,
-    certified_v1,
-    distances,
-    drat,
-    length_bound,
-    normal_forms,
-    states,
-    weights,
-)
-from chainproof.puzzles.checker.base import (
-    Meter,
-    Rejected,
-    as_choice,
-    as_int,
-    as_list,
-    field,
-    require,
-)
-from chainproof.puzzles.checker.reader import read_level, read_proof
 from chainproof.puzzles.level import Level, Move
 from chainproof.puzzles.moves import ReplayError, replay
+from . import automaton, certified_v1, distances, drat, length_bound, normal_forms, states, weights
+from .base import Meter, Rejected, as_choice, as_int, as_list, field, require
+from .reader import read_level, read_proof
 
 FORMAT = "chainproof-certificate"
 VERSION = 1

@@ -13,18 +13,10 @@ get a second automaton, which must hold for every image of every rule.
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from chainproof.puzzles.checker.base import (
-    Meter,
-    as_choice,
-    as_int,
-    as_list,
-    as_object,
-    field,
-    require,
-)
-from chainproof.puzzles.checker.orbits import images_of
 from chainproof.puzzles.level import Kind, Level, Rule
 from chainproof.puzzles.moves import apply
+from .base import Meter, as_choice, as_int, as_list, as_object, field, require
+from .orbits import images_of
 
 
 class WeightedAutomaton:

@@ -13,7 +13,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from chainproof.puzzles.checker.base import Meter, Rejected
+from .base import Meter, Rejected
 
 Clause = list[int]  # The first two literals are watched. A deleted clause is emptied.
 _LITERAL = re.compile(rb"-?[1-9][0-9]{0,99}").fullmatch

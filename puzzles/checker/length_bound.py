@@ -13,8 +13,8 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from chainproof.puzzles.checker.base import as_int, as_object, field, require
 from chainproof.puzzles.level import Kind, Level
+from .base import as_int, as_object, field, require
 
 
 def check(level: Level, evidence: Mapping[str, Any]) -> int:

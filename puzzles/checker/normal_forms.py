@@ -10,9 +10,9 @@ from collections.abc import Iterator, Mapping
 from itertools import product
 from typing import Any
 
-from chainproof.puzzles.checker.base import Meter, as_list, as_string, field, require
-from chainproof.puzzles.checker.orbits import orbits_of
 from chainproof.puzzles.level import Level
+from .base import Meter, as_list, as_string, field, require
+from .orbits import orbits_of
 
 Simplification = tuple[str, str]
 

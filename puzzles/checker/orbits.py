@@ -12,9 +12,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from chainproof.puzzles.checker.base import Meter, as_bool, field
 from chainproof.puzzles.level import Kind, Level, Rule
 from chainproof.puzzles.moves import apply
+from .base import Meter, as_bool, field
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,17 +13,8 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from chainproof.puzzles.checker.base import (
-    Meter,
-    Rejected,
-    as_choice,
-    as_list,
-    as_object,
-    as_string,
-    field,
-    require,
-)
 from chainproof.puzzles.level import MAX_LETTERS, MAX_RULES, Kind, Level, Match, Rule
+from .base import Meter, Rejected, as_choice, as_list, as_object, as_string, field, require
 
 _LEVEL_KEYS = ("name", "rules", "start", "goal", "match")
 # A letter that needs no quotes is no sign of the notation, no full-width form, and no arrow's part.

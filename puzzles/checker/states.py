@@ -9,18 +9,9 @@ from collections.abc import Iterator, Mapping
 from operator import le
 from typing import Any
 
-from chainproof.puzzles.checker.base import (
-    Meter,
-    Rejected,
-    as_choice,
-    as_int,
-    as_list,
-    as_string,
-    field,
-    require,
-)
 from chainproof.puzzles.level import Level
 from chainproof.puzzles.moves import predecessors, successors
+from .base import Meter, Rejected, as_choice, as_int, as_list, as_string, field, require
 
 Counts = tuple[int, ...]
 Position = tuple[str, Counts]

@@ -11,17 +11,9 @@ from collections.abc import Mapping
 from itertools import pairwise, product
 from typing import Any
 
-from chainproof.puzzles.checker.base import (
-    Meter,
-    as_bool,
-    as_int,
-    as_list,
-    as_object,
-    field,
-    require,
-)
-from chainproof.puzzles.checker.orbits import orbits_of
 from chainproof.puzzles.level import Level
+from .base import Meter, as_bool, as_int, as_list, as_object, field, require
+from .orbits import orbits_of
 
 Effect = Counter[str]
 # The sum of coefficient × uses, over some unknowns, is at most a bound.

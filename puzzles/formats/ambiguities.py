@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError
-from chainproof.puzzles.formats.origin import Origin
-from chainproof.puzzles.formats.text_lines import Line, LineKind
-from chainproof.puzzles.formats.text_values import without_bullet
 from chainproof.puzzles.level import Level, Rule
 from chainproof.puzzles.notation import parse_rules
 from chainproof.puzzles.tokens import ANY_ARROW, QUOTED, excerpt
+from .origin import Origin
+from .text_lines import Line, LineKind
+from .text_values import without_bullet
 
 _QUOTATION_MARKS = ("“”", "””", "‘’", "''", "「」", "『』")
 _ONE_RULE = r"\w*+ ?(?:→|->) ?\w*+(?:\[[0-9]++\])?"

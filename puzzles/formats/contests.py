@@ -8,11 +8,11 @@ from collections.abc import Iterator
 
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError
-from chainproof.puzzles.formats.fields import require_fit, require_plain_rewrites
-from chainproof.puzzles.formats.origin import Origin
 from chainproof.puzzles.level import Kind, Level, Match, Rule
 from chainproof.puzzles.notation import check_rule_count
 from chainproof.puzzles.tokens import ANY_ARROW, checked_letters, excerpt, fold_all
+from .fields import require_fit, require_plain_rewrites
+from .origin import Origin
 
 _ADVENT_START = "e"
 _REPLACEMENT = re.compile(r"(\w++)\s*+(?:=>|->|[→⇒⟶])\s*+(\w++)")
@@ -81,8 +81,7 @@ def read_advent(text: str, origin: Origin) -> Iterator[Level]:
         rules.append(Rule(Kind.REWRITE, left, right))
         check_rule_count(len(rules), place)
     if not re.fullmatch(r"\w+", goal):
-        cause = Cause("no-advent-goal")
-        raise LevelError(cause, origin.at(last, 1))
+        raise LevelError(Cause("no-advent-goal"), origin.at(last, 1))
     goal = checked_letters(goal, origin.at(last, 1))
     yield Level(tuple(rules), _ADVENT_START, goal, name=origin.stem)
 

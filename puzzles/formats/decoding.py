@@ -32,8 +32,7 @@ def decode(data: bytes, file: str, line: int = 1) -> str:
     if len(data) > MAX_BYTES:
         raise too_large(Place(file, line))
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        cause = Cause("archive")
-        raise LevelError(cause, Place(file))
+        raise LevelError(Cause("archive"), Place(file))
     encoding = marked_encoding(data) or _unmarked_utf16(data) or "utf-8"
     try:
         text = data.decode("iso2022_jp" if b"\x1b$B" in data else encoding)
@@ -44,8 +43,7 @@ def decode(data: bytes, file: str, line: int = 1) -> str:
         if legacy is None:
             before = data[: error.start].decode(encoding, "replace")
             place = Place(file, line + before.count("\n"), len(before) - before.rfind("\n"))
-            cause = Cause("unknown-encoding")
-            raise LevelError(cause, place) from None
+            raise LevelError(Cause("unknown-encoding"), place) from None
         text = legacy
     if _BINARY.search(text):
         raise _binary(file, line)

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, Place
-from chainproof.puzzles.formats.fields import Field
 from chainproof.puzzles.notation import parse_whole_number
+from .fields import Field
 
 _ASIDE = r"(?:#|//|```)[^\n]*+"
 _GAP = re.compile(rf"(?:[\s,\ufeff\u200b\x1a]++|{_ASIDE})*+")

@@ -2,20 +2,14 @@
 
 from typing import Any
 
+from chainproof.puzzles import notation
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, Place
 from chainproof.puzzles.escaping import to_json
-from chainproof.puzzles.formats import fields
-from chainproof.puzzles.formats.fields import Field
 from chainproof.puzzles.level import Level, Rule
-from chainproof.puzzles.notation import (
-    check_rule_count,
-    format_rule,
-    format_whole_number,
-    parse_rule,
-    parse_rules,
-)
 from chainproof.puzzles.tokens import checked_letters, fold_all
+from . import fields
+from .fields import Field
 
 _KINDS = {str: "string", list: "list", dict: "object", bool: "boolean"}
 
@@ -23,8 +17,7 @@ _KINDS = {str: "string", list: "list", dict: "object", bool: "boolean"}
 def level_from_object(data: Any, name: str = "level", place: Place | None = None) -> Level:
     """The level that `data` describes; `name` stands in if it has none. Raises LevelError."""
     if not isinstance(data, dict):
-        cause = Cause("not-a-level", found=kind_of(data))
-        raise LevelError(cause, place, name)
+        raise LevelError(Cause("not-a-level", found=kind_of(data)), place, name)
     data = _with_plain_keys(data)
     name = name_in(data, Field.NAME) or name
     try:
@@ -36,7 +29,7 @@ def level_from_object(data: Any, name: str = "level", place: Place | None = None
 def level_to_object(level: Level) -> dict[str, Any]:
     data: dict[str, Any] = {
         "name": level.name,
-        "rules": [format_rule(rule) for rule in level.rules],
+        "rules": [notation.format_rule(rule) for rule in level.rules],
         "start": level.start,
         "goal": level.goal,
         "match": level.match.value,
@@ -62,7 +55,7 @@ def name_in(data: dict[str, Any], key: str) -> str:
     """The name under `key`, which may be a number; empty if there is none."""
     name = data.get(key)
     if type(name) is int:
-        return format_whole_number(name)
+        return notation.format_whole_number(name)
     if isinstance(name, float):
         return str(name)
     return name.encode("utf-8", "backslashreplace").decode() if isinstance(name, str) else ""
@@ -105,7 +98,7 @@ def _level(data: dict[str, Any], name: str, place: Place | None) -> Level:
 
 def _scalar(value: object) -> str:
     if type(value) is int:
-        return format_whole_number(value)
+        return notation.format_whole_number(value)
     return str(value) if isinstance(value, str | float) else kind_of(value)
 
 
@@ -114,11 +107,11 @@ def _rules(data: dict[str, Any], place: Place | None) -> tuple[Rule, ...]:
         raise LevelError(Cause("missing-rules"), place)
     written = data[Field.RULES]
     if isinstance(written, str):
-        return parse_rules(written, place)
+        return notation.parse_rules(written, place)
     if not isinstance(written, list | tuple) or not all(isinstance(r, str) for r in written):
         raise LevelError(Cause("bad-rule-list"), place)
-    check_rule_count(len(written), place)
-    return tuple(parse_rule(rule, place) for rule in written)
+    notation.check_rule_count(len(written), place)
+    return tuple(notation.parse_rule(rule, place) for rule in written)
 
 
 def _answer(answer: object, start: str) -> tuple[str, ...] | None:

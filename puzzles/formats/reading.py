@@ -5,9 +5,9 @@ from importlib import import_module
 
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError
-from chainproof.puzzles.formats.json_values import looks_like_json
-from chainproof.puzzles.formats.origin import Origin
 from chainproof.puzzles.level import Level
+from .json_values import looks_like_json
+from .origin import Origin
 
 _READERS = {
     "text": ("text", "read_levels"),
@@ -44,7 +44,7 @@ def read_format(text: str, origin: Origin, format: str | None) -> Iterator[Level
 
 def _read_detected(text: str, origin: Origin) -> Iterator[Level | LevelError]:
     """Level text goes first, since its keys are the surest sign."""
-    from chainproof.puzzles.formats.text import read_levels
+    from .text import read_levels
 
     as_text = list(read_levels(text, origin))
     format = None if any(isinstance(e, Level) for e in as_text) else _detect(text, origin, as_text)
@@ -52,9 +52,9 @@ def _read_detected(text: str, origin: Origin) -> Iterator[Level | LevelError]:
 
 
 def _detect(text: str, origin: Origin, as_text: list[Level | LevelError]) -> str | None:
-    from chainproof.puzzles.formats.contests import looks_like_advent, looks_like_noip
-    from chainproof.puzzles.formats.tables import looks_like_table
-    from chainproof.puzzles.formats.xsb import looks_like_xsb
+    from .contests import looks_like_advent, looks_like_noip
+    from .tables import looks_like_table
+    from .xsb import looks_like_xsb
 
     if looks_like_table(text):
         return "csv"

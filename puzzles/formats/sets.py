@@ -9,12 +9,12 @@ from typing import Any
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, Place
 from chainproof.puzzles.escaping import to_json
-from chainproof.puzzles.formats.fields import require_fit, require_plain_rewrites
-from chainproof.puzzles.formats.json_values import Value, read_document, read_lines
-from chainproof.puzzles.formats.objects import level_from_object, level_to_line, literal, name_in
-from chainproof.puzzles.formats.origin import Origin
 from chainproof.puzzles.level import Kind, Level, Match, Rule
 from chainproof.puzzles.notation import check_rule_count
+from .fields import require_fit, require_plain_rewrites
+from .json_values import Value, read_document, read_lines
+from .objects import level_from_object, literal, name_in
+from .origin import Origin
 
 
 def stream_set(lines: Iterable[str | LevelError], origin: Origin) -> Iterator[Level | LevelError]:
@@ -26,10 +26,6 @@ def read_set(text: str, origin: Origin) -> Iterator[Level | LevelError]:
     values = list(_unwrapped(read_document(text, origin.file)))
     for number, value in enumerate(values, start=1):
         yield _level(value, origin.name(number, len(values)))
-
-
-def write_line(level: Level) -> str:
-    return level_to_line(level) + "\n"
 
 
 def _unwrapped(values: Iterable[Value | LevelError]) -> Iterator[Value | LevelError]:
@@ -53,18 +49,13 @@ def _level(value: Value | LevelError, name: str) -> Level | LevelError:
         return value.spoiling(name)
     data, place = value
     try:
-        if isinstance(data, dict) and is_sed_puzzle(data):
+        if isinstance(data, dict) and "transitions" in data and "rules" not in data:
             return level_from_sed(data, name, place)
         if isinstance(data, dict) and data.keys() == {"problem_id", "solution"}:
-            cause = Cause("solution-as-level")
-            return LevelError(cause, place, name)
+            return LevelError(Cause("solution-as-level"), place, name)
         return level_from_object(data, name, place)
     except LevelError as error:
         return error
-
-
-def is_sed_puzzle(data: dict[str, Any]) -> bool:
-    return "transitions" in data and "rules" not in data
 
 
 def level_from_sed(data: dict[str, Any], name: str, place: Place) -> Level:

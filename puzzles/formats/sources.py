@@ -9,8 +9,8 @@ from collections.abc import Iterable, Iterator
 from chainproof.puzzles.bundled import BUNDLED_NAMES, COLLECTION, bundled_level, bundled_levels
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, Place
-from chainproof.puzzles.formats.origin import STANDARD_INPUT, Origin
 from chainproof.puzzles.level import Level
+from .origin import STANDARD_INPUT, Origin
 
 # What lies beside levels in a folder: hidden files, notes, backups, pictures, contest outputs.
 _NOT_LEVELS = re.compile(
@@ -48,8 +48,7 @@ def read_source(source: str, format: str | None = None) -> Iterator[Level | Leve
     elif source.rstrip("/") == COLLECTION:
         yield from bundled_levels()
     else:
-        cause = Cause("not-bundled", names=list(BUNDLED_NAMES))
-        yield LevelError(cause, Place(source))
+        yield LevelError(Cause("not-bundled", names=list(BUNDLED_NAMES)), Place(source))
 
 
 def read_sources(sources: Iterable[str], format: str | None) -> Iterator[Level | LevelError]:
@@ -115,20 +114,20 @@ def _read_file(source: str, origin: Origin, format: str | None) -> Iterator[Leve
 def _read_stream(
     stream: io.BufferedReader, origin: Origin, format: str | None
 ) -> Iterator[Level | LevelError]:
-    from chainproof.puzzles.formats.reading import JSON_FORMATS, format_named
-    from chainproof.puzzles.formats.streams import lines_or_text
+    from .reading import JSON_FORMATS, format_named
+    from .streams import lines_or_text
 
     content = lines_or_text(stream, origin.file, not format or format_named(format) in JSON_FORMATS)
     if isinstance(content, str):
         yield from _read_text(content, origin, format)
     else:
-        from chainproof.puzzles.formats.sets import stream_set
+        from .sets import stream_set
 
         yield from stream_set(content, origin)
 
 
 def _read_text(text: str, origin: Origin, format: str | None) -> Iterator[Level | LevelError]:
-    from chainproof.puzzles.formats.reading import format_named, read_format
+    from .reading import format_named, read_format
 
     text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     yield from read_format(text, origin, format_named(format) if format else None)

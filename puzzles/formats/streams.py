@@ -8,9 +8,9 @@ from itertools import chain, islice
 
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, Place
-from chainproof.puzzles.formats.decoding import MAX_BYTES, decode, marked_encoding, too_large
-from chainproof.puzzles.formats.json_values import is_blank, looks_like_json
 from chainproof.puzzles.tokens import QUOTED
+from .decoding import MAX_BYTES, decode, marked_encoding, too_large
+from .json_values import is_blank, looks_like_json
 
 _MOST_BLANK_LINES = 10_000  # Before the first object of JSON Lines. Past them, all is read at once.
 

@@ -7,22 +7,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from chainproof.puzzles import notation
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, Place
 from chainproof.puzzles.escaping import to_json
-from chainproof.puzzles.formats import fields
-from chainproof.puzzles.formats.decoding import MAX_BYTES
-from chainproof.puzzles.formats.fields import REQUIRED, Field, field_named
-from chainproof.puzzles.formats.origin import Origin, level_or_error
 from chainproof.puzzles.level import Level, Rule
-from chainproof.puzzles.notation import (
-    check_rule_count,
-    format_rule,
-    format_string,
-    parse_rules,
-    parse_string,
-)
 from chainproof.puzzles.tokens import ANY_ARROW, checked_letters, excerpt, fold_all
+from . import fields
+from .decoding import MAX_BYTES
+from .fields import REQUIRED, Field, field_named
+from .origin import Origin, level_or_error
 
 if TYPE_CHECKING:
     from _csv import Reader
@@ -47,8 +41,7 @@ def looks_like_table(text: str) -> bool:
 def read_table(text: str, origin: Origin) -> Iterator[Level | LevelError]:
     header = _find_header(text)
     if header is None:
-        cause = Cause("no-header")
-        raise LevelError(cause, origin.at(1))
+        raise LevelError(Cause("no-header"), origin.at(1))
     _check_columns(header, origin.at(header.line))
     rows = list(_rows(text, header, origin))
     for number, (place, row) in enumerate(rows, start=1):
@@ -63,14 +56,16 @@ def header_row(delimiter: str) -> str:
 
 def write_row(level: Level, delimiter: str) -> str:
     """Text that a spreadsheet would compute or take for a number is quoted in the notation."""
-    rules = [format_rule(rule) for rule in level.rules]
+    rules = [notation.format_rule(rule) for rule in level.rules]
     if rules and _is_formula(rules[0]):
         rules[0] = to_json(level.rules[0].left) + rules[0].removeprefix(level.rules[0].left)
     answer = fields.format_answer(level.answer) if level.answer else ""
     if level.answer and _is_formula(answer):
         answer = to_json(level.answer[0]) + answer.removeprefix(level.answer[0])
     name = _as_text(level.name, fields.format_name(level.name))
-    start, goal = (_as_text(string, format_string(string)) for string in (level.start, level.goal))
+    start, goal = (
+        _as_text(string, notation.format_string(string)) for string in (level.start, level.goal)
+    )
     row = [name, ", ".join(rules), start, goal, level.match, level.par, answer]
     line = io.StringIO()
     csv.writer(line, delimiter=delimiter, lineterminator="\n").writerow(
@@ -158,8 +153,10 @@ def _level(row: list[str], header: _Header, name: str, place: Place) -> Level:
     if not cells[Field.START] and not cells[Field.GOAL]:
         raise LevelError(Cause("row-without-ends"), place)
     fields.check_version(cells.get(Field.VERSION), place)
-    rules = tuple(r for f, cell in pairs if f is Field.RULES for r in parse_rules(cell, place))
-    check_rule_count(len(rules), place)
+    rules = tuple(
+        r for f, cell in pairs if f is Field.RULES for r in notation.parse_rules(cell, place)
+    )
+    notation.check_rule_count(len(rules), place)
     if not rules and not cells.get(Field.VERSION):
         raise LevelError(Cause("row-without-rules"), place)
     start, goal = (_string(cells[field], rules, place) for field in (Field.START, Field.GOAL))
@@ -188,7 +185,7 @@ def _string(cell: str, rules: tuple[Rule, ...], place: Place) -> str:
     if re.match(r"'[-=+@0-9]", cell) and "'" not in letters:
         cell = cell[1:]  # The apostrophe that marks a cell as text.
     try:
-        return parse_string(cell, place)
+        return notation.parse_string(cell, place)
     except LevelError:
         if all(letter in letters or letter.isalnum() for letter in cell):
             return checked_letters(cell, place)

@@ -2,23 +2,17 @@
 
 from collections.abc import Iterator
 
+from chainproof.puzzles import notation
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, Place
 from chainproof.puzzles.escaping import to_json
-from chainproof.puzzles.formats import ambiguities, fields
-from chainproof.puzzles.formats.fields import REQUIRED, Field
-from chainproof.puzzles.formats.origin import Origin, level_or_error
-from chainproof.puzzles.formats.text_blocks import Block, Entry, find_blocks
-from chainproof.puzzles.formats.text_lines import Line, classify_lines
-from chainproof.puzzles.formats.text_values import answer_text, rule_lines, string_line
 from chainproof.puzzles.level import Level, Match, Rule
-from chainproof.puzzles.notation import (
-    check_rule_count,
-    format_rule,
-    format_string,
-    parse_rules,
-    parse_string,
-)
+from . import ambiguities, fields
+from .fields import REQUIRED, Field
+from .origin import Origin, level_or_error
+from .text_blocks import Block, Entry, find_blocks
+from .text_lines import Line, classify_lines
+from .text_values import answer_text, rule_lines, string_line
 
 _JAPANESE = {
     Field.NAME: "名前",
@@ -56,8 +50,10 @@ def _match_above_all(blocks: list[Block]) -> Line | None:
 
 def level_to_text(level: Level, japanese: bool = False) -> str:
     """Text that reads back as the same level, name and notes included."""
-    for write in (format_string, to_json):
-        rules = ("、" if japanese else ", ").join(format_rule(rule, write) for rule in level.rules)
+    for write in (notation.format_string, to_json):
+        rules = ("、" if japanese else ", ").join(
+            notation.format_rule(rule, write) for rule in level.rules
+        )
         start, goal = write(level.start), write(level.goal)
         if not ambiguities.doubtful_sign(level, [rules, start, goal]):
             break
@@ -77,12 +73,10 @@ def level_to_text(level: Level, japanese: bool = False) -> str:
     )
 
 
-def write_english(level: Level) -> str:
-    return f"{level_to_text(level)}{Field.VERSION}: {fields.FORMAT_VERSION}\n"
-
-
-def write_japanese(level: Level) -> str:
-    return f"{level_to_text(level, japanese=True)}{Field.VERSION}：{fields.FORMAT_VERSION}\n"
+def write_text(level: Level, japanese: bool = False) -> str:
+    """The same for a file, which also says its version."""
+    version = f"{Field.VERSION}{'：' if japanese else ': '}{fields.FORMAT_VERSION}\n"
+    return level_to_text(level, japanese) + version
 
 
 def _level(block: Block, name: str, origin: Origin) -> Level:
@@ -96,13 +90,13 @@ def _level(block: Block, name: str, origin: Origin) -> Level:
     lines = [line for found, _ in listed for line in found]
     rules: list[Rule] = []
     for line in lines:
-        rules += parse_rules(*value(line))
-        check_rule_count(len(rules), value(line)[1])
+        rules += notation.parse_rules(*value(line))
+        notation.check_rule_count(len(rules), value(line)[1])
     if not rules and listed[0][1]:
         raise LevelError(Cause("no-rules"), value(lines[0])[1])
     strings = [string_line(entries[field]) for field in (Field.START, Field.GOAL)]
     ends = [ambiguities.without_quotation_marks(line, tuple(rules)) for line, _ in strings]
-    start, goal = (parse_string(*value(line)) for line in ends)
+    start, goal = (notation.parse_string(*value(line)) for line in ends)
     match, par, answer = (entries.get(field) for field in (Field.MATCH, Field.PAR, Field.ANSWER))
     level = Level(
         tuple(rules),

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from chainproof.puzzles.formats.fields import REQUIRED, Field
-from chainproof.puzzles.formats.text_lines import Line, LineKind
 from chainproof.puzzles.tokens import ANY_ARROW
+from .fields import REQUIRED, Field
+from .text_lines import Line, LineKind
 
 _HEADINGS = (LineKind.TITLE, LineKind.PROBLEM, LineKind.EXAMPLE)
 _GAPS = (LineKind.BLANK, LineKind.RULED, *_HEADINGS)

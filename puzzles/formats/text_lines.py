@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from chainproof.puzzles.formats.fields import REQUIRED, Field, field_named
 from chainproof.puzzles.level import MAX_RULES
 from chainproof.puzzles.tokens import ANY_ARROW, QUOTED, fold, split_lines
+from .fields import REQUIRED, Field, field_named
 
 _BULLET = r"(?:[-+*–—]\s|[・•●○■□◆◇▪‣]|[①-⑳]|\(?[0-9]{1,5}[.)]\s)"
 BULLET = re.compile(rf"\s*+(?:>\s)*+\s*+{_BULLET}?\s*+")

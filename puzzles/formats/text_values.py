@@ -4,10 +4,10 @@ import re
 
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError
-from chainproof.puzzles.formats.origin import Origin
-from chainproof.puzzles.formats.text_blocks import Entry
-from chainproof.puzzles.formats.text_lines import BULLET, Line, LineKind
 from chainproof.puzzles.tokens import ANY_ARROW, QUOTED, SEPARATORS, excerpt
+from .origin import Origin
+from .text_blocks import Entry
+from .text_lines import BULLET, Line, LineKind
 
 _QUOTED_OR_COMMENT = re.compile(rf"{QUOTED}|(?P<comment>\s(?:#|//)\s++(?!\[))")
 _COMMENT_LINE = re.compile(r"\s*+(?:(?:#++|//)\s|<!--|※)")

@@ -6,9 +6,9 @@ from functools import partial
 
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError
-from chainproof.puzzles.formats import contests, objects, sets, tables, text, xsb
-from chainproof.puzzles.formats.reading import format_named
 from chainproof.puzzles.level import Level
+from . import contests, objects, sets, tables, text, xsb
+from .reading import format_named
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,9 +26,9 @@ def _table(delimiter: str) -> _Writer:
 
 
 _WRITERS = {
-    "text": _Writer(text.write_english, between="\n"),
-    "japanese": _Writer(text.write_japanese, between="\n"),
-    "jsonl": _Writer(sets.write_line),
+    "text": _Writer(text.write_text, between="\n"),
+    "japanese": _Writer(partial(text.write_text, japanese=True), between="\n"),
+    "jsonl": _Writer(lambda level: objects.level_to_line(level) + "\n"),
     "json": _Writer(objects.level_to_line, "[\n", ",\n", "\n]\n"),
     "sed": _Writer(sets.write_sed),
     "csv": _table(","),

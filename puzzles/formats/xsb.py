@@ -7,9 +7,9 @@ from itertools import groupby, pairwise
 
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, Place
-from chainproof.puzzles.formats.corridor import BOX, PLAYER, Corridor, as_corridor
-from chainproof.puzzles.formats.origin import Origin
 from chainproof.puzzles.level import MAX_LETTERS, Level
+from .corridor import BOX, PLAYER, Corridor, as_corridor
+from .origin import Origin
 
 Square = tuple[int, int]  # Row and column.
 

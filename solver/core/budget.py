@@ -51,7 +51,7 @@ class Budget:
 
     @property
     def memory(self) -> int:
-        return self._memory_within(machine_memory())
+        return min(self.max_memory or machine_memory() // 2, machine_memory())
 
     @property
     def seconds_left(self) -> float:
@@ -96,10 +96,7 @@ class Budget:
 
     def within(self, memory: int) -> "Budget":
         """This budget on one core of a host that allows `memory` bytes."""
-        return self.part(1, self._memory_within(memory))
-
-    def _memory_within(self, allowed: int) -> int:
-        return min(self.max_memory or allowed // 2, allowed)
+        return self.part(1, min(self.max_memory or memory // 2, memory))
 
     def guard(self) -> Callable[[int], None]:
         """For the checker's meter: raises OutOfBudget unless so many more bytes and time are left.

@@ -8,8 +8,8 @@ from typing import Any, NoReturn
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.level import Move
 from chainproof.puzzles.moves import replay
-from chainproof.solver.core.findings import Evidence, Knowledge
-from chainproof.solver.core.technique import Outcome, Stats
+from .findings import Evidence
+from .technique import Knowledge, Outcome, Stats
 
 RESULT_VERSION = 1
 

@@ -5,8 +5,8 @@ from pysat.solvers import Solver
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.checker import certified_v1
 from chainproof.puzzles.checker.certificate import MOST_DRAT_STEPS
-from chainproof.solver.core.findings import Chain, GaveUp, Knowledge, LowerBound, Task
-from chainproof.solver.core.technique import Findings
+from chainproof.solver.core.findings import Chain, GaveUp, LowerBound
+from chainproof.solver.core.technique import Findings, Knowledge, Task
 
 _CLAUSES_PER_TURN = 10_000
 

@@ -18,16 +18,8 @@ from chainproof.encodings.unrolling import Unrolling
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.level import Kind, Level, Match, Rule
 from chainproof.puzzles.turns import every_turn, sides_after, unturned
-from chainproof.solver.core.findings import (
-    Chain,
-    Finding,
-    GaveUp,
-    Knowledge,
-    LowerBound,
-    Task,
-    Unsolvable,
-)
-from chainproof.solver.core.technique import Findings
+from chainproof.solver.core.findings import Chain, Finding, GaveUp, LowerBound, Unsolvable
+from chainproof.solver.core.technique import Findings, Knowledge, Task
 
 _MOST_IMAGES = 4
 # Glucose is faster while a bound takes few conflicts, and CaDiCaL from there on.

@@ -12,16 +12,8 @@ from collections.abc import Generator, Iterator
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.level import Kind, Level, Match, Move, Rule
 from chainproof.puzzles.moves import predecessors, successors
-from chainproof.solver.core.findings import (
-    Chain,
-    Evidence,
-    GaveUp,
-    Knowledge,
-    LowerBound,
-    Task,
-    Unsolvable,
-)
-from chainproof.solver.core.technique import Findings
+from chainproof.solver.core.findings import Chain, Evidence, GaveUp, LowerBound, Unsolvable
+from chainproof.solver.core.technique import Findings, Knowledge, Task
 from chainproof.solver.core.uses import Uses
 
 State = tuple[str, int]  # A string, and the packed uses that lead to it.

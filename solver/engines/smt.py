@@ -10,8 +10,8 @@ import z3
 
 from chainproof.encodings import bitvectors
 from chainproof.puzzles.causes import Cause
-from chainproof.solver.core.findings import Chain, GaveUp, Knowledge, LowerBound, Task
-from chainproof.solver.core.technique import Findings
+from chainproof.solver.core.findings import Chain, GaveUp, LowerBound
+from chainproof.solver.core.technique import Findings, Knowledge, Task
 
 _CONFLICTS_PER_TURN = 500
 

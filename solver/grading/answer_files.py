@@ -83,8 +83,7 @@ def _match_by_name(
         if isinstance(level, LevelError):
             yield level
         elif names[compose(level.name)] > 1:
-            cause = Cause("repeated-name", name=excerpt(level.name))
-            yield LevelError(cause, name=level.name)
+            yield LevelError(Cause("repeated-name", name=excerpt(level.name)), name=level.name)
         else:
             yield _pair(level, replies.get(compose(level.name), []))
     if len(levels) == 1:

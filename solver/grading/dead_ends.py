@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from chainproof.puzzles.level import Level, Move
-from chainproof.solver.grading.assignment import fitting_rules
+from .assignment import fitting_rules
 
 _MOST_WAYS = 64
 

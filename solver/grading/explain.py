@@ -8,7 +8,7 @@ from chainproof.puzzles.causes import counted
 from chainproof.puzzles.level import Kind, Level, Match, Rule
 from chainproof.puzzles.moves import successors
 from chainproof.puzzles.notation import format_rule, format_string
-from chainproof.solver.grading.assignment import fitting_rules, shared_ends
+from .assignment import fitting_rules, shared_ends
 
 _SHOWN_LETTERS = 60
 _WORK_FOR_TWO_MOVES = 20_000_000

@@ -12,12 +12,12 @@ from chainproof.puzzles.notation import format_chain
 from chainproof.solver.core.budget import Budget
 from chainproof.solver.core.findings import InternalFault
 from chainproof.solver.core.result import Result, Verdict
-from chainproof.solver.grading.answers import Answer, Assertion, Claim, RuleNumbers, Strings
-from chainproof.solver.grading.dead_ends import last_winnable
-from chainproof.solver.grading.explain import shown
 from chainproof.solver.grading.extraction.extract import extract_answer
-from chainproof.solver.grading.judge import Fault, Ruling, judge_numbers, judge_strings
 from chainproof.solver.portfolio.solve import solve_level
+from .answers import Answer, Assertion, Claim, RuleNumbers, Strings
+from .dead_ends import last_winnable
+from .explain import shown
+from .judge import Fault, Ruling, judge_numbers, judge_strings
 
 GRADE_VERSION = 1
 

@@ -8,11 +8,11 @@ from itertools import pairwise
 from chainproof.puzzles.level import Kind, Level, Match, Move
 from chainproof.puzzles.moves import apply, places, play, solves
 from chainproof.solver.core.budget import Budget
-from chainproof.solver.grading import explain
-from chainproof.solver.grading.answers import RuleNumbers, Strings
-from chainproof.solver.grading.assignment import Fits, assign, fitting_rules
-from chainproof.solver.grading.explain import named, shown
-from chainproof.solver.grading.placing import Placing, place_rules
+from . import explain
+from .answers import RuleNumbers, Strings
+from .assignment import Fits, assign, fitting_rules
+from .explain import named, shown
+from .placing import Placing, place_rules
 
 # Looking for places may always take this long, so that --timeout 0 still grades a short list.
 _SECONDS_TO_PLACE = 1.0

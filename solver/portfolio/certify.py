@@ -11,11 +11,11 @@ from chainproof.puzzles.checker.certificate import FORMAT, VERSION, check_certif
 from chainproof.puzzles.formats.objects import level_to_object
 from chainproof.puzzles.level import Level
 from chainproof.solver.core.budget import Budget, OutOfBudget
-from chainproof.solver.core.findings import Evidence, InternalFault, LowerBound, Task
+from chainproof.solver.core.findings import Evidence, InternalFault, LowerBound
 from chainproof.solver.core.result import Result, Verdict
-from chainproof.solver.core.technique import Role, Technique
-from chainproof.solver.portfolio.lineup import lineup, opening
-from chainproof.solver.portfolio.race import Race
+from chainproof.solver.core.technique import Role, Task, Technique
+from .lineup import lineup, opening
+from .race import Race
 
 # What is in hand gets checked even if solving has used up the time.
 _LEAST_SECONDS_TO_CHECK = 1.0

@@ -5,44 +5,29 @@ from dataclasses import replace
 from chainproof.puzzles.level import Level
 from chainproof.solver.core.technique import Engine, Role, Technique
 
-_ENGINE, _PROVER, _BOUNDER = Role.ENGINE, Role.PROVER, Role.BOUNDER
-
 # A name, a function in `solver/`, a role, and (share of a core, seconds of delay) in each line-up.
 # Beside the engines' own line-ups, "wide" changes that of "auto" for large levels, and "proof"
 # proves a verdict again for its certificate. Counting is the first prover, as its reasons are
 # plainer and it soon ends. The automata go on for long, and take a quarter of a core together.
 # The one long call of "drat" cannot take turns, so its share gets it a core of its own.
 # fmt: off
+# ruff: noqa: E501 (one line for each technique)
 _TABLE: tuple[tuple[str, str, Role, dict[str, tuple[float, float]]], ...] = (
-    ("sat", "engines.sat:deepen_by_cases", _ENGINE,
-        {"auto": (0.7, 1), "wide": (4, 0), "sat": (4, 0)}),
-    ("sweep", "engines.sweep.rounds:sweep", _ENGINE,
-        {"auto": (5, 0), "wide": (4, 0), "sweep": (1, 0)}),
-    ("search", "engines.search:search", _ENGINE,
-        {"auto": (2, 0), "wide": (0.3, 0), "search": (1, 0), "proof": (2, 0)}),
-    ("best-first", "engines.best_first:best_first", _ENGINE,
-        {"auto": (0.7, 0)}),
-    ("smt", "engines.smt:deepen", _ENGINE,
-        {"smt": (4, 0)}),
-    ("invariant", "provers.invariant:prove", _PROVER, {}),
-    ("counting", "provers.counting.programs:prove", _PROVER,
-        {"auto": (0.4, 0.02), "smt": (0.4, 0.3), "proof": (0.4, 0.02)}),
-    ("automaton", "provers.automata.synthesis:prove", _PROVER,
-        {"auto": (0.4, 0.2), "sat": (0.4, 0.5), "proof": (0.4, 0.2)}),
-    ("completion", "provers.automata.completion:prove", _PROVER,
-        {"auto": (0.5, 0.5), "proof": (0.5, 0.5)}),
-    ("refinement", "provers.automata.refinement:prove", _PROVER,
-        {"auto": (0.15, 1), "proof": (0.15, 1)}),
-    ("normal-forms", "provers.knuth_bendix:prove", _PROVER,
-        {"auto": (0.1, 1), "proof": (0.1, 1)}),
-    ("length-bound", "provers.termination:prove", _PROVER,
-        {"auto": (0.05, 0.5), "sat": (0.05, 1), "smt": (0.05, 0.5)}),
-    ("counting-bound", "provers.counting.programs:bound", _BOUNDER,
-        {"auto": (0.1, 0.5), "smt": (0.1, 0.5), "proof": (0.1, 0.5)}),
-    ("distances", "engines.sweep.evidence:refute", _BOUNDER,
-        {"proof": (2, 0)}),
-    ("drat", "engines.certified_sat:refute", _BOUNDER,
-        {"proof": (1000, 0)}),
+    ("sat", "engines.sat:deepen_by_cases", Role.ENGINE, {"auto": (0.7, 1), "wide": (4, 0), "sat": (4, 0)}),
+    ("sweep", "engines.sweep.rounds:sweep", Role.ENGINE, {"auto": (5, 0), "wide": (4, 0), "sweep": (1, 0)}),
+    ("search", "engines.search:search", Role.ENGINE, {"auto": (2, 0), "wide": (0.3, 0), "search": (1, 0), "proof": (2, 0)}),
+    ("best-first", "engines.best_first:best_first", Role.ENGINE, {"auto": (0.7, 0)}),
+    ("smt", "engines.smt:deepen", Role.ENGINE, {"smt": (4, 0)}),
+    ("invariant", "provers.invariant:prove", Role.PROVER, {}),
+    ("counting", "provers.counting.programs:prove", Role.PROVER, {"auto": (0.4, 0.02), "smt": (0.4, 0.3), "proof": (0.4, 0.02)}),
+    ("automaton", "provers.automata.synthesis:prove", Role.PROVER, {"auto": (0.4, 0.2), "sat": (0.4, 0.5), "proof": (0.4, 0.2)}),
+    ("completion", "provers.automata.completion:prove", Role.PROVER, {"auto": (0.5, 0.5), "proof": (0.5, 0.5)}),
+    ("refinement", "provers.automata.refinement:prove", Role.PROVER, {"auto": (0.15, 1), "proof": (0.15, 1)}),
+    ("normal-forms", "provers.knuth_bendix:prove", Role.PROVER, {"auto": (0.1, 1), "proof": (0.1, 1)}),
+    ("length-bound", "provers.termination:prove", Role.PROVER, {"auto": (0.05, 0.5), "sat": (0.05, 1), "smt": (0.05, 0.5)}),
+    ("counting-bound", "provers.counting.programs:bound", Role.BOUNDER, {"auto": (0.1, 0.5), "smt": (0.1, 0.5), "proof": (0.1, 0.5)}),
+    ("distances", "engines.sweep.evidence:refute", Role.BOUNDER, {"proof": (2, 0)}),
+    ("drat", "engines.certified_sat:refute", Role.BOUNDER, {"proof": (1000, 0)}),
 )
 # fmt: on
 TECHNIQUES = {

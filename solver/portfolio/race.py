@@ -11,18 +11,10 @@ from typing import TYPE_CHECKING
 
 from chainproof.puzzles.causes import Cause
 from chainproof.solver.core.budget import Budget
-from chainproof.solver.core.findings import (
-    Chain,
-    Finding,
-    GaveUp,
-    Knowledge,
-    LowerBound,
-    Task,
-    UpperBound,
-)
+from chainproof.solver.core.findings import Chain, Finding, GaveUp, LowerBound, UpperBound
 from chainproof.solver.core.result import Result, conclude
-from chainproof.solver.core.technique import Outcome, Role, Stats, Technique
-from chainproof.solver.portfolio.scheduler import Turn, take_turns
+from chainproof.solver.core.technique import Knowledge, Outcome, Role, Stats, Task, Technique
+from .scheduler import Turn, take_turns
 
 if TYPE_CHECKING:
     from chainproof.solver.runtime.pool import Mailbox, Worker

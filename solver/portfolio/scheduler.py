@@ -11,12 +11,11 @@ from chainproof.solver.core.findings import (
     Finding,
     GaveUp,
     InternalFault,
-    Knowledge,
     LowerBound,
     Unsolvable,
     UpperBound,
 )
-from chainproof.solver.core.technique import Outcome, Role, Technique
+from chainproof.solver.core.technique import Knowledge, Outcome, Role, Technique
 
 _TURN_SECONDS = 0.02  # A technique that pauses sooner goes on, so that there are few reports.
 _SECONDS_TO_CHECK_AN_ENGINE = 0.5

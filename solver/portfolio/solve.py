@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 from chainproof.puzzles.level import Level
 from chainproof.solver.core.budget import Budget
-from chainproof.solver.core.findings import Chain, Task
+from chainproof.solver.core.findings import Chain
 from chainproof.solver.core.result import Result
-from chainproof.solver.core.technique import Engine, Technique
-from chainproof.solver.portfolio.lineup import lineup, opening
-from chainproof.solver.portfolio.race import Progress, Race
+from chainproof.solver.core.technique import Engine, Task, Technique
+from .lineup import lineup, opening
+from .race import Progress, Race
 
 log = logging.getLogger(__name__)
 

@@ -14,7 +14,7 @@ from typing import Any
 
 from chainproof.puzzles.checker.certificate import checksum
 from chainproof.puzzles.escaping import file_stem, to_json
-from chainproof.solver.portfolio.certify import Certificate, drat_part
+from .certify import Certificate, drat_part
 
 _PROOF_FILE = re.compile(r"(.*)\.[0-9a-f]{16}\.drat")
 

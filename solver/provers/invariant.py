@@ -13,10 +13,11 @@ from chainproof.encodings.relaxation import Relaxation, relaxations
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.level import Kind
 from chainproof.puzzles.notation import format_string
-from chainproof.solver.core.findings import Evidence, Knowledge, Task, Unsolvable
-from chainproof.solver.core.technique import Findings
-from chainproof.solver.provers.reasons import drift_cause, number_of, remainder_cause, strings
-from chainproof.solver.provers.remainders import remainders
+from chainproof.solver.core.findings import Evidence, Unsolvable
+from chainproof.solver.core.technique import Findings, Knowledge, Task
+from chainproof.solver.provers.automata.machines import Counters, Machine
+from .reasons import drift_cause, number_of, remainder_cause, strings
+from .remainders import remainders
 
 _LENGTH = ""  # Stands for all letters together.
 _MOST_LETTERS = 1_000_000
@@ -171,11 +172,6 @@ def _columns(relaxed: Relaxation) -> list[str]:
 
 
 def _automaton(relaxed: Relaxation, rows: list[list[int]], accepting: int) -> Evidence:
-    return {
-        "kind": "automaton",
-        "direction": "forward",
-        "letters": "".join(sorted(relaxed.names)),
-        "next": rows,
-        "tracked": [],
-        "uses": [[[]] if state == accepting else [] for state in range(len(rows))],
-    }
+    labels = [int(state == accepting) for state in range(len(rows))]
+    machine = Machine("".join(sorted(relaxed.names)), list(map(tuple, rows)), labels)
+    return machine.as_evidence(forward=True, counters=Counters(relaxed.level))

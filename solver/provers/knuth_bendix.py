@@ -12,9 +12,9 @@ from heapq import heappop, heappush
 from chainproof.encodings.relaxation import Relaxation, relaxations
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.notation import format_string
-from chainproof.solver.core.findings import Knowledge, Task, Unsolvable
-from chainproof.solver.core.technique import Findings
-from chainproof.solver.provers.reasons import strings
+from chainproof.solver.core.findings import Unsolvable
+from chainproof.solver.core.technique import Findings, Knowledge, Task
+from .reasons import strings
 
 _MOST_STEPS = 120
 _LONGEST_SIDE = 60

@@ -45,7 +45,7 @@ def run_batch(
     job that is cancelled may give None, which ends the batch.
     """
     if scheduler:
-        from chainproof.solver.runtime.cluster import connect
+        from .cluster import connect
 
         with connect(scheduler) as submit:
 
@@ -120,8 +120,8 @@ def _in_order(
 
 
 def _in_a_process(job: Callable[[Item, Budget], Output], item: Item, budget: Budget) -> Any:
-    from chainproof.solver.runtime.pool import Died, Mailbox, hire, release
-    from chainproof.solver.runtime.worker import Job
+    from .pool import Died, Mailbox, hire, release
+    from .worker import Job
 
     mailbox: Mailbox = queue.SimpleQueue()
     worker = hire(Job(partial(_with_its_log, log.getEffectiveLevel(), job, item, budget)), mailbox)

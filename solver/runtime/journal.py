@@ -19,7 +19,7 @@ from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, Place
 from chainproof.puzzles.escaping import to_json
 from chainproof.solver.core.budget import Budget
-from chainproof.solver.runtime.batch import Item, Output
+from .batch import Item, Output
 
 Record = dict[str, Any]
 

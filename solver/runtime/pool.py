@@ -15,8 +15,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from chainproof.solver.core.budget import Budget
-from chainproof.solver.runtime.process import Child
-from chainproof.solver.runtime.worker import Done, Job, main, send
+from .process import Child
+from .worker import Done, Job, main, send
 
 # Not multiprocessing: forking is unsafe beside threads, and spawning runs the user's script again.
 _BOOT = f"import sys; sys.path[:] = sys.argv[1:]; from {main.__module__} import main; main()"

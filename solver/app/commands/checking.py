@@ -7,9 +7,6 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from chainproof.commands import options
-from chainproof.commands.output import Exit, complain, finish, interruptible, print_each, say
-from chainproof.commands.terminal import ProgressBar
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, Place
 from chainproof.puzzles.formats.origin import STANDARD_INPUT
@@ -18,16 +15,14 @@ from chainproof.solver.core.budget import Budget
 from chainproof.solver.core.technique import Engine
 from chainproof.solver.grading.answer_files import pair_up
 from chainproof.solver.grading.grade import Grade, describe, grade, summarize
+from chainproof.solver.jobs.crosscheck import compare
 from chainproof.solver.jobs.crosscheck import fuzz as fuzzing
-from chainproof.solver.jobs.crosscheck.compare import (
-    Comparison,
-    crosscheck_all,
-    describe_comparison,
-    summarize_statuses,
-)
 from chainproof.solver.jobs.crosscheck.witnesses import Panel, Status
 from chainproof.solver.portfolio.lineup import TECHNIQUES
 from chainproof.solver.runtime.batch import run_batch
+from . import options
+from .output import Exit, complain, finish, interruptible, print_each, say
+from .terminal import ProgressBar
 
 _ANSWER_FILE = (
     'A reply, or - for standard input. For several levels: JSON Lines of {"name", "answer"}, '
@@ -114,11 +109,11 @@ def crosscheck(
         raise LevelError(Cause("one-witness"), Place("--engine"))
     statuses: Counter[Status] = Counter()
 
-    def lines(comparison: Comparison) -> Iterable[str]:
+    def lines(comparison: compare.Comparison) -> Iterable[str]:
         is_shown = not fuzz or comparison.status in _EXIT_OF_STATUS
-        return describe_comparison(comparison) if is_shown else ()
+        return compare.describe(comparison) if is_shown else ()
 
-    def exit_of(comparison: Comparison) -> Exit:
+    def exit_of(comparison: compare.Comparison) -> Exit:
         statuses[comparison.status] += 1
         if comparison.shrunk and comparison.shrunk.save_error:
             complain(comparison.shrunk.save_error)
@@ -126,10 +121,10 @@ def crosscheck(
 
     levels = read_sources(sources, format) if sources else fuzzing.random_levels(fuzz, seed)
     with interruptible(budget := Budget(timeout, jobs, max_memory)):
-        comparisons = crosscheck_all(levels, panel, budget, save)
+        comparisons = compare.crosscheck_all(levels, panel, budget, save)
         if fuzz:
             comparisons = ProgressBar("fuzzing", lambda: fuzz).over(comparisons)
         codes = print_each(comparisons, lines, exit_of, as_json)
         if not as_json and (fuzz or statuses.total() > 1):
-            say(summarize_statuses(statuses))
+            say(compare.summarize(statuses))
     finish(codes)

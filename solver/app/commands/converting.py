@@ -6,8 +6,6 @@ from typing import Annotated
 
 from typer import Option
 
-from chainproof.commands import options
-from chainproof.commands.output import Exit, complain, finish, print_json, say
 from chainproof.puzzles.bundled import bundled_levels
 from chainproof.puzzles.causes import Cause, counted
 from chainproof.puzzles.errors import LevelError, Place, without_errors
@@ -15,6 +13,8 @@ from chainproof.puzzles.formats.objects import level_to_object
 from chainproof.puzzles.formats.sources import read_source, read_sources
 from chainproof.solver.core.budget import Budget
 from chainproof.solver.jobs.formulas import FormulaFormat, formula_lines
+from . import options
+from .output import Exit, complain, finish, print_json, say
 
 _TO = "The format to write: jsonl, json, text, japanese, csv, tsv, sed, noip, advent or xsb."
 

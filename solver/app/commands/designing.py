@@ -4,8 +4,6 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from chainproof.commands import options
-from chainproof.commands.output import Exit, finish, interruptible, print_each, say
 from chainproof.puzzles.errors import without_errors
 from chainproof.puzzles.formats.sources import read_source, read_sources
 from chainproof.solver.core.budget import Budget
@@ -16,6 +14,8 @@ from chainproof.solver.jobs.design.lint import lint as review
 from chainproof.solver.jobs.design.repair import Repairs, find_repairs
 from chainproof.solver.jobs.design.reports import difference_lines, repair_lines, review_lines
 from chainproof.solver.runtime.batch import run_batch
+from . import options
+from .output import Exit, finish, interruptible, print_each, say
 
 # Among hundreds of edits some are nearly always hard, so repair tends to use all its time.
 _REPAIR_TIMEOUT = 25.0

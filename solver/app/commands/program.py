@@ -11,9 +11,9 @@ import typer
 from typer import Option
 from typer.core import TyperCommand, TyperOption
 
-from chainproof.commands.output import Exit, complain
 from chainproof.puzzles.errors import LevelError
 from chainproof.solver.core.findings import InternalFault
+from .output import Exit, complain
 
 # Each command is the function of that name in one of these modules.
 COMMANDS = {

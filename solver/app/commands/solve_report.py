@@ -4,17 +4,17 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from chainproof.commands.output import Exit, complain, print_json, say
-from chainproof.commands.terminal import Phrase, Styled, print_lines
 from chainproof.puzzles.causes import Cause, counted
 from chainproof.puzzles.errors import LevelError, Place
 from chainproof.puzzles.escaping import printable
 from chainproof.puzzles.level import Level, Move, Rule
 from chainproof.puzzles.notation import format_chain, format_rule, format_whole_number
-from chainproof.solver.core.findings import Knowledge
 from chainproof.solver.core.result import Result, Verdict
+from chainproof.solver.core.technique import Knowledge
 from chainproof.solver.jobs.solve_sets import Solved
 from chainproof.solver.runtime.journal import Record
+from .output import Exit, complain, print_json, say
+from .terminal import Phrase, Styled, print_lines
 
 _CONTEXT = 60  # Letters shown on each side of a change.
 _LAST_BOUNDS = 2  # JSON has the seconds for all of them.

@@ -6,10 +6,6 @@ from typing import Annotated
 
 from typer import Option
 
-from chainproof.commands import options
-from chainproof.commands.output import finish, interruptible
-from chainproof.commands.solve_report import Printer, progress_text
-from chainproof.commands.terminal import ProgressBar
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, Place
 from chainproof.puzzles.formats.origin import STANDARD_INPUT
@@ -19,6 +15,10 @@ from chainproof.puzzles.notation import parse_rules, parse_string
 from chainproof.solver.core.budget import Budget
 from chainproof.solver.core.technique import Engine
 from chainproof.solver.jobs.solve_sets import Order, solve_set
+from . import options
+from .output import finish, interruptible
+from .solve_report import Printer, progress_text
+from .terminal import ProgressBar
 
 
 def solve(

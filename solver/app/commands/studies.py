@@ -8,17 +8,6 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
-from chainproof.commands import options
-from chainproof.commands.output import (
-    Exit,
-    complain,
-    finish,
-    interruptible,
-    print_error,
-    print_json,
-    say,
-)
-from chainproof.commands.terminal import ProgressBar
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, require_extra, without_errors
 from chainproof.puzzles.formats.origin import STANDARD_INPUT
@@ -26,6 +15,9 @@ from chainproof.puzzles.formats.sources import read_source, read_sources
 from chainproof.solver.core.budget import Budget
 from chainproof.solver.jobs.generation.request import Family, Request, Span
 from chainproof.solver.jobs.scoring.prompt_texts import Language
+from . import options
+from .output import Exit, complain, finish, interruptible, print_error, print_json, say
+from .terminal import ProgressBar
 
 _ANSWERS = 'JSON Lines of {"name", "answer"}, or a folder with a file for each task.'
 
@@ -77,20 +69,8 @@ def generate(
     from chainproof.solver.jobs.generation.likeness import fingerprint
 
     options.require_distinct(exclude or (), (key, output))
-    request = Request(
-        steps=steps,
-        count=count,
-        seed=seed,
-        family=family,
-        letters=letters,
-        rules=rules,
-        distractors=distractors,
-        limits=limits,
-        reversal=reversal,
-        swaps=swaps,
-        unique=unique,
-        unsolvable=unsolvable,
-    )
+    shape = letters, rules, distractors, limits, reversal, swaps, unique, unsolvable
+    request = Request(steps, count, seed, family, *shape)
     taken = set(map(fingerprint, without_errors(read_sources(exclude or (), None))))
     with interruptible(budget := Budget(jobs=jobs)):
         tasks = generate_set(request, taken, budget, scheduler, output, key)
@@ -137,15 +117,14 @@ def score(
     scheduler: options.Scheduler = None,
 ) -> None:
     """Score a model's answers: accuracy by depth and by rule count, and faults by kind."""
-    from chainproof.solver.jobs.scoring import report
+    from chainproof.solver.jobs.scoring import summary
     from chainproof.solver.jobs.scoring.marks import SCORE_VERSION, collect, mark_all
-    from chainproof.solver.jobs.scoring.summary import summarise
 
     if (tasks, answers, key).count(STANDARD_INPUT) > 1:
         raise LevelError(Cause("stdin-twice"))
     options.require_distinct((tasks, answers, key), (csv, plot, output))
     if plot:
-        report.require_plot(plot)
+        summary.require_plot(plot)
     submissions, errors = collect(list(read_source(tasks, format)), answers, key)
     for error in errors:
         complain(str(error))
@@ -154,16 +133,16 @@ def score(
     with interruptible(budget := Budget(timeout, jobs, max_memory)):
         marked = mark_all(submissions, budget, scheduler, output)
         marked = ProgressBar("scoring", submissions.__len__).over(marked)
-        summary = summarise(_printed(marked) if as_json else marked)
+        figures = summary.summarise(_printed(marked) if as_json else marked)
         if as_json:
-            print_json({"name": tasks, "summary": summary, "version": SCORE_VERSION})
+            print_json({"name": tasks, "summary": figures, "version": SCORE_VERSION})
         else:
-            say(report.as_table(summary))
+            say(summary.as_table(figures))
     if csv:
-        report.write_csv(summary, csv)
+        summary.write_csv(figures, csv)
     if plot:
-        report.write_plot(summary, plot)
-    finish([Exit.BAD_INPUT if errors else Exit.UNKNOWN if summary["all"]["undecided"] else Exit.OK])
+        summary.write_plot(figures, plot)
+    finish([Exit.BAD_INPUT if errors else Exit.UNKNOWN if figures["all"]["undecided"] else Exit.OK])
 
 
 def _printed(lines: Iterator[dict[str, Any]]) -> Iterator[dict[str, Any]]:

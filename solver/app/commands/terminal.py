@@ -6,8 +6,8 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, TypeVar
 
-from chainproof.commands.output import say
 from chainproof.puzzles.escaping import printable
+from .output import say
 
 Counted = TypeVar("Counted")
 

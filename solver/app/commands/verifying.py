@@ -7,8 +7,6 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from chainproof.commands import options
-from chainproof.commands.output import Exit, finish, print_error, print_json, say
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.checker.base import Meter, Rejected, as_string, field
 from chainproof.puzzles.checker.certificate import Proved, check_certificate
@@ -16,6 +14,8 @@ from chainproof.puzzles.checker.reader import read_certificate
 from chainproof.puzzles.errors import LevelError, Place
 from chainproof.puzzles.level import Level
 from chainproof.solver.core.budget import Budget, OutOfBudget
+from . import options
+from .output import Exit, finish, print_error, print_json, say
 
 _REPORT_VERSION = 1
 

@@ -14,19 +14,19 @@ from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel, Field
 from starlette.concurrency import run_in_threadpool
 
-from chainproof.page.guard import Guard
-from chainproof.page.models import PageLevel, describe_repair
 from chainproof.puzzles.bundled import bundled_levels
 from chainproof.puzzles.errors import LevelError
 from chainproof.puzzles.formats.objects import level_to_line
 from chainproof.puzzles.formats.sources import read_bytes
-from chainproof.puzzles.formats.text import level_to_text, write_english, write_japanese
+from chainproof.puzzles.formats.text import level_to_text, write_text
 from chainproof.puzzles.level import Level
 from chainproof.solver.core.budget import Budget
 from chainproof.solver.core.findings import InternalFault
 from chainproof.solver.jobs.design.repair import find_repairs
 from chainproof.solver.portfolio.solve import solve_level
 from chainproof.svg import PALETTE
+from .guard import Guard
+from .models import PageLevel, describe_repair
 
 Found = TypeVar("Found")
 
@@ -114,7 +114,7 @@ def _file_routes(opening: Sequence[Level]) -> APIRouter:
     def write_file(request: FileRequest) -> Any:
         levels = [draft.to_level() for draft in request.levels]
         if len(levels) == 1:
-            return {"text": (write_japanese if request.japanese else write_english)(levels[0])}
+            return {"text": write_text(levels[0], request.japanese)}
         return {"text": "".join(f"{level_to_line(level)}\n" for level in levels)}
 
     return routes

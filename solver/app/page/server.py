@@ -7,11 +7,11 @@ from types import FrameType
 
 import uvicorn
 
-from chainproof.page.routes import Solves, build_app
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import SetupError
 from chainproof.puzzles.level import Level
 from chainproof.solver.core.budget import Budget
+from .routes import Solves, build_app
 
 _ADDRESS = "127.0.0.1"
 

@@ -11,14 +11,8 @@ from typing import NamedTuple
 from chainproof.puzzles.level import Level, Move
 from chainproof.puzzles.turns import Plan, sides_after, unturned
 from chainproof.solver.core.uses import Uses
-from chainproof.solver.engines.sweep.estimate import Estimate, Unread
-from chainproof.solver.engines.sweep.plans import (
-    Sides,
-    SweptMove,
-    all_sides,
-    as_moves,
-    longer_plans,
-)
+from .estimate import Estimate, Unread
+from .plans import Sides, SweptMove, all_sides, as_moves, longer_plans
 
 _FIRST_PHASE = "\0"  # Phases are kept as characters, beside the letters that they wrote.
 _BYTES_PER_NODE = 600

@@ -19,8 +19,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from chainproof.solver.engines.sweep.plans import Sides
-from chainproof.solver.engines.sweep.stacks import EMPTY, Shapes, count_shapes, unfinished_sides
+from .plans import Sides
+from .stacks import EMPTY, Shapes, count_shapes, unfinished_sides
 
 Costs = NDArray[np.unsignedinteger]
 

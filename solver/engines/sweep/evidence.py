@@ -7,11 +7,11 @@ import numpy as np
 
 from chainproof.puzzles.level import Level
 from chainproof.puzzles.turns import Plan, every_turn, unturned
-from chainproof.solver.core.findings import Evidence, Knowledge, LowerBound, Task
-from chainproof.solver.core.technique import Findings
-from chainproof.solver.engines.sweep.estimate import Estimate, size
-from chainproof.solver.engines.sweep.plans import DIRECTIONS, MOST_TURNS, Direction, all_sides
-from chainproof.solver.engines.sweep.stacks import EMPTY
+from chainproof.solver.core.findings import Evidence, LowerBound
+from chainproof.solver.core.technique import Findings, Knowledge, Task
+from .estimate import Estimate, size
+from .plans import DIRECTIONS, MOST_TURNS, Direction, all_sides
+from .stacks import EMPTY
 
 _MOST_WORK = 1e11
 

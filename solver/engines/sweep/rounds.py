@@ -10,11 +10,11 @@ from rapidfuzz.distance import Levenshtein
 from chainproof.puzzles.level import Level, Match
 from chainproof.puzzles.moves import solves
 from chainproof.puzzles.turns import Plan, every_turn, unturned
-from chainproof.solver.core.findings import Chain, Finding, Knowledge, LowerBound, Task
-from chainproof.solver.core.technique import Findings
-from chainproof.solver.engines.sweep.astar import Sweep
-from chainproof.solver.engines.sweep.estimate import size
-from chainproof.solver.engines.sweep.plans import DIRECTIONS, MOST_TURNS, Direction, all_sides
+from chainproof.solver.core.findings import Chain, Finding, LowerBound
+from chainproof.solver.core.technique import Findings, Knowledge, Task
+from .astar import Sweep
+from .estimate import size
+from .plans import DIRECTIONS, MOST_TURNS, Direction, all_sides
 
 _MOST_MOVES = 5000
 _TURN_SECONDS = 0.02

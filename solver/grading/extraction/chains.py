@@ -8,12 +8,12 @@ from dataclasses import replace
 
 from chainproof.puzzles.formats.fields import Field
 from chainproof.puzzles.level import Level
-from chainproof.solver.grading.extraction import cues
-from chainproof.solver.grading.extraction.drafts import Reading, WrittenChain
-from chainproof.solver.grading.extraction.notes import NOTE
-from chainproof.solver.grading.extraction.plain_moves import is_result, take_plain_moves
-from chainproof.solver.grading.extraction.prose import Sentence
-from chainproof.solver.grading.extraction.runs import Run, RunFinder, has_words
+from . import cues
+from .drafts import Reading, WrittenChain
+from .notes import NOTE
+from .plain_moves import is_result, take_plain_moves
+from .prose import Sentence
+from .runs import Run, RunFinder, has_words
 
 _LIST_SIGNS = f" \t,;、/|>\"'[]-–—↓{NOTE}"
 _LIST_GAP = re.compile(rf"(?:and|to|(?:and )?then)?|(?P<dots>{cues.ELLIPSIS})")

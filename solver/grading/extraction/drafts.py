@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from chainproof.puzzles.level import Level
 from chainproof.solver.grading.answers import Strings
 from chainproof.solver.grading.assignment import fitting_rules
-from chainproof.solver.grading.extraction import cues
-from chainproof.solver.grading.extraction.prose import Sentence
+from . import cues
+from .prose import Sentence
 
 _SENTENCES_TO_LOOK_BACK = 20
 

@@ -15,14 +15,14 @@ from chainproof.puzzles.level import Level
 from chainproof.puzzles.tokens import ANY_ARROW
 from chainproof.solver.grading.answers import Answer, Assertion, Claim, RuleNumbers, Strings
 from chainproof.solver.grading.assignment import fitting_rules
-from chainproof.solver.grading.extraction import cues
-from chainproof.solver.grading.extraction.chains import find_chains
-from chainproof.solver.grading.extraction.claims import claim_in
-from chainproof.solver.grading.extraction.drafts import WrittenChain
-from chainproof.solver.grading.extraction.move_lists import chain_of_lurd, find_number_lists
-from chainproof.solver.grading.extraction.prose import Label, Sentence, sentences_of
-from chainproof.solver.grading.extraction.runs import RunFinder
-from chainproof.solver.grading.extraction.structured import answer_in_json
+from . import cues
+from .chains import find_chains
+from .claims import claim_in
+from .drafts import WrittenChain
+from .move_lists import chain_of_lurd, find_number_lists
+from .prose import Label, Sentence, sentences_of
+from .runs import RunFinder
+from .structured import answer_in_json
 
 
 class _Weight(IntEnum):

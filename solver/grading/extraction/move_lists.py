@@ -7,7 +7,7 @@ from itertools import groupby
 from chainproof.puzzles.formats.corridor import Corridor
 from chainproof.puzzles.level import MAX_LETTERS
 from chainproof.solver.grading.answers import RuleNumbers, Strings
-from chainproof.solver.grading.extraction.prose import Sentence
+from .prose import Sentence
 
 _ITEM = r"(?:(?i:rules?|r|規則|ルール) ?#?)?-?[0-9]{1,18}+"
 _GAP = r"(?:\s*+(?:,?\s*+(?:and then|then|and)\b|[,、;→⇒]|->|=>)\s*+|\s++)"

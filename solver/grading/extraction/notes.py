@@ -4,7 +4,7 @@ import re
 
 from chainproof.puzzles.level import Level
 from chainproof.puzzles.tokens import ANY_ARROW
-from chainproof.solver.grading.extraction import cues
+from . import cues
 
 # Private-use characters stand in for notes, so that nothing in a note is taken for a string.
 NOTE, OMISSION_NOTE = "\ue000", "\ue001"

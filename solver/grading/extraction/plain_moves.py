@@ -4,9 +4,9 @@ import re
 from itertools import pairwise
 
 from chainproof.puzzles.formats.fields import Field
-from chainproof.solver.grading.extraction import cues
-from chainproof.solver.grading.extraction.drafts import Reading
-from chainproof.solver.grading.extraction.runs import Run, has_words
+from . import cues
+from .drafts import Reading
+from .runs import Run, has_words
 
 _NAMES_RULE = re.compile(r"⇔|rule|規則|revers|swap|反転|入れ替", re.IGNORECASE)
 

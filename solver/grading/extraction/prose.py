@@ -7,9 +7,9 @@ from enum import IntEnum
 
 from chainproof.puzzles.formats.fields import Field, field_named
 from chainproof.puzzles.level import Level
-from chainproof.solver.grading.extraction import cues
-from chainproof.solver.grading.extraction.markup import plain_text
-from chainproof.solver.grading.extraction.notes import Notes
+from . import cues
+from .markup import plain_text
+from .notes import Notes
 
 # The number of a list's next item, in the middle of a line.
 _NEXT_ITEM = re.compile(r"(?<=\S) (?=[①-⑳] ?\w|(?<=[^\s>→] )[0-9]{1,3}[.)] \w++ ?(?:→|->))")

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 
 from chainproof.puzzles.level import Level
 from chainproof.puzzles.tokens import ARROW, SWAP_ARROW, compose
-from chainproof.solver.grading.extraction import cues
-from chainproof.solver.grading.extraction.notes import NOTE, OMISSION_NOTE
+from . import cues
+from .notes import NOTE, OMISSION_NOTE
 
 _SCRIPTS = {"CJK": "\u4e00-\u9fff", "KATAKANA": "\u30a1-\u30fa", "LARGE": "\U0001f7e0-\U0001f7eb"}
 _LINE = "[-—–─=]"

@@ -6,7 +6,7 @@ from typing import Any
 from chainproof.puzzles.level import Level
 from chainproof.puzzles.tokens import compose
 from chainproof.solver.grading.answers import Answer, Assertion, Claim, RuleNumbers, Strings
-from chainproof.solver.grading.extraction import cues
+from . import cues
 
 ANSWER_KEYS = (
     "final_answer",

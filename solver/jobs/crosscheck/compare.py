@@ -14,16 +14,9 @@ from chainproof.puzzles.formats.objects import level_to_line, level_to_object
 from chainproof.puzzles.formats.text import level_to_text
 from chainproof.puzzles.level import Level
 from chainproof.solver.core.budget import Budget
-from chainproof.solver.jobs.crosscheck.shrink import shrink
-from chainproof.solver.jobs.crosscheck.witnesses import (
-    Conflict,
-    Panel,
-    Report,
-    Status,
-    conflicts,
-    status_of,
-)
 from chainproof.solver.runtime.batch import run_batch
+from .shrink import shrink
+from .witnesses import Conflict, Panel, Report, Status, conflicts, status_of
 
 COMPARISON_VERSION = 1
 _AGREE = {Status.AGREE: True, Status.CONSISTENT: True, Status.DISAGREE: False}
@@ -115,7 +108,7 @@ def _saved(shrunk: Shrunk, folder: Path) -> Shrunk:
     return replace(shrunk, file=file)
 
 
-def describe_comparison(comparison: Comparison) -> Iterator[str]:
+def describe(comparison: Comparison) -> Iterator[str]:
     """One line, with the witnesses grouped by what they say; more for a disagreement."""
     groups: dict[str, list[str]] = {}
     for report in comparison.reports:
@@ -132,6 +125,6 @@ def describe_comparison(comparison: Comparison) -> Iterator[str]:
             yield f"  Saved as {shrunk.file}; give that file to crosscheck to replay it."
 
 
-def summarize_statuses(statuses: Counter[Status]) -> str:
+def summarize(statuses: Counter[Status]) -> str:
     counts = ", ".join(f"{statuses[status]:,} {status}" for status in Status)
     return f"{counted(statuses.total(), 'level')}: {counts}"

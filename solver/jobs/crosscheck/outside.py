@@ -15,9 +15,9 @@ from chainproof.puzzles.formats.reading import format_named
 from chainproof.puzzles.formats.writing import write_levels
 from chainproof.puzzles.level import Level
 from chainproof.solver.core.budget import Budget
-from chainproof.solver.jobs.crosscheck.replies import read_reply
-from chainproof.solver.jobs.crosscheck.witnesses import Report
 from chainproof.solver.runtime.process import Child
+from .replies import read_reply
+from .witnesses import Report
 
 _PLACEHOLDER = "{}"
 _POLL_SECONDS = 0.05

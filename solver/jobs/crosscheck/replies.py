@@ -14,7 +14,7 @@ from chainproof.solver.core.result import Verdict
 from chainproof.solver.grading.answers import Answer, Assertion, Claim, RuleNumbers, Strings
 from chainproof.solver.grading.extraction.extract import extract_answer
 from chainproof.solver.grading.judge import judge_numbers, judge_strings
-from chainproof.solver.jobs.crosscheck.witnesses import Report
+from .witnesses import Report
 
 _LENGTH = re.compile(
     r"(?:(?:steps|moves|length|distance|shortest|answer|solved in|found in)\s*[:=]?\s*)?"

@@ -17,9 +17,9 @@ from chainproof.solver.core.budget import Budget
 from chainproof.solver.core.result import RESULT_VERSION, Result, Verdict
 from chainproof.solver.grading.answers import Strings
 from chainproof.solver.grading.judge import Ruling, judge_strings
-from chainproof.solver.jobs.design.edits import Edit, edited, edits_between
-from chainproof.solver.jobs.design.queries import Queries
 from chainproof.solver.portfolio.solve import solve_level
+from .edits import Edit, edited, edits_between
+from .queries import Queries
 
 # The change of an unedited or a removed level needs no solving, so a hard one holds nobody up.
 _SECONDS_WITHOUT_EDITS = 5

@@ -13,11 +13,11 @@ from chainproof.solver.core.result import RESULT_VERSION, Result, Verdict
 from chainproof.solver.grading.answers import Strings
 from chainproof.solver.grading.explain import named
 from chainproof.solver.grading.judge import judge_strings
-from chainproof.solver.jobs.design.all_chains import all_shortest
-from chainproof.solver.jobs.design.edits import with_limit
-from chainproof.solver.jobs.design.queries import LeastLimit, Queries, least_limit
-from chainproof.solver.jobs.design.reach import Reach, can_fire
 from chainproof.solver.portfolio.solve import solve_level
+from .all_chains import all_shortest
+from .edits import with_limit
+from .queries import LeastLimit, Queries, least_limit
+from .reach import Reach, can_fire
 
 # Shares of the time that is left when their turn comes. The rules get the rest.
 _SHARE_OF_VERDICT = 0.6

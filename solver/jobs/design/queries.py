@@ -12,12 +12,13 @@ from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.level import Level
 from chainproof.puzzles.notation import format_rule
 from chainproof.solver.core.budget import Budget
-from chainproof.solver.core.findings import GaveUp, Knowledge, Task
+from chainproof.solver.core.findings import GaveUp
 from chainproof.solver.core.result import Result
-from chainproof.solver.jobs.design.edits import with_limit
+from chainproof.solver.core.technique import Knowledge, Task
 from chainproof.solver.portfolio.lineup import TECHNIQUES
 from chainproof.solver.portfolio.race import Race
 from chainproof.solver.portfolio.solve import solve_level
+from .edits import with_limit
 
 _TURNS_AT_A_GLANCE = 2
 _LEAST_SECONDS = 1.0  # Less would hardly let a worker load its back ends.

@@ -1,13 +1,13 @@
 """One short walk from the start or from the goal, which settles many questions at once."""
 
-from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 
 from chainproof.puzzles.level import Kind, Level, Rule
 from chainproof.solver.core.uses import Uses
 from chainproof.solver.engines.search import Side
-from chainproof.solver.jobs.design.queries import Queries
+from .queries import Queries
 
 _MOST_WORK = 150_000
 _MOST_LAYERS = 2_000
@@ -19,9 +19,15 @@ class Reach:
 
     def __init__(self, level: Level, forward: bool, queries: Queries) -> None:
         side = Side(level, Uses(level), forward)
-        for _ in _walk(side, queries.budget.memory // 2):
-            if side.work > _MOST_WORK or len(side.layers) > _MOST_LAYERS or queries.budget.ended:
-                break
+
+        def goes_on() -> bool:
+            is_short = side.work <= _MOST_WORK and len(side.layers) <= _MOST_LAYERS
+            return is_short and not queries.budget.ended
+
+        with suppress(MemoryError):
+            while side.layers[-1] and goes_on():
+                if not all(goes_on() for _ in side.advance(None, queries.budget.memory // 2)):
+                    break
         self.complete = not side.layers[-1]
         self.strings = side.seen.keys()
         self._joined = unused_letter(level).join(self.strings)
@@ -34,15 +40,6 @@ class Reach:
 def unused_letter(level: Level) -> str:
     used = set(level.letters())
     return next(chr(code) for code in count(_PRIVATE_USE) if chr(code) not in used)
-
-
-def _walk(side: Side, memory: int) -> Iterator[None]:
-    try:
-        while side.layers[-1]:
-            yield from side.advance(None, memory)
-            yield None
-    except MemoryError:
-        return
 
 
 def can_fire(level: Level, number: int, ahead: Reach, queries: Queries) -> bool | None:

@@ -12,18 +12,10 @@ from chainproof.puzzles.level import Kind, Level
 from chainproof.solver.core.budget import Budget, OutOfBudget
 from chainproof.solver.core.findings import Evidence
 from chainproof.solver.core.result import RESULT_VERSION, Result, Verdict
-from chainproof.solver.jobs.design.edits import (
-    Edit,
-    Part,
-    PartEdit,
-    RuleEdit,
-    edited,
-    letter_edits,
-    limit_edit,
-)
-from chainproof.solver.jobs.design.queries import LeastLimit, Queries, least_limit, uses_of
-from chainproof.solver.jobs.design.reach import Reach
 from chainproof.solver.portfolio.solve import solve_level
+from .edits import Edit, Part, PartEdit, RuleEdit, edited, letter_edits, limit_edit
+from .queries import LeastLimit, Queries, least_limit, uses_of
+from .reach import Reach
 
 _SHARE_OF_THE_LEVEL_ITSELF = 1 / 3
 # These list one level's states or refute its formula, so they are large and fit no other level.

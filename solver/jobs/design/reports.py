@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from chainproof.puzzles.causes import counted
 from chainproof.puzzles.notation import format_chain
 from chainproof.solver.core.result import Result, Verdict
-from chainproof.solver.jobs.design.diff import Blame, Change, Difference
-from chainproof.solver.jobs.design.lint import FAULTS, Remark, Review, Topic
-from chainproof.solver.jobs.design.repair import Repairs
+from .diff import Blame, Change, Difference
+from .lint import FAULTS, Remark, Review, Topic
+from .repair import Repairs
 
 
 def difference_lines(difference: Difference) -> Iterator[str]:

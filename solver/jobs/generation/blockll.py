@@ -10,9 +10,9 @@ from itertools import islice
 
 from chainproof.puzzles.level import Kind, Level, Move, Rule
 from chainproof.puzzles.moves import replay
-from chainproof.solver.jobs.generation.explore import Draft, Exploration, Visit, is_proved
-from chainproof.solver.jobs.generation.fairness import falls_to_luck, likely_twin
-from chainproof.solver.jobs.generation.request import Dice, Recipe
+from .explore import Draft, Exploration, Visit, is_proved
+from .fairness import falls_to_luck, likely_twin
+from .request import Dice, Recipe
 
 _LEAST_WORK = 200  # In states explored.
 _WORK_PER_LEVEL = 40

@@ -8,8 +8,8 @@ strings that nothing reaches, so that neither end shows the way.
 from dataclasses import replace
 
 from chainproof.puzzles.level import Kind, Level, Move, Rule
-from chainproof.solver.jobs.generation.explore import Draft, is_proved
-from chainproof.solver.jobs.generation.request import Dice, Recipe
+from .explore import Draft, is_proved
+from .request import Dice, Recipe
 
 _SIDES_PER_RULE = 60  # Possible sides for each rule, which keeps matches by chance rare.
 _TURNS = 200

@@ -1,8 +1,8 @@
 """One-box Sokoban corridors, in which nothing varies but the length of the solution."""
 
 from chainproof.puzzles.formats.corridor import Corridor
-from chainproof.solver.jobs.generation.explore import Draft, investigate
-from chainproof.solver.jobs.generation.request import Dice, Recipe
+from .explore import Draft, investigate
+from .request import Dice, Recipe
 
 _MOST_SPARE_CELLS = 5
 _TURNS = 1000

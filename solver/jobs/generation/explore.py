@@ -11,11 +11,11 @@ from dataclasses import dataclass
 
 from chainproof.puzzles.level import Kind, Level, Move
 from chainproof.puzzles.moves import apply
-from chainproof.solver.core.findings import Chain, Knowledge, Task
-from chainproof.solver.core.technique import run_for
+from chainproof.solver.core.findings import Chain
+from chainproof.solver.core.technique import Knowledge, Task, run_for
 from chainproof.solver.core.uses import Uses
 from chainproof.solver.engines.search import search
-from chainproof.solver.jobs.generation.request import Recipe
+from .request import Recipe
 
 _STATES_PER_TURN = 2000
 

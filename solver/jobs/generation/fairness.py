@@ -12,8 +12,8 @@ from rapidfuzz.distance import Levenshtein
 
 from chainproof.puzzles.level import Level
 from chainproof.puzzles.moves import predecessors, successors
-from chainproof.solver.jobs.generation.explore import Exploration
-from chainproof.solver.jobs.generation.request import Dice
+from .explore import Exploration
+from .request import Dice
 
 # Below this depth nearly every level falls to luck.
 _LEAST_DEPTH = 7

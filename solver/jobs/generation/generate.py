@@ -15,14 +15,14 @@ from chainproof.puzzles.formats.xsb import lurd
 from chainproof.solver.core.budget import Budget
 from chainproof.solver.core.findings import InternalFault
 from chainproof.solver.core.result import conclude
-from chainproof.solver.jobs.generation.blockll import draft_blockll
-from chainproof.solver.jobs.generation.chaining import draft_chaining
-from chainproof.solver.jobs.generation.corridors import draft_corridor
-from chainproof.solver.jobs.generation.explore import Draft, investigate
-from chainproof.solver.jobs.generation.likeness import fingerprint
-from chainproof.solver.jobs.generation.request import Dice, Family, Recipe, Request, plan
 from chainproof.solver.runtime.batch import run_batch
 from chainproof.solver.runtime.journal import Journal, stamp, to_line
+from .blockll import draft_blockll
+from .chaining import draft_chaining
+from .corridors import draft_corridor
+from .explore import Draft, investigate
+from .likeness import fingerprint
+from .request import Dice, Family, Recipe, Request, plan
 
 # Of the task and key files. It is part of every seed: raise it when a seed's levels change.
 VERSION = 1

@@ -59,6 +59,5 @@ def _result(data: dict[str, Any], level: Level, place: Place) -> Result | None:
     except (KeyError, TypeError) as error:
         raise LevelError(Cause("damaged-key-line", name=level.name), place) from error
     except ValueError as error:
-        cause = Cause("key-misfit", name=level.name, detail=str(error))
-        raise LevelError(cause, place) from error
+        raise LevelError(Cause("key-misfit", name=level.name, detail=str(error)), place) from error
     return Result(level.name, Verdict.SHORTEST, steps, steps, chain, moves, "", _CAUSE, 0)

@@ -18,11 +18,11 @@ from chainproof.solver.grading.answers import Assertion, Claim, RuleNumbers
 from chainproof.solver.grading.dead_ends import levels_left
 from chainproof.solver.grading.grade import Grade, grade
 from chainproof.solver.grading.judge import Fault
-from chainproof.solver.jobs.scoring.key import read_key
-from chainproof.solver.jobs.scoring.skills import rule_choice, rule_use
 from chainproof.solver.portfolio.solve import solve_level
 from chainproof.solver.runtime.batch import run_batch
 from chainproof.solver.runtime.journal import STAMP_KEY, resume, stamp
+from .key import read_key
+from .skills import rule_choice, rule_use
 
 SCORE_VERSION = 1
 

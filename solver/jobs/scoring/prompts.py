@@ -12,7 +12,7 @@ from chainproof.puzzles.formats.xsb import draw, lurd
 from chainproof.puzzles.level import Kind, Level, Match, Move
 from chainproof.puzzles.moves import replay
 from chainproof.puzzles.notation import format_chain, format_string, parse_rules
-from chainproof.solver.jobs.scoring.prompt_texts import PROMPT_TEXTS, Language, PromptTexts
+from .prompt_texts import PROMPT_TEXTS, Language, PromptTexts
 
 PROMPT_VERSION = 1
 

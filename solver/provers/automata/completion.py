@@ -17,11 +17,11 @@ from itertools import accumulate
 from operator import mul
 
 from chainproof.encodings.relaxation import Relaxation, relaxations, stages
-from chainproof.solver.core.findings import Knowledge, Task, Unsolvable
-from chainproof.solver.core.technique import Findings
-from chainproof.solver.provers.automata.growing import GrowingAutomaton, PricedRule, mirror
-from chainproof.solver.provers.automata.lifting import Edges, conclude, conclude_stages
-from chainproof.solver.provers.automata.machines import Counters, TooLarge
+from chainproof.solver.core.findings import Unsolvable
+from chainproof.solver.core.technique import Findings, Knowledge, Task
+from .growing import GrowingAutomaton, PricedRule, mirror
+from .lifting import Edges, conclude, conclude_stages
+from .machines import Counters, TooLarge
 
 _MOST_LETTERS = 1500
 _LARGEST_ALPHABET = 64

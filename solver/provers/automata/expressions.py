@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from itertools import islice, permutations, product
 
-from chainproof.solver.provers.automata.machines import Machine
+from .machines import Machine
 
 _MOST_STATES = 8
 _MOST_ORDERS = 24

@@ -10,8 +10,8 @@ from collections.abc import Generator, Iterator, Sequence
 from operator import add, le
 
 from chainproof.encodings.invariant_automaton import END, SKIP
-from chainproof.solver.provers.automata.lifting import Cost, Edges
-from chainproof.solver.provers.automata.machines import TooLarge, members
+from .lifting import Cost, Edges
+from .machines import TooLarge, members
 
 _MOST_STATES = 1500
 _WORK_PER_TURN = 8_000

@@ -6,14 +6,7 @@ from functools import cache, reduce
 from operator import or_
 
 from chainproof.puzzles.level import Kind, Level
-from chainproof.solver.provers.automata.machines import (
-    Counters,
-    Machine,
-    combine,
-    explore,
-    members,
-    turned,
-)
+from .machines import Counters, Machine, combine, explore, members, turned
 
 # The end of a prefix that may begin a left side, and the rules whose left side it already holds.
 _Seen = tuple[str, frozenset[int]]

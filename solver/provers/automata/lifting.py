@@ -15,15 +15,8 @@ from chainproof.encodings.relaxation import Relaxation
 from chainproof.puzzles.level import Kind
 from chainproof.puzzles.turns import turns_of
 from chainproof.solver.core.findings import Unsolvable
-from chainproof.solver.provers.automata.machines import (
-    Counters,
-    Machine,
-    combine,
-    explore,
-    members,
-    turned,
-)
-from chainproof.solver.provers.automata.traits import explain
+from .machines import Counters, Machine, combine, explore, members, turned
+from .traits import explain
 
 Cost = tuple[int, ...]  # One use count for each counter.
 # For each letter (or END) and state: the bit set of its successors at each cost. A string is

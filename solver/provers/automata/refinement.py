@@ -14,11 +14,11 @@ from math import prod
 
 from chainproof.puzzles.level import Match, Move
 from chainproof.puzzles.moves import apply, places, predecessors, successors
-from chainproof.solver.core.findings import Chain, Knowledge, Task, Unsolvable
-from chainproof.solver.core.technique import Findings
-from chainproof.solver.provers.automata.images import Model, Probes, one_move_more
-from chainproof.solver.provers.automata.machines import Counters, Machine, TooLarge, explore
-from chainproof.solver.provers.automata.traits import explain
+from chainproof.solver.core.findings import Chain, Unsolvable
+from chainproof.solver.core.technique import Findings, Knowledge, Task
+from .images import Model, Probes, one_move_more
+from .machines import Counters, Machine, TooLarge, explore
+from .traits import explain
 
 _MOST_LETTERS = 600
 _MOST_COUNTS = 4096

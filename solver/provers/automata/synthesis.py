@@ -16,10 +16,10 @@ from chainproof.encodings.invariant_automaton import (
     estimated_clauses,
 )
 from chainproof.encodings.relaxation import Relaxation, relaxations
-from chainproof.solver.core.findings import Knowledge, Task, Unsolvable
-from chainproof.solver.core.technique import Findings
-from chainproof.solver.provers.automata.lifting import Edges, conclude
-from chainproof.solver.provers.automata.machines import Counters, TooLarge
+from chainproof.solver.core.findings import Unsolvable
+from chainproof.solver.core.technique import Findings, Knowledge, Task
+from .lifting import Edges, conclude
+from .machines import Counters, TooLarge
 
 _MOST_CLAUSES = 300_000
 _BYTES_PER_CLAUSE = 1500  # Over all the searches that are open at once.

@@ -10,9 +10,9 @@ from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.level import Level
 from chainproof.puzzles.notation import format_string
 from chainproof.solver.core.findings import Unsolvable
-from chainproof.solver.provers.automata.expressions import expression, literal
-from chainproof.solver.provers.automata.machines import Counters, Machine, combine
 from chainproof.solver.provers.reasons import limits_of
+from .expressions import expression, literal
+from .machines import Counters, Machine, combine
 
 _LONGEST_PIECE = 4
 _LONGEST_EXPRESSION = 50

@@ -13,10 +13,10 @@ from chainproof.encodings.rule_counts import Program, count_kinds, features_of, 
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.level import Kind
 from chainproof.puzzles.notation import format_string
-from chainproof.solver.core.findings import Evidence, Knowledge, LowerBound, Task, Unsolvable
-from chainproof.solver.core.technique import Findings
-from chainproof.solver.provers.counting.splits import TooHard, refute, solve_uses
+from chainproof.solver.core.findings import Evidence, LowerBound, Unsolvable
+from chainproof.solver.core.technique import Findings, Knowledge, Task
 from chainproof.solver.provers.reasons import drift_cause, limits_of, number_of, remainder_cause
+from .splits import TooHard, refute, solve_uses
 
 _MOST_KINDS = 2500
 _MOST_LETTERS = 250_000

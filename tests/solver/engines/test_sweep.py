@@ -12,8 +12,7 @@ from chainproof.puzzles.checker.certificate import check_evidence
 from chainproof.puzzles.level import Kind, Match
 from chainproof.puzzles.moves import replay
 from chainproof.puzzles.turns import every_turn
-from chainproof.solver.core.findings import Knowledge, Task
-from chainproof.solver.core.technique import run_for
+from chainproof.solver.core.technique import Knowledge, Task, run_for
 from chainproof.solver.engines.sweep.astar import Sweep
 from chainproof.solver.engines.sweep.evidence import refute
 from chainproof.solver.engines.sweep.plans import DIRECTIONS

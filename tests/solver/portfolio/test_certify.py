@@ -7,9 +7,9 @@ from hypothesis import assume, given, settings
 from chainproof.puzzles.checker.base import Rejected
 from chainproof.puzzles.formats.objects import level_to_line
 from chainproof.solver.core.budget import Budget
-from chainproof.solver.core.findings import InternalFault, Knowledge, LowerBound, Task
+from chainproof.solver.core.findings import InternalFault, LowerBound
 from chainproof.solver.core.result import Verdict, conclude
-from chainproof.solver.core.technique import run_for
+from chainproof.solver.core.technique import Knowledge, Task, run_for
 from chainproof.solver.portfolio import certify as certifying
 from chainproof.solver.portfolio.certify import Certificate, certify
 from chainproof.solver.portfolio.lineup import TECHNIQUES

@@ -11,14 +11,8 @@ import chainproof
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.level import Move
 from chainproof.solver.core.budget import Budget
-from chainproof.solver.core.findings import (
-    Chain,
-    InternalFault,
-    Knowledge,
-    Task,
-    Unsolvable,
-)
-from chainproof.solver.core.technique import Role, Technique
+from chainproof.solver.core.findings import Chain, InternalFault, Unsolvable
+from chainproof.solver.core.technique import Knowledge, Role, Task, Technique
 from chainproof.solver.portfolio.solve import solve_level
 from tests.stubs import ENDLESS
 from tests.support import ROOT, json_lines, make_level, run

@@ -16,8 +16,7 @@ from chainproof.puzzles.checker.certificate import check_evidence
 from chainproof.puzzles.formats.objects import level_from_object
 from chainproof.puzzles.level import Kind, Level, Match, Rule
 from chainproof.solver.core.budget import Budget
-from chainproof.solver.core.findings import Knowledge, Task
-from chainproof.solver.core.technique import Engine, run_for
+from chainproof.solver.core.technique import Engine, Knowledge, Task, run_for
 from chainproof.solver.portfolio.solve import solve_level
 from chainproof.solver.provers import invariant, knuth_bendix
 from chainproof.solver.provers.automata import completion, refinement, synthesis
