@@ -10,7 +10,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from benchmarks.contestant import CONTESTANTS, EXTRA_PACKAGES
-from benchmarks.level_sets import SETS, load_set
+from benchmarks.level_sets import OWN_CASES, SETS, load_set
 from benchmarks.limits import ROOT, Limits
 from benchmarks.measure import Bench
 from benchmarks.plan import Plan
@@ -19,8 +19,6 @@ from benchmarks.results import Results
 from benchmarks.session import carry_out
 from chainproof.puzzles.errors import LevelError, Place
 from chainproof.solver.core.budget import machine_cores
-
-_SHARED_CASES = ROOT.parent / "shared" / "cases"
 
 
 def _names(known: Sequence[str]) -> Callable[[str], list[str]]:
@@ -46,8 +44,8 @@ def _parse(arguments: Sequence[str]) -> argparse.Namespace:
     add("--sample", type=int, default=12, help="levels of a set that all run; 0 for all (12)")
     add("--sample-only", action="store_true", help="give nobody more than the sample")
     add("--seed", type=int, default=0, help="for samples and generated sets (0)")
-    add("--cases", type=Path, help="the folder of level sets (../shared/cases)")
-    add("--generate", action="store_true", help="generate sets even if that folder exists")
+    add("--cases", type=Path, help="the folder of level sets (benchmarks/cases)")
+    add("--generate", action="store_true", help="generate hard and edits instead")
     add("--out", type=Path, default=ROOT / "build" / "benchmark", help="the folder for results")
     add("--redo", type=_names(CONTESTANTS), default=(), help="contestants to measure again")
     add("--report", action="store_true", help="run nothing; only write the report again")
@@ -80,7 +78,7 @@ def _installed(asked: Sequence[str] | None) -> list[str]:
 
 
 def _plan(options: argparse.Namespace, results: Results) -> Plan:
-    folder = None if options.generate else options.cases or _SHARED_CASES
+    folder = None if options.generate else options.cases or OWN_CASES
     return Plan(
         Bench(Limits(options.timeout, options.memory * 2**20), threading.Event()),
         results,

@@ -1,4 +1,4 @@
-"""The level sets: read from a folder of cases, or else generated."""
+"""The level sets: read from a folder of cases, or generated."""
 
 import hashlib
 import json
@@ -14,7 +14,7 @@ from chainproof.puzzles.errors import LevelError, Place
 from chainproof.puzzles.formats.objects import level_from_object
 
 SETS = ("article", "hard", "classic", "edits", "growth")
-_OWN_CASES = Path(__file__).with_name("cases")
+OWN_CASES = Path(__file__).with_name("cases")
 _GENERATORS = {"hard": generate.hard, "edits": generate.edits, "growth": generate.growth}
 
 
@@ -33,10 +33,10 @@ def load_set(name: str, folder: Path | None, seed: int) -> LevelSet:
     file = f"{name}.jsonl"
     if folder and (folder / file).is_file() and name != "growth":
         origin, cases = f"`{file}`", list(_read(folder / file))
-    elif name in _GENERATORS:
+    elif name == "growth" or (name in _GENERATORS and not folder):
         origin, cases = f"generated from seed {seed}", list(_GENERATORS[name](seed))
     else:
-        origin, cases = f"`{file}`", list(_read(_OWN_CASES / file))
+        origin, cases = f"`{file}`", list(_read(OWN_CASES / file))
     Random(seed).shuffle(cases)
     return LevelSet(name, origin, tuple(cases))
 

@@ -7,10 +7,12 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache
+from itertools import count
 from pathlib import Path, PurePosixPath
 
 from chainproof.puzzles.causes import Cause
 
+_UNMEASURED_BYTES, _UNMEASURED_CALLS = 2**20, 50
 _MEMBERSHIPS, _CONTROL_GROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
 
 
@@ -101,16 +103,18 @@ class Budget:
     def guard(self) -> Callable[[int], None]:
         """For the checker's meter: raises OutOfBudget unless so many more bytes and time are left.
 
-        Memory counts from the first call, so that a short check never has to measure it.
+        Memory is measured only once a check asks for much or goes on for long, as psutil is slow
+        to load. It counts from then on.
         """
-        before: list[int] = []
+        calls, before = count(), list[int]()
 
         def reserve(size: int) -> None:
             if self.ended:
                 raise OutOfBudget(Cause("interrupted" if self.cancelled else "check-out-of-time"))
-            held = resident_memory()
-            before[:] = before or [held]
-            if held - before[0] + size > self.memory:
+            if before or size > _UNMEASURED_BYTES or next(calls) > _UNMEASURED_CALLS:
+                before[:] = before or [resident_memory()]
+                size += resident_memory() - before[0]
+            if size > self.memory:
                 raise OutOfBudget(Cause("check-out-of-memory", limit=self.memory))
 
         return reserve

@@ -23,7 +23,7 @@ _WORK_PER_TURN = 20_000
 _WORK_PER_LAYER = 20
 _LETTERS_PER_WORK = 128
 _BYTES_PER_STATE = 260
-_STATES_CHECKED_UNASKED = 2000  # Checking more would take longer than most levels do.
+_STATES_CHECKED_UNASKED = 300  # Checking more would take longer than most levels do.
 
 
 class Side:

@@ -80,14 +80,17 @@ def _check_versions(client: Any) -> None:
         answers = {"the Dask scheduler": client.run_on_scheduler(*question)}
     except (ImportError, AttributeError) as error:
         answers = {"the Dask scheduler": error}
-    workers = client.run(*question, on_error="return")
+    try:
+        workers = client.run(*question, on_error="return", callback_timeout=_CONNECT_SECONDS)
+        if not workers:
+            log.warning("the scheduler has no workers yet: waiting.")
+    except TimeoutError:
+        workers = {}  # One hangs. Each job checks its own worker too.
     answers |= {f"the Dask worker at {address}": found for address, found in workers.items()}
     for node, found in answers.items():
         # A worker that is lost just now is Dask's to deal with.
         if found != VERSION and not isinstance(found, OSError):
             raise _unfit(node, found)
-    if not workers:
-        log.warning("the scheduler has no workers yet: waiting.")
 
 
 def _unfit(node: str, found: str | Exception, wanted: str = VERSION) -> SetupError:
