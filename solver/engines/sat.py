@@ -22,6 +22,8 @@ from chainproof.solver.core.findings import Chain, Finding, GaveUp, LowerBound, 
 from chainproof.solver.core.technique import Findings, Knowledge, Task
 
 _MOST_IMAGES = 4
+# No faster: a fresh formula for each bound, growing from one end only, one-hot cells, variables for
+# the untouched tail or the finished prefix, and CaDiCaL 1.5.3 or 3.0.
 # Glucose is faster while a bound takes few conflicts, and CaDiCaL from there on.
 _CONFLICTS_FOR_GLUCOSE = 40_000
 _CONFLICTS_PER_TURN = 1000

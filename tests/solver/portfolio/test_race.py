@@ -13,6 +13,7 @@ from chainproof.puzzles.level import Move
 from chainproof.solver.core.budget import Budget
 from chainproof.solver.core.findings import Chain, InternalFault, Unsolvable
 from chainproof.solver.core.technique import Knowledge, Role, Task, Technique
+from chainproof.solver.portfolio.race import Race
 from chainproof.solver.portfolio.solve import solve_level
 from tests.stubs import ENDLESS
 from tests.support import ROOT, json_lines, make_level, run
@@ -138,6 +139,15 @@ cli.main()
     assert (finished.returncode, result["verdict"], result["certificate"]) == (0, "shortest", None)
     assert result["certificate_cause"] == {"code": "no-proof", "why": {"code": "no-progress"}}
     assert "blockll/4: no certificate, as no checkable proof was found" in finished.stderr
+
+
+def test_the_technique_in_the_docs_works(tmp_path, monkeypatch):
+    page = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
+    (tmp_path / "no_rules.py").write_text(page.split("```python")[1].split("```")[0])
+    monkeypatch.syspath_prepend(tmp_path)
+    race = Race(Task(make_level("a→b[0]", "a", "b")), Budget().start())
+    race.run_here([Technique("no-rules", "no_rules:prove")])
+    assert (race.result("auto").verdict, race.result("auto").engine) == ("unsolvable", "no-rules")
 
 
 def test_evidence_is_checked_in_workers_too():

@@ -195,7 +195,9 @@ def test_worked_examples_are_right_and_a_prompt_reads_back_as_its_level(language
 def test_a_corridors_prompt_shows_boards_and_right_lurd_answers(language):
     *examples, problem = write_prompt(CORRIDOR, language).split("\n\n")[2:]
     assert next(read_xsb(problem, Origin.of(""))).same_puzzle(CORRIDOR)
-    graded = [marks(text.splitlines()[-1], next(read_xsb(text, ""))) for text in examples]
+    graded = [
+        marks(text.splitlines()[-1], next(read_xsb(text, Origin.of("")))) for text in examples
+    ]
     assert [given["is_shortest"] for given in graded] == [True, True]
 
 
