@@ -1,4 +1,4 @@
-"""The errors that a user can mend."""
+"""What can go wrong: bad input, a machine that lacks something, or a fault of our own."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -49,6 +49,14 @@ class SetupError(LevelError):
 
     No level is at fault. It derives from LevelError only because callers catch it by that name.
     """
+
+
+class InternalFault(RuntimeError):
+    """Two findings contradict each other, or a chain does not replay: a bug, never a verdict."""
+
+    @property
+    def cause(self) -> Cause:
+        return Cause("internal-fault", detail=str(self))
 
 
 def without_errors(entries: Iterable[_Entry | LevelError]) -> Iterator[_Entry]:

@@ -6,9 +6,8 @@ from importlib import import_module
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from chainproof.api import load, parse, solve
-    from chainproof.puzzles.errors import LevelError
+    from chainproof.puzzles.errors import InternalFault, LevelError
     from chainproof.puzzles.level import Level, Move
-    from chainproof.solver.core.findings import InternalFault
     from chainproof.solver.core.result import Result, Verdict
 
 __all__ = [
@@ -22,7 +21,7 @@ __all__ = [
     "parse",
     "solve",
 ]
-_HOMES = "puzzles.level", "puzzles.errors", "solver.core.findings", "solver.core.result", "api"
+_HOMES = "puzzles.level", "puzzles.errors", "solver.core.result", "api"
 
 
 def __getattr__(name: str) -> object:

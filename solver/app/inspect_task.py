@@ -14,7 +14,6 @@ from inspect_ai.scorer import CORRECT, INCORRECT, Score, Scorer, Target, accurac
 from inspect_ai.solver import TaskState, generate
 
 from chainproof.puzzles.formats.sources import read_source
-from chainproof.puzzles.level import Level
 from chainproof.solver.core.budget import Budget, machine_cores
 from chainproof.solver.jobs.scoring.key import read_key
 from chainproof.solver.jobs.scoring.marks import Submission, levels_by_name, mark
@@ -28,7 +27,7 @@ def rewriting(
 ) -> Task:
     """Poses each level of `tasks` as `chainproof prompt` does. No sample holds its answer."""
     levels = levels_by_name(read_source(tasks))
-    samples = [_sample(level, Language(language)) for level in levels.values()]
+    samples = [Sample(write_prompt(levels[name], Language(language)), id=name) for name in levels]
     return Task(
         dataset=MemoryDataset(samples, name=Path(tasks).stem),
         solver=generate(),
@@ -53,7 +52,3 @@ def referee(tasks: str, key: str | None = None, timeout: float = 60) -> Scorer:
         return Score(value=value, answer=reply, explanation=marks["message"], metadata=marks)
 
     return score
-
-
-def _sample(level: Level, language: Language) -> Sample:
-    return Sample(write_prompt(level, language), id=level.name)

@@ -14,14 +14,13 @@ from pydantic import BeforeValidator, Field, WithJsonSchema
 
 from chainproof.api import parse
 from chainproof.puzzles.causes import Cause
-from chainproof.puzzles.errors import LevelError
+from chainproof.puzzles.errors import InternalFault, LevelError
 from chainproof.puzzles.formats.text import level_to_text
 from chainproof.puzzles.formats.xsb import lurd
 from chainproof.puzzles.level import Kind, Level
 from chainproof.puzzles.moves import apply, places
 from chainproof.puzzles.notation import format_rule
 from chainproof.solver.core.budget import Budget
-from chainproof.solver.core.findings import InternalFault
 from chainproof.solver.grading.grade import grade
 from chainproof.solver.portfolio.solve import solve_level
 
@@ -70,11 +69,7 @@ def build_server(budget: Budget) -> MCPServer[Any]:
         answer: Annotated[str, Field(description='A chain such as "ab->a", or "no solution".')],
     ) -> Json:
         """Say whether an answer is right, where it first goes wrong, and the shortest length."""
-
-        def job(puzzle: Level, budget: Budget) -> Json:
-            return grade(puzzle, answer, budget).to_json()
-
-        return await _run(level, job, budget, turn)
+        return await _run(level, lambda x, budget: grade(x, answer, budget).to_json(), budget, turn)
 
     @server.tool(annotations=_HARMLESS)
     async def move(

@@ -10,14 +10,6 @@ from chainproof.puzzles.level import Move
 Evidence = dict[str, Any]
 
 
-class InternalFault(RuntimeError):
-    """Two findings contradict each other, or a chain does not replay: a bug, never a verdict."""
-
-    @property
-    def cause(self) -> Cause:
-        return Cause("internal-fault", detail=str(self))
-
-
 @dataclass(frozen=True, slots=True)
 class Chain:
     moves: tuple[Move, ...]

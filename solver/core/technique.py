@@ -14,9 +14,10 @@ from importlib import import_module
 from typing import Any
 
 from chainproof.puzzles.causes import Cause
+from chainproof.puzzles.errors import InternalFault
 from chainproof.puzzles.level import Level
 from chainproof.puzzles.moves import ReplayError, replay
-from .findings import Chain, Finding, GaveUp, InternalFault, LowerBound, Unsolvable, UpperBound
+from .findings import Chain, Finding, GaveUp, LowerBound, Unsolvable, UpperBound
 
 
 @dataclass(frozen=True, slots=True)

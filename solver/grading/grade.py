@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from chainproof.puzzles.causes import counted
+from chainproof.puzzles.errors import InternalFault
 from chainproof.puzzles.level import Level, Move
 from chainproof.puzzles.moves import play, replay
 from chainproof.puzzles.notation import format_chain
 from chainproof.solver.core.budget import Budget
-from chainproof.solver.core.findings import InternalFault
 from chainproof.solver.core.result import Result, Verdict
 from chainproof.solver.grading.extraction.extract import extract_answer
 from chainproof.solver.portfolio.solve import solve_level

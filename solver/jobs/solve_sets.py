@@ -7,10 +7,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from chainproof.puzzles.causes import Cause
-from chainproof.puzzles.errors import LevelError
+from chainproof.puzzles.errors import InternalFault, LevelError
 from chainproof.puzzles.level import Level
 from chainproof.solver.core.budget import Budget
-from chainproof.solver.core.findings import InternalFault
 from chainproof.solver.core.result import Result, Verdict
 from chainproof.solver.core.technique import Engine
 from chainproof.solver.portfolio.race import Progress

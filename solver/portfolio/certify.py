@@ -8,10 +8,11 @@ from typing import Any
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.checker.base import Meter, Rejected
 from chainproof.puzzles.checker.certificate import FORMAT, VERSION, check_certificate, checksum
+from chainproof.puzzles.errors import InternalFault
 from chainproof.puzzles.formats.objects import level_to_object
 from chainproof.puzzles.level import Level
 from chainproof.solver.core.budget import Budget, OutOfBudget
-from chainproof.solver.core.findings import Evidence, InternalFault, LowerBound
+from chainproof.solver.core.findings import Evidence, LowerBound
 from chainproof.solver.core.result import Result, Verdict
 from chainproof.solver.core.technique import Role, Task, Technique
 from .lineup import lineup, opening

@@ -6,15 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from chainproof.puzzles.causes import Cause
+from chainproof.puzzles.errors import InternalFault
 from chainproof.solver.core.budget import Budget, OutOfBudget
-from chainproof.solver.core.findings import (
-    Finding,
-    GaveUp,
-    InternalFault,
-    LowerBound,
-    Unsolvable,
-    UpperBound,
-)
+from chainproof.solver.core.findings import Finding, GaveUp, LowerBound, Unsolvable, UpperBound
 from chainproof.solver.core.technique import Knowledge, Outcome, Role, Technique
 
 _TURN_SECONDS = 0.02  # A technique that pauses sooner goes on, so that there are few reports.

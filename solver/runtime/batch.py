@@ -11,9 +11,8 @@ from functools import partial
 from itertools import chain, islice
 from typing import Any, TypeVar
 
-from chainproof.puzzles.errors import LevelError
+from chainproof.puzzles.errors import InternalFault, LevelError
 from chainproof.solver.core.budget import Budget
-from chainproof.solver.core.findings import InternalFault
 
 Item = TypeVar("Item")
 Output = TypeVar("Output")

@@ -12,9 +12,8 @@ from pkgutil import resolve_name
 from typing import Any
 
 from chainproof.puzzles.causes import Cause
-from chainproof.puzzles.errors import SetupError, require_extra
+from chainproof.puzzles.errors import InternalFault, SetupError, require_extra
 from chainproof.solver.core.budget import Budget, machine_memory
-from chainproof.solver.core.findings import InternalFault
 
 VERSION = version("chainproof")
 _CONNECT_SECONDS = 10

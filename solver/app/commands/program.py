@@ -11,8 +11,7 @@ import typer
 from typer import Option
 from typer.core import TyperCommand, TyperOption
 
-from chainproof.puzzles.errors import LevelError
-from chainproof.solver.core.findings import InternalFault
+from chainproof.puzzles.errors import InternalFault, LevelError
 from .output import Exit, complain
 
 # Each command is the function of that name in one of these modules.
@@ -44,7 +43,11 @@ class _Command(TyperCommand):
     def __init__(self, *arguments: Any, **settings: Any) -> None:
         super().__init__(*arguments, **settings)
         flag = TyperOption(
-            param_decls=["verbose", "--verbose", "-v"], count=True, default=0, help=_VERBOSE
+            param_decls=["verbose", "--verbose", "-v"],
+            count=True,
+            default=0,
+            type=int,
+            help=_VERBOSE,
         )
         self.params.append(flag)
 
@@ -56,7 +59,7 @@ class _Command(TyperCommand):
             finally:
                 sys.stdout.flush()
         except BrokenPipeError:
-            os._exit(Exit.CLOSED_PIPE)  # A plain exit would try to write the rest, and complain.
+            raise
         except (LevelError, InternalFault) as error:
             is_fault = isinstance(error, InternalFault)
             complain(error.cause if is_fault else str(error))
@@ -78,7 +81,9 @@ def _program(
     version: Annotated[
         bool, Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
     ] = False,
-    verbose: Annotated[int, Option("--verbose", "-v", count=True, help=_VERBOSE)] = 0,
+    verbose: Annotated[
+        int, Option("--verbose", "-v", count=True, show_default=False, help=_VERBOSE)
+    ] = 0,
 ) -> None:
     """Prove string-rewriting puzzles shortest or unsolvable."""
     _log_more(verbose)
@@ -103,4 +108,9 @@ def run() -> None:
     for name in modules.keys() & sys.argv[1:2] or modules:
         function = getattr(import_module(f"chainproof.commands.{modules[name]}"), name)
         app.command(name, cls=_Command)(function)
-    app(prog_name="chainproof")
+    try:
+        app(prog_name="chainproof")
+    except SystemExit as ending:
+        if isinstance(ending.__context__, BrokenPipeError):  # Typer would exit 1, as for a fault.
+            os._exit(Exit.CLOSED_PIPE)
+        raise

@@ -15,13 +15,12 @@ from pydantic import BaseModel, Field
 from starlette.concurrency import run_in_threadpool
 
 from chainproof.puzzles.bundled import bundled_levels
-from chainproof.puzzles.errors import LevelError
+from chainproof.puzzles.errors import InternalFault, LevelError
 from chainproof.puzzles.formats.objects import level_to_line
 from chainproof.puzzles.formats.sources import read_bytes
 from chainproof.puzzles.formats.text import level_to_text, write_text
 from chainproof.puzzles.level import Level
 from chainproof.solver.core.budget import Budget
-from chainproof.solver.core.findings import InternalFault
 from chainproof.solver.jobs.design.repair import find_repairs
 from chainproof.solver.portfolio.solve import solve_level
 from chainproof.svg import PALETTE

@@ -60,11 +60,9 @@ class OutsideSolver:
                 failure = _wait(child, budget.start(), (out, err))
             finally:
                 child.kill()
-            return (
-                Report(failure=failure)
-                if failure
-                else _report(level, child, _text(out), _text(err))
-            )
+            if failure:
+                return Report(failure=failure)
+            return _report(level, child, *(f.read_text("utf-8-sig", "replace") for f in (out, err)))
 
     def _start(self, file: Path, out: Path, err: Path) -> Child:
         words = [word.replace(_PLACEHOLDER, str(file)) for word in self.words]
@@ -86,10 +84,6 @@ def _wait(child: Child, budget: Budget, outputs: tuple[Path, ...]) -> str | None
             return cause if budget.cancelled else f"no answer within {round(budget.timeout, 1):g} s"
         if child.memory(descendants=True) > budget.memory:
             return f"took more than {budget.memory / 2**20:,.0f} MiB of memory"
-
-
-def _text(file: Path) -> str:
-    return file.read_text(encoding="utf-8-sig", errors="replace")
 
 
 def _report(level: Level, child: Child, output: str, errors: str) -> Report:

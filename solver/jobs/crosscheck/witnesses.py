@@ -8,9 +8,9 @@ from itertools import permutations
 from typing import Any
 
 from chainproof.puzzles.causes import Cause, counted
+from chainproof.puzzles.errors import InternalFault
 from chainproof.puzzles.level import Level
 from chainproof.solver.core.budget import Budget
-from chainproof.solver.core.findings import InternalFault
 from chainproof.solver.core.result import Verdict
 from chainproof.solver.core.technique import Engine, Outcome, Technique
 from chainproof.solver.portfolio.lineup import TECHNIQUES

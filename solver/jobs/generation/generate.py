@@ -9,11 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from chainproof.puzzles.causes import Cause
-from chainproof.puzzles.errors import LevelError, without_errors
+from chainproof.puzzles.errors import InternalFault, LevelError, without_errors
 from chainproof.puzzles.formats.objects import level_from_object, level_to_object
 from chainproof.puzzles.formats.xsb import lurd
 from chainproof.solver.core.budget import Budget
-from chainproof.solver.core.findings import InternalFault
 from chainproof.solver.core.result import conclude
 from chainproof.solver.runtime.batch import run_batch
 from chainproof.solver.runtime.journal import Journal, stamp, to_line

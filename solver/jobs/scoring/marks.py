@@ -6,12 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from chainproof.puzzles.causes import Cause
-from chainproof.puzzles.errors import LevelError, without_errors
+from chainproof.puzzles.errors import InternalFault, LevelError, without_errors
 from chainproof.puzzles.formats.objects import level_to_object
 from chainproof.puzzles.formats.xsb import under_every_name
 from chainproof.puzzles.level import Level
 from chainproof.solver.core.budget import Budget
-from chainproof.solver.core.findings import InternalFault
 from chainproof.solver.core.result import Result, Verdict
 from chainproof.solver.grading.answer_files import pair_up
 from chainproof.solver.grading.answers import Assertion, Claim, RuleNumbers

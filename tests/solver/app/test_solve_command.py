@@ -160,7 +160,7 @@ def test_the_log_goes_to_standard_error_and_only_when_asked():
 
 @pytest.mark.parametrize(
     "arguments",
-    ["solve blockll", "convert blockll", "encode blockll/5 --steps 6", "lint blockll/1"],
+    ["solve blockll", "convert blockll", "encode blockll/5 --steps 6", "lint blockll/1", "--help"],
 )
 def test_a_closed_pipe_ends_a_command_in_silence(arguments):
     reader, writer = os.pipe()

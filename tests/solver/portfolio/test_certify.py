@@ -5,9 +5,10 @@ import pytest
 from hypothesis import assume, given, settings
 
 from chainproof.puzzles.checker.base import Rejected
+from chainproof.puzzles.errors import InternalFault
 from chainproof.puzzles.formats.objects import level_to_line
 from chainproof.solver.core.budget import Budget
-from chainproof.solver.core.findings import InternalFault, LowerBound
+from chainproof.solver.core.findings import LowerBound
 from chainproof.solver.core.result import Verdict, conclude
 from chainproof.solver.core.technique import Knowledge, Task, run_for
 from chainproof.solver.portfolio import certify as certifying

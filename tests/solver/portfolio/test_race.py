@@ -9,9 +9,10 @@ import pytest
 
 import chainproof
 from chainproof.puzzles.causes import Cause
+from chainproof.puzzles.errors import InternalFault
 from chainproof.puzzles.level import Move
 from chainproof.solver.core.budget import Budget
-from chainproof.solver.core.findings import Chain, InternalFault, Unsolvable
+from chainproof.solver.core.findings import Chain, Unsolvable
 from chainproof.solver.core.technique import Knowledge, Role, Task, Technique
 from chainproof.solver.portfolio.race import Race
 from chainproof.solver.portfolio.solve import solve_level

@@ -3,9 +3,8 @@ import os
 
 import pytest
 
-from chainproof.puzzles.errors import LevelError
+from chainproof.puzzles.errors import InternalFault, LevelError
 from chainproof.solver.core.budget import Budget
-from chainproof.solver.core.findings import InternalFault
 from chainproof.solver.runtime.batch import run_batch
 
 

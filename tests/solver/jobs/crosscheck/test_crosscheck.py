@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 
 from chainproof import load
+from chainproof.puzzles.errors import InternalFault
 from chainproof.puzzles.level import Kind, Match
 from chainproof.solver.core.budget import Budget
-from chainproof.solver.core.findings import InternalFault
 from chainproof.solver.core.result import Verdict
 from chainproof.solver.core.technique import Engine
 from chainproof.solver.jobs.crosscheck.compare import crosscheck, crosscheck_all
