@@ -81,7 +81,8 @@ def _relax(level: Level, turns: dict[int, Rule], names: dict[str, str]) -> Relax
     table = str.maketrans(names)
 
     def sorted_images(*strings: str) -> list[tuple[str, ...]]:
-        return sorted(images(tuple(string.translate(table) for string in strings), turns))
+        renamed = tuple([string.translate(table) for string in strings])
+        return sorted(images(renamed, turns)) if turns else [renamed]
 
     rewrites = tuple(
         Rewrite(number, left, right)

@@ -82,7 +82,7 @@ class Budget:
     def start(self, share: float = 1, at_most: float = math.inf, at_least: float = 0) -> "Budget":
         """A share of the seconds that are left, counted from now. `at_least` may overrun them."""
         seconds = max(at_least, min(at_most, self.seconds_left * share if share else 0))
-        return replace(self, timeout=seconds, _began=time.monotonic(), _whole=self)
+        return Budget(seconds, self.jobs, self.max_memory, time.monotonic(), self)
 
     def each(self, at_most: float = math.inf) -> "Budget":
         """A budget that can be cancelled on its own, and whose clock stands."""

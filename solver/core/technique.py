@@ -124,7 +124,7 @@ class Role(Enum):
     BOUNDER = auto()  # Proves lower bounds, with evidence.
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Technique:
     name: str  # What a result gives as its `engine`.
     path: str  # "module:function", imported on its first turn: back ends are slow to load.

@@ -23,7 +23,8 @@ if TYPE_CHECKING:
 
 # The portfolio has about this many members that are worth a core of their own.
 _CORES_FOR_AUTO = 4
-_OPEN_VERDICTS = (None, Verdict.SOLVABLE, Verdict.UNKNOWN)
+_OPEN_VERDICTS = (Verdict.SOLVABLE, Verdict.UNKNOWN)
+_NO_TIME_FOR_A_PROOF = Cause("no-proof", why=Cause("out-of-time"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +53,7 @@ def solve_set(
     *,
     output: Path | None = None,
     scheduler: str | None = None,
-    look_ahead: bool = True,
+    at_hand: bool = True,
     on_progress: Progress | None = None,
 ) -> Iterator[tuple[Record, Solved | None]]:
     """Each entry's line, in order, with its solution unless `output` held the line already."""
@@ -62,7 +63,8 @@ def solve_set(
         partial(_solve, order, None if scheduler else on_progress),
         budget=budget,
         cores_each=_CORES_FOR_AUTO if order.engine is Engine.AUTO else 1,
-        look_ahead=look_ahead,
+        look_ahead=at_hand,
+        at_hand=at_hand,
         scheduler=scheduler,
     )
     if output is None:
@@ -71,9 +73,10 @@ def solve_set(
     stored = resume(output, entries, lines.stamps, run, lines.renewed, budget, lines.is_stale)
     for record, solution in stored:
         if "cause" not in record:  # As chainproof 0.1 wrote it.
-            record["cause"] = Cause(
-                "other", detail=record.get("reason", record.get("error"))
-            ).to_json()
+            sentence = record.get("reason", record.get("error"))
+            record["cause"] = Cause("other", detail=sentence).to_json()
+        if record.get("certificate", "") is None:
+            record.setdefault("certificate_cause", _NO_TIME_FOR_A_PROOF.to_json())
         solved = solution if isinstance(solution, Solved) else None
         yield record, solved if solved and solved.result.verdict == record["verdict"] else None
 
@@ -148,17 +151,11 @@ class _Lines:
     def renewed(self, solution: Solved | LevelError, stale: Record | None) -> Record:
         """A verdict that was only solved again for its extras is not lost if time runs out."""
         record = self.record(solution)
-        if (
-            stale
-            and stale.get("verdict") not in _OPEN_VERDICTS
-            and record.get("verdict") in _OPEN_VERDICTS[1:]
-        ):
-            return (
-                stale | self._filed(Cause("no-proof", why=Cause("out-of-time")))
-                if self._folder
-                else stale
-            )
-        return record
+        if not stale or stale.get("verdict") in (None, *_OPEN_VERDICTS):
+            return record
+        if record.get("verdict") not in _OPEN_VERDICTS:
+            return record
+        return stale | (self._filed(_NO_TIME_FOR_A_PROOF) if self._folder else {})
 
     def stamps(self, entry: Level | LevelError) -> list[str]:
         """What a stored line must share with this run to stand for its entry."""

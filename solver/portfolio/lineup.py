@@ -1,6 +1,7 @@
 """Every technique, and the line-ups in which it runs."""
 
 from dataclasses import replace
+from functools import cache
 
 from chainproof.puzzles.level import Level
 from chainproof.solver.core.technique import Engine, Role, Technique
@@ -56,6 +57,11 @@ def lineup(name: str, level: Level) -> list[Technique]:
     is_wide = name == Engine.AUTO and (
         max(len(level.start), len(level.goal)) > _WIDE_LETTERS or len(level.rules) > _WIDE_RULES
     )
+    return list(_lineup(name, is_wide))
+
+
+@cache
+def _lineup(name: str, is_wide: bool) -> list[Technique]:
     chosen = []
     for technique, _, _, places in _TABLE:
         if name in places:

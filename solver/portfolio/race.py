@@ -4,7 +4,8 @@ import logging
 import math
 import queue
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING
@@ -14,11 +15,10 @@ from chainproof.solver.core.budget import Budget
 from chainproof.solver.core.findings import Chain, Finding, GaveUp, LowerBound, UpperBound
 from chainproof.solver.core.result import Result, conclude
 from chainproof.solver.core.technique import Knowledge, Outcome, Role, Stats, Task, Technique
-from .scheduler import Turn, take_turns
+from .scheduler import Turn, checked_findings, run_lane
 
 if TYPE_CHECKING:
     from chainproof.solver.runtime.pool import Mailbox, Worker
-    from chainproof.solver.runtime.worker import Link
 
 _POLL_SECONDS = 0.02
 _TURNS_IN_PROCESS = 12
@@ -47,46 +47,53 @@ class Race:
     def result(self, engine: str) -> Result:
         return conclude(self.known, engine, self._budget.seconds_spent, [*self._stats.values()])
 
-    def run_here(self, techniques: Iterable[Technique], turns: int = _TURNS_IN_PROCESS) -> None:
+    def run_here(self, techniques: Sequence[Technique], turns: int = _TURNS_IN_PROCESS) -> None:
         """Give each a few turns in this process. Only pure Python can be trusted to pause."""
         for technique in self._entered(techniques):
-            if self._budget.ended:
+            if self.known.settled or self._budget.ended:
                 return
-            left = turns
-            for turn in take_turns([technique], self.known, self._budget, turn_seconds=0):
-                if turn:
-                    self._record(turn)
-                elif not (left := left - 1) or self._budget.ended:
+            stats, counters, left = self._stats[technique.name], Counter[str](), turns
+            stats.outcome, began = Outcome.STOPPED, time.perf_counter()
+            for finding, outcome in checked_findings(technique, self.known, counters, self._budget):
+                if finding:
+                    before, began = began, time.perf_counter()
+                    self._record(Turn(technique.name, began - before, {}, finding, outcome))
+                left -= finding is None
+                if self.known.settled or not left or (finding is None and self._budget.ended):
                     break
+            else:
+                stats.outcome = (
+                    Outcome.FINISHED if stats.outcome is Outcome.STOPPED else stats.outcome
+                )
+            stats.seconds += time.perf_counter() - began
+            stats.counters |= counters
 
-    def run_in_workers(self, techniques: Iterable[Technique], at_most: float = math.inf) -> None:
+    def run_in_workers(self, techniques: Sequence[Technique], at_most: float = math.inf) -> None:
         """Go on until the task is settled, the techniques are done, or the seconds are spent."""
-        techniques = self._entered(techniques)
-        budget = self._budget.start(at_most=at_most)
-        if techniques and not budget.ended:
-            self._supervise(techniques, budget)
+        if (techniques := self._entered(techniques)) and not self._budget.ended:
+            self._supervise(techniques, self._budget.start(at_most=at_most))
         if not self.known.settled and (cause := self._budget.ended):
             self.known.add(GaveUp(cause))
 
-    def _entered(self, techniques: Iterable[Technique]) -> list[Technique]:
+    def _entered(self, techniques: Sequence[Technique]) -> list[Technique]:
         """Those that have work to do. The others are only listed."""
-        listed = [(t, self._stats.setdefault(t.name, Stats(t.name))) for t in techniques]
-        able = [technique for technique, stats in listed if stats.outcome is not Outcome.CRASHED]
-        return [] if self.known.settled else able
+        self._stats |= {t.name: Stats(t.name) for t in techniques if t.name not in self._stats}
+        if self.known.settled:
+            return []
+        return [t for t in techniques if self._stats[t.name].outcome is not Outcome.CRASHED]
 
     def _supervise(self, techniques: list[Technique], budget: Budget) -> None:
         from chainproof.solver.runtime.pool import release
 
         mailbox: Mailbox = queue.SimpleQueue()
+        poll = budget.start(at_most=_POLL_SECONDS)
         try:
             for lane in share_out(techniques, budget.cores):
                 self._hire(lane, mailbox)
             while self._lanes and not self.known.settled and not budget.ended:
-                if sum(worker.memory() for worker in self._lanes) > budget.memory:
-                    largest = max(self._lanes, key=lambda worker: worker.memory())
-                    self._close(largest)
-                    largest.kill()
-                    self.known.add(GaveUp(Cause("out-of-memory", limit=budget.memory)))
+                if poll.ended:
+                    poll = budget.start(at_most=_POLL_SECONDS)
+                    self._keep_within(budget.memory)
                 try:
                     sender, message = mailbox.get(timeout=_POLL_SECONDS)
                 except queue.Empty:
@@ -99,6 +106,13 @@ class Race:
                 self._close(worker)
             release(workers)
 
+    def _keep_within(self, memory: int) -> None:
+        held = {worker: worker.memory() for worker in self._lanes}
+        if sum(held.values()) > memory:
+            self._close(largest := max(held, key=held.__getitem__))
+            largest.kill()
+            self.known.add(GaveUp(Cause("out-of-memory", limit=memory)))
+
     def _hire(self, techniques: list[Technique], mailbox: "Mailbox") -> None:
         from chainproof.solver.runtime.pool import hire
         from chainproof.solver.runtime.worker import Job
@@ -106,7 +120,7 @@ class Race:
         known, memory = self.known, self._budget.memory
         news = [_for_others(Turn(known.bound_by, finding=known.bound))]
         news += [Turn(known.chain_by, finding=known.chain)] if known.chain else []
-        job = Job(partial(_run_lane, known.task, techniques, news, memory), memory)
+        job = Job(partial(run_lane, known.task, techniques, news, memory), memory)
         self._lanes[hire(job, mailbox)] = _Lane(techniques)
 
     def _receive(self, sender: "Worker", message: object, mailbox: "Mailbox") -> None:
@@ -169,29 +183,6 @@ def share_out(techniques: Sequence[Technique], cores: int) -> list[list[Techniqu
     for technique in sorted(techniques, key=lambda t: (t.role is Role.PROVER, -t.share)):
         min(lanes, key=lambda lane: sum(t.share for t in lane)).append(technique)
     return lanes
-
-
-def _run_lane(
-    task: Task, techniques: list[Technique], news: list[Turn], memory: int, link: "Link"
-) -> None:
-    """A worker's job. Its parent keeps the time."""
-    known = Knowledge(task)
-    turns = take_turns(techniques, known, Budget(math.inf, 1, memory))
-    while True:
-        while not link.inbox.empty():
-            news.append(link.inbox.get())
-        for turn in news:
-            if not isinstance(turn, Turn):
-                return
-            if turn.finding:
-                known.add(turn.finding, turn.technique)
-        try:
-            own = next(turns)
-        except StopIteration:
-            return
-        if own:
-            link.send(own)
-        news = [own] if own else []
 
 
 def _for_others(turn: Turn) -> Turn:

@@ -1,15 +1,20 @@
 """Several techniques take turns on one core, and their evidence is checked before it counts."""
 
+import math
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import InternalFault
 from chainproof.solver.core.budget import Budget, OutOfBudget
 from chainproof.solver.core.findings import Finding, GaveUp, LowerBound, Unsolvable, UpperBound
-from chainproof.solver.core.technique import Knowledge, Outcome, Role, Technique
+from chainproof.solver.core.technique import Knowledge, Outcome, Role, Task, Technique
+
+if TYPE_CHECKING:
+    from chainproof.solver.runtime.worker import Link
 
 _TURN_SECONDS = 0.02  # A technique that pauses sooner goes on, so that there are few reports.
 _SECONDS_TO_CHECK_AN_ENGINE = 0.5
@@ -27,10 +32,7 @@ class Turn:
 
 
 def take_turns(
-    techniques: Sequence[Technique],
-    known: Knowledge,
-    budget: Budget,
-    turn_seconds: float = _TURN_SECONDS,
+    techniques: Sequence[Technique], known: Knowledge, budget: Budget
 ) -> Iterator[Turn | None]:
     """Give each turn to the technique that is furthest below its share.
 
@@ -38,7 +40,7 @@ def take_turns(
     adds the findings to `known`.
     """
     counters = {technique: Counter[str]() for technique in techniques}
-    running = {t: _guarded(t, known, counters[t], budget) for t in techniques}
+    running = {t: checked_findings(t, known, counters[t], budget) for t in techniques}
     total_share = sum(technique.share for technique in techniques)
     spent, last = dict.fromkeys(techniques, 0.0), None
     while running and not known.settled:
@@ -50,7 +52,7 @@ def take_turns(
             yield Turn((last := technique).name)
         began, finding, outcome = time.perf_counter(), None, Outcome.STOPPED
         for finding, outcome in running[technique]:  # noqa: B007 (the last pair is reported)
-            if finding or time.perf_counter() - began >= turn_seconds:
+            if finding or time.perf_counter() - began >= _TURN_SECONDS:
                 break
             yield None
         else:
@@ -64,7 +66,30 @@ def take_turns(
             yield None
 
 
-def _guarded(
+def run_lane(
+    task: Task, techniques: list[Technique], news: list[Turn], memory: int, link: "Link"
+) -> None:
+    """A worker's job. Its parent keeps the time."""
+    known = Knowledge(task)
+    turns = take_turns(techniques, known, Budget(math.inf, 1, memory))
+    while True:
+        while not link.inbox.empty():
+            news.append(link.inbox.get())
+        for turn in news:
+            if not isinstance(turn, Turn):
+                return
+            if turn.finding:
+                known.add(turn.finding, turn.technique)
+        try:
+            own = next(turns)
+        except StopIteration:
+            return
+        if own:
+            link.send(own)
+        news = [own] if own else []
+
+
+def checked_findings(
     technique: Technique, known: Knowledge, counters: Counter[str], budget: Budget
 ) -> Iterator[tuple[Finding | None, Outcome]]:
     """The technique's findings, once checked. If it fails, the others go on without it."""
@@ -72,7 +97,7 @@ def _guarded(
     try:
         for finding in technique.load()(replace(known.task, counters=counters), known):
             counters["turns"] += 1
-            if rejection := _rejection(finding, technique.role, known, budget):
+            if finding and (rejection := _rejection(finding, technique.role, known, budget)):
                 cause = Cause("evidence-rejected", technique=name, detail=rejection)
                 yield GaveUp(cause), Outcome.CRASHED
                 return

@@ -8,8 +8,8 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
-from itertools import chain, islice
-from typing import Any, TypeVar
+from itertools import chain, islice, takewhile
+from typing import Any, TypeVar, cast
 
 from chainproof.puzzles.errors import InternalFault, LevelError
 from chainproof.solver.core.budget import Budget
@@ -31,6 +31,7 @@ def run_batch(
     *,
     cores_each: int = 1,
     look_ahead: bool = True,
+    at_hand: bool = False,
     processes: bool = False,
     scheduler: str | None = None,
 ) -> Iterator[Output | LevelError]:
@@ -38,7 +39,8 @@ def run_batch(
 
     Jobs run in threads, which suits those that hand their work to workers; or in `processes`; or
     on a Dask `scheduler`'s workers. For the last two, job, items and outputs must pickle. A few
-    items share all the cores, unless `look_ahead` may not wait to see that they are few.
+    items share all the cores, unless `look_ahead` may not wait to see that they are few. Items that
+    are `at_hand` never keep the reader waiting, so one at a time they need no thread.
 
     Once `budget` is cancelled no job begins, and only threads still give what they had begun. A
     job that is cancelled may give None, which ends the batch.
@@ -66,6 +68,12 @@ def run_batch(
         output = _in_a_process(job, item, share) if at_once > 1 else job(item, share)
         return None if budget.cancelled else output
 
+    if at_hand and at_once == 1:
+        outputs = (
+            item if isinstance(item, LevelError) else run(item) for item in chain(first, items)
+        )
+        yield from cast(Iterator[Output], takewhile(lambda output: output is not None, outputs))
+        return
     threads = ThreadPoolExecutor(at_once)
     try:
         yield from _in_order(lambda item: threads.submit(run, item), chain(first, items), budget)

@@ -1,6 +1,8 @@
 """The commands for level designers."""
 
-from typing import Annotated
+from collections.abc import Callable, Iterable
+from itertools import chain, islice
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -21,6 +23,14 @@ from .output import Exit, finish, interruptible, print_each, say
 _REPAIR_TIMEOUT = 25.0
 
 
+def _each(job: Callable[..., Any], items: Iterable[Any], budget: Budget, *printing: Any) -> None:
+    # Read these first, so that one Ctrl-C ends a wait for standard input.
+    first = list(islice(items := iter(items), budget.cores))
+    with interruptible(budget):
+        codes = print_each(run_batch(job, chain(first, items), budget), *printing)
+    finish(codes)
+
+
 def diff(
     old: Annotated[str, Argument(metavar="OLD", help="A level, a set or a folder.")],
     new: Annotated[str, Argument(metavar="NEW", help="The same after the edits.")],
@@ -31,10 +41,8 @@ def diff(
     as_json: options.AsJson = False,
 ) -> None:
     """Say what edits did to levels. Exit 3 if one broke, else 5 if one is undecided."""
-    with interruptible(budget := Budget(timeout, jobs, max_memory)):
-        differences = run_batch(compare, pair_sources(old, new, format), budget)
-        codes = print_each(differences, difference_lines, _diff_exit, as_json)
-    finish(codes)
+    budget = Budget(timeout, jobs, max_memory)
+    _each(compare, pair_sources(old, new, format), budget, difference_lines, _diff_exit, as_json)
 
 
 def _diff_exit(difference: Difference) -> Exit:
@@ -50,10 +58,8 @@ def lint(
     as_json: options.AsJson = False,
 ) -> None:
     """Find dead and needed rules, slack limits, shortcuts and wrong answers."""
-    with interruptible(budget := Budget(timeout, jobs, max_memory)):
-        reviews = run_batch(review, read_sources(sources, format), budget)
-        codes = print_each(reviews, review_lines, _lint_exit, as_json)
-    finish(codes)
+    budget = Budget(timeout, jobs, max_memory)
+    _each(review, read_sources(sources, format), budget, review_lines, _lint_exit, as_json)
 
 
 def _lint_exit(found: Review) -> Exit:
@@ -71,10 +77,8 @@ def repair(
     as_json: options.AsJson = False,
 ) -> None:
     """List the smallest edits that make an unsolvable level solvable."""
-    with interruptible(budget := Budget(timeout, jobs, max_memory)):
-        repairs = run_batch(find_repairs, read_source(source, format), budget)
-        codes = print_each(repairs, repair_lines, _repair_exit, as_json)
-    finish(codes)
+    budget = Budget(timeout, jobs, max_memory)
+    _each(find_repairs, read_source(source, format), budget, repair_lines, _repair_exit, as_json)
 
 
 def _repair_exit(found: Repairs) -> Exit:

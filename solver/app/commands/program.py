@@ -42,13 +42,8 @@ class _Command(TyperCommand):
 
     def __init__(self, *arguments: Any, **settings: Any) -> None:
         super().__init__(*arguments, **settings)
-        flag = TyperOption(
-            param_decls=["verbose", "--verbose", "-v"],
-            count=True,
-            default=0,
-            type=int,
-            help=_VERBOSE,
-        )
+        names = ["verbose", "--verbose", "-v"]
+        flag = TyperOption(param_decls=names, count=True, default=0, type=int, help=_VERBOSE)
         self.params.append(flag)
 
     def invoke(self, ctx: Any) -> None:

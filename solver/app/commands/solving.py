@@ -50,11 +50,8 @@ def solve(
         raise LevelError(Cause("source-and-rules"))
     options.require_distinct([*(sources or ()), svg], [output])
     options.require_distinct(sources or (), [svg] if svg and svg.parent.is_dir() else [])
-    entries = (
-        read_sources(sources, format)
-        if sources
-        else iter([_typed_level(rules, start, goal, match)])
-    )
+    typed = [] if sources else [_typed_level(rules, start, goal, match)]
+    entries = chain(typed, read_sources(sources or (), format))
     # Looking ahead in a pipe would hold back its first result, and it cannot be read twice.
     is_piped = any(map(_is_a_pipe, sources or ()))
     first = list(islice(entries, 0 if is_piped and not svg else 2))
@@ -72,7 +69,7 @@ def solve(
             budget,
             output=output,
             scheduler=scheduler,
-            look_ahead=bool(first),
+            at_hand=bool(first),
             on_progress=lambda known: bar.describe(progress_text(known)),
         )
         codes = {printer.show(*line) for line in bar.over(lines)}

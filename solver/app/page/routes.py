@@ -24,7 +24,6 @@ from chainproof.solver.core.budget import Budget
 from chainproof.solver.jobs.design.repair import find_repairs
 from chainproof.solver.portfolio.solve import solve_level
 from chainproof.svg import PALETTE
-from .guard import Guard
 from .models import PageLevel, describe_repair
 
 Found = TypeVar("Found")
@@ -68,8 +67,8 @@ class FileRequest(BaseModel):
     japanese: bool = False
 
 
-def build_app(port: int, jobs: Solves, opening: Sequence[Level] = ()) -> FastAPI:
-    """The server for the page at `port`, which begins with the levels of `opening`."""
+def build_app(jobs: Solves, opening: Sequence[Level] = ()) -> FastAPI:
+    """The server for the page, which begins with the levels of `opening`."""
     app = FastAPI(openapi_url=None)
     app.include_router(_file_routes(opening), prefix="/api")
     app.include_router(_solver_routes(jobs), prefix="/api")
@@ -77,7 +76,6 @@ def build_app(port: int, jobs: Solves, opening: Sequence[Level] = ()) -> FastAPI
     app.mount("/", StaticFiles(directory=Path(__file__).resolve().parent / "static", html=True))
     for kind in (LevelError, InternalFault, RequestValidationError):
         app.add_exception_handler(kind, _explain)
-    app.add_middleware(Guard, port=port)
     return app
 
 

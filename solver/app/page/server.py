@@ -1,11 +1,15 @@
-"""Serves the page on 127.0.0.1."""
+"""Serves the page on 127.0.0.1, and admits only small, prompt requests that the page made."""
 
+import asyncio
 import errno
 import socket
 from collections.abc import Callable, Sequence
 from types import FrameType
 
 import uvicorn
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.responses import JSONResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import SetupError
@@ -14,6 +18,16 @@ from chainproof.solver.core.budget import Budget
 from .routes import Solves, build_app
 
 _ADDRESS = "127.0.0.1"
+MOST_BYTES = 2**20
+_SECONDS_TO_SEND = 10
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    ),
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-cache",
+}
 
 
 class _Server(uvicorn.Server):
@@ -33,7 +47,7 @@ def serve_page(
     with _listen(port) as listener:
         port = listener.getsockname()[1]
         config = uvicorn.Config(
-            build_app(port, Solves(budget), opening),
+            Guard(build_app(Solves(budget), opening), port),
             log_level="warning",
             lifespan="off",
             ws="none",
@@ -53,3 +67,60 @@ def _listen(port: int) -> socket.socket:
     # Connections inherit this. Without it each small answer waits 40 ms for an acknowledgement.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
+
+
+class _Refusal(Exception):
+    def __init__(self, status: int, cause: str) -> None:
+        self.response = JSONResponse({"error": cause}, status)
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, port: int) -> None:
+        self._app = app
+        suffixes = (f":{port}", "") if port == 80 else (f":{port}",)
+        self._hosts = {name + suffix for name in ("127.0.0.1", "localhost") for suffix in suffixes}
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(_HEADERS)
+            await send(message)
+
+        try:
+            self._check_sender(Headers(scope=scope), scope["path"])
+            unread: list[Message] = [{"type": "http.request", "body": await _body(receive)}]
+        except _Refusal as refusal:
+            await refusal.response(scope, receive, send_with_headers)
+            return
+
+        async def receive_again() -> Message:
+            return unread.pop() if unread else await receive()
+
+        await self._app(scope, receive_again, send_with_headers)
+
+    def _check_sender(self, headers: Headers, path: str) -> None:
+        # Another Host is how a site reaches this port by pointing its own name at 127.0.0.1.
+        host = headers.get("host", "").lower()
+        if host not in self._hosts:
+            raise _Refusal(403, "this server answers only to 127.0.0.1 and localhost")
+        is_foreign = headers.get("sec-fetch-site", "none") not in ("none", "same-origin")
+        is_link = path == "/" and headers.get("sec-fetch-mode") == "navigate"
+        if headers.get("origin") not in (None, f"http://{host}") or (is_foreign and not is_link):
+            raise _Refusal(403, "this server answers only to its own page")
+
+
+async def _body(receive: Receive) -> bytes:
+    body = bytearray()
+    try:
+        async with asyncio.timeout(_SECONDS_TO_SEND):
+            while True:
+                message = await receive()
+                body += message.get("body", b"")
+                if len(body) > MOST_BYTES:
+                    raise _Refusal(413, "this is over the page's 1 MiB. Use the command line.")
+                if message["type"] != "http.request":
+                    raise _Refusal(400, "the request was cut short")
+                if not message.get("more_body"):
+                    return bytes(body)
+    except TimeoutError:
+        raise _Refusal(408, "the request took too long to arrive") from None

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Generator, Iterator, Sequence
 from operator import add, le
 
-from chainproof.encodings.invariant_automaton import END, SKIP
+from chainproof.encodings.automata import END, SKIP
 from .lifting import Cost, Edges
 from .machines import TooLarge, members
 

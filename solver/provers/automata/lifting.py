@@ -10,7 +10,7 @@ from collections import defaultdict
 from functools import partial, reduce
 from operator import and_, or_
 
-from chainproof.encodings.invariant_automaton import END
+from chainproof.encodings.automata import END
 from chainproof.encodings.relaxation import Relaxation
 from chainproof.puzzles.level import Kind
 from chainproof.puzzles.turns import turns_of

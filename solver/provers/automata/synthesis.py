@@ -1,6 +1,6 @@
 """Automaton invariants, found by SAT (after Endrullis and Zantema).
 
-`encodings/invariant_automaton.py` says why a model proves the relaxed level unsolvable, and
+`encodings/automata.py` says why a model proves the relaxed level unsolvable, and
 `invariants.py` how it carries over to the real one.
 """
 
@@ -9,12 +9,7 @@ from itertools import count, islice
 
 from pysat.solvers import Cadical195
 
-from chainproof.encodings.invariant_automaton import (
-    CostAutomaton,
-    InvariantFormula,
-    Shape,
-    estimated_clauses,
-)
+from chainproof.encodings.automata import CostAutomaton, InvariantFormula, Shape, estimated_clauses
 from chainproof.encodings.relaxation import Relaxation, relaxations
 from chainproof.solver.core.findings import Unsolvable
 from chainproof.solver.core.technique import Findings, Knowledge, Task

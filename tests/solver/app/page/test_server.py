@@ -9,8 +9,8 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from chainproof.page.guard import MOST_BYTES
 from chainproof.page.routes import SolveRequest, Solves
+from chainproof.page.server import MOST_BYTES
 from chainproof.solver.core.budget import Budget
 from tests.support import run, serving
 
