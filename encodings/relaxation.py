@@ -81,8 +81,7 @@ def _relax(level: Level, turns: dict[int, Rule], names: dict[str, str]) -> Relax
     table = str.maketrans(names)
 
     def sorted_images(*strings: str) -> list[tuple[str, ...]]:
-        renamed = tuple([string.translate(table) for string in strings])
-        return sorted(images(renamed, turns)) if turns else [renamed]
+        return sorted(images(tuple(string.translate(table) for string in strings), turns))
 
     rewrites = tuple(
         Rewrite(number, left, right)

@@ -119,13 +119,11 @@ class Side:
     def moves_home(self, state: State, depth: int) -> Iterator[Move]:
         """The moves that link a state at `depth` to this side's origin, nearest to it first."""
         steps_back = predecessors if self.forward else successors
-        rules = [(n, rule, self._spelled(rule)[1]) for n, rule in self.level.usable_rules()]
         for layer in reversed(self.layers[:depth]):
             string, used = state
             links = {
                 (before, used - self.uses.one[number]): Move(number, position)
-                for number, rule, made in rules
-                if made in string
+                for number, rule in self.level.usable_rules()
                 for position, before in steps_back(rule, string, self.level.match)
             }
             state = next(filter(links.__contains__, layer))

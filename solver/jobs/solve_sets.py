@@ -140,13 +140,12 @@ class _Lines:
 
     def _filed(self, certificate: "Certificate | Cause") -> Record:
         assert self._folder
+        if isinstance(certificate, Cause):
+            return {"certificate": None, "certificate_cause": certificate.to_json()}
         try:
-            if not isinstance(certificate, Cause):
-                return {"certificate": str(self._folder.write(certificate))}
+            return {"certificate": str(self._folder.write(certificate))}
         except OSError as error:
-            certificate = Cause("certificate-unwritable", detail=error.strerror)
-        assert isinstance(certificate, Cause)
-        return {"certificate": None, "certificate_cause": certificate.to_json()}
+            return self._filed(Cause("certificate-unwritable", detail=error.strerror))
 
     def renewed(self, solution: Solved | LevelError, stale: Record | None) -> Record:
         """A verdict that was only solved again for its extras is not lost if time runs out."""

@@ -14,7 +14,7 @@ from chainproof.puzzles.level import Level
 from chainproof.solver.core.budget import Budget, OutOfBudget
 from chainproof.solver.core.findings import Evidence, LowerBound
 from chainproof.solver.core.result import Result, Verdict
-from chainproof.solver.core.technique import Role, Task, Technique
+from chainproof.solver.core.technique import Knowledge, Role, Task, Technique
 from .lineup import lineup, opening
 from .race import Race
 
@@ -104,7 +104,7 @@ def _candidates(
     task = Task(level, most, budget.memory // 2, wants_evidence=True, needs_evidence=True)
     spent = {_DRAT} if most is None else set()  # It needs a length to refute.
     while not budget.ended:
-        known = _prove_again(task, result, budget, spent).known
+        known = _prove_again(task, result, budget, spent)
         if known.chain:
             found = f"{known.chain_by} found a chain of {len(known.chain.moves)} moves"
             raise InternalFault(f"{found} for {level.name}, which {result.engine} had ruled out")
@@ -118,7 +118,7 @@ def _candidates(
         spent.add(by)
 
 
-def _prove_again(task: Task, result: Result, budget: Budget, spent: set[str]) -> Race:
+def _prove_again(task: Task, result: Result, budget: Budget, spent: set[str]) -> Knowledge:
     def useful(techniques: list[Technique]) -> list[Technique]:
         # A bound is not checked as it arrives, since `certify` checks the one that it takes.
         return [
@@ -134,4 +134,4 @@ def _prove_again(task: Task, result: Result, budget: Budget, spent: set[str]) ->
         others = [technique for technique in techniques if technique.name != _DRAT]
         race.run_in_workers(others, at_most=min(seconds, budget.seconds_left / 2))
     race.run_in_workers(techniques)
-    return race
+    return race.known

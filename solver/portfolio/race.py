@@ -62,9 +62,8 @@ class Race:
                 if self.known.settled or not left or (finding is None and self._budget.ended):
                     break
             else:
-                stats.outcome = (
-                    Outcome.FINISHED if stats.outcome is Outcome.STOPPED else stats.outcome
-                )
+                if stats.outcome is not Outcome.CRASHED:
+                    stats.outcome = Outcome.FINISHED
             stats.seconds += time.perf_counter() - began
             stats.counters |= counters
 

@@ -115,7 +115,7 @@ def checked_findings(
     yield GaveUp(cause), outcome  # Out here, where the technique's memory has been freed.
 
 
-def _rejection(finding: Finding | None, role: Role, known: Knowledge, budget: Budget) -> str | None:
+def _rejection(finding: Finding, role: Role, known: Knowledge, budget: Budget) -> str | None:
     """Why the checker does not accept a bound or a refutation; None if it may count.
 
     An engine's word counts without evidence, or with more than can be checked at once: asking for

@@ -1,5 +1,6 @@
 """One short walk from the start or from the goal, which settles many questions at once."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import count
@@ -19,14 +20,10 @@ class Reach:
 
     def __init__(self, level: Level, forward: bool, queries: Queries) -> None:
         side = Side(level, Uses(level), forward)
-
-        def goes_on() -> bool:
-            is_short = side.work <= _MOST_WORK and len(side.layers) <= _MOST_LAYERS
-            return is_short and not queries.budget.ended
-
         with suppress(MemoryError):
-            while side.layers[-1] and goes_on():
-                if not all(goes_on() for _ in side.advance(None, queries.budget.memory // 2)):
+            for _ in _walk(side, queries.budget.memory // 2):
+                is_long = side.work > _MOST_WORK or len(side.layers) > _MOST_LAYERS
+                if is_long or queries.budget.ended:
                     break
         self.complete = not side.layers[-1]
         self.strings = side.seen.keys()
@@ -35,6 +32,12 @@ class Reach:
     def shows(self, part: str) -> bool:
         """Whether `part`, made of the level's letters, occurs in one of the strings."""
         return part in self._joined
+
+
+def _walk(side: Side, memory: int) -> Iterator[None]:
+    while side.layers[-1]:
+        yield None
+        yield from side.advance(None, memory)
 
 
 def unused_letter(level: Level) -> str:
