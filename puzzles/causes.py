@@ -61,7 +61,7 @@ def _sentence(code: str, values: dict[str, Any]) -> str:
 
 
 class _Words(Formatter):
-    """The formats that `sentences.py` describes."""
+    """The formats that `sentences` describes."""
 
     def format_field(self, value: Any, spec: str) -> str:
         if "=" in spec:

@@ -5,7 +5,8 @@ from importlib import import_module
 # The names load on first use, so that a command or a worker imports only what it needs.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from chainproof.api import load, parse, solve
+    from chainproof.api.loading import load, parse
+    from chainproof.api.proving import solve
     from chainproof.puzzles.errors import InternalFault, LevelError
     from chainproof.puzzles.level import Level, Move
     from chainproof.solver.core.result import Result, Verdict
@@ -21,7 +22,7 @@ __all__ = [
     "parse",
     "solve",
 ]
-_HOMES = "puzzles.level", "puzzles.errors", "solver.core.result", "api"
+_HOMES = "puzzles.level", "puzzles.errors", "solver.core.result", "api.loading", "api.proving"
 
 
 def __getattr__(name: str) -> object:

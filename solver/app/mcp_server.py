@@ -12,7 +12,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import BeforeValidator, Field, WithJsonSchema
 
-from chainproof.api import parse
+from chainproof.api.loading import parse
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import InternalFault, LevelError
 from chainproof.puzzles.formats.text import level_to_text

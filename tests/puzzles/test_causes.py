@@ -16,7 +16,7 @@ SOURCE = [
     ast.parse(path.read_text(encoding="utf-8"))
     for folder in ("puzzles", "encodings", "solver")
     for path in (ROOT / folder).rglob("*.py")
-    if path.name != "sentences.py"
+    if path.parent.name != "sentences"
 ]
 
 

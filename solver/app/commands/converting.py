@@ -1,18 +1,14 @@
-"""The commands that print levels, in a file format or as a formula."""
+"""The commands that print levels."""
 
-import sys
-from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
 from chainproof.puzzles.bundled import bundled_levels
-from chainproof.puzzles.causes import Cause, counted
-from chainproof.puzzles.errors import LevelError, Place, without_errors
+from chainproof.puzzles.causes import counted
+from chainproof.puzzles.errors import LevelError
 from chainproof.puzzles.formats.objects import level_to_object
-from chainproof.puzzles.formats.sources import read_source, read_sources
-from chainproof.solver.core.budget import Budget
-from chainproof.solver.jobs.formulas import FormulaFormat, formula_lines
+from chainproof.puzzles.formats.sources import read_sources
 from . import options
 from .output import Exit, complain, finish, print_json, say
 
@@ -45,29 +41,3 @@ def convert(
         else:
             print(piece, end="", flush=True)
     finish([code])
-
-
-def encode(
-    source: options.Source,
-    steps: Annotated[int, Option("--steps", min=0, metavar="K", help="The most moves.")],
-    format: Annotated[
-        FormulaFormat, Option("--format", help="CNF, or SMT-LIB with bit-vectors.")
-    ] = FormulaFormat.DIMACS,
-    output: Annotated[
-        Path | None, Option("--output", metavar="FILE", help="Default: standard output.")
-    ] = None,
-    max_memory: options.MaxMemory = None,
-) -> None:
-    """Write the formula for "a chain of at most K moves", for any other solver."""
-    entries = list(read_source(source))
-    if len(entries) != 1:
-        raise LevelError(Cause("not-one-level", count=len(entries)), Place(source))
-    lines = formula_lines(
-        next(without_errors(entries)), steps, format, Budget(max_memory=max_memory).memory
-    )
-    if output is None:
-        sys.stdout.writelines(line + "\n" for line in lines)
-        return
-    options.require_distinct([source], [output])
-    with output.open("w", encoding="ascii", newline="\n") as file:
-        file.writelines(line + "\n" for line in lines)

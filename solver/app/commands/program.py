@@ -18,10 +18,11 @@ from .output import Exit, complain
 COMMANDS = {
     "solving": ("solve",),
     "verifying": ("verify",),
-    "checking": ("check", "crosscheck"),
+    "checking": ("check",),
+    "solvers": ("crosscheck", "encode"),
     "designing": ("diff", "lint", "repair", "serve"),
     "studies": ("generate", "prompt", "score", "mcp"),
-    "converting": ("levels", "convert", "encode"),
+    "converting": ("levels", "convert"),
 }
 _VERBOSE = "Log what each technique finds on standard error. Twice: the workers too."
 

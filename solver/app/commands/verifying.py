@@ -39,7 +39,7 @@ def verify(
     """Check certificates. Exit 0 if all are accepted, 3 if one is rejected."""
     levels, codes = None, set()
     if level is not None:
-        from chainproof.api import load
+        from chainproof.api.loading import load
 
         levels = load(level)
     for path in _files(certificates):

@@ -1,31 +1,11 @@
-"""The functions of the public API."""
+"""Verdicts and their certificates."""
 
-import os
 from typing import Literal
 
-from chainproof.puzzles.causes import Cause
-from chainproof.puzzles.errors import LevelError, without_errors
 from chainproof.puzzles.level import Level
 from chainproof.solver.core.budget import Budget
 from chainproof.solver.core.result import Result
 from chainproof.solver.core.technique import Engine
-
-
-def parse(text: str) -> Level:
-    """The one level in `text`, in any format that chainproof reads. Raises LevelError."""
-    from chainproof.puzzles.formats.sources import read_text
-
-    levels = list(without_errors(read_text(text)))
-    if len(levels) != 1:
-        raise LevelError(Cause("text-not-one-level", count=len(levels)))
-    return levels[0]
-
-
-def load(source: str | os.PathLike[str]) -> list[Level]:
-    """The levels of a file, a folder or a bundled name like `blockll/20`. Raises LevelError."""
-    from chainproof.puzzles.formats.sources import read_source
-
-    return list(without_errors(read_source(os.fspath(source))))
 
 
 def solve(

@@ -1,96 +1,9 @@
-"""The sentence of every cause. A code and the names of its values never change; the words may.
-
-Beside Python's own formats, `{n:move}` counts a noun; `{xs:and}`, `{xs:or}` and `{xs:all}` write a
-list; `{n:MiB}` a size; `{xs:sum}` a weighted count; `{x:aside}` puts any value in brackets; and
-`{x:a=this|b=that}` chooses by the value.
-"""
+"""What is wrong with a level, a file or a command."""
 
 _QUOTE = "A string that holds a space or a sign of the notation goes in double quotes."
 _RULE = "A rule looks like ab→c or ab->c."
-_ANSWER = 'a line looks like {{"name": "ex1", "answer": "abcab→abab→aab"}}.'
-_SUBJECT = "{direction:forward=reachable string|backward=string that leads to the goal}"
-_TARGET = "the {direction:forward=goal|backward=start}"
-_ENDS = "the start has {start:,}, the goal {goal:,}"
 
 SENTENCES = {
-    # Verdicts with a chain or a bound.
-    "start-is-goal": "the start is the goal",
-    "no-shorter-chain": "no chain has fewer than {steps:move}",
-    "bounded": "no chain has fewer than {steps:move}; longer ones may exist",
-    "from-key": "the key says so",
-    # Why no chain exists.
-    "no-usable-rule": "the level has no rule that may be used",
-    "start-is-stuck": "no move changes the start",
-    "goal-is-isolated": "no move leads to the goal",
-    "closed-ahead": "only {strings:string} can be reached from the start, and the goal is not one "
-    "of them",
-    "closed-behind": "only {strings:string} can reach the goal, and the start is not one of them",
-    "dead-end": "no chain has fewer than {steps:move}, and the rules run into a dead end before a "
-    "chain can be that long",
-    "dead-end-in-every-image": "the rules run into a dead end, however they are mirrored or "
-    "renamed",
-    "missing-letter": "the goal needs {letter}, which the start lacks and no move can make",
-    "wrong-end": "every reachable string {end:start=starts with|end=ends in|both=starts and ends "
-    "with} {letters:or}, and the goal does not",
-    "parity": "every rule keeps {quantity} {remainder:0=even|1=odd}, and the goal has {goal:,}",
-    "remainder": "every rule keeps {quantity} at {remainder} modulo {modulus}, and the goal has "
-    "{goal:,}",
-    "one-way": "no rule {way}s {quantity}: " + _ENDS,
-    "out-of-reach": "moves can {way} {quantity} by at most {room:,}: " + _ENDS,
-    "no-whole-uses": "no whole numbers of rule uses turn the start's counts of "
-    "letters{pairs:True=, adjacent pairs and ends|False=} into the goal's",
-    "shared-trait": f"every {_SUBJECT} {{trait}}, and {_TARGET} does not",
-    "excluded-trait": f"no {_SUBJECT} {{trait}}, and {_TARGET} does",
-    "automaton": f"an automaton with {{states}} states accepts every {_SUBJECT}, but not {_TARGET}",
-    "automaton-excludes": f"an automaton with {{states}} states shows that no {_SUBJECT} "
-    f"{{trait}}, and {_TARGET} does",
-    "normal-forms": "{merged:True=with the letters that swaps connect written as one, |"
-    "False=}simplifying by {rules:and} as far as possible turns every reachable string into "
-    "{starts:or}, but the goal into {goal}",
-    "length-bound": "{why}, so a shortest chain has at most {steps:move}, and no chain is that "
-    "short",
-    # Phrases, which stand only as the values of those.
-    "length": "the length",
-    "letter-count": "the number of {letters:and}{together:True= together|False=}",
-    "weighted-count": "the count {terms:sum}",
-    "is-empty": "is empty",
-    "starts-with": "starts with {string}",
-    "ends-in": "ends in {string}",
-    "contains": "contains {string}",
-    "matches": "matches {pattern}",
-    "all-limited": "every rewrite has a limit",
-    "steady-length": "every rewrite without a limit {way:lower=shortens|raise=lengthens} the "
-    "string",
-    "steady-weight": "with the weights {weights:all}, every rewrite without a limit {way}s the "
-    "total",
-    # Why a solve, or one of its techniques, stopped.
-    "out-of-time": "time ran out",
-    "out-of-memory": "memory ran out ({limit:MiB})",
-    "interrupted": "interrupted",
-    "no-progress": "no technique could go further",
-    "too-large": "{technique} ran out of memory",
-    "formula-too-large": "the {logic} formula for {steps:move} would not fit in memory",
-    "gave-up": "{technique} gave up: {detail}",
-    "crashed": "{technique} crashed ({detail})",
-    "evidence-rejected": "the checker rejects the evidence of {technique}: {detail}",
-    # Certificates and cross-checks.
-    "verified-chain": "{name} has a {shortest:True=shortest |False=}chain of {steps:move}"
-    "{kind:aside}",
-    "verified-bound": "{name} has no chain of at most {steps:move}{kind:aside}",
-    "verified-unsolvable": "{name} is unsolvable{kind:aside}",
-    "rejected": "{detail}",
-    "check-out-of-time": "the check ran out of time",
-    "check-out-of-memory": "the check needs more than {limit:MiB} of memory",
-    "no-verdict": "the verdict is unknown",
-    "certificate-unwritable": "it cannot be written ({detail})",
-    "no-proof": "no checkable proof was found: {why}",
-    "chain-denied": "{witness} {shown:True=shows|False=claims} a chain of {steps:move}, but "
-    "{denier} says that there is none",
-    "chain-too-short": "{witness} {shown:True=shows|False=claims} a chain of {steps:move}, but "
-    "{denier} says that none has fewer than {bound:,}",
-    "witness-at-fault": "{detail} ({witness})",
-    "internal-fault": "internal fault: {detail}",
-    "other": "{detail}",
     # The notation.
     "blank-rule": "a rule is blank. A rule looks like ab→c.",
     "several-rules": '"{text}" must be one rule, but holds "{sign}". ' + _QUOTE,
@@ -194,21 +107,6 @@ SENTENCES = {
     "not-a-corridor": "only a corridor, one cell wide and straight, is a string-rewriting level.",
     "corridor-too-long": "the corridor is longer than the limit of {limit:,} cells.",
     "no-board-for-level": "{name} is not a one-box corridor, so XSB cannot hold it.",
-    # Answers and keys.
-    "answers-not-json": "for several levels, the answers must be JSON Lines: " + _ANSWER,
-    "answer-not-an-object": "this is not an object: " + _ANSWER,
-    "answer-lacks-key": '"{key}" is missing: ' + _ANSWER,
-    "answer-too-large": "the answer holds a number or a nesting too large.",
-    "repeated-name": 'several levels are named "{name}", and answers go by name.',
-    "no-such-level": 'no level is named "{name}".',
-    "no-such-answer": 'no answer is named "{name}".',
-    "second-answer": 'a second answer for "{name}"; the first is at {first}.',
-    "bad-key-line": 'a line of a key is an object with a "name" and a "verdict".',
-    "second-key-line": "a second line for {name}. Keep one.",
-    "no-key-line": "has no line for {name}. Is it the key of another set?",
-    "damaged-key-line": "the line for {name} is damaged.",
-    "key-misfit": "the key does not fit {name}: {detail}.",
-    "wrong-key": "the key is wrong. {detail}",
     # Commands and their options.
     "not-one-level": "holds {count} levels, and this command takes one.",
     "text-not-one-level": "the text holds {count} levels. Use load() for a set.",
@@ -225,49 +123,10 @@ SENTENCES = {
     "file-in-use": "another run is writing to it.",
     "foreign-line": "this line is not from a run with the same input and options, so the file is "
     "left as it is. Remove it, or choose another file.",
-    "ambiguous-pair": '{count} levels are named "{name}", and diff matches levels by name.',
     "formula-over-budget": "the formula for {name} with --steps {steps} would not fit in "
     "{limit:MiB} of memory. Lower --steps, or raise --max-memory.",
     "bad-command": "{detail} in {command!r}.",
     "empty-command": "the command is empty. Write one like 'python solver.py {{}}'.",
     "no-such-program": "{program!r} is not a program that can be run.",
     "bad-plot-name": "a plot's name ends in {suffixes:all}.",
-    "bad-rule": "rule {number}: {detail}",
-    "no-such-rule": "there is no rule {number}: the {count} rules count from 0.",
-    "no-use-left": "rule {number}, {rule}, has no use left.",
-    "no-match": "rule {number}, {rule}, applies nowhere in the string.",
-    "bad-position": "rule {number}, {rule}, needs one of these positions: "
-    "{positions:all}{more:True=, …|False=}.",
-    # Requests to generate.
-    "option-not-offered": "the {family} family has no --{option}.",
-    "bad-count": "--count must be from 1 to {limit:,}.",
-    "bad-steps": "--steps must be from 1 to {limit} for the {family} family.",
-    "bad-share": "--{option} is a share, from 0 to 1.",
-    "unsolvable-corridor": "an unsolvable corridor is plain to see, so the corridor family has no "
-    "--unsolvable.",
-    "rules-and-distractors": "in the chaining family, rules = steps + distractors. Give --rules "
-    "or --distractors.",
-    "bad-letters": "--letters takes two or more different letters, such as abcd.",
-    "bad-rule-count": "a level of the {family} family has 1 to {limit:,} rules.",
-    "too-few-rules": "a chaining task uses a new rule for each move: {steps} moves need {steps} "
-    "--rules.",
-    "no-rewrite-left": "--rules {rules} leaves no rewrite beside the distractors, reversal and "
-    "swap.",
-    "too-few-steps": "{steps} moves cannot use {rules} rules. Raise --distractors or lower "
-    "--rules.",
-    "nothing-generated": "found no new {family} level of exactly {steps:move} with these options "
-    "in {attempts:,} attempts, so the request is impossible or nearly so. Ask for fewer levels, "
-    "another depth, other letters or rules, or fewer conditions.",
-    # The machine.
-    "missing-extra": '{purpose} needs the optional extra "{extra}". In a clone of chainproof, '
-    'run: pip install ".[{extra}]"',
-    "port-in-use": "port {port} is in use. Choose another with --port.",
-    "port-barred": "port {port} is barred: {detail}. Choose another with --port.",
-    "no-scheduler": "no Dask scheduler answers at {address!r} ({detail}). An address looks like "
-    "tcp://127.0.0.1:8786.",
-    "cluster-lost": "lost the Dask cluster at {address}.",
-    "cluster-lacks-chainproof": "{node} cannot import chainproof {version} ({detail}). Install it "
-    "there.",
-    "cluster-version": "{node} has chainproof {found}, and this is {version}. Install the same "
-    "version there.",
 }

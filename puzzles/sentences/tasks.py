@@ -1,0 +1,41 @@
+"""What is wrong with an answer, a key or a request to generate."""
+
+_ANSWER = 'a line looks like {{"name": "ex1", "answer": "abcab→abab→aab"}}.'
+
+SENTENCES = {
+    # Answers and keys.
+    "answers-not-json": "for several levels, the answers must be JSON Lines: " + _ANSWER,
+    "answer-not-an-object": "this is not an object: " + _ANSWER,
+    "answer-lacks-key": '"{key}" is missing: ' + _ANSWER,
+    "answer-too-large": "the answer holds a number or a nesting too large.",
+    "repeated-name": 'several levels are named "{name}", and answers go by name.',
+    "no-such-level": 'no level is named "{name}".',
+    "no-such-answer": 'no answer is named "{name}".',
+    "second-answer": 'a second answer for "{name}"; the first is at {first}.',
+    "bad-key-line": 'a line of a key is an object with a "name" and a "verdict".',
+    "second-key-line": "a second line for {name}. Keep one.",
+    "no-key-line": "has no line for {name}. Is it the key of another set?",
+    "damaged-key-line": "the line for {name} is damaged.",
+    "key-misfit": "the key does not fit {name}: {detail}.",
+    "wrong-key": "the key is wrong. {detail}",
+    # Requests to generate.
+    "option-not-offered": "the {family} family has no --{option}.",
+    "bad-count": "--count must be from 1 to {limit:,}.",
+    "bad-steps": "--steps must be from 1 to {limit} for the {family} family.",
+    "bad-share": "--{option} is a share, from 0 to 1.",
+    "unsolvable-corridor": "an unsolvable corridor is plain to see, so the corridor family has no "
+    "--unsolvable.",
+    "rules-and-distractors": "in the chaining family, rules = steps + distractors. Give --rules "
+    "or --distractors.",
+    "bad-letters": "--letters takes two or more different letters, such as abcd.",
+    "bad-rule-count": "a level of the {family} family has 1 to {limit:,} rules.",
+    "too-few-rules": "a chaining task uses a new rule for each move: {steps} moves need {steps} "
+    "--rules.",
+    "no-rewrite-left": "--rules {rules} leaves no rewrite beside the distractors, reversal and "
+    "swap.",
+    "too-few-steps": "{steps} moves cannot use {rules} rules. Raise --distractors or lower "
+    "--rules.",
+    "nothing-generated": "found no new {family} level of exactly {steps:move} with these options "
+    "in {attempts:,} attempts, so the request is impossible or nearly so. Ask for fewer levels, "
+    "another depth, other letters or rules, or fewer conditions.",
+}

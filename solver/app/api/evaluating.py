@@ -1,0 +1,1 @@
+"""Tasks for models, and the grading of their replies."""
