@@ -1,9 +1,12 @@
 """What every checker uses: rejection, a meter, and readers for JSON that nobody vouches for."""
 
-from collections.abc import Callable, Mapping
+import base64
+import zlib
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 _WORK_PER_LOOK = 4096
+_BYTES_PER_PIECE = 2**16
 
 
 class Rejected(Exception):
@@ -11,10 +14,15 @@ class Rejected(Exception):
 
 
 class Meter:
-    """Lets the caller end a check: `reserve` hears of bytes that are needed, and may raise."""
+    """Lets the caller end a check: `reserve` hears of bytes that are needed, and may raise.
 
-    def __init__(self, reserve: Callable[[int], None] = lambda size: None) -> None:
-        self.reserve = reserve
+    With `pure`, no loop may be left to its compiled twin.
+    """
+
+    def __init__(
+        self, reserve: Callable[[int], None] = lambda size: None, pure: bool = False
+    ) -> None:
+        self.reserve, self.pure = reserve, pure
         self._work = 0
 
     def tick(self, work: int = 1) -> None:
@@ -77,3 +85,18 @@ def as_choice(value: Any, what: str, *choices: str) -> str:
     if not isinstance(value, str) or value not in choices:
         raise Rejected(f"{what} is not one of: {', '.join(choices)}")
     return value
+
+
+def unpacked(value: Any, what: str, meter: Meter) -> Iterator[bytes]:
+    """Bulky evidence is gzip in base64. This gives its bytes, a small piece at a time."""
+    text, stream = as_string(value, what), zlib.decompressobj(wbits=31)
+    try:
+        for start in range(0, len(text), _BYTES_PER_PIECE):
+            rest = base64.b64decode(text[start : start + _BYTES_PER_PIECE], validate=True)
+            while piece := stream.decompress(rest, _BYTES_PER_PIECE):
+                meter.tick(_WORK_PER_LOOK)
+                yield piece
+                rest = stream.unconsumed_tail
+    except (ValueError, zlib.error) as error:
+        raise Rejected(f"{what} cannot be unpacked: {error}") from error
+    require(stream.eof and not stream.unused_data, f"{what} is cut short, or has more at its end")

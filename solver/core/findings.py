@@ -1,5 +1,8 @@
 """What a technique may report."""
 
+import base64
+import zlib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,6 +11,12 @@ from chainproof.puzzles.level import Move
 
 # A JSON object with a "kind", as `puzzles/checker` reads it.
 Evidence = dict[str, Any]
+
+
+def packed(pieces: Iterable[bytes]) -> str:
+    """Bulky evidence, as the checker's `unpacked` reads it."""
+    stream = zlib.compressobj(level=1, wbits=31)
+    return base64.b64encode(b"".join([*map(stream.compress, pieces), stream.flush()])).decode()
 
 
 @dataclass(frozen=True, slots=True)
