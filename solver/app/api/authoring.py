@@ -1,1 +1,87 @@
-"""The jobs of a level designer."""
+"""The jobs of a level designer.
+
+`timeout` covers all the work on the level, with at most `jobs` cores and `max_memory` bytes. What
+is not proved by then is marked as undecided. Each function works from any thread.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Literal
+
+from chainproof.puzzles.level import Level
+from chainproof.solver.core.budget import Budget
+
+if TYPE_CHECKING:
+    from chainproof.solver.jobs.design.diff import Difference
+    from chainproof.solver.jobs.design.difficulty import Difficulty
+    from chainproof.solver.jobs.design.lint import Review
+    from chainproof.solver.jobs.design.repair import Repairs
+    from chainproof.solver.jobs.design.tighten import Tightening
+
+
+def diff(
+    old: Level,
+    new: Level,
+    *,
+    timeout: float = 60,
+    jobs: int | None = None,
+    max_memory: int | None = None,
+) -> Difference:
+    """What the edits from `old` to `new` did to the level, and which of them are to blame."""
+    from chainproof.solver.jobs.design.diff import Pair, compare
+
+    return compare(Pair(_level(old), _level(new)), Budget(timeout, jobs, max_memory))
+
+
+def lint(
+    level: Level, *, timeout: float = 60, jobs: int | None = None, max_memory: int | None = None
+) -> Review:
+    """Shortcuts, wrong answers, dead, needed and optional rules, slack limits and difficulty."""
+    from chainproof.solver.jobs.design.lint import lint
+
+    return lint(_level(level), Budget(timeout, jobs, max_memory))
+
+
+def difficulty(
+    level: Level, *, timeout: float = 60, jobs: int | None = None, max_memory: int | None = None
+) -> Difficulty | None:
+    """The `difficulty` of `lint` alone, which is quicker. None if no chain is known."""
+    from chainproof.solver.jobs.design.difficulty import find_difficulty
+
+    return find_difficulty(_level(level), Budget(timeout, jobs, max_memory))
+
+
+def repair(
+    level: Level, *, timeout: float = 25, jobs: int | None = None, max_memory: int | None = None
+) -> Repairs:
+    """The smallest edits that make an unsolvable level solvable."""
+    from chainproof.solver.jobs.design.repair import find_repairs
+
+    return find_repairs(_level(level), Budget(timeout, jobs, max_memory))
+
+
+def tighten(
+    level: Level,
+    *,
+    only: Literal["limits"] | None = None,
+    unique: bool = False,
+    timeout: float = 60,
+    jobs: int | None = None,
+    max_memory: int | None = None,
+) -> Tightening:
+    """The fewest edits after which the level's `answer`, or a chain of `par` moves, is shortest.
+
+    Raises LevelError if the level has neither, or if its answer is wrong.
+    """
+    from chainproof.solver.jobs.design.tighten import find_tightening
+
+    if only not in (None, "limits"):
+        raise ValueError('only must be "limits" or None')
+    budget = Budget(timeout, jobs, max_memory)
+    return find_tightening(_level(level), budget, only_limits=bool(only), unique=unique)
+
+
+def _level(level: Level) -> Level:
+    if not isinstance(level, Level):
+        raise TypeError(f"a Level is needed, not {type(level).__name__}: use parse() or load()")
+    return level

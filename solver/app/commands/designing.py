@@ -1,12 +1,13 @@
 """The commands for level designers."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import chain, islice
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Argument, Option
 
-from chainproof.puzzles.errors import without_errors
+from chainproof.puzzles.errors import LevelError, without_errors
 from chainproof.puzzles.formats.sources import read_source, read_sources
 from chainproof.solver.core.budget import Budget
 from chainproof.solver.core.result import Verdict
@@ -14,20 +15,34 @@ from chainproof.solver.jobs.design.diff import Change, Difference, compare, pair
 from chainproof.solver.jobs.design.lint import Review
 from chainproof.solver.jobs.design.lint import lint as review
 from chainproof.solver.jobs.design.repair import Repairs, find_repairs
-from chainproof.solver.jobs.design.reports import difference_lines, repair_lines, review_lines
+from chainproof.solver.jobs.design.reports import (
+    difference_lines,
+    repair_lines,
+    review_lines,
+    tightening_lines,
+)
 from chainproof.solver.runtime.batch import run_batch
 from . import options
 from .output import Exit, finish, interruptible, print_each, say
+
+if TYPE_CHECKING:
+    from chainproof.solver.jobs.design.tighten import Tightening
 
 # Among hundreds of edits some are nearly always hard, so repair tends to use all its time.
 _REPAIR_TIMEOUT = 25.0
 
 
 def _each(job: Callable[..., Any], items: Iterable[Any], budget: Budget, *printing: Any) -> None:
+    def run(item: Any, budget: Budget) -> Any:
+        try:
+            return job(item, budget)
+        except LevelError as error:  # It spoils this level alone.
+            return error
+
     # Read these first, so that one Ctrl-C ends a wait for standard input.
     first = list(islice(items := iter(items), budget.cores))
     with interruptible(budget):
-        codes = print_each(run_batch(job, chain(first, items), budget), *printing)
+        codes = print_each(run_batch(run, chain(first, items), budget), *printing)
     finish(codes)
 
 
@@ -86,6 +101,32 @@ def _repair_exit(found: Repairs) -> Exit:
         return Exit.OK
     is_proved = found.complete and found.result.verdict is Verdict.UNSOLVABLE
     return Exit.NO if is_proved else Exit.UNKNOWN
+
+
+def tighten(
+    sources: options.Sources,
+    only: Annotated[
+        Literal["limits"] | None, Option(help="Lower limits, and make no other edit.")
+    ] = None,
+    unique: Annotated[
+        bool, Option("--unique", help="Leave no other shortest chain, up to reordering.")
+    ] = False,
+    format: options.Format = None,
+    timeout: options.Timeout = options.DEFAULT_TIMEOUT,
+    jobs: options.Jobs = None,
+    max_memory: options.MaxMemory = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Find the fewest edits that make the intended chain the shortest. Exit 3 if none will."""
+    from chainproof.solver.jobs.design.tighten import find_tightening
+
+    job = partial(find_tightening, only_limits=bool(only), unique=unique)
+    budget = Budget(timeout, jobs, max_memory)
+    _each(job, read_sources(sources, format), budget, tightening_lines, _tighten_exit, as_json)
+
+
+def _tighten_exit(found: "Tightening") -> Exit:
+    return Exit.OK if found.level else Exit.NO if found.complete else Exit.UNKNOWN
 
 
 def serve(

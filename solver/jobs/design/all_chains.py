@@ -8,9 +8,11 @@ the set of use counts that it allows: that way no chain is counted twice.
 """
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 
+from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.level import Level, Move
 from chainproof.puzzles.moves import predecessors, replay, successors
 from chainproof.solver.core.budget import Budget, OutOfBudget
@@ -37,33 +39,58 @@ def all_shortest(level: Level, steps: int, budget: Budget, most: int = 1000) -> 
 
     `steps` must be the proved length of the shortest.
     """
-    solutions = _Solutions(level, budget.start())
     count: int | None = None
     chains: list[list[str]] = []
-    try:
-        links, count = solutions.unfold(solutions.needs(solutions.corridor(steps)))
-        for chain in islice(_paths(links, (level.start, frozenset({0}))), most if count else 0):
-            chains.append(solutions.replayed(chain))
-    except (OutOfBudget, MemoryError):
-        pass
+    with suppress(OutOfBudget):
+        graph = SolutionGraph(level, steps, budget.start())
+        count = graph.count
+        for chain in islice(graph.chains(), most):
+            chains.append(chain)
     return AllChains(count, chains)
 
 
-class _Solutions:
-    def __init__(self, level: Level, budget: Budget) -> None:
+class SolutionGraph:
+    """The graph whose paths from `root` are the shortest solutions, one each.
+
+    `steps` must be the proved length of the shortest. Everything here may raise OutOfBudget.
+    """
+
+    def __init__(self, level: Level, steps: int, budget: Budget) -> None:
         self.level, self.budget = level, budget
         self.memory = min(budget.memory // 2, _MOST_MEMORY)
         self.uses = Uses(level)
         self.rules = level.usable_rules()
+        self.root: Waypoint = level.start, frozenset({0})
+        self._between: dict[tuple[str, str], list[Move]] = {}
+        try:
+            self.links, self.count = self._unfold(self._needs(self._corridor(steps)))
+        except MemoryError:
+            raise OutOfBudget(Cause("too-large", technique="search")) from None
 
-    def corridor(self, steps: int) -> list[set[str]]:
+    def chains(self) -> Iterator[list[str]]:
+        """In alphabetical order."""
+        return map(self._replayed, _paths(self.links, self.root) if self.count else ())
+
+    def finished(self, path: list[Waypoint]) -> list[str]:
+        """The first solution that begins with `path`."""
+        rest = next(_paths(self.links[len(path) - 1 :], path[-1]))
+        return self._replayed(path + rest[1:])
+
+    def moves_between(self, before: str, after: str) -> list[Move]:
+        if (before, after) not in self._between:
+            moves = [move for move, string in self.steps(before) if string == after]
+            self._between[before, after] = moves
+            self.spend(entries=len(moves))
+        return self._between[before, after]
+
+    def _corridor(self, steps: int) -> list[set[str]]:
         """For each depth, a set that holds every string that a solution has there."""
         ahead, behind = (Side(self.level, self.uses, forward) for forward in (True, False))
         for _ in range(steps):
             side, other = sorted((ahead, behind), key=lambda side: len(side.layers[-1]))
             for _ in side.advance(None, self.memory - other.bytes):
-                self._spend()
-            self._spend()
+                self.spend()
+            self.spend()
         middle = {s for s, _ in ahead.layers[-1]} & {s for s, _ in behind.layers[-1]}
         return [*reversed(self._trace(ahead, middle)), middle, *self._trace(behind, middle)]
 
@@ -74,32 +101,31 @@ class _Solutions:
             strings = {
                 other
                 for string in strings
-                for _, other in self._steps(string, forward=not side.forward)
+                for _, other in self.steps(string, forward=not side.forward)
                 if other in held
             }
             layers.append(strings)
         return layers
 
-    def needs(self, corridor: list[set[str]]) -> list[Needs]:
+    def _needs(self, corridor: list[set[str]]) -> list[Needs]:
         needs: list[Needs] = [dict.fromkeys(corridor[-1], frozenset({0}))]
         for layer in reversed(corridor[:-1]):
             found: Needs = {}
             for string in layer:
                 sums = (
                     need + self.uses.one[move.rule]
-                    for move, after in self._steps(string)
+                    for move, after in self.steps(string)
                     for need in needs[-1].get(after, ())
                 )
                 if least := self._least(filter(self.uses.fits, sums)):
                     found[string] = least
-                    self._spend(len(string), len(least))
+                    self.spend(len(string), len(least))
             needs.append(found)
         return needs[::-1]
 
-    def unfold(self, needs: list[Needs]) -> tuple[list[Links], int]:
-        """The graph whose paths are the solutions, one each, and the number of its paths."""
-        start = self.level.start
-        ways: dict[Waypoint, int] = {(start, frozenset({0})): 1} if start in needs[0] else {}
+    def _unfold(self, needs: list[Needs]) -> tuple[list[Links], int]:
+        """The links of each layer, and the number of paths."""
+        ways = {self.root: 1} if self.level.start in needs[0] else {}
         links: list[Links] = []
         for later in needs[1:]:
             links.append({node: self._follow(node, later) for node in ways})
@@ -112,26 +138,26 @@ class _Solutions:
     def _follow(self, node: Waypoint, later: Needs) -> list[Waypoint]:
         string, counts = node
         reached: dict[str, set[int]] = {}
-        for move, after in self._steps(string):
+        for move, after in self.steps(string):
             for used in counts:
                 if self._leads_on(used + self.uses.one[move.rule], later.get(after, ())):
                     reached.setdefault(after, set()).add(used + self.uses.one[move.rule])
-        self._spend(len(string), sum(map(len, reached.values())))
+        self.spend(len(string), sum(map(len, reached.values())))
         return [(after, self._least(reached[after])) for after in sorted(reached)]
 
-    def replayed(self, path: list[Waypoint]) -> list[str]:
+    def _replayed(self, path: list[Waypoint]) -> list[str]:
         """The strings of `path`, from a replay of moves that are chosen from the goal backwards."""
         moves: list[Move] = []
         need = 0
         for (before, counts), (after, _) in zip(path[-2::-1], path[:0:-1], strict=True):
             move = next(
                 move
-                for move, string in self._steps(before)
-                if string == after and self._leads_on(need + self.uses.one[move.rule], counts)
+                for move in self.moves_between(before, after)
+                if self._leads_on(need + self.uses.one[move.rule], counts)
             )
             moves.append(move)
             need += self.uses.one[move.rule]
-        self._spend(len(path) * len(self.level.start), 1)
+        self.spend(len(path) * len(self.level.start), 1)
         return replay(self.level, reversed(moves))
 
     def _leads_on(self, used: int, rests: Iterable[int]) -> bool:
@@ -142,20 +168,20 @@ class _Solutions:
         for count in sorted(set(counts)):  # Packed counts sort after those that they exceed.
             if not self.uses.is_beaten(count, kept):
                 kept.append(count)
-                self._spend()
+                self.spend()
         return frozenset(kept)
 
-    def _steps(self, string: str, forward: bool = True) -> Iterator[tuple[Move, str]]:
+    def steps(self, string: str, forward: bool = True) -> Iterator[tuple[Move, str]]:
         neighbours = successors if forward else predecessors
         for number, rule in self.rules:
             for position, other in neighbours(rule, string, self.level.match):
-                self._spend()
+                self.spend()
                 yield Move(number, position), other
 
-    def _spend(self, letters: int = 0, entries: int = 0) -> None:
+    def spend(self, letters: int = 0, entries: int = 0) -> None:
         self.memory -= entries * (_BYTES_PER_ENTRY + letters)
         if self.memory < 0:
-            raise MemoryError
+            raise OutOfBudget(Cause("too-large", technique="search"))
         if cause := self.budget.ended:
             raise OutOfBudget(cause)
 

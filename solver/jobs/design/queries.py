@@ -65,7 +65,7 @@ class Queries:
             if self._seconds:
                 result = _solve(level, budget, max_steps, any_chain, wants_evidence)
             else:
-                result = _glance(level, self.budget.start(), max_steps)
+                result = glance(level, self.budget.start(), max_steps)
             if key in self._open:
                 result = max(result, self._open[key], key=_strength)
             enough = result.is_final or (any_chain and result.chain is not None)
@@ -76,7 +76,8 @@ class Queries:
         return replace(result, name=level.name)
 
 
-def _glance(level: Level, budget: Budget, max_steps: int | None) -> Result:
+def glance(level: Level, budget: Budget, max_steps: int | None = None) -> Result:
+    """What a short search proves, in this process."""
     race = Race(Task(level, max_steps, budget.memory // 2), budget)
     race.run_here([TECHNIQUES["search"]], _TURNS_AT_A_GLANCE)
     race.known.add(GaveUp(budget.ended or Cause("out-of-time")))

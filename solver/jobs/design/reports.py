@@ -1,13 +1,17 @@
 """The outcomes of diff, lint and repair, as lines of text."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from chainproof.puzzles.causes import counted
-from chainproof.puzzles.notation import format_chain
+from chainproof.puzzles.notation import format_chain, format_rule
 from chainproof.solver.core.result import Result, Verdict
 from .diff import Blame, Change, Difference
 from .lint import FAULTS, Remark, Review, Topic
 from .repair import Repairs
+
+if TYPE_CHECKING:  # It loads PySAT.
+    from .tighten import Tightening
 
 
 def difference_lines(difference: Difference) -> Iterator[str]:
@@ -71,6 +75,15 @@ def repair_lines(found: Repairs) -> Iterator[str]:
         yield "Some edits were not settled in time; a longer --timeout may find more."
     elif not found.repairs:
         yield "No edit of one letter or one limit makes it solvable."
+
+
+def tightening_lines(found: "Tightening") -> Iterator[str]:
+    yield f"{found.name}: {found.cause}"
+    yield from (f"  {edit}" for edit in found.edits)
+    if found.level and found.edits:
+        yield f"  rules: {', '.join(map(format_rule, found.level.rules))}"
+    if found.level and found.chain and not found.level.answer:
+        yield f"  answer: {format_chain(found.chain)}"
 
 
 def _length(result: Result) -> str:

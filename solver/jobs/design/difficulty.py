@@ -1,0 +1,178 @@
+"""Measures of how hard a level is to play. They are no ratings by people.
+
+A choice is a rule that has a use left, with a string that it makes. The way is the intended answer
+if that is shortest, or else the first shortest solution in alphabetical order.
+"""
+
+import random
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
+from itertools import islice
+from typing import Any
+
+from chainproof.puzzles.level import Level, Move
+from chainproof.puzzles.moves import apply, successors
+from chainproof.solver.core.budget import Budget, OutOfBudget
+from chainproof.solver.core.result import Result, Verdict
+from chainproof.solver.grading.answers import Strings
+from chainproof.solver.grading.judge import judge_strings
+from chainproof.solver.portfolio.solve import solve_level
+from .all_chains import SolutionGraph
+from .queries import glance
+
+_MOST_JUDGED = 200
+_GAMES = 1000
+_MOST_SECONDS_TO_SAMPLE = 2.0
+
+_Position = tuple[str, tuple[int | None, ...]]  # A string, and the uses that each rule has left.
+
+
+@dataclass(frozen=True, slots=True)
+class Measure:
+    value: float | None = None  # None if nothing was found in time.
+    exact: bool = False
+    samples: int | None = None  # How many an inexact value rests on.
+
+
+@dataclass(frozen=True, slots=True)
+class Difficulty:
+    moves: Measure  # The fewest.
+    choices: Measure  # For each move along the way, on average.
+    losing: Measure  # The share of those choices after which the goal cannot be reached.
+    chance: Measure  # That a player who chooses at random wins in the fewest moves.
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+def find_difficulty(level: Level, budget: Budget) -> Difficulty | None:
+    """None if no chain is known."""
+    budget = budget.start()
+    result = solve_level(level, budget.start(0.6))
+    return measure(level, result, graph_of(level, result, budget.start(0.5)), budget)
+
+
+def graph_of(level: Level, result: Result, budget: Budget) -> SolutionGraph | None:
+    if result.verdict is Verdict.SHORTEST and result.steps is not None:
+        with suppress(OutOfBudget):
+            return SolutionGraph(level, result.steps, budget)
+    return None
+
+
+def measure(
+    level: Level, result: Result, graph: SolutionGraph | None, budget: Budget
+) -> Difficulty | None:
+    if result.moves is None:
+        return None
+    steps, is_shortest = len(result.moves), result.verdict is Verdict.SHORTEST
+    way = _way(level, steps, graph) if is_shortest else None
+    positions = _positions(level, result.moves if way is None else way)
+    chance = _exact_chance(level, graph) or _sampled_chance(level, steps, budget.start(0.3))
+    choices, losing = _along(level, positions, budget)
+    if way is None:  # Another run may find another chain.
+        choices = replace(choices, exact=False, samples=steps)
+        losing = replace(losing, exact=False)
+    choices, losing = (replace(m, samples=None) if m.exact else m for m in (choices, losing))
+    return Difficulty(Measure(steps, is_shortest), choices, losing, chance)
+
+
+def _way(level: Level, steps: int, graph: SolutionGraph | None) -> Sequence[Move] | None:
+    chains = [level.answer or ()]
+    with suppress(OutOfBudget):
+        chains += map(tuple, islice(graph.chains() if graph else (), 1))
+    rulings = (judge_strings(level, Strings(chain)) for chain in chains if len(chain) == steps + 1)
+    return next((ruling.moves for ruling in rulings if ruling.correct), None)
+
+
+def _first(level: Level) -> _Position:
+    return level.start, tuple(rule.limit for rule in level.rules)
+
+
+def _spent(left: tuple[int | None, ...], number: int) -> tuple[int | None, ...]:
+    uses = left[number]
+    return left if uses is None else (*left[:number], uses - 1, *left[number + 1 :])
+
+
+def _positions(level: Level, moves: Sequence[Move]) -> list[_Position]:
+    positions = [_first(level)]
+    for move in moves:
+        string, left = positions[-1]
+        after = apply(level.rules[move.rule], string, move.position)
+        positions.append((after, _spent(left, move.rule)))
+    return positions
+
+
+def _choices(level: Level, position: _Position, budget: Budget) -> Iterator[_Position]:
+    string, left = position
+    for number, rule in enumerate(level.rules):
+        seen: set[int] = set()  # Hashes, as a long string has as many long successors.
+        for _, after in successors(rule, string, level.match) if left[number] != 0 else ():
+            if len(seen) % 64 == 63 and (cause := budget.ended):
+                raise OutOfBudget(cause)
+            if hash(after) not in seen:
+                seen.add(hash(after))
+                yield after, _spent(left, number)
+
+
+def _along(level: Level, way: list[_Position], budget: Budget) -> tuple[Measure, Measure]:
+    """The choices for each move, and the share of them that lose."""
+    draw, count = random.Random(0), 0
+    sample: list[_Position] = []
+    try:
+        for position in way[:-1]:
+            for choice in _choices(level, position, budget):
+                count += 1
+                sample.insert(draw.randrange(count), choice)
+                del sample[_MOST_JUDGED:]
+    except OutOfBudget:
+        return Measure(), Measure()
+    if not count:
+        return Measure(0, True), Measure(0, True)
+    budget = budget.start(at_most=_MOST_SECONDS_TO_SAMPLE)
+    verdicts = (c in way or _can_win(level, c, budget) for c in sample if not budget.ended)
+    wins = [verdict for verdict in verdicts if verdict is not None]
+    losing = wins.count(False) / len(wins) if wins else None
+    return Measure(count / (len(way) - 1), True), Measure(losing, len(wins) == count, len(wins))
+
+
+def _can_win(level: Level, position: _Position, budget: Budget) -> bool | None:
+    string, left = position
+    rules = tuple(replace(rule, limit=n) for rule, n in zip(level.rules, left, strict=True))
+    return glance(replace(level, rules=rules, start=string), budget).has_chain
+
+
+def _exact_chance(level: Level, graph: SolutionGraph | None) -> Measure | None:
+    """A game that leaves the strings of the shortest solutions cannot win in time."""
+    if graph is None:
+        return None
+    chances = {_first(level): 1.0}
+    try:
+        for links in graph.links:
+            on_time = {string for children in links.values() for string, _ in children}
+            earlier, chances = chances, defaultdict(float)
+            for position, chance in earlier.items():
+                kept = [
+                    c if c[0] in on_time else None for c in _choices(level, position, graph.budget)
+                ]
+                for choice in filter(None, kept):
+                    chances[choice] += chance / len(kept)
+                graph.spend(len(position[0]) + 8 * len(level.rules), 1)
+    except OutOfBudget:
+        return None
+    return Measure(min(1.0, sum(chances.values())), True)
+
+
+def _sampled_chance(level: Level, steps: int, budget: Budget) -> Measure:
+    draw, budget = random.Random(0), budget.start(at_most=_MOST_SECONDS_TO_SAMPLE)
+    wins: list[bool] = []
+    with suppress(OutOfBudget):
+        while len(wins) < _GAMES and not budget.ended:
+            position: _Position | None = _first(level)
+            for _ in range(steps):
+                if position and position[0] != level.goal:
+                    choices = _choices(level, position, budget)
+                    position = max(choices, key=lambda _: draw.random(), default=None)
+            wins.append(position is not None and position[0] == level.goal)
+    return Measure(sum(wins) / len(wins) if wins else None, False, len(wins))

@@ -1,0 +1,216 @@
+"""The fewest edits after which the intended chain is a shortest one, or the only such.
+
+MaxSAT proposes edits, the solver looks for a chain that should not survive them, and that chain
+becomes a clause. Every level that would do satisfies every clause. So the first proposal that
+passes has the fewest edits, and if none is left, no edits of these kinds will do.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import pairwise, product
+from typing import Any, NoReturn
+
+from chainproof.puzzles.causes import Cause
+from chainproof.puzzles.errors import InternalFault, LevelError
+from chainproof.puzzles.formats.objects import level_to_object
+from chainproof.puzzles.level import Kind, Level, Match, Move
+from chainproof.puzzles.moves import successors
+from chainproof.solver.core.budget import Budget, OutOfBudget
+from chainproof.solver.core.result import RESULT_VERSION
+from chainproof.solver.grading.answers import Strings
+from chainproof.solver.grading.assignment import fitting_rules
+from chainproof.solver.grading.judge import judge_strings
+from .all_chains import SolutionGraph
+from .edits import RuleEdit, edited
+from .proposals import Context, Proposal, Proposals
+from .queries import Queries
+from .reordering import changes, find_rivals
+
+_MOST_CONTEXTS = 200_000
+
+
+@dataclass(frozen=True, slots=True)
+class Tightening:
+    """What `tighten` found. The fields are those of `tighten --json`."""
+
+    name: str
+    level: Level | None  # With the edits made. None if none will do, or none were found in time.
+    edits: tuple[RuleEdit, ...]
+    complete: bool  # The edits are proved fewest, or it is proved that none will do.
+    limits_suffice: bool | None  # None if undecided.
+    chain: list[str] | None  # The intended one, or with only a par, one of that length.
+    cause: Cause
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError("a result has no truth value: test .level and .complete")
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "name": self.name,
+            "level": self.level and level_to_object(self.level),
+            "edits": list(map(str, self.edits)),
+            "complete": self.complete,
+            "limits_suffice": self.limits_suffice,
+            "chain": self.chain,
+            "reason": str(self.cause),
+            "cause": self.cause.to_json(),
+            "version": RESULT_VERSION,
+        }
+
+
+def find_tightening(
+    level: Level, budget: Budget, *, only_limits: bool = False, unique: bool = False
+) -> Tightening:
+    """Raises LevelError if the level has no answer and no par, or a wrong answer."""
+    search = _Search(level, Queries(budget), unique)
+    for _ in search.queries.rounds():
+        with suppress(OutOfBudget):
+            return search.run(only_limits)
+    return search.unfinished()
+
+
+class _Search:
+    def __init__(self, level: Level, queries: Queries, unique: bool) -> None:
+        self.level, self.queries, self.unique = level, queries, unique
+        self.steps = _intended_steps(level)
+        self.limits_suffice: bool | None = None
+        self._fallback: tuple[Proposal, list[str]] | None = None
+        self._stop = Cause("out-of-time")
+
+    def run(self, only_limits: bool) -> Tightening:
+        """Raises OutOfBudget at the first question that stays open."""
+        try:
+            found = self._fewest({})
+            self.limits_suffice = found is not None
+            if not found and not only_limits:
+                found = self._fewest(_contexts(self.level, self.queries.budget))
+        except OutOfBudget as stop:
+            self._stop = stop.cause
+            raise
+        aim = {"aim": "unique" if self.unique else "shortest", "steps": self.steps}
+        if not found:
+            cause = Cause("limits-cannot", **aim) if only_limits else Cause("edits-cannot", **aim)
+            return Tightening(self.level.name, None, (), True, False, None, cause)
+        count = len(list(found[0].edits(self.level)))
+        if not count:
+            return self._result(*found, True, Cause("tight-already", **aim))
+        if self.limits_suffice:
+            return self._result(*found, True, Cause("fewest-limits", count=count, **aim))
+        return self._result(*found, True, Cause("fewest-edits", count=count, **aim))
+
+    def unfinished(self) -> Tightening:
+        stop = self.queries.budget.ended or self._stop
+        if self._fallback:
+            self.limits_suffice = True
+            return self._result(*self._fallback, False, Cause("fewer-may-do", stop=stop))
+        if self.limits_suffice is False:
+            stop = Cause("context-undecided", stop=stop)
+        return Tightening(self.level.name, None, (), False, self.limits_suffice, None, stop)
+
+    def _result(
+        self, proposal: Proposal, chain: list[str], complete: bool, cause: Cause
+    ) -> Tightening:
+        edits = tuple(proposal.edits(self.level))
+        level = edited(self.level, edits)
+        _moves(level, chain)
+        return Tightening(level.name, level, edits, complete, self.limits_suffice, chain, cause)
+
+    def _fewest(
+        self, contexts: Mapping[int, Sequence[Context]]
+    ) -> tuple[Proposal, list[str]] | None:
+        with Proposals(self.level, contexts, self.queries.budget) as proposals:
+            if self.level.answer:
+                proposals.keep(self.level.answer)
+                if not contexts:
+                    self._try_the_tightest(proposals, self.level.answer)
+            while proposal := proposals.propose():
+                if chain := self._try(proposal, proposals):
+                    return proposal, chain
+        return None
+
+    def _try_the_tightest(self, proposals: Proposals, answer: Sequence[str]) -> None:
+        """Every limit at the answer's own uses is the easiest level to decide. A shortcut there
+        mostly ends the search at once, and without one there is something to show in any case."""
+        uses = Counter(move.rule for move in _moves(self.level, answer))
+        limits = {n: uses[n] for n, rule in self.level.usable_rules() if rule.limit != uses[n]}
+        with suppress(OutOfBudget):
+            if chain := self._try(tightest := Proposal(limits, {}), proposals):
+                self._fallback = tightest, chain
+
+    def _try(self, proposal: Proposal, proposals: Proposals) -> list[str] | None:
+        """The intended chain if `proposal` will do. If not, a clause now excludes it."""
+        level = edited(self.level, proposal.edits(self.level))
+        if self.steps and (shortcut := self._chain_within(level, self.steps - 1)):
+            proposals.require(proposals.ways_to_stop(shortcut, _moves(level, shortcut)))
+            return None
+        chain = list(level.answer) if level.answer else self._chain_within(level, self.steps)
+        if chain is None:
+            proposals.require(proposals.ways_to_loosen(proposal))
+            return None
+        if self.unique and (rivals := self._rivals(level)):
+            ways = [way for c in rivals for way in proposals.ways_to_stop(c, _moves(level, c))]
+            if changes(rivals[0]) == changes(rivals[-1]) and len(rivals) > 1:
+                # With looser rules, a reordering may lead from one to the other.
+                ways += proposals.ways_to_loosen(proposal)
+            proposals.require(ways)
+            return None
+        return chain
+
+    def _chain_within(self, level: Level, steps: int) -> list[str] | None:
+        result = self.queries.any_chain(level, steps)
+        if result.has_chain is None:
+            raise OutOfBudget(result.cause)
+        return result.chain
+
+    def _rivals(self, level: Level) -> Sequence[list[str]]:
+        """Shortest chains that cannot all stay, if there are such."""
+        rivals = find_rivals(SolutionGraph(level, self.steps, self.queries.budget)) or ()
+        unlike = [c for c in rivals if level.answer and changes(c) != changes(level.answer)]
+        return unlike[:1] or rivals
+
+
+def _intended_steps(level: Level) -> int:
+    if not level.answer:
+        if level.par is None:
+            raise LevelError(Cause("nothing-intended", name=level.name), name=level.name)
+        return level.par
+    ruling = judge_strings(level, Strings(level.answer))
+    if not ruling.correct:
+        cause = Cause("cannot-keep-answer", name=level.name, detail=ruling.message)
+        raise LevelError(cause, name=level.name)
+    return len(level.answer) - 1
+
+
+def _moves(level: Level, chain: Sequence[str]) -> tuple[Move, ...]:
+    ruling = judge_strings(level, Strings(tuple(chain)))
+    if not ruling.correct:
+        raise InternalFault(f"tighten holds a chain that is wrong: {ruling.message}")
+    return ruling.moves
+
+
+def _contexts(level: Level, budget: Budget) -> dict[int, Sequence[Context]]:
+    """A letter before a rewrite, after it, or both.
+
+    A context that fits no step of the answer does no more than the limit 0, for no fewer edits.
+    """
+    rewrites = {n: rule for n, rule in level.usable_rules() if rule.kind is Kind.REWRITE}
+    if not level.answer:
+        letters = ["", *level.letters()]
+        if len(rewrites) * len(letters) ** 2 > _MOST_CONTEXTS:
+            raise OutOfBudget(Cause("too-large", technique="tighten"))
+        every = tuple(Context(*pair) for pair in product(letters, repeat=2))
+        return dict.fromkeys(rewrites, every)
+    found: dict[int, set[Context]] = defaultdict(set)
+    anywhere = replace(level, match=Match.ANY)
+    for before, after in pairwise(level.answer):
+        for number in fitting_rules(anywhere, before, after).keys() & rewrites.keys():
+            for position, string in successors(rewrites[number], before, Match.ANY):
+                if cause := budget.ended:
+                    raise OutOfBudget(cause)
+                if string == after and position is not None:
+                    end = position + len(rewrites[number].left)
+                    sides = ("", before[:position][-1:]), ("", before[end : end + 1])
+                    found[number].update(Context(*pair) for pair in product(*sides))
+    return {number: sorted(found[number]) for number in sorted(found)}
