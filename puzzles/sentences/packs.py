@@ -1,9 +1,45 @@
 """What the tools for designers report."""
 
 _AIM = "{aim:shortest=shortest|unique=the only shortest one}"
+_RULE = "rule {number} ({rule})"
+_INTENDED = "{source:par=par|answer=the intended answer} ({intended})"
 
 SENTENCES = {
     "ambiguous-pair": '{count} levels are named "{name}", and diff matches levels by name.',
+    # lint: what is proved.
+    "cannot-be-solved": "the level cannot be solved: {why}",
+    "intended-answer-wrong": "the intended answer is wrong: {detail}",
+    "shortcut": "a shortcut of {steps:move} beats " + _INTENDED + ": {chain}",
+    "shortened": "the level took {before:move} and now takes {steps}: {chain} ({edits:all}). If "
+    "that is meant, give it a par",
+    "par-too-low": _INTENDED + " is too low: no chain has fewer than {steps:move}",
+    "duplicate-level": 'it is the same puzzle as "{of}", up to renaming and mirroring',
+    "rival-solutions": "two shortest solutions differ by more than their order: {one} and {other}",
+    "never-fires": _RULE + " can never fire",
+    "rule-optional": _RULE + " is optional: the level can be solved without it",
+    "rule-needed": "every solution needs " + _RULE,
+    "limit-is-least": "the limit of " + _RULE + " cannot be lowered",
+    "limit-can-fall": "the limit of " + _RULE + " can go down to {least}, if the others stay",
+    "one-at-a-time": "optional rules and lowest limits hold one at a time: following several may "
+    "leave no solution",
+    "solution-count": "{count:,} shortest solution{many:False=|True=s} of {steps:move}",
+    "about-measures": "These are measures, not ratings by people. ~ marks one that is sampled or "
+    "not proved.",
+    # lint: what is undecided.
+    "whether-solvable": "whether the level can be solved: {why}",
+    "whether-shortcut": "whether a shortcut beats " + _INTENDED,
+    "whether-shortened": "whether the edits made the level shorter",
+    "whether-par-reached": "whether " + _INTENDED + " can be reached",
+    "whether-unique": "whether the shortest solution is unique, up to reordering",
+    "whether-fires": "whether " + _RULE + " can ever fire",
+    "whether-needed": "whether every solution needs " + _RULE,
+    "least-limit-between": "the least limit of " + _RULE + ": it is from {low} to {high}",
+    "how-many-solutions": "how many shortest solutions there are",
+    # lint: its input.
+    "unknown-requirement": '"{word}" cannot be required. Choose from {known:and}.',
+    "git-failed": "--staged and --since ask git, which says: {detail}",
+    "unknown-revision": 'git knows no commit "{revision}".',
+    "nothing-staged": "git has no file here. Add it with git add, or leave out --staged.",
     # tighten
     "nothing-intended": '"{name}" has no answer and no par, so there is no chain to make the best '
     "one. Give it one of the two.",

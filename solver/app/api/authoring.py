@@ -6,6 +6,7 @@ is not proved by then is marked as undecided. Each function works from any threa
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Literal
 
 from chainproof.puzzles.level import Level
@@ -34,12 +35,25 @@ def diff(
 
 
 def lint(
-    level: Level, *, timeout: float = 60, jobs: int | None = None, max_memory: int | None = None
+    level: Level,
+    *,
+    require: str | Iterable[str] = (),
+    quiet: bool = False,
+    since: Level | None = None,
+    timeout: float = 60,
+    jobs: int | None = None,
+    max_memory: int | None = None,
 ) -> Review:
-    """Shortcuts, wrong answers, dead, needed and optional rules, slack limits and difficulty."""
-    from chainproof.solver.jobs.design.lint import lint
+    """Shortcuts, wrong answers, dead, needed and optional rules, slack limits and difficulty.
 
-    return lint(_level(level), Budget(timeout, jobs, max_memory))
+    `require` holds "unique" or "needed". With `quiet` it looks for errors only. A level with no
+    par and no answer must not be shorter than its earlier version, `since`.
+    """
+    from chainproof.solver.jobs.design.lint import lint, required
+    from chainproof.solver.jobs.design.lookalikes import Draft
+
+    draft = Draft(_level(level), None if since is None else _level(since))
+    return lint(draft, Budget(timeout, jobs, max_memory), require=required(require), quiet=quiet)
 
 
 def difficulty(

@@ -1,26 +1,24 @@
 """The commands for level designers."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from typer import Argument, Option
+from typer import Argument, BadParameter, Option
 
 from chainproof.puzzles.errors import LevelError, without_errors
 from chainproof.puzzles.formats.sources import read_source, read_sources
 from chainproof.solver.core.budget import Budget
 from chainproof.solver.core.result import Verdict
+from chainproof.solver.jobs.design import reports
 from chainproof.solver.jobs.design.diff import Change, Difference, compare, pair_sources
-from chainproof.solver.jobs.design.lint import Review
+from chainproof.solver.jobs.design.difficulty import hardness
+from chainproof.solver.jobs.design.lint import Review, required
 from chainproof.solver.jobs.design.lint import lint as review
+from chainproof.solver.jobs.design.lookalikes import Draft, drafts
 from chainproof.solver.jobs.design.repair import Repairs, find_repairs
-from chainproof.solver.jobs.design.reports import (
-    difference_lines,
-    repair_lines,
-    review_lines,
-    tightening_lines,
-)
 from chainproof.solver.runtime.batch import run_batch
 from . import options
 from .output import Exit, finish, interruptible, print_each, say
@@ -32,7 +30,8 @@ if TYPE_CHECKING:
 _REPAIR_TIMEOUT = 25.0
 
 
-def _each(job: Callable[..., Any], items: Iterable[Any], budget: Budget, *printing: Any) -> None:
+@contextmanager
+def _outcomes(job: Callable[..., Any], items: Iterable[Any], budget: Budget) -> Iterator[Any]:
     def run(item: Any, budget: Budget) -> Any:
         try:
             return job(item, budget)
@@ -42,7 +41,12 @@ def _each(job: Callable[..., Any], items: Iterable[Any], budget: Budget, *printi
     # Read these first, so that one Ctrl-C ends a wait for standard input.
     first = list(islice(items := iter(items), budget.cores))
     with interruptible(budget):
-        codes = print_each(run_batch(run, chain(first, items), budget), *printing)
+        yield run_batch(run, chain(first, items), budget)
+
+
+def _each(job: Callable[..., Any], items: Iterable[Any], budget: Budget, *printing: Any) -> None:
+    with _outcomes(job, items, budget) as outcomes:
+        codes = print_each(outcomes, *printing)
     finish(codes)
 
 
@@ -57,7 +61,14 @@ def diff(
 ) -> None:
     """Say what edits did to levels. Exit 3 if one broke, else 5 if one is undecided."""
     budget = Budget(timeout, jobs, max_memory)
-    _each(compare, pair_sources(old, new, format), budget, difference_lines, _diff_exit, as_json)
+    _each(
+        compare,
+        pair_sources(old, new, format),
+        budget,
+        reports.difference_lines,
+        _diff_exit,
+        as_json,
+    )
 
 
 def _diff_exit(difference: Difference) -> Exit:
@@ -66,21 +77,66 @@ def _diff_exit(difference: Difference) -> Exit:
 
 def lint(
     sources: options.Sources,
+    require: Annotated[
+        list[str] | None,
+        Option(
+            metavar="unique,needed,distinct",
+            help="Also errors: a second solution, an optional rule, a duplicate level.",
+        ),
+    ] = None,
+    sort: Annotated[
+        Literal["moves", "choices", "losing", "chance"] | None,
+        Option(help="Order the table, or the JSON lines, from easy to hard by this measure."),
+    ] = None,
+    quiet: Annotated[
+        bool, Option("--quiet", help="Look for errors only, which is quicker.")
+    ] = False,
+    since: Annotated[
+        str | None,
+        Option(metavar="COMMIT", help="An error if a level without a par got shorter since then."),
+    ] = None,
+    staged: Annotated[
+        bool, Option("--staged", help="Read the files as git would commit them.")
+    ] = False,
     format: options.Format = None,
     timeout: options.Timeout = options.DEFAULT_TIMEOUT,
     jobs: options.Jobs = None,
     max_memory: options.MaxMemory = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Find dead and needed rules, slack limits, shortcuts and wrong answers."""
-    budget = Budget(timeout, jobs, max_memory)
-    _each(review, read_sources(sources, format), budget, review_lines, _lint_exit, as_json)
+    """Find shortcuts, wrong answers, idle rules and slack limits, and measure difficulty."""
+    from chainproof.solver.jobs.design.revisions import committed_levels, staged_levels
+
+    try:
+        topics = required(require or ())
+    except ValueError as error:
+        raise BadParameter(str(error), param_hint="--require") from None
+    if sort and quiet:
+        raise BadParameter("--quiet measures nothing to sort by.", param_hint="--sort")
+    entries = staged_levels(sources, format) if staged else read_sources(sources, format)
+    olds = [] if since is None else committed_levels(sources, since, format)
+    reviews: list[Review] = []
+
+    def job(draft: Draft, budget: Budget) -> Review:
+        return review(draft, budget, require=topics, quiet=quiet)
+
+    def lines(found: Review) -> Iterable[str]:
+        reviews.append(found)
+        return () if quiet and found.passed else reports.review_lines(found)
+
+    def rank(found: Review | LevelError) -> float:
+        return hardness(found.difficulty, sort) if sort and isinstance(found, Review) else 0
+
+    with _outcomes(job, drafts(entries, olds), Budget(timeout, jobs, max_memory)) as outcomes:
+        in_order = sorted(outcomes, key=rank) if sort and as_json else outcomes
+        codes = print_each(in_order, lines, _lint_exit, as_json)
+        if len(reviews) > 1 and not quiet:
+            say("\n".join(["", *reports.table_lines(sorted(reviews, key=rank))]))
+    finish(codes)
 
 
 def _lint_exit(found: Review) -> Exit:
-    if any(fault.proved for fault in found.faults):
-        return Exit.NO
-    return Exit.UNKNOWN if found.faults else Exit.OK
+    return {True: Exit.OK, False: Exit.NO, None: Exit.UNKNOWN}[found.passed]
 
 
 def repair(
@@ -93,7 +149,14 @@ def repair(
 ) -> None:
     """List the smallest edits that make an unsolvable level solvable."""
     budget = Budget(timeout, jobs, max_memory)
-    _each(find_repairs, read_source(source, format), budget, repair_lines, _repair_exit, as_json)
+    _each(
+        find_repairs,
+        read_source(source, format),
+        budget,
+        reports.repair_lines,
+        _repair_exit,
+        as_json,
+    )
 
 
 def _repair_exit(found: Repairs) -> Exit:
@@ -122,7 +185,9 @@ def tighten(
 
     job = partial(find_tightening, only_limits=bool(only), unique=unique)
     budget = Budget(timeout, jobs, max_memory)
-    _each(job, read_sources(sources, format), budget, tightening_lines, _tighten_exit, as_json)
+    _each(
+        job, read_sources(sources, format), budget, reports.tightening_lines, _tighten_exit, as_json
+    )
 
 
 def _tighten_exit(found: "Tightening") -> Exit:

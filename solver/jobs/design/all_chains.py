@@ -7,21 +7,24 @@ down to a corridor. One step may fit several rules, so counting tracks, for each
 the set of use counts that it allows: that way no chain is counted twice.
 """
 
+import itertools
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
 
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.level import Level, Move
 from chainproof.puzzles.moves import predecessors, replay, successors
 from chainproof.solver.core.budget import Budget, OutOfBudget
+from chainproof.solver.core.result import Result, Verdict
 from chainproof.solver.core.uses import Uses
 from chainproof.solver.engines.search import Side
 
 # This runs in the caller's process, and freeing a larger heap would overrun the timeout.
 _MOST_MEMORY = 2**30
 _BYTES_PER_ENTRY = 400
+_CALLS_PER_LOOK_AT_THE_CLOCK = 8
 
 Waypoint = tuple[str, frozenset[int]]  # A string, and the least uses of one way to it.
 Needs = dict[str, frozenset[int]]  # For each string, the least uses that lead on to the goal.
@@ -44,7 +47,7 @@ def all_shortest(level: Level, steps: int, budget: Budget, most: int = 1000) -> 
     with suppress(OutOfBudget):
         graph = SolutionGraph(level, steps, budget.start())
         count = graph.count
-        for chain in islice(graph.chains(), most):
+        for chain in itertools.islice(graph.chains(), most):
             chains.append(chain)
     return AllChains(count, chains)
 
@@ -61,7 +64,9 @@ class SolutionGraph:
         self.uses = Uses(level)
         self.rules = level.usable_rules()
         self.root: Waypoint = level.start, frozenset({0})
-        self._between: dict[tuple[str, str], list[Move]] = {}
+        # The moves from one string of the corridor to another.
+        self.moves: dict[str, dict[str, list[Move]]] = defaultdict(dict)
+        self._calls = itertools.count()
         try:
             self.links, self.count = self._unfold(self._needs(self._corridor(steps)))
         except MemoryError:
@@ -75,13 +80,6 @@ class SolutionGraph:
         """The first solution that begins with `path`."""
         rest = next(_paths(self.links[len(path) - 1 :], path[-1]))
         return self._replayed(path + rest[1:])
-
-    def moves_between(self, before: str, after: str) -> list[Move]:
-        if (before, after) not in self._between:
-            moves = [move for move, string in self.steps(before) if string == after]
-            self._between[before, after] = moves
-            self.spend(entries=len(moves))
-        return self._between[before, after]
 
     def _corridor(self, steps: int) -> list[set[str]]:
         """For each depth, a set that holds every string that a solution has there."""
@@ -101,7 +99,7 @@ class SolutionGraph:
             strings = {
                 other
                 for string in strings
-                for _, other in self.steps(string, forward=not side.forward)
+                for _, other in self._steps(string, forward=not side.forward)
                 if other in held
             }
             layers.append(strings)
@@ -112,10 +110,17 @@ class SolutionGraph:
         for layer in reversed(corridor[:-1]):
             found: Needs = {}
             for string in layer:
+                onward: dict[str, list[Move]] = defaultdict(list)
+                for move, after in self._steps(string):
+                    if after in needs[-1]:
+                        onward[after].append(move)
+                self.moves[string] |= onward
+                self.spend(len(string), len(onward))
                 sums = (
                     need + self.uses.one[move.rule]
-                    for move, after in self.steps(string)
-                    for need in needs[-1].get(after, ())
+                    for after, moves in onward.items()
+                    for move in moves
+                    for need in needs[-1][after]
                 )
                 if least := self._least(filter(self.uses.fits, sums)):
                     found[string] = least
@@ -138,10 +143,10 @@ class SolutionGraph:
     def _follow(self, node: Waypoint, later: Needs) -> list[Waypoint]:
         string, counts = node
         reached: dict[str, set[int]] = {}
-        for move, after in self.steps(string):
-            for used in counts:
-                if self._leads_on(used + self.uses.one[move.rule], later.get(after, ())):
-                    reached.setdefault(after, set()).add(used + self.uses.one[move.rule])
+        for after, moves in self.moves[string].items():
+            for used in (used + self.uses.one[move.rule] for move in moves for used in counts):
+                if self._leads_on(used, later.get(after, ())):
+                    reached.setdefault(after, set()).add(used)
         self.spend(len(string), sum(map(len, reached.values())))
         return [(after, self._least(reached[after])) for after in sorted(reached)]
 
@@ -152,7 +157,7 @@ class SolutionGraph:
         for (before, counts), (after, _) in zip(path[-2::-1], path[:0:-1], strict=True):
             move = next(
                 move
-                for move in self.moves_between(before, after)
+                for move in self.moves[before][after]
                 if self._leads_on(need + self.uses.one[move.rule], counts)
             )
             moves.append(move)
@@ -171,7 +176,7 @@ class SolutionGraph:
                 self.spend()
         return frozenset(kept)
 
-    def steps(self, string: str, forward: bool = True) -> Iterator[tuple[Move, str]]:
+    def _steps(self, string: str, forward: bool = True) -> Iterator[tuple[Move, str]]:
         neighbours = successors if forward else predecessors
         for number, rule in self.rules:
             for position, other in neighbours(rule, string, self.level.match):
@@ -182,8 +187,16 @@ class SolutionGraph:
         self.memory -= entries * (_BYTES_PER_ENTRY + letters)
         if self.memory < 0:
             raise OutOfBudget(Cause("too-large", technique="search"))
-        if cause := self.budget.ended:
+        if next(self._calls) % _CALLS_PER_LOOK_AT_THE_CLOCK == 0 and (cause := self.budget.ended):
             raise OutOfBudget(cause)
+
+
+def graph_of(level: Level, result: Result, budget: Budget) -> SolutionGraph | None:
+    """None unless `result` is proved shortest, and the budget suffices."""
+    if result.verdict is Verdict.SHORTEST and result.steps is not None:
+        with suppress(OutOfBudget):
+            return SolutionGraph(level, result.steps, budget)
+    return None
 
 
 def _paths(links: list[Links], root: Waypoint) -> Iterator[list[Waypoint]]:

@@ -4,11 +4,12 @@ A choice is a rule that has a use left, with a string that it makes. The way is 
 if that is shortest, or else the first shortest solution in alphabetical order.
 """
 
+import math
 import random
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, fields, replace
 from itertools import islice
 from typing import Any
 
@@ -19,10 +20,11 @@ from chainproof.solver.core.result import Result, Verdict
 from chainproof.solver.grading.answers import Strings
 from chainproof.solver.grading.judge import judge_strings
 from chainproof.solver.portfolio.solve import solve_level
-from .all_chains import SolutionGraph
+from .all_chains import SolutionGraph, graph_of
 from .queries import glance
 
 _MOST_JUDGED = 200
+_MOST_UNDECIDED = 16  # These are the ones that take long.
 _GAMES = 1000
 _MOST_SECONDS_TO_SAMPLE = 2.0
 
@@ -33,18 +35,28 @@ _Position = tuple[str, tuple[int | None, ...]]  # A string, and the uses that ea
 class Measure:
     value: float | None = None  # None if nothing was found in time.
     exact: bool = False
-    samples: int | None = None  # How many an inexact value rests on.
+    samples: int | None = None  # How many choices or games an inexact value rests on.
+    at_least: float | None = None  # What is proved, where `value` may be too high.
 
 
 @dataclass(frozen=True, slots=True)
 class Difficulty:
     moves: Measure  # The fewest.
     choices: Measure  # For each move along the way, on average.
-    losing: Measure  # The share of those choices after which the goal cannot be reached.
+    losing: Measure  # The share of those choices after which no way to the goal is found.
     chance: Measure  # That a player who chooses at random wins in the fewest moves.
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
+
+
+MEASURES = tuple(field.name for field in fields(Difficulty))
+
+
+def hardness(difficulty: Difficulty | None, by: str) -> float:
+    """A key that sorts by one measure, from easy to hard. Levels that lack it come last."""
+    value: float | None = getattr(difficulty, by).value if difficulty else None
+    return math.inf if value is None else -value if by == "chance" else value
 
 
 def find_difficulty(level: Level, budget: Budget) -> Difficulty | None:
@@ -52,13 +64,6 @@ def find_difficulty(level: Level, budget: Budget) -> Difficulty | None:
     budget = budget.start()
     result = solve_level(level, budget.start(0.6))
     return measure(level, result, graph_of(level, result, budget.start(0.5)), budget)
-
-
-def graph_of(level: Level, result: Result, budget: Budget) -> SolutionGraph | None:
-    if result.verdict is Verdict.SHORTEST and result.steps is not None:
-        with suppress(OutOfBudget):
-            return SolutionGraph(level, result.steps, budget)
-    return None
 
 
 def measure(
@@ -72,10 +77,10 @@ def measure(
     chance = _exact_chance(level, graph) or _sampled_chance(level, steps, budget.start(0.3))
     choices, losing = _along(level, positions, budget)
     if way is None:  # Another run may find another chain.
-        choices = replace(choices, exact=False, samples=steps)
-        losing = replace(losing, exact=False)
-    choices, losing = (replace(m, samples=None) if m.exact else m for m in (choices, losing))
-    return Difficulty(Measure(steps, is_shortest), choices, losing, chance)
+        choices, losing = (replace(each, exact=False) for each in (choices, losing))
+    choices, losing = (Measure(m.value, True) if m.exact else m for m in (choices, losing))
+    moves = Measure(steps, is_shortest, at_least=None if is_shortest else result.lower_bound)
+    return Difficulty(moves, choices, losing, chance)
 
 
 def _way(level: Level, steps: int, graph: SolutionGraph | None) -> Sequence[Move] | None:
@@ -130,11 +135,19 @@ def _along(level: Level, way: list[_Position], budget: Budget) -> tuple[Measure,
         return Measure(), Measure()
     if not count:
         return Measure(0, True), Measure(0, True)
+    choices = Measure(count / (len(way) - 1), True, count)
     budget = budget.start(at_most=_MOST_SECONDS_TO_SAMPLE)
-    verdicts = (c in way or _can_win(level, c, budget) for c in sample if not budget.ended)
-    wins = [verdict for verdict in verdicts if verdict is not None]
-    losing = wins.count(False) / len(wins) if wins else None
-    return Measure(count / (len(way) - 1), True), Measure(losing, len(wins) == count, len(wins))
+    wins: list[bool | None] = []
+    for choice in sample:
+        verdict = choice in way or _can_win(level, choice, budget)
+        if budget.ended or wins.count(None) == _MOST_UNDECIDED:
+            break
+        wins.append(verdict)
+    if not wins:
+        return choices, Measure()
+    lost, undecided, judged = wins.count(False), wins.count(None), len(wins)
+    is_exact = judged == count and not undecided
+    return choices, Measure((lost + undecided) / judged, is_exact, judged, lost / judged)
 
 
 def _can_win(level: Level, position: _Position, budget: Budget) -> bool | None:

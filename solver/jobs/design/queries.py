@@ -28,7 +28,7 @@ _GROWTH = 3
 class Queries:
     def __init__(self, budget: Budget) -> None:
         self.budget = budget.start()
-        self._seconds = 0.0  # For each question of this round. 0: a glance by search.
+        self._seconds = 0.0  # For each question of this round. 0: a glance.
         self._settled: dict[bytes, Result] = {}
         self._open: dict[bytes, Result] = {}
         self._tried: set[bytes] = set()
@@ -46,16 +46,14 @@ class Queries:
             fair = self.budget.seconds_left / self._left_open
             number, self._seconds = number + 1, max(fair, _GROWTH * self._seconds, _LEAST_SECONDS)
 
-    def shortest(self, level: Level, wants_evidence: bool = False) -> Result:
-        return self._ask(level, None, any_chain=False, wants_evidence=wants_evidence)
+    def shortest(self, level: Level) -> Result:
+        return self._ask(level, None, any_chain=False)
 
     def any_chain(self, level: Level, max_steps: int | None = None) -> Result:
         """Like `shortest`, but the first chain settles it."""
-        return self._ask(level, max_steps, any_chain=True, wants_evidence=False)
+        return self._ask(level, max_steps, any_chain=True)
 
-    def _ask(
-        self, level: Level, max_steps: int | None, any_chain: bool, wants_evidence: bool
-    ) -> Result:
+    def _ask(self, level: Level, max_steps: int | None, any_chain: bool) -> Result:
         rules = list(map(format_rule, level.rules))
         question = rules, level.start, level.goal, level.match, max_steps, any_chain
         key = hashlib.blake2b(repr(question).encode()).digest()
@@ -63,7 +61,7 @@ class Queries:
             self._tried.add(key)
             budget = self.budget.start(at_most=self._seconds)
             if self._seconds:
-                result = _solve(level, budget, max_steps, any_chain, wants_evidence)
+                result = _solve(level, budget, max_steps, any_chain)
             else:
                 result = glance(level, self.budget.start(), max_steps)
             if key in self._open:
@@ -77,23 +75,20 @@ class Queries:
 
 
 def glance(level: Level, budget: Budget, max_steps: int | None = None) -> Result:
-    """What a short search proves, in this process."""
+    """What the simplest invariants and a short search prove, in this process."""
     race = Race(Task(level, max_steps, budget.memory // 2), budget)
+    race.run_here([TECHNIQUES["invariant"]])
     race.run_here([TECHNIQUES["search"]], _TURNS_AT_A_GLANCE)
     race.known.add(GaveUp(budget.ended or Cause("out-of-time")))
     return race.result("search")
 
 
-def _solve(
-    level: Level, budget: Budget, max_steps: int | None, any_chain: bool, wants_evidence: bool
-) -> Result:
+def _solve(level: Level, budget: Budget, max_steps: int | None, any_chain: bool) -> Result:
     def on_progress(known: Knowledge) -> None:
         if any_chain and known.chain:
             budget.cancel()
 
-    return solve_level(
-        level, budget, max_steps=max_steps, wants_evidence=wants_evidence, on_progress=on_progress
-    )
+    return solve_level(level, budget, max_steps=max_steps, on_progress=on_progress)
 
 
 def _strength(result: Result) -> tuple[bool, bool, int, int]:

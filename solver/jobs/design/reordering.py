@@ -97,8 +97,8 @@ def _close_squares(corner: _Class, graph: SolutionGraph) -> None:
             ways[last][middle] = grandchild
     for last, by_middle in ways.items():
         for middle, grandchild in by_middle.items() if len(by_middle) > 1 else ():
-            for first in graph.moves_between(corner.string, middle):
-                for second in graph.moves_between(middle, last):
+            for first in graph.moves[corner.string][middle]:
+                for second in graph.moves[middle][last]:
                     graph.spend()
                     for other in _second_first(graph.level, corner.string, first, second):
                         if other in by_middle:

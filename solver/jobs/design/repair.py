@@ -61,7 +61,7 @@ class Repairs:
 def find_repairs(level: Level, budget: Budget) -> Repairs:
     queries = Queries(budget)
     own_budget = queries.budget.start(_SHARE_OF_THE_LEVEL_ITSELF)
-    result = solve_level(level, own_budget, wants_evidence=True)
+    result = solve_level(level, own_budget)
     if result.has_chain:
         return Repairs(result, [], complete=True)
     trials = _Trials(level, queries)
@@ -106,7 +106,7 @@ class _Trials:
         if made is None:
             return is_least
         level = edited(self.level, [made])
-        result = self.queries.shortest(level, wants_evidence=True)
+        result = self.queries.shortest(level)
         self.sieve.learn(result)
         if result.has_chain:
             self.found[edit] = Repair(made, level, result)

@@ -1,13 +1,14 @@
-"""The outcomes of diff, lint and repair, as lines of text."""
+"""The outcomes of diff, lint, repair and tighten, as lines of text."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from chainproof.puzzles.causes import counted
+from chainproof.puzzles.causes import Cause, counted
 from chainproof.puzzles.notation import format_chain, format_rule
 from chainproof.solver.core.result import Result, Verdict
 from .diff import Blame, Change, Difference
-from .lint import FAULTS, Remark, Review, Topic
+from .difficulty import MEASURES, Difficulty, Measure
+from .lint import Remark, Review, Topic
 from .repair import Repairs
 
 if TYPE_CHECKING:  # It loads PySAT.
@@ -49,15 +50,55 @@ def review_lines(review: Review) -> Iterator[str]:
     yield f"{review.result.name}: {_length(review.result)}"
     order = list(Topic)
     for remark in sorted(review.remarks, key=lambda remark: order.index(remark.topic)):
-        yield f"  {_weight(remark):<9}  {remark.message}"
+        yield f"  {_weight(remark, review):<9}  {remark.message}"
+    slack = {
+        r.rule for r in review.remarks if r.message.code in ("limit-can-fall", "rule-optional")
+    }
+    if len(slack) > 1:
+        yield f"  {'note':<9}  {Cause('one-at-a-time')}"
+    if review.difficulty:
+        cells = zip(MEASURES, _cells(review.difficulty), strict=True)
+        yield f"  {'measures':<9}  {', '.join(map(' '.join, cells))}"
 
 
-def _weight(remark: Remark) -> str:
+def _weight(remark: Remark, review: Review) -> str:
     if not remark.proved:
         return "undecided"
-    if remark.topic in FAULTS:
+    if review.is_fault(remark):
         return "error"
-    return "warning" if remark.topic is Topic.NEVER_FIRES else "note"
+    return "warning" if remark.topic in (Topic.NEVER_FIRES, Topic.DUPLICATE) else "note"
+
+
+def table_lines(reviews: Sequence[Review]) -> Iterator[str]:
+    """A row for each level. Its name comes last, as names may be long, or wide in a terminal."""
+    rows = [(*MEASURES, "errors", "level")]
+    for review in reviews:
+        cells = _cells(review.difficulty) if review.difficulty else ["-"] * len(MEASURES)
+        errors = "?" if review.passed is None else str(sum(f.proved for f in review.faults))
+        rows.append((*cells, errors, review.result.name))
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)][:-1]
+    for row in rows:
+        yield "  ".join([*map(str.rjust, row, widths), row[-1]])
+    yield Cause("about-measures")
+
+
+def _cells(difficulty: Difficulty) -> list[str]:
+    return [
+        _cell(difficulty.moves, "{:,}".format),
+        _cell(difficulty.choices, "{:,.1f}".format),
+        _cell(difficulty.losing, "{:.0%}".format),
+        _cell(
+            difficulty.chance,
+            lambda p: f"{p:.0%}" if p >= 0.1 or not p else f"{p:.1%}" if p >= 0.001 else f"{p:.0e}",
+        ),
+    ]
+
+
+def _cell(measure: Measure, written: Callable[[float], str]) -> str:
+    if measure.value is None:
+        return "?"
+    ends = [measure.value] if measure.at_least is None else [measure.at_least, measure.value]
+    return ("" if measure.exact else "~") + "–".join(dict.fromkeys(map(written, ends)))
 
 
 def repair_lines(found: Repairs) -> Iterator[str]:

@@ -151,7 +151,7 @@ class _Search:
             return None
         if self.unique and (rivals := self._rivals(level)):
             ways = [way for c in rivals for way in proposals.ways_to_stop(c, _moves(level, c))]
-            if changes(rivals[0]) == changes(rivals[-1]) and len(rivals) > 1:
+            if len(rivals) == 2 and changes(rivals[0]) == changes(rivals[1]):
                 # With looser rules, a reordering may lead from one to the other.
                 ways += proposals.ways_to_loosen(proposal)
             proposals.require(ways)
@@ -166,9 +166,14 @@ class _Search:
 
     def _rivals(self, level: Level) -> Sequence[list[str]]:
         """Shortest chains that cannot all stay, if there are such."""
+
+        def unlike_the_answer(*chains: list[str] | None) -> list[list[str]]:
+            return [c for c in chains if c and level.answer and changes(c) != changes(level.answer)]
+
+        if level.answer and (found := unlike_the_answer(self._chain_within(level, self.steps))):
+            return found  # Far cheaper than the graph of all solutions.
         rivals = find_rivals(SolutionGraph(level, self.steps, self.queries.budget)) or ()
-        unlike = [c for c in rivals if level.answer and changes(c) != changes(level.answer)]
-        return unlike[:1] or rivals
+        return unlike_the_answer(*rivals)[:1] or rivals
 
 
 def _intended_steps(level: Level) -> int:

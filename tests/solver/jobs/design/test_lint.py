@@ -1,7 +1,6 @@
 from hypothesis import given, settings
 
-from chainproof.solver.core.budget import Budget
-from chainproof.solver.jobs.design.lint import lint
+from chainproof.api.authoring import lint
 from chainproof.solver.jobs.design.reach import probe
 from tests import oracle
 from tests.finite import made_finite, reachable, with_rule
@@ -10,7 +9,7 @@ from tests.support import json_lines, make_level, run
 
 
 def findings(level, timeout=120):
-    review = lint(level, Budget(timeout, jobs=1))
+    review = lint(level, timeout=timeout, jobs=1)
     return {(r.topic, r.rule): r.value if r.proved else "undecided" for r in review.remarks}
 
 
@@ -27,8 +26,7 @@ def by_brute_force(level):
     if level.goal not in reachable(level):
         return found | {("unsolvable", None): None}
     for number, rule in numbered:
-        if not solvable(number, 0):
-            found["needed", number] = None
+        found["optional" if solvable(number, 0) else "needed", number] = None
         if rule.limit:
             limits = range(rule.limit + 1)
             found["least_limit", number] = next(k for k in limits if solvable(number, k))
@@ -39,6 +37,7 @@ def by_brute_force(level):
 @given(any_levels().map(made_finite))
 def test_findings_are_those_of_brute_force(level):
     found = findings(level)
+    found.pop(("not_unique", None), None)
     count = found.pop(("solutions", None), None)
     assert found == by_brute_force(level)
     assert (count is None) == (("unsolvable", None) in found)
