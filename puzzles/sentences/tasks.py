@@ -1,4 +1,4 @@
-"""What is wrong with an answer, a key or a request to generate."""
+"""What is wrong with an answer, a key, a study or a request to generate."""
 
 _ANSWER = 'a line looks like {{"name": "ex1", "answer": "abcab→abab→aab"}}.'
 
@@ -11,14 +11,30 @@ SENTENCES = {
     "repeated-name": 'several levels are named "{name}", and answers go by name.',
     "no-such-level": 'no level is named "{name}".',
     "no-such-answer": 'no answer is named "{name}".',
-    "second-answer": 'a second answer for "{name}"; the first is at {first}.',
+    "second-answer": 'a second answer for "{name}"; the first is at {first}. `score` takes '
+    'several if each has its own "model" or "sample".',
+    "bad-answer-label": '"{key}" must be a string or a number.',
     "bad-key-line": 'a line of a key is an object with a "name" and a "verdict".',
     "second-key-line": "a second line for {name}. Keep one.",
     "no-key-line": "has no line for {name}. Is it the key of another set?",
     "damaged-key-line": "the line for {name} is damaged.",
     "key-misfit": "the key does not fit {name}: {detail}.",
     "wrong-key": "the key is wrong. {detail}",
+    # What a study's figures rest on.
+    "unfinished-study": "The run was interrupted with {count:answer} still to mark.",
+    "bad-lines": "{count:line} of the files could not be used.",
+    "missing-replies": "Accuracy counts {count:answer} as wrong for being missing, doubled or "
+    "unreadable.",
+    "undecided-replies": "Accuracy counts {count:answer} as wrong that could be neither proved nor "
+    "refuted in time.",
+    "undecided-depths": "The depth of {count:task} was not proved in time; the share of shortest "
+    "chains leaves such tasks out.",
+    "undecided-moves-needed": "The mean of the moves needed leaves out {count:answer} for which "
+    "time ran out, and is likely too low.",
+    "uneven-samples": "{model} has {least} to {most} samples of a task, so pass@k stops at "
+    "{least}.",
     # Requests to generate.
+    "bad-range": "{text} is neither a number nor a rising range like 5..30.",
     "option-not-offered": "the {family} family has no --{option}.",
     "bad-count": "--count must be from 1 to {limit:,}.",
     "bad-steps": "--steps must be from 1 to {limit} for the {family} family.",

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from chainproof.puzzles.formats.corridor import Corridor
+
 
 @dataclass(frozen=True, slots=True)
 class Strings:
@@ -36,3 +38,19 @@ class Claim:
 
 
 Answer = Strings | RuleNumbers | Claim
+NO_SOLUTION = Claim(Assertion.NO_SOLUTION)
+
+
+def play_lurd(corridor: Corridor, letters: str) -> Strings:
+    """The chain that LURD letters play, in either case. A move into a wall is its `jump`."""
+    ways = dict(zip(corridor.directions, (-1, 1), strict=True))
+    player, box = corridor.player, corridor.box
+    strings = [corridor.string(player, box)]
+    for letter in letters.lower():
+        player += (way := ways.get(letter, 0))
+        box += way if player == box else 0
+        if not way or not (0 <= player < corridor.length and 0 <= box < corridor.length):
+            unplayed = len(letters) + 1 - len(strings)
+            return Strings((*strings, *[strings[-1]] * unplayed), jump=len(strings))
+        strings.append(corridor.string(player, box))
+    return Strings(tuple(strings))

@@ -6,14 +6,18 @@ when the steps up to it have no assignment at all (Berge), so it is the first to
 """
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
-from chainproof.puzzles.level import Kind, Level, Match, Move, Rule
+from chainproof.puzzles.level import Kind, Level, Match, Move
 from chainproof.puzzles.moves import apply
 
 # For one step: each rule that fits it, with a position at which it does.
 Fits = dict[int, int | None]
+
+_SHORT = 64  # In strings up to this long, trying each place is quicker than finding what differs.
+_REWRITE, _ANY = Kind.REWRITE, Match.ANY  # An enum's members are slow to look up.
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,31 +43,48 @@ def _shared_prefix(one: str, other: str) -> int:
 
 def fitting_rules(level: Level, before: str, after: str) -> Fits:
     """Every rule of which one use turns `before` into `after`, whatever its limit."""
-    ends = shared_ends(before, after)
+    size, growth = len(before), len(after) - len(before)
+    # A rewrite keeps what is left and right of it, so it must cover all that differs.
+    prefix, suffix = shared_ends(before, after) if size > _SHORT else (size, size)
     fits: Fits = {}
     for number, rule in enumerate(level.rules):
-        if rule.growth != len(after) - len(before):
+        left, right = rule.left, rule.right
+        if len(right) - len(left) != growth:
             continue
-        if rule.kind is not Kind.REWRITE:
+        if rule.kind is not _REWRITE:
             if apply(rule, before) == after:
                 fits[number] = None
             continue
-        for position in _positions(rule, before, after, ends):
-            if level.match is Match.ANY or position == before.find(rule.left):
-                fits[number] = position
-            break
+        first, end = size - suffix - len(left), prefix + len(left)
+        at = before.find(left, first if first > 0 else 0, end)
+        while at >= 0:
+            if (
+                after.startswith(right, at)
+                and after == before[:at] + right + before[at + len(left) :]
+            ):
+                if level.match is _ANY or at == before.find(left):
+                    fits[number] = at
+                break
+            at = before.find(left, at + 1, end)
     return fits
 
 
-def _positions(rule: Rule, before: str, after: str, ends: tuple[int, int]) -> Iterator[int]:
-    """A rewrite keeps what is left and right of it, so it must cover all that differs."""
-    prefix, suffix = ends
-    end = prefix + len(rule.left)
-    position = before.find(rule.left, max(0, len(before) - suffix - len(rule.left)), end)
-    while position >= 0:
-        if after.startswith(rule.right, position):
-            yield position
-        position = before.find(rule.left, position + 1, end)
+def is_solution(level: Level, strings: Sequence[str]) -> bool:
+    """Whether the chain leads from the start to the goal, by legal moves within the limits."""
+    if strings[0] != level.start or strings[-1] != level.goal:
+        return False
+    contested = []
+    for before, after in pairwise(strings):
+        if not (fits := fitting_rules(level, before, after)):
+            return False
+        for number in fits:
+            if level.rules[number].limit is None:
+                break
+        else:
+            contested.append(fits)
+    users: list[set[int]] = [set() for _ in level.rules] if contested else []
+    chosen: list[int] = []
+    return not any(_augment(level, contested, chosen, users) for _ in contested)
 
 
 def assign(level: Level, steps: Sequence[Fits]) -> Assignment:

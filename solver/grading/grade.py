@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NoReturn
 
-from chainproof.puzzles.causes import counted
-from chainproof.puzzles.errors import InternalFault
+from chainproof.puzzles.causes import Cause, counted
+from chainproof.puzzles.errors import InternalFault, LevelError
 from chainproof.puzzles.level import Level, Move
 from chainproof.puzzles.moves import play, replay
 from chainproof.puzzles.notation import format_chain
@@ -18,8 +18,11 @@ from .answers import Answer, Assertion, Claim, RuleNumbers, Strings
 from .dead_ends import last_winnable
 from .explain import shown
 from .judge import Fault, Ruling, judge_numbers, judge_strings
+from .strict import strict_answer
 
 GRADE_VERSION = 1
+_NOTHING_FOUND = "the reply holds no chain, rule numbers or claim"
+_NO_LAST_LINE = 'the reply does not end with one whole answer on a line that begins with "Answer:"'
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +41,13 @@ class Grade:
     moves: tuple[Move, ...]  # The moves between them.
     last_winnable: int | None  # Index of the last of them from which the goal could be reached.
 
+    @property
+    def valid_prefix(self) -> list[str]:
+        return list(self.prefix)
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError("a grade has no truth value: test .correct")
+
     def to_json(self) -> dict[str, Any]:
         return {
             "name": self.name,
@@ -47,23 +57,28 @@ class Grade:
             "fault": self.fault and self.fault.value,
             "step": self.step,
             "message": self.message,
-            "valid_prefix": list(self.prefix),
+            "valid_prefix": self.valid_prefix,
             "last_winnable": self.last_winnable,
             "version": GRADE_VERSION,
         }
 
 
 def grade(
-    level: Level, reply: str, budget: Budget, *, known: Result | None = None, diagnose: bool = True
+    level: Level,
+    reply: str,
+    budget: Budget,
+    *,
+    known: Result | None = None,
+    strict: bool = False,
+    diagnose: bool = True,
 ) -> Grade:
     """The grade of `reply`, within one `budget`.
 
-    `known` is the level's result, and spares solving it. Without `diagnose`, no time is spent on
-    `last_winnable`.
+    `known` is the level's result, and spares solving it. With `strict`, the reply is read as for a
+    reward. Without `diagnose`, no time is spent on `last_winnable`.
     """
     budget = budget.start()
-    answer = extract_answer(level, reply)
-    ruling = _replay(level, answer, budget)
+    answer, ruling = _read_and_replay(level, reply, budget, strict)
     steps = _length(answer)
     if ruling.correct:
         replay(level, ruling.moves)
@@ -74,7 +89,10 @@ def grade(
     shortest = known.steps if known.verdict is Verdict.SHORTEST else None
     if ruling.correct and steps is not None:
         if known.lower_bound is None or known.lower_bound > steps:
-            raise InternalFault(f"{level.name}: a valid chain contradicts: {known.reason}")
+            detail = f"{level.name}: a valid chain contradicts: {known.reason}"
+            if known.cause.code == "from-key":
+                raise LevelError(Cause("wrong-key", detail=detail), name=level.name)
+            raise InternalFault(detail)
         shortest = steps if known.lower_bound == steps else shortest
         ruling = replace(ruling, message=_praise(steps, shortest))
     is_played = isinstance(answer, Strings | RuleNumbers) and ruling.fault is not Fault.WRONG_START
@@ -103,12 +121,15 @@ def grade(
     )
 
 
-def _replay(level: Level, answer: Answer | None, budget: Budget) -> Ruling:
+def _read_and_replay(
+    level: Level, reply: str, budget: Budget, strict: bool
+) -> tuple[Answer | None, Ruling]:
+    answer = strict_answer(level, reply) if strict else extract_answer(level, reply)
     if isinstance(answer, Strings):
-        return judge_strings(level, answer)
+        return answer, judge_strings(level, answer)
     if isinstance(answer, RuleNumbers):
-        return judge_numbers(level, answer, budget)
-    return Ruling(False, "the reply holds no chain, rule numbers or claim", Fault.NO_ANSWER)
+        return answer, judge_numbers(level, answer, budget)
+    return answer, Ruling(False, _NO_LAST_LINE if strict else _NOTHING_FOUND, Fault.NO_ANSWER)
 
 
 def _length(answer: Answer | None) -> int | None:

@@ -1,32 +1,35 @@
 """The commands for testing language models."""
 
-import re
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
 
+from chainproof.api import evaluating
 from chainproof.puzzles.causes import Cause
-from chainproof.puzzles.errors import LevelError, require_extra, without_errors
+from chainproof.puzzles.errors import LevelError, require_extra
 from chainproof.puzzles.formats.origin import STANDARD_INPUT
 from chainproof.puzzles.formats.sources import read_source, read_sources
 from chainproof.solver.core.budget import Budget
 from chainproof.solver.jobs.generation.request import Family, Request, Span
 from chainproof.solver.jobs.scoring.prompt_texts import Language
 from . import options
+from .checking import KeyFile, Strict
 from .output import Exit, complain, finish, interruptible, print_error, print_json, say
 from .terminal import ProgressBar
 
-_ANSWERS = 'JSON Lines of {"name", "answer"}, or a folder with a file for each task.'
+_ANSWERS = (
+    'JSON Lines of {"name", "answer"}, with "model" and "sample" where there are several; or a '
+    "folder with a file for each task."
+)
 
 
 def _span(text: str) -> Span:
-    found = re.fullmatch(r"(\d{1,9})(?:\.\.(\d{1,9}))?", text.strip())
-    if not found or int(found[1]) > int(found[2] or found[1]):
-        raise typer.BadParameter(f"{text!r} is neither a number nor a rising range like 5..30.")
-    return Span(int(found[1]), int(found[2] or found[1]))
+    try:
+        return Span.of(text)
+    except LevelError as error:
+        raise typer.BadParameter(str(error)) from None
 
 
 def _share(levels: str) -> Any:
@@ -65,15 +68,10 @@ def generate(
     scheduler: options.Scheduler = None,
 ) -> None:
     """Print a fresh level set in which every level is proved to need exactly K moves."""
-    from chainproof.solver.jobs.generation.generate import generate_set
-    from chainproof.solver.jobs.generation.likeness import fingerprint
-
-    options.require_distinct(exclude or (), (key, output))
     shape = letters, rules, distractors, limits, reversal, swaps, unique, unsolvable
     request = Request(steps, count, seed, family, *shape)
-    taken = set(map(fingerprint, without_errors(read_sources(exclude or (), None))))
     with interruptible(budget := Budget(jobs=jobs)):
-        tasks = generate_set(request, taken, budget, scheduler, output, key)
+        tasks = evaluating.generate_each(request, exclude or (), budget, scheduler, output, key)
         for task in ProgressBar("generating", lambda: count).over(tasks):
             if not output:
                 print_json(task)
@@ -86,7 +84,7 @@ def prompt(
     format: options.Format = None,
 ) -> None:
     """Write each task's prompt for a language model, with worked examples."""
-    from chainproof.solver.jobs.scoring.prompts import PROMPT_VERSION, write_prompt
+    from chainproof.solver.jobs.scoring.prompts import PROMPT_VERSION
 
     codes = set()
     for number, entry in enumerate(read_sources(sources, format)):
@@ -94,7 +92,7 @@ def prompt(
             print_error(entry, as_json)
             codes.add(Exit.BAD_INPUT)
             continue
-        text = write_prompt(entry, language)
+        text = evaluating.prompt(entry, language=language.value)
         if as_json:
             print_json({"name": entry.name, "prompt": text, "version": PROMPT_VERSION})
         else:
@@ -104,8 +102,9 @@ def prompt(
 
 def score(
     tasks: Annotated[str, Argument(metavar="TASKS", help="The level set.")],
-    answers: Annotated[str, Argument(metavar="ANSWERS", help=_ANSWERS)],
-    key: Annotated[str | None, _file("From generate. It spares solving the tasks.")] = None,
+    answers: Annotated[list[str], Argument(metavar="ANSWERS...", help=_ANSWERS)],
+    strict: Strict = False,
+    key: KeyFile = None,
     csv: Annotated[Path | None, _file("Write the summary as CSV.")] = None,
     plot: Annotated[Path | None, _file("Plot accuracy against depth.")] = None,
     output: options.OutputFile = None,
@@ -116,39 +115,26 @@ def score(
     max_memory: options.MaxMemory = None,
     scheduler: options.Scheduler = None,
 ) -> None:
-    """Score a model's answers: accuracy by depth and by rule count, and faults by kind."""
-    from chainproof.solver.jobs.scoring import summary
-    from chainproof.solver.jobs.scoring.marks import SCORE_VERSION, collect, mark_all
+    """Score answers: accuracy by depth and by rule count, pass@k, and models side by side."""
+    from chainproof.solver.jobs.scoring.presentation import as_table
+    from chainproof.solver.jobs.scoring.study import read_study
 
-    if (tasks, answers, key).count(STANDARD_INPUT) > 1:
+    if (inputs := [tasks, *answers, key]).count(STANDARD_INPUT) > 1:
         raise LevelError(Cause("stdin-twice"))
-    options.require_distinct((tasks, answers, key), (csv, plot, output))
-    if plot:
-        summary.require_plot(plot)
-    submissions, errors = collect(list(read_source(tasks, format)), answers, key)
-    for error in errors:
+    study = read_study(list(read_source(tasks, format)), answers, key, strict)
+    for error in study.errors:
         complain(str(error))
-    if not submissions:
+    if not study.attempts:
         finish([Exit.BAD_INPUT])
     with interruptible(budget := Budget(timeout, jobs, max_memory)):
-        marked = mark_all(submissions, budget, scheduler, output)
-        marked = ProgressBar("scoring", submissions.__len__).over(marked)
-        figures = summary.summarise(_printed(marked) if as_json else marked)
-        if as_json:
-            print_json({"name": tasks, "summary": figures, "version": SCORE_VERSION})
-        else:
-            say(summary.as_table(figures))
-    if csv:
-        summary.write_csv(figures, csv)
-    if plot:
-        summary.write_plot(figures, plot)
-    finish([Exit.BAD_INPUT if errors else Exit.UNKNOWN if figures["all"]["undecided"] else Exit.OK])
-
-
-def _printed(lines: Iterator[dict[str, Any]]) -> Iterator[dict[str, Any]]:
-    for line in lines:
-        print_json(line)
-        yield line
+        lines = evaluating.score_each(study, inputs, budget, scheduler, csv, plot, output)
+        for line in ProgressBar("scoring", lambda: len(study.attempts) + 1).over(lines):
+            if as_json:
+                print_json({"name": tasks} | line)
+            elif "summary" in line:
+                say(as_table(line["summary"]))
+    is_undecided = line["summary"]["all"]["undecided"]
+    finish([Exit.BAD_INPUT if study.errors else Exit.UNKNOWN if is_undecided else Exit.OK])
 
 
 def mcp(

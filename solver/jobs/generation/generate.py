@@ -127,7 +127,7 @@ def _key_line(draft: Draft, memory: int) -> dict[str, Any]:
 
 
 def generate_set(
-    request: Request,
+    slots: Sequence[Slot],
     taken: set[bytes],
     budget: Budget,
     scheduler: str | None,
@@ -135,7 +135,6 @@ def generate_set(
     key: Path | None,
 ) -> Iterator[dict[str, Any]]:
     """Each task, once its key line is written. `taken` has the fingerprints of levels to avoid."""
-    slots = make_slots(request, taken, wants_key=key is not None)
     with ExitStack() as stack:
         if output is None:
             file = None  # An older key stays until there is a new one.

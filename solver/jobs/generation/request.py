@@ -1,13 +1,15 @@
 """What `generate` is asked for, and how seeded dice share that out among the levels."""
 
 import hashlib
+import operator
 import random
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from string import ascii_lowercase
-from typing import TypeVar
+from typing import Self, TypeVar
 from unicodedata import category, normalize
 
 from chainproof.puzzles.causes import Cause
@@ -69,6 +71,20 @@ class Span:
     least: int
     most: int
 
+    @classmethod
+    def of(cls, numbers: int | str | range | tuple[int, int]) -> Self:
+        """From 5, "5..30", range(5, 31) or (5, 30). Raises LevelError unless it rises."""
+        ends: Sequence[int] = ()
+        if isinstance(numbers, str):
+            if found := re.fullmatch(r"(\d{1,9})(?:\.\.(\d{1,9}))?", numbers.strip()):
+                ends = int(found[1]), int(found[2] or found[1])
+        elif isinstance(numbers, range):
+            ends = (numbers.start, numbers.stop - 1) if numbers.step == 1 else ()
+        else:
+            ends = numbers if isinstance(numbers, tuple | list) else (numbers, numbers)
+        _require(len(ends) == 2 and ends[0] <= ends[1], "bad-range", text=repr(numbers))
+        return cls(*map(operator.index, ends))
+
     def spread(self, count: int) -> list[int]:
         """`count` values in rising order, as evenly apart and as equally often as can be."""
         size = self.most - self.least + 1
@@ -94,6 +110,16 @@ class Request:
     swaps: float | None = None
     unique: bool = False
     unsolvable: float = 0.0
+
+    def __post_init__(self) -> None:
+        # A request's `repr` seeds its levels, so 1 and 1.0 must read the same.
+        kinds = dict.fromkeys(("count", "seed", "distractors"), operator.index) | {"unique": bool}
+        shares = dict.fromkeys(("limits", "reversal", "swaps", "unsolvable"), float)
+        for name, kind in (*kinds.items(), *shares.items(), ("family", Family)):
+            if (value := getattr(self, name)) is not None:
+                object.__setattr__(self, name, kind(value))
+        if (self.distractors or 0) < 0:
+            raise ValueError("distractors must be 0 or more")
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,10 +10,10 @@ from chainproof.puzzles.formats.sources import read_text
 from chainproof.puzzles.formats.xsb import read_xsb
 from chainproof.puzzles.level import Match
 from chainproof.solver.core.budget import Budget
-from chainproof.solver.jobs.scoring.marks import Submission, mark
+from chainproof.solver.jobs.scoring.inference import wilson_interval
+from chainproof.solver.jobs.scoring.marks import Submission, mark_task
 from chainproof.solver.jobs.scoring.prompt_texts import PROMPT_TEXTS, Language
 from chainproof.solver.jobs.scoring.prompts import write_prompt
-from chainproof.solver.jobs.scoring.summary import wilson_interval
 from tests import oracle
 from tests.support import json_lines, make_level, run
 
@@ -23,7 +23,7 @@ CORRIDOR = chainproof.parse("###\n#.#\n# #\n#$#\n# #\n#@#\n###\n")
 
 
 def marks(reply, level=LEVEL):
-    return mark(Submission(level, reply), Budget(jobs=1))
+    return mark_task([Submission(level, reply)], Budget(jobs=1))[0]
 
 
 def write_lines(path, records):

@@ -1,0 +1,83 @@
+"""The strict reader, and the reward for training: only the line that a prompt asks for counts.
+
+It reads no prose and solves nothing, so a reply has one answer at most, whatever else it says.
+"""
+
+import re
+
+from chainproof.puzzles.errors import LevelError
+from chainproof.puzzles.formats.corridor import as_corridor
+from chainproof.puzzles.level import Level
+from chainproof.puzzles.notation import parse_chain
+from .answers import NO_SOLUTION, Claim, Strings, play_lurd
+from .assignment import is_solution
+from .reasoning import without_reasoning
+
+_LABEL = re.compile(r"[ \t#*\ufeff]*+(?:Answer|答え)(?:\*\*)?[:：](?:\*\*)?")
+_NO_SOLUTION = re.compile(r"(?i:no solution)|解なし")
+_LURD = re.compile(r"[lurdLURD ,]++")
+_PLAIN_CHAIN = re.compile(r"[0-9A-Za-z]++(?:→[0-9A-Za-z]++)*+")
+# What follows the line must not take it back, offer another, or pose a problem, as a prompt does.
+_SEQUEL = re.compile(
+    r"(?im)^\W*?(?:→|->|(?:or|unless|otherwise|alternatively|maybe|perhaps|but|no(?=[,.!])|wait"
+    r"|actually|hmm+|oops|sorry|correction|let me (?!know)\w+|final answer)\b|[(（](?:problem"
+    r"|example|問題|例)|または|あるいは|もしくは|いや|待って|訂正|最終)"
+)
+_OTHER_VERDICT = re.compile(r"(?i)no solution(?! (?:with|in|is shorter))|unsolvable|解なし")
+_SEQUEL_READ = 300
+
+
+def reward(level: Level, reply: str, solvable: bool) -> float:
+    answer = strict_answer(level, reply)
+    if isinstance(answer, Strings):
+        return float(not answer.jump and is_solution(level, answer.strings))
+    return float(answer is not None and not solvable)
+
+
+def strict_answer(level: Level, reply: str) -> Strings | Claim | None:
+    """What the last line that begins with `Answer:` or `答え：` gives, if that is one answer."""
+    said = without_reasoning(reply)
+    if not (label := _last_label(said)):
+        return None
+    end = said.find("\n", label.end()) % (len(said) + 1)
+    answer = _read_line(level, said[label.end() : end])
+    if sequel := said[end : end + _SEQUEL_READ].strip():
+        is_doubted = answer is not NO_SOLUTION and _OTHER_VERDICT.search(sequel)
+        return None if is_doubted or _SEQUEL.search(sequel) else answer
+    return answer
+
+
+def _last_label(said: str) -> re.Match[str] | None:
+    """Only lines with a label's first letter are looked at, as `rfind` is fastest for one."""
+    english, japanese = said.rfind("A"), said.rfind("答")
+    while (at := max(english, japanese)) >= 0:
+        start = said.rfind("\n", 0, at) + 1
+        if label := _LABEL.match(said, start):
+            return label
+        english = said.rfind("Answer", 0, start) if english >= start else english
+        japanese = said.rfind("答え", 0, start) if japanese >= start else japanese
+    return None
+
+
+def _read_line(level: Level, line: str) -> Strings | Claim | None:
+    line = line.strip().strip("`* ")
+    if line.endswith((".", "。")) and not level.goal.endswith(line[-1]):
+        line = line[:-1].rstrip("`*")
+    if _PLAIN_CHAIN.fullmatch(plain := line.replace("->", "→").replace(" → ", "→")):
+        strings = tuple(plain.split("→"))
+    elif _NO_SOLUTION.fullmatch(line):
+        return NO_SOLUTION
+    else:
+        strings = _in_notation(line)
+    if len(strings) < 2 and _LURD.fullmatch(line) and (corridor := as_corridor(level)):
+        return play_lurd(corridor, re.sub("[ ,]", "", line))
+    return Strings(strings) if len(strings) > 1 or strings == (level.start,) else None
+
+
+def _in_notation(line: str) -> tuple[str, ...]:
+    """The chain, or no strings. One that ends in an arrow was cut off: the empty string is ε."""
+    try:
+        strings = parse_chain(line)
+    except LevelError:
+        return ()
+    return strings if strings[-1] or line.endswith(("ε", '""')) else ()
