@@ -6,7 +6,7 @@ follow the latter can follow the former. Backwards, moves are undone, starting f
 """
 
 from collections.abc import Iterator, Mapping
-from operator import le
+from operator import le, sub
 from typing import Any
 
 from chainproof.puzzles.level import Level
@@ -20,7 +20,7 @@ Position = tuple[str, Counts]
 def check_closed_set(level: Level, evidence: Mapping[str, Any], meter: Meter) -> None:
     """The states cover one end and all that follows any of them, yet lack the other end."""
     direction = as_choice(field(evidence, "direction"), "the direction", "forward", "backward")
-    side = _Listing(level, evidence, direction, meter)
+    side = Listing(level, evidence, direction, meter)
     states = side.add(field(evidence, "states"))
     side.require_origin()
     side.require_neighbours(states, "the set")
@@ -34,26 +34,24 @@ def check_layers(level: Level, evidence: Mapping[str, Any], meter: Meter) -> int
     A chain of at most a+b moves splits into at most a moves and at most b moves, so both sides
     would hold the string at the split, with counts that together keep the limits.
     """
-    ahead = _Listing(level, evidence, "forward", meter)
-    behind = _Listing(level, evidence, "backward", meter)
+    ahead = Listing(level, evidence, "forward", meter)
+    behind = Listing(level, evidence, "backward", meter)
     depth = ahead.add_layers(field(evidence, "forward"))
     depth += behind.add_layers(field(evidence, "backward"))
     for string, counts in ahead.counts.items():
-        for after in behind.counts.get(string, ()):
-            for before in counts:
-                meter.tick(1 + len(before))
-                if all(b + a <= most for b, a, most in zip(before, after, ahead.most, strict=True)):
-                    raise Rejected(f"the two sides meet at {string!r:.80}")
+        if any(behind.meets(string, before) for before in counts):
+            raise Rejected(f"the two sides meet at {string!r:.80}")
     return depth + 1
 
 
-class _Listing:
+class Listing:
     """The states listed so far for one direction."""
 
     def __init__(
         self, level: Level, evidence: Mapping[str, Any], direction: str, meter: Meter
     ) -> None:
         self.level, self.direction, self.meter = level, direction, meter
+        self.origin = level.start if direction == "forward" else level.goal
         self.counts: dict[str, list[Counts]] = {}
         self.rules = level.usable_rules()
         self.slots: dict[int, int] = {}  # Where each tracked rule's count stands.
@@ -89,19 +87,18 @@ class _Listing:
         return len(layers) - 1
 
     def require_origin(self) -> None:
-        forward = self.direction == "forward"
-        origin = self.level.start if forward else self.level.goal
-        if not self._covers(origin, (0,) * len(self.most)):
-            raise Rejected(f"the states do not begin with the {'start' if forward else 'goal'}")
+        if not self.covers(self.origin, (0,) * len(self.most)):
+            end = "start" if self.direction == "forward" else "goal"
+            raise Rejected(f"the states do not begin with the {end}")
 
     def require_neighbours(self, states: list[Position], where: str) -> None:
         for state in states:
-            for number, string, counts in self._neighbours(*state):
-                if not self._covers(string, counts):
+            for number, string, counts in self.neighbours(*state):
+                if not self.covers(string, counts):
                     link = f"which rule {number} links to {state[0]!r:.80}"
                     raise Rejected(f"{where} lacks {string!r:.80}, {link}")
 
-    def _neighbours(self, string: str, counts: Counts) -> Iterator[tuple[int, str, Counts]]:
+    def neighbours(self, string: str, counts: Counts) -> Iterator[tuple[int, str, Counts]]:
         step = successors if self.direction == "forward" else predecessors
         for number, rule in self.rules:
             self.meter.tick(1 + len(string) // 256)
@@ -113,7 +110,11 @@ class _Listing:
             for _, neighbour in step(rule, string, self.level.match):
                 yield number, neighbour, now
 
-    def _covers(self, string: str, counts: Counts) -> bool:
+    def meets(self, string: str, counts: Counts) -> bool:
+        """Whether a state has `string`, with counts that keep the limits together with these."""
+        return self.covers(string, tuple(map(sub, self.most, counts)))
+
+    def covers(self, string: str, counts: Counts) -> bool:
         listed = self.counts.get(string, ())
         self.meter.tick(1 + len(string) // 256 + len(listed))
         return counts in listed or any(all(map(le, fewer, counts)) for fewer in listed)
