@@ -10,12 +10,22 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-@pytest.fixture(params=["compiled", "plain"])
+def pytest_configure(config):
+    config.addinivalue_line("markers", "compiled: needs the C++, and runs under the sanitizers too")
+
+
+@pytest.fixture(autouse=True)
+def _on_the_compiled_path_if_marked(request, monkeypatch):
+    if request.node.get_closest_marker("compiled"):
+        monkeypatch.setenv(kernel.PURE, "0")
+        if not kernel.is_compiled():
+            pytest.skip("the kernel is not built")
+
+
+@pytest.fixture(params=[pytest.param("compiled", marks=pytest.mark.compiled), "plain"])
 def kernel_path(request, monkeypatch):
     """Runs a test on both paths, in this process and in those that it starts."""
     monkeypatch.setenv(kernel.PURE, "1" if request.param == "plain" else "0")
-    if request.param == "compiled" and not kernel.is_compiled():
-        pytest.skip("the kernel is not built")
     pool._dismiss_all()  # An idle worker keeps the environment that it began with.
     yield request.param
     pool._dismiss_all()

@@ -10,6 +10,9 @@ from chainproof.puzzles.level import Level
 
 # No chain this long fits in memory, so ignoring such a limit admits no wrong chain.
 _NEVER_REACHED = 2**32
+WORD = 64  # No field lies across a multiple of so many bits, so C++ can compare word by word.
+
+State = tuple[str, int]  # A string, and the packed uses that lead to it.
 
 
 class Uses:
@@ -21,6 +24,8 @@ class Uses:
         for number, rule in level.usable_rules():
             if rule.limit is not None and rule.limit < _NEVER_REACHED:
                 width = rule.limit.bit_length()
+                if offset % WORD + width >= WORD:
+                    offset += -offset % WORD
                 self.one[number] = 1 << offset
                 self._fields[number] = offset, (1 << width) - 1
                 limits |= rule.limit << offset

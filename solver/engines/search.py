@@ -6,24 +6,48 @@ meet there is no such chain, and the first meeting is a shortest one. If a side 
 it holds all that it can ever reach, and no chain exists.
 """
 
+from array import array
 from collections import Counter
 from collections.abc import Generator, Iterator
+from itertools import chain, compress, count, pairwise
+from operator import ne
+from typing import Protocol, Self
 
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.level import Kind, Level, Match, Move, Rule
-from chainproof.puzzles.moves import predecessors, successors
+from chainproof.puzzles.moves import apply, occurrences, predecessors, successors
 from chainproof.solver.core.findings import Chain, Evidence, GaveUp, LowerBound, Unsolvable
 from chainproof.solver.core.technique import Findings, Knowledge, Task
-from chainproof.solver.core.uses import Uses
+from chainproof.solver.core.uses import State, Uses
+from chainproof.solver.kernel import is_compiled
 
-State = tuple[str, int]  # A string, and the packed uses that lead to it.
+# The states from where two sides meet to the origin of the one that grew, and to the other's.
+Meeting = tuple[list[State], list[State]]
 
 # Work is counted in short strings handled, never in time, so that turns are repeatable.
+# kernel/layers.cpp counts alike, and the levels that `generate` keeps depend on it.
 _WORK_PER_TURN = 20_000
 _WORK_PER_LAYER = 20
 _LETTERS_PER_WORK = 128
 _BYTES_PER_STATE = 260
 _STATES_CHECKED_UNASKED = 300  # Checking more would take longer than most levels do.
+_MOST_WORK_LISTED = 20_000  # Beyond this, evidence gives the depths and leaves out the states.
+_LONG = 5_000  # From so many letters on, even the first layer may not fit in memory.
+
+
+class _Half(Protocol):
+    """What the search needs of a side, on either path."""
+
+    forward: bool
+    sizes: list[int]  # Of its whole layers.
+
+    @property
+    def work(self) -> int: ...
+    @property
+    def strings(self) -> int: ...
+    @property
+    def layers(self) -> list[list[State]]: ...
+    def advance(self, other: Self, memory: int) -> Generator[None, None, Meeting | None]: ...
 
 
 class Side:
@@ -35,6 +59,8 @@ class Side:
         self.level, self.uses, self.forward = level, uses, forward
         origin = level.start if forward else level.goal
         self.layers: list[list[State]] = [[(origin, 0)]]
+        self.sizes = [1]
+        self._parents = [array("L", [0])]  # For each state, the place of one in the layer before.
         self.seen: dict[str, tuple[int, ...]] = {origin: (0,)}
         self._rules = [
             (rule, uses.one[number], *self._spelled(rule)) for number, rule in level.usable_rules()
@@ -43,6 +69,10 @@ class Side:
         self.work = self.bytes = self._work_this_turn = 0
         self._bytes_per_letter = 1 if "".join(level.letters()).isascii() else 4
 
+    @property
+    def strings(self) -> int:
+        return len(self.seen)
+
     def _spelled(self, rule: Rule) -> tuple[str, str, int | None]:
         """What a string must hold, what replaces it, and its length if it may be anywhere."""
         if rule.kind is not Kind.REWRITE:
@@ -50,16 +80,17 @@ class Side:
         old, new = (rule.left, rule.right) if self.forward else (rule.right, rule.left)
         return old, new, len(old) if self.level.match is Match.ANY else None
 
-    def advance(self, other: "Side | None", memory: int) -> Generator[None, None, State | None]:
-        """Add a layer. Stop early at a state that meets `other`, and return it."""
+    def advance(self, other: "Side | None", memory: int) -> Generator[None, None, Meeting | None]:
+        """Add a layer, or stop early at a state that meets `other`."""
         level, seen, is_beaten = self.level, self.seen, self.uses.is_beaten
         met, memory = (other.seen, memory - other.bytes) if other else ({}, memory)
         guards, room = self.uses.guards, self.uses.room
         neighbours = successors if self.forward else predecessors
         layer: list[State] = []
+        parents = array("L")
         work, stored = self._work_this_turn, 0
         self.work -= work
-        for string, used_before in self.layers[-1]:
+        for place, (string, used_before) in enumerate(self.layers[-1]):
             unit = 1 + len(string) // _LETTERS_PER_WORK
             work += unit * len(self._rules)
             for rule, one, old, new, size in self._rules:
@@ -96,8 +127,9 @@ class Side:
                             continue
                         seen[after] = (*earlier, used)
                     layer.append((after, used))
-                    if after in met and any(self.uses.fits(used + u) for u in met[after]):
-                        return after, used
+                    parents.append(place)
+                    if after in met and other and (far := other._way_from(after, used)):
+                        return [(after, used), *self._way_home(place)], far
             if work >= _WORK_PER_TURN:
                 self._account(work, layer[stored:], memory)
                 work, stored = 0, len(layer)
@@ -105,6 +137,8 @@ class Side:
         self._work_this_turn = work + _WORK_PER_LAYER
         self._account(self._work_this_turn, layer[stored:], memory)
         self.layers.append(layer)
+        self.sizes.append(len(layer))
+        self._parents.append(parents)
         return None
 
     def _account(self, work: int, states: list[State], memory: int) -> None:
@@ -116,94 +150,163 @@ class Side:
         if self.bytes > memory:
             raise MemoryError
 
-    def moves_home(self, state: State, depth: int) -> Iterator[Move]:
-        """The moves that link a state at `depth` to this side's origin, nearest to it first."""
-        steps_back = predecessors if self.forward else successors
-        for layer in reversed(self.layers[:depth]):
-            string, used = state
-            links = {
-                (before, used - self.uses.one[number]): Move(number, position)
-                for number, rule in self.level.usable_rules()
-                for position, before in steps_back(rule, string, self.level.match)
-            }
-            state = next(filter(links.__contains__, layer))
-            yield links[state]
+    def _way_from(self, string: str, used: int) -> list[State] | None:
+        """The way home from the first visit to `string` that leaves the other side its uses."""
+        for own in self.seen[string]:
+            if self.uses.fits(used + own):
+                return self._way_home(self.layers[-1].index((string, own)))
+        return None
 
-    def as_evidence(self) -> list[list[tuple[str, list[int]]]]:
-        return [[(s, self.uses.unpack(used)) for s, used in layer] for layer in self.layers]
+    def _way_home(self, place: int) -> list[State]:
+        way = []
+        for layer, parents in zip(reversed(self.layers), reversed(self._parents), strict=True):
+            way.append(layer[place])
+            place = parents[place]
+        return way
 
 
-def search(task: Task, known: Knowledge) -> Findings:
+def search(task: Task, known: Knowledge, *, lists_states: bool = True) -> Findings:
+    """With `lists_states`, evidence lists its states however many they are."""
     level = task.level
     if level.start == level.goal:
         yield Chain(())
         return
-    uses = Uses(level)
+    if _is_long(level):
+        yield LowerBound(1, _depths([], 0, 0))
+        for move in _moves_between(level, level.start, level.goal):
+            yield Chain((move,)) if move else None
+    try:
+        yield from _deepen(task, known, lists_states)
+        return
+    except MemoryError:
+        pass
+    yield GaveUp(Cause("too-large", technique="search"))  # Out here, the sides have been freed.
+
+
+def _deepen(task: Task, known: Knowledge, lists_states: bool) -> Findings:
+    level, uses = task.level, Uses(task.level)
     task.counters["states"] = 2
-    ahead, behind = (Side(level, uses, forward, task.counters) for forward in (True, False))
-    depth = 0
-    while True:
-        side, other = (ahead, behind) if _is_cheaper(ahead, behind) else (behind, ahead)
+    ahead, behind = _sides(task, uses)
+    fan_ahead, fan_behind = _first_fans(level)
+    for depth in count():
+        is_cheaper = _cost(ahead, fan_ahead) <= _cost(behind, fan_behind)
+        side, other = (ahead, behind) if is_cheaper else (behind, ahead)
+        is_listed = lists_states or ahead.work + behind.work <= _MOST_WORK_LISTED
         ends_here = known.horizon is not None and depth >= known.horizon
-        if ends_here and task.wants_evidence:
-            yield LowerBound(depth + 1, _layers(ahead, behind))
-        yield LowerBound(depth + 1)
-        try:
-            meeting = yield from side.advance(other, task.memory)
-        except MemoryError:
-            break
-        if meeting:
-            if task.wants_evidence:
-                yield LowerBound(depth + 1, _layers(ahead, behind))
-            yield _join(side, other, meeting)
+        # A listing is too dear to make at every depth.
+        if task.wants_evidence and (ends_here or not is_listed):
+            yield LowerBound(depth + 1, _layers(ahead, behind, uses, is_listed))
+        else:
+            yield LowerBound(depth + 1)
+        if meeting := (yield from side.advance(other, task.memory)):
+            if task.wants_evidence and is_listed:
+                yield LowerBound(depth + 1, _layers(ahead, behind, uses, is_listed))
+            yield _join(level, uses, *(meeting if side.forward else meeting[::-1]))
             return
-        if not side.layers[-1]:
-            yield _exhausted(side, task.wants_evidence)
+        if not side.sizes[-1]:
+            yield _exhausted(side, uses, task.wants_evidence, lists_states)
             return
-        depth += 1
-    del ahead, behind, side, other
-    yield GaveUp(Cause("too-large", technique="search"))
 
 
-def _is_cheaper(side: Side, other: Side) -> bool:
-    """Prefer the smaller next layer, but let no thin, endless side starve one that would end."""
+def _sides(task: Task, uses: Uses) -> list[_Half]:
+    if not is_compiled():
+        return [Side(task.level, uses, forward, task.counters) for forward in (True, False)]
+    from chainproof.solver.kernel.packed_side import PackedSide
 
-    def cost(side: Side) -> float:
-        last, before = len(side.layers[-1]), len(side.layers[-2:][0])
-        return last * last / before + side.work / 1000
-
-    return cost(side) <= cost(other)
+    return [PackedSide(task.level, uses, forward, task.counters) for forward in (True, False)]
 
 
-def _join(side: Side, other: Side, meeting: State) -> Chain:
-    string, used = meeting
-    partner = next(u for u in other.seen[string] if side.uses.fits(used + u))
-    near = list(side.moves_home(meeting, len(side.layers)))
-    far = list(other.moves_home((string, partner), len(other.layers) - 1))
-    before, after = (near, far) if side.forward else (far, near)
-    return Chain((*reversed(before), *after))
+def _is_long(level: Level) -> bool:
+    return max(len(level.start), len(level.goal)) >= _LONG
 
 
-def _layers(ahead: Side, behind: Side) -> Evidence:
+def _first_fans(level: Level) -> tuple[int, int]:
+    """A guess at the size of each side's first layer, where a wrong first choice would be dear."""
+    if not _is_long(level):
+        return 1, 1
+
+    def fan(string: str, parts: list[str]) -> int:
+        counts = Counter(string)
+        return sum(min(map(counts.__getitem__, part), default=len(string)) for part in parts)
+
+    rules = [rule for _, rule in level.usable_rules() if rule.kind is Kind.REWRITE]
+    ahead = len(rules) if level.match is Match.FIRST else fan(level.start, [r.left for r in rules])
+    return ahead, fan(level.goal, [rule.right for rule in rules])
+
+
+def _cost(side: _Half, first_fan: int) -> float:
+    """The size of the next layer, but so that no thin, endless side starves one that would end."""
+    if len(side.sizes) == 1:
+        return first_fan
+    before, last = side.sizes[-2:]
+    return last * last / before + side.work / 1000
+
+
+def _moves_between(level: Level, before: str, after: str) -> Iterator[Move | None]:
+    """Each move from one string to the other, and None after each rule that had to be tried.
+
+    It builds no string for a rewrite, which must cover all between their common head and tail.
+    """
+    head, tail = _common_head(before, after), _common_head(before[::-1], after[::-1])
+    for number, rule in level.usable_rules():
+        if rule.growth != len(after) - len(before):
+            continue
+        if rule.kind is Kind.REWRITE:
+            first = max(0, len(before) - tail - len(rule.left))
+            for offset in occurrences(rule.left, before[first : head + len(rule.left)]):
+                at = first + offset
+                is_allowed = level.match is Match.ANY or before.find(rule.left) == at
+                if is_allowed and at <= head and after.startswith(rule.right, at):
+                    yield Move(number, at)
+                if level.match is Match.FIRST:
+                    break
+        elif apply(rule, before) == after:
+            yield Move(number)
+        yield None
+
+
+def _common_head(one: str, other: str) -> int:
+    return next(compress(count(), map(ne, one, other)), min(len(one), len(other)))
+
+
+def _join(level: Level, uses: Uses, to_start: list[State], to_goal: list[State]) -> Chain:
+    moves = []
+    for (before, used), (after, then) in chain(pairwise(reversed(to_start)), pairwise(to_goal)):
+        found = filter(None, _moves_between(level, before, after))
+        *_, last = (move for move in found if uses.one[move.rule] == abs(then - used))
+        moves.append(last)
+    return Chain(tuple(moves))
+
+
+def _listing(side: _Half, uses: Uses) -> list[list[tuple[str, list[int]]]]:
+    return [[(string, uses.unpack(used)) for string, used in layer] for layer in side.layers]
+
+
+def _depths(tracked: list[int], forward: int, backward: int) -> Evidence:
+    return {"kind": "depths", "tracked": tracked, "forward": forward, "backward": backward}
+
+
+def _layers(ahead: _Half, behind: _Half, uses: Uses, is_listed: bool) -> Evidence:
+    if not is_listed:
+        return _depths(uses.tracked, len(ahead.sizes) - 1, len(behind.sizes) - 1)
     return {
         "kind": "layers",
-        "tracked": ahead.uses.tracked,
-        "forward": ahead.as_evidence(),
-        "backward": behind.as_evidence(),
+        "tracked": uses.tracked,
+        "forward": _listing(ahead, uses),
+        "backward": _listing(behind, uses),
     }
 
 
-def _exhausted(side: Side, wants_evidence: bool) -> Unsolvable:
-    if len(side.seen) == 1:
+def _exhausted(side: _Half, uses: Uses, wants_evidence: bool, lists_states: bool) -> Unsolvable:
+    if side.strings == 1:
         cause = Cause("start-is-stuck" if side.forward else "goal-is-isolated")
     else:
-        cause = Cause("closed-ahead" if side.forward else "closed-behind", strings=len(side.seen))
-    if not wants_evidence and sum(map(len, side.layers)) > _STATES_CHECKED_UNASKED:
+        cause = Cause("closed-ahead" if side.forward else "closed-behind", strings=side.strings)
+    is_small = sum(side.sizes) <= _STATES_CHECKED_UNASKED
+    if not (wants_evidence or is_small):
         return Unsolvable(cause)
-    evidence = {
-        "kind": "closed-set",
-        "direction": "forward" if side.forward else "backward",
-        "tracked": side.uses.tracked,
-        "states": [state for layer in side.as_evidence() for state in layer],
-    }
-    return Unsolvable(cause, evidence)
+    claim = {"direction": "forward" if side.forward else "backward", "tracked": uses.tracked}
+    if lists_states or is_small or side.work <= _MOST_WORK_LISTED:
+        states = [state for layer in _listing(side, uses) for state in layer]
+        return Unsolvable(cause, {"kind": "closed-set", **claim, "states": states})
+    return Unsolvable(cause, {"kind": "closure", **claim, "depth": len(side.sizes) - 1})

@@ -1,0 +1,77 @@
+"""The compiled twin of `Side` in engines/search.py: it leaves the loop to layers.cpp."""
+
+from collections import Counter
+from collections.abc import Generator
+from itertools import islice, repeat
+
+from chainproof.puzzles.level import Level, Match
+from chainproof.solver.core.uses import WORD, State, Uses
+from ._layers import Layers
+
+# A call takes longer as the search grows, up to about 10 ms. So a caller that stops after a few
+# turns wastes little.
+_WORK_PER_EXTRA_TURN = 200_000
+_MOST_TURNS_PER_CALL = 16
+
+
+class PackedSide:
+    def __init__(self, level: Level, uses: Uses, forward: bool, counters: Counter[str]) -> None:
+        self.forward, self._counters = forward, counters
+        self.sizes = [1]
+        self._letters = ["", *level.letters()]
+        code = {letter: number for number, letter in enumerate(self._letters)}.__getitem__
+        rules = []
+        for number, rule in level.usable_rules():
+            old, new = (rule.left, rule.right) if forward else (rule.right, rule.left)
+            bit = uses.one[number].bit_length() - 1 if uses.one[number] else None
+            rules.append((rule.kind.value, [*map(code, old)], [*map(code, new)], bit))
+        offsets = range(0, uses.guards.bit_length(), WORD)
+        self._layers = Layers(
+            [*map(code, level.start if forward else level.goal)],
+            rules,
+            max(1, len(self._letters) - 1).bit_length(),
+            forward,
+            level.match is Match.FIRST,
+            *(
+                [packed >> at & 2**WORD - 1 for at in offsets]
+                for packed in (uses.guards, uses.room)
+            ),
+        )
+
+    @property
+    def work(self) -> int:
+        return self._layers.work
+
+    @property
+    def strings(self) -> int:
+        return self._layers.strings
+
+    def advance(
+        self, other: "PackedSide", memory: int
+    ) -> Generator[None, None, tuple[list[State], list[State]] | None]:
+        mine, theirs = self._layers, other._layers
+        memory = max(0, memory - theirs.bytes)
+        counted = before = mine.states
+        ended = False
+        while not ended:
+            at_once = min(1 + mine.work // _WORK_PER_EXTRA_TURN, _MOST_TURNS_PER_CALL)
+            turns, ended = mine.advance(theirs, at_once, memory)
+            self._counters["states"] += mine.states - counted
+            counted = mine.states
+            yield from repeat(None, turns)
+            if mine.bytes > memory:
+                raise MemoryError
+        if ways := mine.meeting(theirs):
+            return [*map(self._state, ways[0])], [*map(self._state, ways[1])]
+        self.sizes.append(counted - before)
+        return None
+
+    @property
+    def layers(self) -> list[list[State]]:
+        states = map(self._state, self._layers.listing(sum(self.sizes)))
+        return [list(islice(states, size)) for size in self.sizes]
+
+    def _state(self, packed: tuple[list[int], list[int]]) -> State:
+        codes, words = packed
+        used = sum([word << WORD * place for place, word in enumerate(words)])
+        return "".join(map(self._letters.__getitem__, codes)), used
