@@ -1,7 +1,14 @@
 """What a level is."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from enum import StrEnum
+from numbers import Integral
+from typing import Any, NoReturn, cast
+
+from .causes import Cause
+from .errors import LevelError
+from .patterns import read_pattern
 
 MAX_LETTERS = 100_000
 MAX_RULES = 10_000
@@ -30,6 +37,12 @@ class Rule:
     limit: int | None = None
 
     def __post_init__(self) -> None:
+        if type(self.kind) is not Kind:  # Engines compare it by identity.
+            object.__setattr__(self, "kind", Kind(self.kind))
+        if not (isinstance(self.left, str) and isinstance(self.right, str)):
+            raise _wrong_type("a rule's sides", "strings", (self.left, self.right))
+        if self.limit is not None and not _is_whole(self.limit):
+            raise _wrong_type("a rule's limit", "a whole number, or None for no limit", self.limit)
         if self.limit is not None and self.limit < 0:
             raise ValueError("a rule's limit cannot be negative")
         if self.kind is Kind.SWAP and not len(self.left) == len(self.right) == 1:
@@ -51,27 +64,101 @@ class Move:
     position: int | None = None
 
 
-@dataclass(frozen=True, slots=True)
+class _NoString:
+    """What `start` or `goal` holds where a pattern stands in its place.
+
+    Every use of it fails, so code that knows nothing of patterns cannot take one for a string.
+    """
+
+    def _fail(self, *_: object) -> NoReturn:
+        raise TypeError("this end of the level is a pattern: see start_pattern and goal_pattern")
+
+    __eq__ = __hash__ = __bool__ = __str__ = __format__ = __len__ = __iter__ = _fail
+    __contains__ = __getitem__ = __add__ = __radd__ = _fail
+
+    def __repr__(self) -> str:
+        return "<a pattern>"
+
+
+_NOT_GIVEN = cast(str, None)
+
+
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
 class Level:
-    """A puzzle. `par` and `answer` are what its designer intends: no verdict reads them."""
+    """A puzzle. `par` and `answer` are what its designer intends: no verdict reads them.
+
+    `start_pattern` stands in place of `start`, and `goal_pattern` in place of `goal`.
+    """
 
     rules: tuple[Rule, ...]
-    start: str
-    goal: str
+    start: str = _NOT_GIVEN
+    goal: str = _NOT_GIVEN
     match: Match = Match.ANY
     name: str = "level"
     par: int | None = None
     answer: tuple[str, ...] | None = None
+    start_pattern: str | None = field(default=None, kw_only=True)
+    goal_pattern: str | None = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "rules", _tuple_of(Rule, self.rules, "rules", _RULES))
         # Engines compare `match` by identity, so a plain "first" must not pass for "any".
+        if self.match not in ("any", "first"):
+            raise ValueError(f'match must be "any" or "first", not {self.match!r:.60}')
         object.__setattr__(self, "match", Match(self.match))
-        object.__setattr__(self, "rules", tuple(self.rules))
+        self._check_end("start", self.start, self.start_pattern)
+        self._check_end("goal", self.goal, self.goal_pattern)
+        if not isinstance(self.name, str):
+            raise _wrong_type("name", "a string", self.name)
+        if self.par is not None and not _is_whole(self.par):
+            raise _wrong_type("par", "a whole number of moves, or None", self.par)
+        if self.answer is not None:
+            object.__setattr__(self, "answer", _tuple_of(str, self.answer, "answer", _ANSWER))
+
+    def _check_end(self, end: str, string: object, pattern: object) -> None:
+        is_absent = string is None or isinstance(string, _NoString)
+        if pattern is None:
+            if is_absent:
+                raise TypeError(f'a level needs {end} ("" is the empty string) or {end}_pattern')
+            if not isinstance(string, str):
+                raise _wrong_type(end, 'a string, such as "abc"', string)
+        elif not isinstance(pattern, str):
+            raise _wrong_type(f"{end}_pattern", 'a string, such as "a*b"', pattern)
+        elif not is_absent:
+            raise LevelError(Cause("string-and-pattern", end=end))
+        else:
+            read_pattern(pattern)
+            object.__setattr__(self, end, _NoString())
+
+    @property
+    def has_patterns(self) -> bool:
+        return self.start_pattern is not None or self.goal_pattern is not None
+
+    @property
+    def ends(self) -> dict[str, str]:
+        """`start` or `start_pattern`, and then `goal` or `goal_pattern`, each with its text."""
+        ends = {end: getattr(self, end) for end in _ENDS}
+        return {end: text for end, text in ends.items() if isinstance(text, str)}
+
+    def is_start(self, string: str) -> bool:
+        if self.start_pattern is None:
+            return string == self.start
+        return self._matches(self.start_pattern, string)
+
+    def is_goal(self, string: str) -> bool:
+        if self.goal_pattern is None:
+            return string == self.goal
+        return self._matches(self.goal_pattern, string)
+
+    def _matches(self, pattern: str, string: str) -> bool:
+        return read_pattern(pattern).matches(string) and set(string).issubset(self.letters())
 
     def letters(self) -> list[str]:
-        """Every letter that the level mentions, sorted."""
-        sides = "".join(rule.left + rule.right for rule in self.rules)
-        return sorted(set(self.start + self.goal + sides))
+        """Every letter that the level mentions, sorted. `.` and `[^a]` range over these."""
+        letters = set("".join(rule.left + rule.right for rule in self.rules))
+        letters.update(self.start if (p := self.start_pattern) is None else read_pattern(p).columns)
+        letters.update(self.goal if (p := self.goal_pattern) is None else read_pattern(p).columns)
+        return sorted(letters)
 
     def usable_rules(self) -> list[tuple[int, Rule]]:
         """The rules that `[0]` does not disable, with their numbers."""
@@ -79,5 +166,48 @@ class Level:
 
     def same_puzzle(self, other: "Level") -> bool:
         """Whether both pose the same question, whatever their names and notes."""
-        mine = (self.rules, self.start, self.goal, self.match)
-        return mine == (other.rules, other.start, other.goal, other.match)
+        return (self.rules, self.ends, self.match) == (other.rules, other.ends, other.match)
+
+    def require_strings(self, what: str) -> None:
+        """Refuse patterns on behalf of `what`, such as "repair". Raises LevelError."""
+        if self.has_patterns:
+            raise LevelError(Cause("takes-no-patterns", what=what), name=self.name)
+
+    def _fields(self) -> dict[str, object]:
+        notes = {"name": self.name, "par": self.par, "answer": self.answer}
+        return {"rules": self.rules, **self.ends, "match": self.match, **notes}
+
+    def __eq__(self, other: object) -> bool:
+        return self._fields() == other._fields() if isinstance(other, Level) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(tuple(self._fields().values()))
+
+    def __repr__(self) -> str:
+        return f"Level({', '.join(f'{key}={value!r}' for key, value in self._fields().items())})"
+
+
+_ENDS = "start", "start_pattern", "goal", "goal_pattern"
+_RULES = (
+    "Rule objects, such as another level's. To write them in the notation, use "
+    'chainproof.parse("rules: a->b, b->c\\nstart: a\\ngoal: c")'
+)
+_ANSWER = 'the strings of a chain, such as ("ab", "b"), or None'
+
+
+def _tuple_of(kind: type, items: object, what: str, wanted: str) -> tuple[Any, ...]:
+    if isinstance(items, str) or not isinstance(items, Iterable):
+        raise _wrong_type(what, wanted, items)
+    whole = tuple(items)
+    for item in whole:
+        if not isinstance(item, kind):
+            raise _wrong_type(what, wanted, item)
+    return whole
+
+
+def _is_whole(number: object) -> bool:
+    return isinstance(number, Integral) and not isinstance(number, bool)
+
+
+def _wrong_type(what: str, wanted: str, found: object) -> TypeError:
+    return TypeError(f"{what} cannot be {found!r:.60}: give {wanted}")

@@ -57,9 +57,18 @@ class ReplayError(ValueError):
     """The moves do not lead from the start to the goal."""
 
 
-def play(level: Level, moves: Iterable[Move]) -> list[str]:
-    """The strings that `moves` pass through, from the start on. Every move must be legal."""
-    chain = [level.start]
+def play(level: Level, moves: Iterable[Move], start: str | None = None) -> list[str]:
+    """The strings that `moves` pass through, from the start on. Every move must be legal.
+
+    Where the start is a pattern, `start` says from which of its strings.
+    """
+    if start is None:
+        if level.start_pattern is not None:
+            raise ReplayError("the start is a pattern, and the chain names no first string")
+        start = level.start
+    elif not level.is_start(start):
+        raise ReplayError("the chain does not begin on the start")
+    chain = [start]
     uses: Counter[int] = Counter()
     for step, move in enumerate(moves, start=1):
         if not 0 <= move.rule < len(level.rules):
@@ -74,17 +83,17 @@ def play(level: Level, moves: Iterable[Move]) -> list[str]:
     return chain
 
 
-def replay(level: Level, moves: Iterable[Move]) -> list[str]:
+def replay(level: Level, moves: Iterable[Move], start: str | None = None) -> list[str]:
     """Like `play`, and the last string must be the goal."""
-    chain = play(level, moves)
-    if chain[-1] != level.goal:
+    chain = play(level, moves, start)
+    if not level.is_goal(chain[-1]):
         raise ReplayError("the chain does not end on the goal")
     return chain
 
 
-def solves(level: Level, moves: Iterable[Move]) -> bool:
+def solves(level: Level, moves: Iterable[Move], start: str | None = None) -> bool:
     try:
-        replay(level, moves)
+        replay(level, moves, start)
     except ReplayError:
         return False
     return True

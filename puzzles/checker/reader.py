@@ -16,7 +16,6 @@ from typing import Any
 from chainproof.puzzles.level import MAX_LETTERS, MAX_RULES, Kind, Level, Match, Rule
 from .base import Meter, Rejected, as_choice, as_list, as_object, as_string, field, require
 
-_LEVEL_KEYS = ("name", "rules", "start", "goal", "match")
 # A letter that needs no quotes is no sign of the notation, no full-width form, and no arrow's part.
 _LETTER = r'(?![-=‐-―−ー]>|<[-=‐-―−ー]{1,2}>)[^\s"`*,;、､\[\]ε！-～→⇒⟶⟹➡➔➜➝➞⇨⭢↦￫⇔↔⟷⟺⇄⇆⬌]'
 _SIDE = rf'"(?:[^"\\]++|\\.)*+"|ε|(?![\ufe0e\ufe0f])(?:{_LETTER})*+'
@@ -37,17 +36,23 @@ def read_certificate(path: Path, meter: Meter) -> Any:
 
 
 def read_level(data: Any) -> Level:
-    plain = set(as_object(data, "the level")) == set(_LEVEL_KEYS)
-    require(plain, f"its level must have the keys {', '.join(_LEVEL_KEYS)}, and no others")
+    given = as_object(data, "the level")
+    ends = [f"{end}_pattern" if f"{end}_pattern" in given else end for end in ("start", "goal")]
+    keys = ("name", "rules", *ends, "match")
+    plain = set(given) == set(keys)
+    require(plain, f"its level must have the keys {', '.join(keys)}, and no others")
     rules = as_list(data["rules"], '"rules"')
     require(len(rules) <= MAX_RULES, "its level has too many rules")
-    return Level(
-        tuple(_read_rule(as_string(rule, "a rule")) for rule in rules),
-        _letters(as_string(data["start"], '"start"')),
-        _letters(as_string(data["goal"], '"goal"')),
-        Match(as_choice(data["match"], '"match"', *Match)),
-        as_string(data["name"], '"name"'),
-    )
+    parts: dict[str, Any] = {
+        "rules": tuple(_read_rule(as_string(rule, "a rule")) for rule in rules),
+        **{end: _letters(as_string(data[end], f'"{end}"')) for end in ends},
+        "match": Match(as_choice(data["match"], '"match"', *Match)),
+        "name": as_string(data["name"], '"name"'),
+    }
+    try:
+        return Level(**parts)
+    except ValueError as error:
+        raise Rejected(f"its level cannot be read: {error}") from error
 
 
 def _read_rule(text: str) -> Rule:
