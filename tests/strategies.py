@@ -1,5 +1,6 @@
 """Random levels for property tests, with every kind of rule."""
 
+import random
 from dataclasses import replace
 
 from hypothesis import strategies as st
@@ -54,3 +55,43 @@ def planted_levels(draw, max_steps=5, max_rules=5, max_letters=5):
 
 def any_levels():
     return st.one_of(planted_levels(), levels())
+
+
+def random_pattern(dice, letters, depth=2, finite=False):
+    """With `finite`, it matches no string of more than 2**depth letters."""
+    if depth == 0:
+        some = "".join(dice.sample(letters, 2))
+        return dice.choice([*letters, *letters, ".", f"[{some}]", f"[^{some[0]}]"])
+    one, other = (random_pattern(dice, letters, depth - 1, finite) for _ in range(2))
+    forms = [one + other] * 4 + [f"({one}|{other})", f"({one}|)", f"({one})?{other}"]
+    forms += [f"({one}){{2}}", f"({one}){{{dice.randint(0, 1)},2}}"]
+    if not finite:
+        forms += [f"({one})*{other}", f"{one}({other})+", f"({one}){{2,}}", f".*{one}{other}.*"]
+    return dice.choice(forms)
+
+
+def pattern_levels(seed, count, finite_starts=False):
+    """Seeded levels with a pattern at one end or both. Finite starts have at most 4 letters."""
+    dice = random.Random(seed)
+
+    def word(*sizes):
+        return "".join(dice.choices(letters, k=dice.choice(sizes)))
+
+    def rule():
+        limit = dice.choice([None, None, None, None, 0, 1, 1, 2, 3])
+        kind = dice.choice([Kind.REWRITE] * 10 + [Kind.REVERSE, Kind.SWAP])
+        if kind is Kind.REWRITE:
+            return Rule(kind, word(0, *[1, 2] * 4, 3), word(0, *[1, 2] * 3, 3), limit)
+        return Rule(kind, *(dice.sample(letters, 2) if kind is Kind.SWAP else ()), limit=limit)
+
+    while count:
+        letters = dice.choice(["ab", "abc", "abc"])
+        start = {"start_pattern": random_pattern(dice, letters, finite=finite_starts)}
+        goal = {"goal_pattern": random_pattern(dice, letters)}
+        plain_start, plain_goal = {"start": word(0, 2, 3, 4, 4)}, {"goal": word(0, 2, 3, 4, 4)}
+        ends = dice.choice([start | goal, start | plain_goal, plain_start | goal])
+        rules = [rule() for _ in range(dice.randint(2, 5))]
+        level = Level(rules, match=dice.choice(["any", "any", "first"]), **ends)
+        if oracle.distance(level, 0, 4) != 0 or dice.random() < 0.1:  # Few of no moves will do.
+            count -= 1
+            yield level
