@@ -44,6 +44,10 @@ class LevelError(ValueError):
         return {"name": self.name, "error": str(self), "cause": self.cause.to_json()}
 
 
+class LevelWarning(LevelError):
+    """A doubt about input that can still be read. It is reported, and never raised."""
+
+
 class SetupError(LevelError):
     """The machine lacks something, such as a free port, an extra or its cluster.
 

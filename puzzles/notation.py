@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
+from itertools import groupby
 
 from .causes import Cause
 from .errors import LevelError, Place
@@ -15,6 +16,29 @@ _COMMON_RULE = re.compile(r"(\w{0,99})(?:→|->)(\w{0,99})(?:\[(\d{1,9})\])?", r
 _DOUBTFUL_ENDS = re.compile(r"\A(?:[-+>#'“”‘’「『・•]|//)|[-=.。|\\]\Z")
 # Python refuses to convert between text and integers of more than 4,300 digits.
 _SAFE_DIGITS = 600
+# How people write the empty string elsewhere. Readers doubt these where they stand bare.
+EMPTY_SPELLINGS = frozenset(
+    {
+        "''",
+        "‘’",
+        "’’",
+        "“”",
+        "””",
+        "「」",
+        "λ",
+        "Λ",
+        "ɛ",
+        "ϵ",
+        "∅",
+        "Ø",
+        "<empty>",
+        "空文字",
+        "空文字列",
+    }
+    | {"empty", "EMPTY", "eps", "epsilon", "lambda", "\\epsilon", "\\varepsilon", "\\lambda"}
+)
+
+Spell = Callable[[str], str]  # Writes a string in the notation: bare where it can, or quoted.
 
 
 def parse_rule(text: str, place: Place | None = None) -> Rule:
@@ -48,6 +72,13 @@ def parse_rules(text: str, place: Place | None = None) -> tuple[Rule, ...]:
         rules.append(_rule(pending, text, place))
     check_rule_count(len(rules), place)
     return tuple(rules)
+
+
+def rule_spans(text: str) -> list[tuple[int, int]]:
+    """Where each rule of a valid, folded list begins and ends."""
+    groups = groupby(tokens(text.replace("\n", ","), None), lambda t: t.sign is Sign.SEPARATOR)
+    rules = (list(group) for is_separator, group in groups if not is_separator)
+    return [(found[0].offset, found[-1].end) for found in rules]
 
 
 def check_rule_count(count: int, place: Place | None) -> None:
@@ -144,6 +175,8 @@ def format_string(string: str) -> str:
     """`string` as level text writes it: bare, quoted, or ε."""
     if not string:
         return "ε"
+    if string in EMPTY_SPELLINGS:
+        return to_json(string)
     if string.isascii() and string.isalnum():
         return string
     is_bare = BARE.fullmatch(string) and string.isprintable() and fold(string) == string
@@ -153,7 +186,7 @@ def format_string(string: str) -> str:
     return to_json(string)
 
 
-def format_rule(rule: Rule, write: Callable[[str], str] = format_string) -> str:
+def format_rule(rule: Rule, write: Spell = format_string) -> str:
     limit = "" if rule.limit is None else f"[{format_whole_number(rule.limit)}]"
     if rule.kind is Kind.REVERSE:
         return f"⇔{limit}"

@@ -1,16 +1,20 @@
 """Typing habits that are valid notation, yet almost surely do not mean what they say."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from chainproof.puzzles.causes import Cause
-from chainproof.puzzles.errors import LevelError
+from chainproof.puzzles.errors import LevelError, LevelWarning, Place
+from chainproof.puzzles.escaping import to_json
 from chainproof.puzzles.level import Level, Rule
-from chainproof.puzzles.notation import parse_rules
-from chainproof.puzzles.tokens import ANY_ARROW, QUOTED, excerpt
+from chainproof.puzzles.notation import EMPTY_SPELLINGS, parse_rules
+from chainproof.puzzles.tokens import ANY_ARROW, BARE, QUOTED, excerpt, fold, shifted
 from .origin import Origin
 from .text_lines import Line, LineKind
 from .text_values import without_bullet
+
+Written = tuple[str, Place]  # Rules or a string in the notation, and where they stand.
 
 _QUOTATION_MARKS = ("“”", "””", "‘’", "''", "「」", "『』")
 _ONE_RULE = r"\w*+ ?(?:→|->) ?\w*+(?:\[[0-9]++\])?"
@@ -34,6 +38,7 @@ _PUNCTUATION = (
     ("「", r"「(?=[^「」]*+」)", "quote"),
     ("'", r"(?<![^\s,>→])'(?=\w++')", "quote"),
 )
+_WORD = re.compile(f"{QUOTED}|{ANY_ARROW.pattern}|{BARE.pattern}")
 _RULE_WITHOUT_ARROW = re.compile(r"\w++\s?[-=>?←~]++\s?\w*+(?:\[\w*\])?", re.ASCII)
 
 
@@ -48,10 +53,38 @@ def without_quotation_marks(line: Line, rules: tuple[Rule, ...]) -> Line:
     return replace(line, text=text[1:-1], column=line.column + 1)
 
 
-def check_punctuation(level: Level, lines: list[Line], origin: Origin) -> None:
-    if doubt := doubtful_sign(level, [line.text for line in lines]):
+def check_punctuation(level: Level, texts: Sequence[Written]) -> None:
+    if doubt := doubtful_sign(level, [text for text, _ in texts]):
         index, offset, cause = doubt
-        raise LevelError(cause, origin.at(lines[index].number, lines[index].column + offset))
+        raise LevelError(cause, shifted(texts[index][1], offset), level.name)
+
+
+def check_empty_strings(level: Level, texts: Sequence[Written]) -> list[LevelWarning]:
+    """Refuse a bare λ or the like that no rule could tell from the empty string.
+
+    Where one part of the level makes it and another wants it, it works as a letter, and is one.
+    That gives a warning if only the goal wants it.
+    """
+    lefts, rights = [rule.left for rule in level.rules], [rule.right for rule in level.rules]
+    strings = [level.start, level.goal, *lefts, *rights]
+    warnings = []
+    for sign in sorted(EMPTY_SPELLINGS.intersection(strings)):
+        others = "".join(string for string in strings if string != sign)
+        bare = [
+            shifted(place, found.start())
+            for text, place in texts
+            for found in _WORD.finditer(fold(text))
+            if found[0] == sign
+        ]
+        is_quoted = any(to_json(sign) in text for text, _ in texts)
+        if not bare or is_quoted or set(sign) <= set(others):
+            continue
+        cause = Cause("doubtful-sign", sign=sign, meaning="empty")
+        if sign not in (level.start, *rights) or sign not in (level.goal, *lefts):
+            raise LevelError(cause, bare[0], level.name)
+        if sign not in lefts:
+            warnings.append(LevelWarning(cause, bare[0], level.name))
+    return warnings
 
 
 def doubtful_sign(level: Level, texts: list[str]) -> tuple[int, int, Cause] | None:

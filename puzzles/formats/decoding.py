@@ -29,13 +29,18 @@ def marked_encoding(data: bytes) -> str | None:
 
 def decode(data: bytes, file: str, line: int = 1) -> str:
     """The text of `file` from `line` on, with plain line breaks. Raises LevelError."""
+    return decode_as(data, file, line)[0]
+
+
+def decode_as(data: bytes, file: str, line: int = 1) -> tuple[str, str]:
+    """The same, and the encoding that it was in."""
     if len(data) > MAX_BYTES:
         raise too_large(Place(file, line))
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise LevelError(Cause("archive"), Place(file))
     encoding = marked_encoding(data) or _unmarked_utf16(data) or "utf-8"
     try:
-        text = data.decode("iso2022_jp" if b"\x1b$B" in data else encoding)
+        text = data.decode(used := "iso2022_jp" if b"\x1b$B" in data else encoding)
     except UnicodeDecodeError as error:
         legacy = _decode_legacy(data) if encoding == "utf-8" else None
         if legacy is None and b"\0" in data and encoding == "utf-8":
@@ -44,10 +49,11 @@ def decode(data: bytes, file: str, line: int = 1) -> str:
             before = data[: error.start].decode(encoding, "replace")
             place = Place(file, line + before.count("\n"), len(before) - before.rfind("\n"))
             raise LevelError(Cause("unknown-encoding"), place) from None
-        text = legacy
+        text, used = legacy
     if _BINARY.search(text):
         raise _binary(file, line)
-    return text.lstrip("\ufeff").removesuffix("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    text = text.lstrip("\ufeff").removesuffix("\x1a")
+    return text.replace("\r\n", "\n").replace("\r", "\n"), used
 
 
 def too_large(place: Place) -> LevelError:
@@ -68,7 +74,7 @@ def _unmarked_utf16(data: bytes) -> str | None:
     return "utf-16-be" if even > odd else "utf-16-le"
 
 
-def _decode_legacy(data: bytes) -> str | None:
+def _decode_legacy(data: bytes) -> tuple[str, str] | None:
     """EUC-JP goes first: its bytes pass as Shift_JIS, and seldom the other way round."""
     as_utf8 = data.decode("utf-8", "replace")
     broken = as_utf8.count("\ufffd")
@@ -80,11 +86,11 @@ def _decode_legacy(data: bytes) -> str | None:
         except UnicodeDecodeError:
             continue
         if _is_japanese(text):
-            return text
+            return text, encoding
     if len(re.findall(rb"[\x80-\xff]{3}", data)) * 6 > broken:
         return None  # Western text has its accents one or two at a time.
     try:
-        return data.decode("cp1252")
+        return data.decode("cp1252"), "cp1252"
     except UnicodeDecodeError:
         return None
 

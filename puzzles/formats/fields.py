@@ -27,6 +27,8 @@ class Field(StrEnum):
 
 
 REQUIRED = (Field.RULES, Field.START, Field.GOAL)
+# The key or column that keeps level text with a typo in it, in formats that are not level text.
+UNFINISHED = "unfinished_text"
 
 _OTHER_NAMES = {
     Field.NAME: "levelname 名前 名称 問題名 レベル名",
@@ -39,7 +41,7 @@ _OTHER_NAMES = {
     Field.ANSWER: "solution 答え 答 解答 正解",
     Field.VERSION: "formatversion",
 }
-_FIELD_OF_NAME = {field.value: field for field in Field} | {
+FIELD_OF_NAME = {field.value: field for field in Field} | {
     name: field for field, names in _OTHER_NAMES.items() for name in names.split()
 }
 # How spreadsheets and data frames leave a value out.
@@ -49,12 +51,16 @@ _NUMBERED_RULE = re.compile(r"(?:rule|r|規則|変換規則|ルール)#?[0-9]+")
 _NOTE = re.compile(r"（[^（）]*+）|\s\((?=[^()]*?\w)[^()]*+\)|。$")
 
 
+def plain_key(key: str) -> str:
+    return re.sub(r"[-\s_*`:]", "", fold_all(key)).lower()
+
+
 def field_named(key: str) -> Field | None:
     """The field that a key or a column heading names, in any case, width or emphasis."""
     if len(key) > 40:
         return None
-    key = re.sub(r"[-\s_*`:]", "", fold_all(key)).lower()
-    return Field.RULES if _NUMBERED_RULE.fullmatch(key) else _FIELD_OF_NAME.get(key)
+    key = plain_key(key)
+    return Field.RULES if _NUMBERED_RULE.fullmatch(key) else FIELD_OF_NAME.get(key)
 
 
 def parse_match(text: str, place: Place | None) -> Match:

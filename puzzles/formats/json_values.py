@@ -36,21 +36,28 @@ def _integer(digits: str) -> int:
     return -parse_whole_number(digits[1:]) if digits[0] == "-" else parse_whole_number(digits)
 
 
-_DECODER = json.JSONDecoder(object_pairs_hook=_without_repeats, parse_int=_integer)
+DECODER = json.JSONDecoder(object_pairs_hook=_without_repeats, parse_int=_integer)
 
 
-def _skip_gap(text: str, offset: int = 0) -> int:
+def skip_gap(text: str, offset: int = 0) -> int:
     gap = _GAP.match(text, offset)
     return gap.end() if gap else offset
 
 
+def plain_spaces(text: str) -> str:
+    """`text`, as long as it was, with plain spaces for the odd ones that stand outside strings."""
+    if not re.search(r"[\xa0\u3000\u200b]", text):
+        return text
+    return _STRING_OR_ODD_SPACE.sub(lambda found: found[1] or " ", text)
+
+
 def is_blank(text: str) -> bool:
     """Whether `text` holds nothing but space, comments and code fences."""
-    return _skip_gap(text) == len(text)
+    return skip_gap(text) == len(text)
 
 
 def looks_like_json(text: str) -> bool:
-    return bool(_OPENING.match(text, _skip_gap(text)))
+    return bool(_OPENING.match(text, skip_gap(text)))
 
 
 def read_lines(lines: Iterable[str | LevelError], file: str) -> Iterator[Value | LevelError]:
@@ -62,13 +69,12 @@ def read_lines(lines: Iterable[str | LevelError], file: str) -> Iterator[Value |
             yield from _read_piece(line, file, number)
 
 
-def read_document(text: str, file: str) -> list[Value | LevelError]:
+def read_document(text: str, file: str, line: int = 1) -> list[Value | LevelError]:
     """The values in `text`. A broken one does not hide objects that start later lines."""
-    whole = list(_read_piece(text, file, 1))
+    whole = list(_read_piece(text, file, line))
     if not whole or isinstance(whole[-1], Value) or text.lstrip().startswith("["):
         return whole
     values: list[Value | LevelError] = []
-    line = 1
     for piece in re.split(r"\n(?=\{)", text):
         values += _read_piece(piece, file, line)
         line += piece.count("\n") + 1
@@ -77,16 +83,14 @@ def read_document(text: str, file: str) -> list[Value | LevelError]:
 
 def _read_piece(text: str, file: str, line: int) -> Iterator[Value | LevelError]:
     """The values in `text`, which starts at `line`, up to the first error."""
-    text = text.rstrip()
-    if re.search(r"[\xa0\u3000\u200b]", text):
-        text = _STRING_OR_ODD_SPACE.sub(lambda found: found[1] or " ", text)
+    text = plain_spaces(text.rstrip())
     first_line, counted, end = line, 0, 0
-    while (offset := _skip_gap(text, end)) < len(text):
+    while (offset := skip_gap(text, end)) < len(text):
         line += text.count("\n", counted, offset)
         counted = offset
         place = Place(file, line)
         try:
-            data, end = _DECODER.raw_decode(text, offset)
+            data, end = DECODER.raw_decode(text, offset)
         except json.JSONDecodeError as error:
             where = Place(file, first_line + error.lineno - 1, error.colno)
             cause = re.sub(r"( starting)? at$", "", error.msg)
@@ -108,8 +112,8 @@ def _items(text: str, end: int, count: int, place: Place) -> Iterator[Value]:
     """The items of a valid array, read again one by one to learn their lines."""
     line, counted = place.line or 1, end
     for _ in range(count):
-        offset = _skip_gap(text, end)
+        offset = skip_gap(text, end)
         line += text.count("\n", counted, offset)
         counted = offset
-        data, end = _DECODER.raw_decode(text, offset)
+        data, end = DECODER.raw_decode(text, offset)
         yield Value(data, Place(place.file, line))

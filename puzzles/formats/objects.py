@@ -12,6 +12,7 @@ from . import fields
 from .fields import Field
 
 _KINDS = {str: "string", list: "list", dict: "object", bool: "boolean"}
+_OWN_KEYS = frozenset([*Field, fields.UNFINISHED])
 
 
 def level_from_object(data: Any, name: str = "level", place: Place | None = None) -> Level:
@@ -41,9 +42,24 @@ def level_to_object(level: Level) -> dict[str, Any]:
     return data
 
 
-def level_to_line(level: Level) -> str:
-    """The level as one line of a level set, with the format's version and no line break."""
-    return to_json({**level_to_object(level), Field.VERSION: fields.FORMAT_VERSION})
+def values_of(level: Level) -> dict[str, Any]:
+    """The object for a file, which also says its version."""
+    return {**level_to_object(level), Field.VERSION: fields.FORMAT_VERSION}
+
+
+def level_to_line(level: Level, foreign: dict[str, Any] | None = None) -> str:
+    """The level as one line of a level set, with no line break."""
+    return to_json(values_of(level) | (foreign or {}))
+
+
+def is_own_key(key: str) -> bool:
+    return key.strip().lower() in _OWN_KEYS
+
+
+def own_keys(data: dict[str, Any]) -> dict[str, str]:
+    """The fields that `data` gives, each with its key as it is spelled there."""
+    spelled = _with_plain_keys({key: key for key in data})
+    return {field: spelled[field] for field in Field if field in spelled}
 
 
 def kind_of(value: object) -> Cause:
@@ -80,6 +96,8 @@ def _with_plain_keys(data: dict[Any, Any]) -> dict[str, Any]:
 
 def _level(data: dict[str, Any], name: str, place: Place | None) -> Level:
     fields.check_version(data.get(Field.VERSION), place)
+    if data.get(fields.UNFINISHED):
+        raise LevelError(Cause("unfinished"), place)
     rules = _rules(data, place)
     start, goal = literal(data, Field.START, place), literal(data, Field.GOAL, place)
     match, par = data.get(Field.MATCH), data.get(Field.PAR)

@@ -2,11 +2,9 @@
 
 import os
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
 
-from chainproof.puzzles.errors import LevelError, Place
-from chainproof.puzzles.level import Level
+from chainproof.puzzles.errors import Place
 from chainproof.puzzles.tokens import compose
 
 STANDARD_INPUT = "-"
@@ -39,11 +37,3 @@ class Origin:
 
     def at(self, line: int, column: int | None = None) -> Place:
         return Place(self.file, line, column)
-
-
-def level_or_error(name: str, build: Callable[..., Level], *parts: object) -> Level | LevelError:
-    """The level that `build` makes of `parts`, or else its error, which spoils only `name`."""
-    try:
-        return build(*parts)
-    except LevelError as error:
-        return error.spoiling(name)

@@ -47,18 +47,20 @@ def _read_detected(text: str, origin: Origin) -> Iterator[Level | LevelError]:
     from .text import read_levels
 
     as_text = list(read_levels(text, origin))
-    format = None if any(isinstance(e, Level) for e in as_text) else _detect(text, origin, as_text)
+    is_text = any(isinstance(entry, Level) for entry in as_text)
+    format = None if is_text else detect_other(text, origin, has_fields=bool(as_text))
     yield from read_format(text, origin, format) if format else as_text
 
 
-def _detect(text: str, origin: Origin, as_text: list[Level | LevelError]) -> str | None:
+def detect_other(text: str, origin: Origin, has_fields: bool) -> str | None:
+    """The format of what gave no level as level text; None if it is level text all the same."""
     from .contests import looks_like_advent, looks_like_noip
     from .tables import looks_like_table
     from .xsb import looks_like_xsb
 
     if looks_like_table(text):
         return "csv"
-    if as_text or not text.strip():
+    if has_fields or not text.strip():
         return None
     if looks_like_xsb(text):
         return "xsb"

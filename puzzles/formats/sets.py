@@ -3,7 +3,7 @@
 Sed puzzles may be among them: their goal is the empty string, and they have `match: first`.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from chainproof.puzzles.causes import Cause
@@ -11,51 +11,92 @@ from chainproof.puzzles.errors import LevelError, Place
 from chainproof.puzzles.escaping import to_json
 from chainproof.puzzles.level import Kind, Level, Match, Rule
 from chainproof.puzzles.notation import check_rule_count
-from .fields import require_fit, require_plain_rewrites
+from . import ambiguities, misspellings
+from .extras import Extras
+from .fields import Field, require_fit, require_plain_rewrites
 from .json_values import Value, read_document, read_lines
-from .objects import level_from_object, literal, name_in
+from .misspellings import NearMiss
+from .objects import level_from_object, literal, name_in, own_keys
 from .origin import Origin
+
+_FIELDS = frozenset(Field)
 
 
 def stream_set(lines: Iterable[str | LevelError], origin: Origin) -> Iterator[Level | LevelError]:
     for number, value in enumerate(_unwrapped(read_lines(lines, origin.file)), start=1):
-        yield _level(value, origin.name(number))
+        yield from entries_of(value, origin.name(number))
 
 
 def read_set(text: str, origin: Origin) -> Iterator[Level | LevelError]:
     values = list(_unwrapped(read_document(text, origin.file)))
+    lines = text.split("\n")
     for number, value in enumerate(values, start=1):
-        yield _level(value, origin.name(number, len(values)))
+        yield from entries_of(value, origin.name(number, len(values)), lines)
+
+
+def wrapped_key(data: object) -> str | None:
+    """`levels` for `{"levels": […]}`, and `level` for `{"level": {…}}`, as in a certificate."""
+    if not isinstance(data, dict) or "rules" in data:
+        return None
+    if isinstance(data.get("levels"), list):
+        return "levels"
+    return "level" if isinstance(data.get("level"), dict) else None
+
+
+def is_sed(data: object) -> bool:
+    return isinstance(data, dict) and "transitions" in data and "rules" not in data
 
 
 def _unwrapped(values: Iterable[Value | LevelError]) -> Iterator[Value | LevelError]:
-    """With `{"levels": […]}` opened up, and `{"level": {…}}`, as in a certificate."""
     for value in values:
-        data = value.data if isinstance(value, Value) else None
-        if data == []:
-            continue
-        if not isinstance(data, dict) or "rules" in data:
-            yield value
-        elif isinstance(data.get("levels"), list):
-            yield from (Value(item, value.place) for item in data["levels"])
-        elif isinstance(data.get("level"), dict):
-            yield Value({"name": name_in(data, "name")} | data["level"], value.place)
-        else:
+        if isinstance(value, Value) and wrapped_key(value.data) == "levels":
+            yield from (Value(item, value.place) for item in value.data["levels"])
+        elif isinstance(value, LevelError) or value.data != []:
             yield value
 
 
-def _level(value: Value | LevelError, name: str) -> Level | LevelError:
+def entries_of(
+    value: Value | LevelError, name: str, lines: Sequence[str] = (), first_line: int = 1
+) -> list[Level | LevelError]:
+    """Any warnings, and then the level or its error. `lines` tell where a misspelt key is."""
     if isinstance(value, LevelError):
-        return value.spoiling(name)
+        return [value.spoiling(name)]
     data, place = value
     try:
-        if isinstance(data, dict) and "transitions" in data and "rules" not in data:
-            return level_from_sed(data, name, place)
-        if isinstance(data, dict) and data.keys() == {"problem_id", "solution"}:
-            return LevelError(Cause("solution-as-level"), place, name)
-        return level_from_object(data, name, place)
+        if wrapped_key(data) == "level":  # A program wrote it, and means every sign.
+            data = {"name": name_in(data, "name")} | data["level"]
+            return [(level_from_sed if is_sed(data) else level_from_object)(data, name, place)]
+        if is_sed(data):
+            return [level_from_sed(data, name, place)]
+        if not isinstance(data, dict):
+            return [level_from_object(data, name, place)]
+        if data.keys() == {"problem_id", "solution"}:
+            return [LevelError(Cause("solution-as-level"), place, name)]
+        return _written_by_hand(data, name, place, lines, first_line)
     except LevelError as error:
-        return error
+        return [error]
+
+
+def _written_by_hand(
+    data: dict[str, Any], name: str, place: Place, lines: Sequence[str], first_line: int
+) -> list[Level | LevelError]:
+    def located(miss: NearMiss) -> NearMiss:
+        key, numbers = to_json(miss.key), range((place.line or 1) - first_line, len(lines))
+        found = next((n + first_line for n in numbers if key in lines[n]), place.line)
+        return miss._replace(place=Place(place.file, found))
+
+    own = {key: key for key in data} if data.keys() <= _FIELDS else own_keys(data)
+    foreign = [pair for pair in data.items() if pair[0] not in own]
+    misses = list(map(located, misspellings.in_keys(foreign, own, place)))
+    if error := misspellings.refusal(misses, own):
+        raise error.spoiling(name_in(data, own.get(Field.NAME, "")) or name)
+    level = level_from_object(data, name, place)
+    doubts = []
+    if Field.VERSION not in own:
+        written = data[own[Field.RULES]]
+        texts = [written] if isinstance(written, str) else written
+        doubts = ambiguities.check_empty_strings(level, [(text, place) for text in texts])
+    return [*misspellings.warnings(misses, level.name), *doubts, level]
 
 
 def level_from_sed(data: dict[str, Any], name: str, place: Place) -> Level:
@@ -77,9 +118,14 @@ def _rules(transitions: object, place: Place) -> tuple[Rule, ...]:
     )
 
 
-def write_sed(level: Level) -> str:
+def sed_object(level: Level) -> dict[str, Any]:
     require_plain_rewrites(level, "sed", Match.FIRST)
     require_fit(not level.goal, level, "sed", Cause("goal-not-empty"))
     transitions = [{"src": rule.left, "tgt": rule.right} for rule in level.rules]
-    puzzle = {"problem_id": level.name, "initial_string": level.start, "transitions": transitions}
-    return to_json(puzzle) + "\n"
+    return {"problem_id": level.name, "initial_string": level.start, "transitions": transitions}
+
+
+def write_sed(level: Level, extras: Extras | None = None) -> str:
+    puzzle = sed_object(level)
+    foreign = (extras or Extras()).as_keys(lambda key: key in puzzle or key == Field.RULES)
+    return to_json(puzzle | foreign) + "\n"

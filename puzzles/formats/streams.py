@@ -28,7 +28,7 @@ def lines_or_text(
         if (room := room - len(line)) < 0:
             raise too_large(Place(file))
         sample = line.decode("utf-8", "replace").strip()
-        if looks_like_json(sample) and _is_one_line(sample, file):
+        if looks_like_json(sample) and is_one_line(sample, file):
             return _decoded(chain(head, lines), file)
         if not is_blank(sample):
             break
@@ -37,7 +37,7 @@ def lines_or_text(
     return decode(b"".join([*head, rest]), file)
 
 
-def _is_one_line(sample: str, file: str) -> bool:
+def is_one_line(sample: str, file: str) -> bool:
     """Whether the first line is a whole object, or a broken one of a file named as JSON Lines."""
     if "\r" in sample or "\0" in sample or not sample.lstrip("\ufeff").startswith("{"):
         return False

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -12,11 +12,20 @@ from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, Place
 from chainproof.puzzles.escaping import to_json
 from chainproof.puzzles.level import Level, Rule
-from chainproof.puzzles.tokens import ANY_ARROW, checked_letters, excerpt, fold_all
-from . import fields
+from chainproof.puzzles.tokens import (
+    ANY_ARROW,
+    Sign,
+    checked_letters,
+    excerpt,
+    fold,
+    fold_all,
+    tokens,
+)
+from . import ambiguities, fields, misspellings
 from .decoding import MAX_BYTES
-from .fields import REQUIRED, Field, field_named
-from .origin import Origin, level_or_error
+from .extras import as_text, from_text
+from .fields import REQUIRED, UNFINISHED, Field, field_named
+from .origin import Origin
 
 if TYPE_CHECKING:
     from _csv import Reader
@@ -27,10 +36,20 @@ _SPOILED = re.compile(r"#(?:NAME\?|REF!|VALUE!|N/A|ERROR!)|[0-9](?:[.,][0-9]+)?E
 
 
 @dataclass(frozen=True, slots=True)
-class _Header:
+class Header:
     line: int
     delimiter: str
+    headings: list[str]
     columns: list[Field | None]
+
+    def is_repeated_in(self, row: list[str]) -> bool:
+        """Also as it was before any columns were added at its end."""
+        named = [column_named(cell) for cell in row]
+        return named == self.columns[: len(row)] and len(set(named).intersection(REQUIRED)) > 1
+
+    def unfinished_in(self, row: list[str]) -> str:
+        cell = dict(zip(self.headings, row, strict=False)).get(UNFINISHED, "")
+        return text if isinstance(text := from_text(cell), str) else cell
 
 
 def looks_like_table(text: str) -> bool:
@@ -38,40 +57,78 @@ def looks_like_table(text: str) -> bool:
     return _find_header(text) is not None
 
 
-def read_table(text: str, origin: Origin) -> Iterator[Level | LevelError]:
+def header_of(text: str, origin: Origin) -> Header:
     header = _find_header(text)
     if header is None:
         raise LevelError(Cause("no-header"), origin.at(1))
-    _check_columns(header, origin.at(header.line))
-    rows = list(_rows(text, header, origin))
-    for number, (place, row) in enumerate(rows, start=1):
+    place = origin.at(header.line)
+    headings = [(heading, "") for heading in header.headings]
+    misses = misspellings.in_keys(headings, header.columns, place)
+    if refusal := misspellings.refusal(misses, header.columns):
+        raise refusal
+    _check_columns(header, place)
+    return header
+
+
+def read_table(text: str, origin: Origin) -> Iterator[Level | LevelError]:
+    for _, entries in read_rows(text, header_of(text, origin), origin):
+        yield from entries
+
+
+def read_rows(
+    text: str, header: Header, origin: Origin
+) -> Iterator[tuple[range, list[Level | LevelError]]]:
+    """For each level the numbers of its lines; and its warnings, and then itself or its error."""
+    rows = list(_rows(text, header))
+    for number, (lines, row) in enumerate(rows, start=1):
         cells = dict(zip(header.columns, row, strict=False))
         name = fields.parse_name(cells.get(Field.NAME, "")) or origin.name(number, len(rows))
-        yield level_or_error(name, _level, row, header, name, place)
+        pairs = zip(header.headings, row, strict=False)
+        misses = misspellings.in_keys(pairs, header.columns, origin.at(header.line))
+        try:
+            if refusal := misspellings.refusal(misses, header.columns):
+                raise refusal
+            entries = _level(row, header, name, origin.at(lines.start))
+            yield lines, [*misspellings.warnings(misses, name), *entries]
+        except LevelError as error:
+            yield lines, [error.spoiling(name)]
 
 
-def header_row(delimiter: str) -> str:
-    return delimiter.join(Field) + "\n"
-
-
-def write_row(level: Level, delimiter: str) -> str:
-    """Text that a spreadsheet would compute or take for a number is quoted in the notation."""
-    rules = [notation.format_rule(rule) for rule in level.rules]
-    if rules and _is_formula(rules[0]):
-        rules[0] = to_json(level.rules[0].left) + rules[0].removeprefix(level.rules[0].left)
-    answer = fields.format_answer(level.answer) if level.answer else ""
-    if level.answer and _is_formula(answer):
-        answer = to_json(level.answer[0]) + answer.removeprefix(level.answer[0])
-    name = _as_text(level.name, fields.format_name(level.name))
-    start, goal = (
-        _as_text(string, notation.format_string(string)) for string in (level.start, level.goal)
-    )
-    row = [name, ", ".join(rules), start, goal, level.match, level.par, answer]
+def write_row(cells: Iterable[str], delimiter: str) -> str:
     line = io.StringIO()
-    csv.writer(line, delimiter=delimiter, lineterminator="\n").writerow(
-        [*row, fields.FORMAT_VERSION]
-    )
+    csv.writer(line, delimiter=delimiter, lineterminator="\n").writerow(cells)
     return line.getvalue()
+
+
+def values_of(level: Level, spell: notation.Spell = notation.format_string) -> dict[Field, str]:
+    """Text that a spreadsheet would compute or take for a number is quoted in the notation."""
+    return {
+        Field.NAME: write_name(level.name),
+        Field.RULES: guarded(", ".join(notation.format_rule(rule, spell) for rule in level.rules)),
+        Field.START: _as_text(level.start, spell(level.start)),
+        Field.GOAL: _as_text(level.goal, spell(level.goal)),
+        Field.MATCH: level.match,
+        Field.PAR: "" if level.par is None else str(level.par),
+        Field.ANSWER: guarded(fields.format_answer(level.answer)) if level.answer else "",
+        Field.VERSION: str(fields.FORMAT_VERSION),
+    }
+
+
+def write_name(name: str) -> str:
+    return _as_text(name, fields.format_name(name))
+
+
+def write_foreign(value: object) -> str:
+    text = as_text(value)
+    return to_json(value) if _is_formula(text) else text
+
+
+def guarded(cell: str) -> str:
+    """Rules or a chain, with the first string quoted if it would open a formula."""
+    if not _is_formula(cell):
+        return cell
+    first = next(tokens(cell, None))
+    return to_json(first.text) + cell[first.end :] if first.sign is Sign.STRING else "ε" + cell
 
 
 def _is_formula(cell: str) -> bool:
@@ -83,31 +140,32 @@ def _as_text(string: str, written: str) -> str:
     return written if is_safe else to_json(string)
 
 
-def _find_header(text: str) -> _Header | None:
+def _find_header(text: str) -> Header | None:
     lines = text.split("\n", _HEADER_WITHIN_LINES)[:_HEADER_WITHIN_LINES]
     for number, line in enumerate(lines, start=1):
         for delimiter in _DELIMITERS:
             if delimiter in line and len(line) < 100_000:
-                cells = next(_reader([line], delimiter))
-                columns = [_column(cell) for cell in cells]
+                cells = next(cells_of(line, delimiter))
+                columns = [column_named(cell) for cell in cells]
                 if len(set(columns).intersection(REQUIRED)) >= 2:
-                    return _Header(number, delimiter, columns)
+                    return Header(number, delimiter, [cell.strip() for cell in cells], columns)
     return None
 
 
-def _column(heading: str) -> Field | None:
+def column_named(heading: str) -> Field | None:
     heading = heading.strip(' "\ufeff#')
     return field_named(heading) or (Field.NAME if heading.lower() in ("level", "問題") else None)
 
 
-def _reader(lines: list[str] | io.StringIO, delimiter: str) -> "Reader":
+def cells_of(text: str, delimiter: str) -> "Reader":
+    lines = io.StringIO(text)
     csv.field_size_limit(max(csv.field_size_limit(), MAX_BYTES))
     if delimiter == "|":
         return csv.reader(lines, delimiter=delimiter, quoting=csv.QUOTE_NONE)
     return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
 
 
-def _check_columns(header: _Header, place: Place) -> None:
+def _check_columns(header: Header, place: Place) -> None:
     for field in Field:
         count = header.columns.count(field)
         if count == 0 and field in REQUIRED:
@@ -116,29 +174,30 @@ def _check_columns(header: _Header, place: Place) -> None:
             raise LevelError(Cause("repeated-column", count=count, field=field.value), place)
 
 
-def _rows(text: str, header: _Header, origin: Origin) -> Iterator[tuple[Place, list[str]]]:
+def _rows(text: str, header: Header) -> Iterator[tuple[range, list[str]]]:
     """The rows below the header, without blank ones, notes and repeated headers."""
-    body = "".join(text.split("\n", header.line)[header.line :])
-    reader = _reader(io.StringIO(body), header.delimiter)
+    reader = cells_of("".join(text.split("\n", header.line)[header.line :]), header.delimiter)
     line = header.line + 1
     for row in reader:
         filled = [cell for cell in row if fold_all(cell).strip()]
         is_note = len(filled) == 1 and not ANY_ARROW.search(filled[0]) and _is_note(row, header)
         is_ruled = header.delimiter == "|" and (len(row) < 2 or not "".join(row).strip("-: "))
-        is_header = [_column(cell) for cell in row] == header.columns
-        if filled and not (is_note or is_ruled or is_header):
-            yield origin.at(line), row
-        line = header.line + reader.line_num + 1
+        following = header.line + reader.line_num + 1
+        if filled and not (is_note or is_ruled or header.is_repeated_in(row)):
+            yield range(line, following), row
+        line = following
 
 
-def _is_note(row: list[str], header: _Header) -> bool:
+def _is_note(row: list[str], header: Header) -> bool:
     """Whether a row's only cell is a remark, and not the beginning of a level."""
     cell = "".join(row).strip()
     is_first = bool(row[0].strip())
     return cell.startswith(("#", "※", "```")) or (is_first and len(cell.split()) > 2)
 
 
-def _level(row: list[str], header: _Header, name: str, place: Place) -> Level:
+def _level(row: list[str], header: Header, name: str, place: Place) -> list[Level | LevelError]:
+    if header.unfinished_in(row):
+        raise LevelError(Cause("unfinished"), place)
     width = len(header.columns)
     if any(cell.strip() for cell in row[width:]):
         cause = Cause("long-row", cells=len(row), columns=width, delimiter=header.delimiter)
@@ -160,7 +219,7 @@ def _level(row: list[str], header: _Header, name: str, place: Place) -> Level:
     if not rules and not cells.get(Field.VERSION):
         raise LevelError(Cause("row-without-rules"), place)
     start, goal = (_string(cells[field], rules, place) for field in (Field.START, Field.GOAL))
-    return Level(
+    level = Level(
         rules,
         start,
         goal,
@@ -169,6 +228,12 @@ def _level(row: list[str], header: _Header, name: str, place: Place) -> Level:
         fields.parse_par(cells.get(Field.PAR, ""), place),
         fields.parse_answer(cells.get(Field.ANSWER, ""), start),
     )
+    if cells.get(Field.VERSION):
+        return [level]
+    notated = (cell for field, cell in pairs if field in REQUIRED)
+    written = [(line.strip(), place) for cell in notated for line in fold(cell).split("\n")]
+    ambiguities.check_punctuation(level, written)
+    return [*ambiguities.check_empty_strings(level, written), level]
 
 
 def _typed(cell: str) -> str:

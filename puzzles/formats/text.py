@@ -1,20 +1,24 @@
 """Level text, in Japanese or English, with any prose around it."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
+from itertools import chain
 
 from chainproof.puzzles import notation
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, Place
 from chainproof.puzzles.escaping import to_json
 from chainproof.puzzles.level import Level, Match, Rule
-from . import ambiguities, fields
+from chainproof.puzzles.tokens import split_lines
+from . import ambiguities, fields, misspellings
+from .extras import Extras, as_text
 from .fields import REQUIRED, Field
-from .origin import Origin, level_or_error
-from .text_blocks import Block, Entry, find_blocks
-from .text_lines import Line, classify_lines
-from .text_values import answer_text, rule_lines, string_line
+from .origin import Origin
+from .text_blocks import Block, Entry, extents, find_blocks
+from .text_lines import Line, LineKind, classify_lines, key_and_value
+from .text_values import answer_lines, rule_lines, string_line
 
-_JAPANESE = {
+_JAPANESE: dict[str, str] = {
     Field.NAME: "名前",
     Field.RULES: "変換規則",
     Field.START: "元文字列",
@@ -25,17 +29,38 @@ _SAMPLES = {Field.RULES: "ab→c, c→ba", Field.START: "abab", Field.GOAL: "cba
 
 
 def read_levels(text: str, origin: Origin) -> Iterator[Level | LevelError]:
-    blocks = find_blocks(classify_lines(text))
+    lines = classify_lines(text)
+    return chain.from_iterable(read_blocks(lines, find_blocks(lines), origin))
+
+
+def read_blocks(
+    lines: list[Line], blocks: list[Block], origin: Origin
+) -> Iterator[list[Level | LevelError]]:
+    """For each block its warnings, and then its level or its error."""
     heading = _match_above_all(blocks)
+    has_version = any(Field.VERSION in block.fields for block in blocks)
+    numbers = [line.number for line in lines]
+    cuts = [0, *(bisect_left(numbers, e.start) for e in extents(lines, blocks)[1:]), len(lines)]
     for number, block in enumerate(blocks, start=1):
         given = (e.head.text for e in block.entries if e.head.field is Field.NAME)
         title = block.title if len(blocks) > 1 else ""
         name = fields.parse_name(next(given, "")) or title or origin.name(number, len(blocks))
-        if heading and number > 1 and Field.MATCH not in block.fields:
-            cause = Cause("shared-match", line=heading.number)
-            yield LevelError(cause, origin.at(block.entries[0].head.number, 1), name)
-        else:
-            yield level_or_error(name, _level, block, name, origin)
+        own = lines[cuts[number - 1] : cuts[number]]
+        misses = misspellings.in_lines(own, block.fields, origin.file)
+        warnings = misspellings.warnings(misses, name)
+        try:
+            if refusal := misspellings.refusal(misses, block.fields):
+                warnings = [each for each in warnings if each.place != refusal.place]
+                raise refusal
+            if heading and number > 1 and Field.MATCH not in block.fields:
+                cause = Cause("shared-match", line=heading.number)
+                raise LevelError(cause, origin.at(block.entries[0].head.number, 1))
+            level, written = _level(block, name, origin)
+            doubts = [] if has_version else ambiguities.check_empty_strings(level, written)
+            entries: list[Level | LevelError] = [*doubts, level]
+        except LevelError as error:
+            entries = [error.spoiling(name)]
+        yield [*warnings, *entries]
 
 
 def _match_above_all(blocks: list[Block]) -> Line | None:
@@ -50,36 +75,54 @@ def _match_above_all(blocks: list[Block]) -> Line | None:
 
 def level_to_text(level: Level, japanese: bool = False) -> str:
     """Text that reads back as the same level, name and notes included."""
-    for write in (notation.format_string, to_json):
-        rules = ("、" if japanese else ", ").join(
-            notation.format_rule(rule, write) for rule in level.rules
-        )
-        start, goal = write(level.start), write(level.goal)
-        if not ambiguities.doubtful_sign(level, [rules, start, goal]):
+    for spell in (notation.format_string, to_json):
+        values = values_of(level, japanese, spell)
+        if not ambiguities.doubtful_sign(level, [values[field] for field in REQUIRED]):
             break
+    del values[Field.VERSION]
+    return "".join(write_line(field, value, japanese) + "\n" for field, value in values.items())
+
+
+def write_text(level: Level, japanese: bool = False, extras: Extras | None = None) -> str:
+    """The same for a file, which also says its version.
+
+    Foreign keys and comments come below that line, where they cannot be taken for more of a value.
+    """
+    extras = extras or Extras()
+    keyed = {key: write_line(key, as_text(value), japanese) for key, value in extras.keys.items()}
+    keyed = {key: line for key, line in keyed.items() if _reads_as_foreign(key, line)}
+    rest = Extras({k: v for k, v in extras.keys.items() if k not in keyed}, extras.comments)
+    comments = (f"// {line}" for comment in rest.as_lines() for line in split_lines(comment))
+    lines = [write_line(Field.VERSION, str(fields.FORMAT_VERSION), japanese), *keyed.values()]
+    return level_to_text(level, japanese) + "".join(f"{line}\n" for line in [*lines, *comments])
+
+
+def values_of(level: Level, japanese: bool, spell: notation.Spell) -> dict[Field, str]:
+    rules = (notation.format_rule(rule, spell) for rule in level.rules)
     values = {
         Field.NAME: None if level.name == "level" else fields.format_name(level.name),
-        Field.RULES: rules,
-        Field.START: start,
-        Field.GOAL: goal,
+        Field.RULES: ("、" if japanese else ", ").join(rules),
+        Field.START: spell(level.start),
+        Field.GOAL: spell(level.goal),
         Field.MATCH: None if level.match is Match.ANY else level.match,
         Field.PAR: level.par,
         Field.ANSWER: fields.format_answer(level.answer) if level.answer else None,
+        Field.VERSION: fields.FORMAT_VERSION,
     }
-    return "".join(
-        f"{_JAPANESE.get(field, field)}：{value}\n" if japanese else f"{field}: {value}\n"
-        for field, value in values.items()
-        if value is not None
-    )
+    return {field: str(value) for field, value in values.items() if value is not None}
 
 
-def write_text(level: Level, japanese: bool = False) -> str:
-    """The same for a file, which also says its version."""
-    version = f"{Field.VERSION}{'：' if japanese else ': '}{fields.FORMAT_VERSION}\n"
-    return level_to_text(level, japanese) + version
+def write_line(key: str, value: str, japanese: bool) -> str:
+    return f"{_JAPANESE.get(key, key)}：{value}" if japanese else f"{key}: {value}"
 
 
-def _level(block: Block, name: str, origin: Origin) -> Level:
+def _reads_as_foreign(key: str, line: str) -> bool:
+    pair = key_and_value(line)
+    roles = [each.role for each in classify_lines(line)]
+    return bool(pair and pair[0] == key) and roles in ([LineKind.OTHER], [LineKind.NOTE])
+
+
+def _level(block: Block, name: str, origin: Origin) -> tuple[Level, list[ambiguities.Written]]:
     def value(line: Line) -> tuple[str, Place]:
         return line.text, origin.at(line.number, line.column)
 
@@ -98,6 +141,7 @@ def _level(block: Block, name: str, origin: Origin) -> Level:
     ends = [ambiguities.without_quotation_marks(line, tuple(rules)) for line, _ in strings]
     start, goal = (notation.parse_string(*value(line)) for line in ends)
     match, par, answer = (entries.get(field) for field in (Field.MATCH, Field.PAR, Field.ANSWER))
+    intended = " ".join(line.text for line in answer_lines(answer)).strip() if answer else ""
     level = Level(
         tuple(rules),
         start,
@@ -105,12 +149,13 @@ def _level(block: Block, name: str, origin: Origin) -> Level:
         fields.parse_match(*value(match.head)) if match else Match.ANY,
         name,
         fields.parse_par(*value(par.head)) if par else None,
-        fields.parse_answer(answer_text(answer), start) if answer else None,
+        fields.parse_answer(intended, start) if answer else None,
     )
-    ambiguities.check_punctuation(level, lines + ends, origin)
+    written = list(map(value, lines + ends))
+    ambiguities.check_punctuation(level, written)
     for _, leftovers in (*listed, *strings):
         ambiguities.check_leftovers(level, leftovers, origin)
-    return level
+    return level, written
 
 
 def _entry_of_field(block: Block, origin: Origin) -> dict[Field | None, Entry]:

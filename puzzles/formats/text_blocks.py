@@ -1,13 +1,15 @@
 """Where one level of a text ends and the next begins."""
 
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from chainproof.puzzles.tokens import ANY_ARROW
 from .fields import REQUIRED, Field
 from .text_lines import Line, LineKind
 
 _HEADINGS = (LineKind.TITLE, LineKind.PROBLEM, LineKind.EXAMPLE)
-_GAPS = (LineKind.BLANK, LineKind.RULED, *_HEADINGS)
+_BREAKS = (LineKind.BLANK, LineKind.RULED)
+_GAPS = (*_BREAKS, *_HEADINGS)
 
 
 @dataclass(slots=True)
@@ -58,6 +60,46 @@ def find_blocks(lines: list[Line]) -> list[Block]:
     if any(block.role is LineKind.PROBLEM for block in blocks):
         return [block for block in blocks if block.role is not LineKind.EXAMPLE]
     return blocks
+
+
+def extents(lines: list[Line], blocks: list[Block]) -> list[range]:
+    """The numbers of the lines that go with each block: from its heading to the next section."""
+    numbered = {line.number: line for line in lines}
+    firsts: list[int] = []
+    floor = 1
+    for index, block in enumerate(blocks):
+        # Above a first level that has a name, a lone heading is the title of the whole file.
+        is_headed = Field.NAME not in block.fields or blocks[index or -1].title != ""
+        firsts.append(_first_line(block, numbered, floor, is_headed))
+        floor = block.entries[-1].head.number + 1
+    ends = [*firsts[1:], lines[-1].number + 1]
+    return [
+        range(first, _last_line(block, numbered, end) + 1)
+        for block, first, end in zip(blocks, firsts, ends, strict=False)
+    ]
+
+
+def _first_line(block: Block, lines: dict[int, Line], floor: int, is_headed: bool) -> int:
+    first = block.entries[0].head.number
+    above = [lines[n] for n in range(first - 1, floor - 1, -1) if n in lines]
+    paragraph = list(takewhile(lambda line: line.role not in _BREAKS, above))
+    if len(paragraph) == len(above) and floor > 1:  # No gap parts it from the level before.
+        paragraph = [line for line in paragraph if line.role in _HEADINGS][:1]
+    marks = [line for line in above if line.role is LineKind.PROBLEM and block.role][:1]
+    titles = [line for line in above if line.role is LineKind.TITLE and line.text == block.title]
+    return min([first, *(line.number for line in paragraph + marks + titles[:is_headed])])
+
+
+def _last_line(block: Block, lines: dict[int, Line], end: int) -> int:
+    last = block.entries[-1].head.number
+    has_value = bool(block.entries[-1].head.text)
+    for line in (lines[n] for n in range(last + 1, end) if n in lines):
+        is_section = line.role in _HEADINGS or line.text.startswith(("//", "<!--"))
+        if has_value and (line.role is LineKind.RULED or (is_section and line.number > last + 1)):
+            break
+        if line.role not in _BREAKS:
+            last, has_value = line.number, True
+    return last
 
 
 def _entries(lines: list[Line]) -> tuple[list[Line], list[Entry]]:

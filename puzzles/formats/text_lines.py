@@ -26,6 +26,7 @@ _NOTE_KEYS = re.compile(
     r"notes?|hints?|comments?|explanation|解説|説明|メモ|ヒント|注意?|備考", re.I
 )
 _RULED = re.compile(r"[\s>]*+(?:(?:```|~~~)\w*+|[-=_*|: ]{3,}+)?\s*+")
+_WIDE_SIGNS = str.maketrans("：　", ": ")
 _DECORATION = " \t#>*_-=■●◆[]()【】〈〉<>:"
 _PROBLEM = re.compile(r"問題|problem|question|puzzle", re.I)
 _EXAMPLE = re.compile(r"(?:例題?|(?:worked )?example) ?[0-9]*", re.I)
@@ -70,6 +71,24 @@ def classify_lines(text: str) -> list[Line]:
         if in_a_row <= 2 * MAX_RULES:
             lines += _split_fields(_classify(line, number))
     return lines
+
+
+def without_markup(text: str) -> str:
+    """A line without its bullet or its quotation sign."""
+    return BULLET.sub("", text, count=1).lstrip("*_`")
+
+
+def key_and_value(text: str) -> tuple[str, str] | None:
+    """The parts of a line like "author: Kim", whatever its key."""
+    if row := _TABLE_ROW.fullmatch(text):
+        return row[1].strip(" *_`"), row[2].strip()
+    key = _KEY.match(text.translate(_WIDE_SIGNS))
+    if not key or key["sign"] == "" or key["heading"] or "(" in key[0]:
+        return None
+    value = text[key.end() :]
+    if value.startswith("//"):
+        return None  # A web address.
+    return (key["boxed"] or key["key"]).strip(), value.removeprefix(key["open"]).strip()
 
 
 def _split_fields(line: Line) -> list[Line]:

@@ -49,18 +49,19 @@ def string_line(entry: Entry) -> tuple[Line, list[Line]]:
     return _without_comment(entry.head), entry.tail
 
 
-def answer_text(entry: Entry) -> str:
+def answer_lines(entry: Entry) -> list[Line]:
     """A chain goes on where a line ends in an arrow or the next begins with one."""
-    text = entry.head.text
+    lines = [entry.head]
     for line in entry.tail:
+        text = lines[-1].text
         if not text and line.role in (LineKind.BLANK, LineKind.RULED):
             continue
         more = line.typed.strip()
         goes_on = not text or ANY_ARROW.match(more) or text.endswith(("→", "->"))
         if line.role is not LineKind.OTHER or not goes_on:
             break
-        text += f" {more}"
-    return text.strip()
+        lines.append(Line(line.role, line.number, more, field=entry.head.field))
+    return lines
 
 
 def without_bullet(line: Line) -> Line:

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby, pairwise
+from itertools import pairwise, takewhile
 
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, Place
 from chainproof.puzzles.level import MAX_LETTERS, Level
 from .corridor import BOX, PLAYER, Corridor, as_corridor
+from .extras import Extras
 from .origin import Origin
 
 Square = tuple[int, int]  # Row and column.
@@ -17,26 +18,31 @@ _ROW = re.compile(r"[-_ ]*#[-_ #@+$*.]*")
 _WALLED = re.compile(r"[-_ ]*#\S.*#|#.#")
 _TITLE = re.compile(r"\s*title\s*:\s*(\S.*)", re.IGNORECASE)
 _COMMENT = re.compile(r"\s*;+\s*(\S.*)")
+_NAMING = re.compile(r"\s*(?:title\s*:|;+)\s*", re.IGNORECASE)
+_RUN_LENGTH = re.compile(r"(?:[0-9]*+[-_ #@+$*.(]|[)|])++")
+_MOST_SIGNS = 8 * MAX_LETTERS  # A corridor has three rows, and a group's signs count twice.
 _LEVEL_TEXT = re.compile(r"^\W*(rules|変換規則)\W*[:：]", re.IGNORECASE | re.MULTILINE)
 _PIECES = {"player": "@+", "box": "$*", "goal square": ".+*"}
 
 
 @dataclass(slots=True)
-class _Board:
-    rows: list[str]
-    line: int
-    title: str
+class Board:
+    written: list[str]  # Its lines, perhaps in run-length form.
+    lines: range  # Their numbers.
+    extent: range = range(0)  # With the title and the remarks that go with it.
+    title: str = ""
+    title_line: int = 0
 
 
 def looks_like_xsb(text: str) -> bool:
     if "#" not in text or _LEVEL_TEXT.search(text):
         return False
-    return any(len(b.rows) >= 3 and re.search("[@+$*]", "".join(b.rows)) for b in _boards(text))
+    drawn = ("|".join(board.written) for board in find_boards(text))
+    return any(rows.count("|") >= 2 and re.search("[@+$*]", rows) for rows in drawn)
 
 
 def read_xsb(text: str, origin: Origin) -> Iterator[Level | LevelError]:
-    """The boards in `text`. Each is named by a `Title:` line after it or a `;` line before it."""
-    boards = _boards(text)
+    boards = find_boards(text)
     if not boards:
         yield LevelError(Cause("no-board"), Place(origin.file))
     for number, board in enumerate(boards, start=1):
@@ -59,11 +65,17 @@ def under_every_name(level: Level) -> list[Level]:
     return [level, *(replace(level, name=name) for name in former_names([level]))]
 
 
-def write_xsb(level: Level) -> str:
+def write_xsb(level: Level, extras: Extras | None = None) -> str:
     """The level's board under a comment with its name. Raises LevelError if it is no corridor."""
     if (corridor := as_corridor(level)) is None:
         raise LevelError(Cause("no-board-for-level", name=level.name))
-    return f"; {' '.join(level.name.split())}\n{draw(corridor)}\n"
+    lines = [*comment_lines(extras or Extras()), f"; {' '.join(level.name.split())}"]
+    return "\n".join([*lines, draw(corridor), ""])
+
+
+def comment_lines(extras: Extras) -> list[str]:
+    """They stand above the name, since the last comment before a board names it."""
+    return [f"; {line}" for comment in extras.as_lines() for line in comment.splitlines()]
 
 
 def draw(corridor: Corridor) -> str:
@@ -86,35 +98,100 @@ def lurd(level: Level, chain: Sequence[str]) -> str | None:
     return "".join(moves)
 
 
-def _boards(text: str) -> list[_Board]:
-    boards: list[_Board] = []
-    comment = ""
-    lines = enumerate((line.rstrip() for line in text.replace("\xa0", " ").splitlines()), start=1)
-    for is_board, group in groupby(lines, key=lambda entry: _is_row(entry[1])):
-        numbers, rows = zip(*group, strict=True)
-        if is_board:
-            if len(rows) > 1 or rows[0].strip("# -"):  # A lone row of signs is decoration.
-                boards.append(_Board(list(rows), numbers[0], comment))
-            comment = ""
+def find_boards(text: str) -> list[Board]:
+    lines = [line.rstrip() for line in text.replace("\xa0", " ").split("\n")]
+    boards: list[Board] = []
+    for number, line in enumerate(lines, start=1):
+        if not _is_row(line):
             continue
-        for row in rows:
-            if (title := _TITLE.fullmatch(row)) and boards:
-                boards[-1].title = title[1]
-            elif remark := _COMMENT.fullmatch(row):
-                comment = remark[1]
+        if boards and boards[-1].lines.stop == number and not _is_whole(boards[-1].written[0]):
+            boards[-1].written.append(line)
+            boards[-1].lines = range(boards[-1].lines.start, number + 1)
+        else:
+            boards.append(Board([line], range(number, number + 1)))
+    # A lone row of signs is decoration.
+    boards = [board for board in boards if board.written[1:] or board.written[0].strip("# -")]
+    _attach_titles(boards, lines)
     return boards
+
+
+def _attach_titles(boards: list[Board], lines: list[str]) -> None:
+    """A `;` line names the board below it. So does `Title:`, if the file begins with one.
+
+    Otherwise `Title:` names the board above it, as it must if one follows the last board.
+    """
+    edges = [1, *(edge for b in boards for edge in (b.lines.start, b.lines.stop)), len(lines) + 1]
+    gaps = [range(start, stop) for start, stop in zip(edges[::2], edges[1::2], strict=True)]
+    titles = [[n for n in gap if _TITLE.fullmatch(lines[n - 1])] for gap in gaps]
+    titles_lead = bool(titles[0] and not titles[-1])
+    floor = 1
+    for index, board in enumerate(boards):
+        above = [n for n in gaps[index] if _COMMENT.fullmatch(lines[n - 1])]
+        below = [] if titles_lead else titles[index + 1]
+        if titles_lead and titles[index]:
+            # Only remarks that follow a title without a gap are about it, and not names.
+            apart = [n for n in above if not all(lines[titles[index][-1] : n])]
+            above = apart or titles[index]
+        if named := below or above:
+            line = lines[named[-1] - 1]
+            board.title_line, board.title = named[-1], _NAMING.sub("", line, count=1)
+        first = min(board.lines.start, max(floor, board.title_line or board.lines.start))
+        while first > floor and lines[first - 2]:
+            first -= 1
+        floor = max(board.lines.stop, board.title_line + 1)
+        paragraph = list(takewhile(lambda n: lines[n - 1], range(floor, gaps[index + 1].stop)))
+        if paragraph and (paragraph[-1] < gaps[index + 1][-1] or board is boards[-1]):
+            floor = paragraph[-1] + 1
+        board.extent = range(first, floor)
 
 
 def _is_row(line: str) -> bool:
     """A row with a wrong sign between its walls counts, so that the sign can be reported."""
-    return bool(_ROW.fullmatch(line) or _WALLED.fullmatch(line))
+    return bool(_ROW.fullmatch(line) or _WALLED.fullmatch(line) or _is_run_length(line))
 
 
-def _corridor(board: _Board, file: str) -> Corridor:
+def _is_run_length(line: str) -> bool:
+    return bool("#" in line and _RUN_LENGTH.fullmatch(line) and re.search("[0-9|]", line))
+
+
+def _is_whole(line: str) -> bool:
+    """Whether one line holds a board from its top wall to its bottom wall."""
+    rows = line.rstrip("|").split("|")
+    return len(rows) > 2 and not rows[-1].strip("0123456789#") and _is_run_length(line)
+
+
+def _rows(board: Board, file: str) -> Iterator[tuple[str, int]]:
+    """Each row with its line. In run-length form, `3#` is `###`, `2(#-)` is `#-#-`, `|` a break."""
+    room = _MOST_SIGNS
+    for number, line in zip(board.lines, board.written, strict=True):
+        if not _is_run_length(line):
+            yield line, number
+            continue
+        groups: list[tuple[int, list[str]]] = [(1, [])]
+        for digits, sign in re.findall("([0-9]*)(.)", line.rstrip("|")):
+            count = int(digits[:9] or 1)
+            if sign == "(":
+                groups.append((count, []))
+                continue
+            if sign == ")" and len(groups) > 1:
+                count, signs = groups.pop()
+                sign = "".join(signs)
+            if (room := room - count * len(sign)) < 0:
+                raise LevelError(Cause("corridor-too-long", limit=MAX_LETTERS), Place(file, number))
+            groups[-1][1].append(count * sign)
+        if len(groups) > 1:
+            raise LevelError(Cause("bad-board-sign", sign="("), Place(file, number))
+        yield from ((row, number) for row in "".join(groups[0][1]).split("|"))
+
+
+def _corridor(board: Board, file: str) -> Corridor:
     def refuse(cause: Cause, cell: Square = (0, 0)) -> LevelError:
-        return LevelError(cause, Place(file, board.line + cell[0], cell[1] + 1))
+        row, line = drawn[cell[0]]
+        is_as_written = row == board.written[line - board.lines.start]
+        return LevelError(cause, Place(file, line, cell[1] + 1 if is_as_written else None))
 
-    signs = {(y, x): sign for y, row in enumerate(board.rows) for x, sign in enumerate(row)}
+    drawn = list(_rows(board, file))
+    signs = {(y, x): sign for y, (row, _) in enumerate(drawn) for x, sign in enumerate(row)}
     for cell, sign in signs.items():
         if sign not in "-_ #@+$*.":
             raise refuse(Cause("bad-board-sign", sign=sign), cell)

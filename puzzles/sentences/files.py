@@ -67,6 +67,21 @@ SENTENCES = {
     "unknown-match-key": '"{text}" has an unknown key. Write "match: first".',
     "stray-rule": '"{text}" looks like a rule, but is not under "rules:". Move it there, or '
     "remove it.",
+    # Misspelt keys.
+    "misspelt-key": '"{key}" is not a key, but is one slip from "{meant}". Write "{meant}", or '
+    "give a key of your own another name.",
+    "key-without-colon": '"{key}" has no colon, so the line is not read. Write "{meant}: …".',
+    # Documents.
+    "unfinished": "the level was saved unfinished. Mend it in the editor, or delete its "
+    '"unfinished_text".',
+    "several-levels": "this text holds {count} levels, and there is room for one. Once saved, they "
+    "open as levels of their own.",
+    "saved-as-utf-8": "the file's encoding, {encoding}, cannot hold the edit, so it is saved as "
+    "UTF-8.",
+    "saved-afresh": "the {format} file cannot hold the edit as it stands, so it is written afresh as "
+    "{instead}, with its keys and comments.",
+    "not-carried": "the {format} file leaves out {keys:and}, first in {name}.",
+    "last-comments-lost": "the comments below the last level are left out.",
     # JSON.
     "bad-json": "this is not valid JSON: {detail}.",
     "deep-json": "the JSON is nested too deeply.",
@@ -109,6 +124,10 @@ SENTENCES = {
     "no-board-for-level": "{name} is not a one-box corridor, so XSB cannot hold it.",
     # Commands and their options.
     "not-one-level": "holds {count} levels, and this command takes one.",
+    "pick-a-level": "holds {count} levels, and this command takes one. Add #NAME to the source, or "
+    "--name NAME, for {names:or}.",
+    "no-such-level": 'no level is named "{name}". Choose from {names:or}.',
+    "name-of-several": '{count} levels are named "{name}". Rename all but one.',
     "text-not-one-level": "the text holds {count} levels. Use load() for a set.",
     "source-and-rules": "give a SOURCE, or --rules, --start and --goal, but not both.",
     "no-source": "give a SOURCE such as blockll/20, or all of --rules, --start and --goal.",

@@ -11,6 +11,7 @@ from typer import Argument, Option
 
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, Place
+from chainproof.puzzles.formats.sources import split_source
 
 DEFAULT_TIMEOUT = 60.0
 _UNITS = {"": 2**20, "k": 2**10, "m": 2**20, "g": 2**30, "t": 2**40}
@@ -29,12 +30,19 @@ def a_number(seconds: float | None) -> float | None:
     return seconds
 
 
-_SOURCE = "A file, a folder, - for standard input, or a bundled level such as blockll/20."
+_SOURCE = (
+    "A file, a folder, - for standard input, or a bundled level such as blockll/20. "
+    "PACK#NAME is one level of a pack."
+)
 Source = Annotated[str, Argument(metavar="SOURCE", help=_SOURCE)]
 Sources = Annotated[list[str], Argument(metavar="SOURCE...", help=_SOURCE)]
 OptionalSources = Annotated[list[str] | None, Argument(metavar="SOURCE...", help=_SOURCE)]
 Format = Annotated[
     str | None, Option("--format", help="The format of the levels. Default: detected.")
+]
+LevelName = Annotated[
+    str | None,
+    Option("--name", metavar="NAME", help="The level to take from a pack, as in SOURCE#NAME."),
 ]
 Timeout = Annotated[
     float, Option("--timeout", min=0, callback=a_number, help="Wall seconds for each level.")
@@ -69,7 +77,7 @@ OutputFile = Annotated[
 
 def require_distinct(inputs: Iterable[str | Path | None], outputs: Iterable[Path | None]) -> None:
     """Refuse to write to a file that the command reads, to one file twice, or into no folder."""
-    taken = {Path(path).resolve() for path in inputs if path}
+    taken = {Path(split_source(str(path))[0]).resolve() for path in inputs if path}
     for path in filter(None, outputs):
         if path.resolve() in taken or (
             path.exists() and any(p.exists() and path.samefile(p) for p in taken)

@@ -1,0 +1,225 @@
+"""Level sets in JSON as documents: an edit rewrites one member, or one rule of the list."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from chainproof.puzzles.errors import LevelError, LevelWarning
+from chainproof.puzzles.escaping import to_json
+from chainproof.puzzles.level import Level
+from chainproof.puzzles.notation import Spell, parse_rule
+from . import objects, sets
+from .extras import Extras
+from .fields import UNFINISHED, Field
+from .json_values import DECODER, Value, looks_like_json, plain_spaces, read_document, skip_gap
+from .origin import Origin
+from .pieces import Layout, Piece, Span, changes, relisted, rule_speller
+from .streams import is_one_line
+
+_UNDECODABLE = (ValueError, RecursionError)
+_BEFORE_VALUE = re.compile(r"[\s,:]*+")
+_INDENTED_ITEM = re.compile(r'(?:\{[^\[]*?"levels"\s*+:\s*+)?\[\s*?\n([ \t]*+)(?=\{)')
+_SED_KEYS = ("problem_id", "initial_string", "transitions")
+
+
+class _Part(NamedTuple):
+    start: int
+    end: int
+    data: Any
+
+
+def _parts(text: str, start: int) -> list[_Part]:
+    """The items of the valid array at `start`; or an object's keys and values, in turn."""
+    parts: list[_Part] = []
+    end = start + 1
+    while (gap := _BEFORE_VALUE.match(text, end)) and text[gap.end()] not in "]}":
+        data, end = DECODER.raw_decode(text, gap.end())
+        parts.append(_Part(gap.end(), end, data))
+    return parts
+
+
+def _members(text: str, start: int = 0) -> list[tuple[_Part, _Part]]:
+    parts = _parts(text, start)
+    return list(zip(parts[::2], parts[1::2], strict=True))
+
+
+def _member(text: str, start: int, key: str) -> _Part:
+    return [value for name, value in _members(text, start) if name.data == key][-1]
+
+
+class JsonLayout(Layout):
+    def __init__(self, text: str, origin: Origin, line: int = 1, before: int = 0) -> None:
+        """`text` may be one `line` of a file, with so many levels `before` it."""
+        self._about_all = Extras()
+        self._is_array = False
+        plain = plain_spaces(text)
+        first = skip_gap(plain)
+        is_lines = before > 0 or is_one_line(plain[first:].partition("\n")[0].strip(), origin.file)
+        parts = list(self._find(plain, first, is_lines))
+        spans = []
+        counted = 0
+        for number, part in enumerate(parts, start=before + 1):
+            line, counted = line + text.count("\n", counted, part.start), part.start
+            name = origin.name(number, None if is_lines else len(parts))
+            spans.append(_span(part, plain[part.start : part.end], name, origin, line))
+        super().__init__(text, spans, is_json=True)
+        self.joint = (",", "\n") if self._is_array else ("", "\n")
+        is_sed = any(sets.is_sed(part.data) for part in parts)
+        self.format = "sed" if is_sed else "jsonl" if is_lines else "json"
+
+    def _find(self, text: str, first: int, is_lines: bool) -> Iterator[_Part]:
+        """Where the levels are. A broken one reaches to where the next begins, and has no data."""
+        whole = [] if is_lines else list(self._values(text, first))
+        if not is_lines and all(part.data is not ... for part in whole):
+            yield from whole
+            return
+        boundary, start, end = "\n" if is_lines else r"\n(?=\{)", first, len(text)
+        if not is_lines and (item := _INDENTED_ITEM.match(text, first)):
+            self._is_array = True
+            boundary, start = rf"\n(?={item[1]}\{{)", item.end()
+            end = text.rfind("]") if re.search(r"\n\s*+\][\s}]*+\Z", text) else end
+        for chunk in re.split(boundary, text[start:end]):
+            for part in self._values(chunk, 0):
+                yield _Part(start + part.start, start + part.end, part.data)
+            start += len(chunk) + 1
+
+    def _values(self, text: str, end: int) -> Iterator[_Part]:
+        while (start := skip_gap(text, end)) < len(text):
+            try:
+                data, end = DECODER.raw_decode(text, start)
+            except _UNDECODABLE:
+                yield _Part(start, len(text.rstrip().removesuffix("," * self._is_array)), ...)
+                return
+            if sets.wrapped_key(data) == "levels":
+                self._about_all.keys |= {k: v for k, v in data.items() if k != "levels"}
+                start = _member(text, start, "levels").start
+            elif not isinstance(data, list) or (data and not isinstance(data[0], dict)):
+                yield _Part(start, end, data)
+                continue
+            self._is_array = True
+            yield from _parts(text, start)
+
+    def usual_joint(self) -> tuple[str, str]:
+        comma, gap = super().usual_joint()
+        return (comma, gap) if self._is_array or "\n" in gap else self.joint
+
+    def opening_remarks(self) -> Extras:
+        return self.remarks(self.head) | Extras(comments=self._about_all.as_lines())
+
+    def remarks(self, text: str) -> Extras:
+        return super().remarks("\n".join(re.findall(r"(?m)^[\s,\[\]]*?((?:#|//).*)", text)))
+
+    def extras(self, piece: Piece) -> Extras:
+        data = _level_part(plain_spaces(piece.body))
+        if data is None:
+            return Extras()
+        own = _SED_KEYS if sets.is_sed(data.data) else objects.own_keys(data.data).values()
+        return Extras({k: v for k, v in data.data.items() if k not in own and k != UNFINISHED})
+
+    def typed(self, piece: Piece) -> str | None:
+        if isinstance(piece.entry, Level):
+            return piece.body if piece.warnings else None
+        part = _level_part(plain_spaces(piece.body))
+        unfinished = part and part.data.get(UNFINISHED)
+        return unfinished if unfinished and isinstance(unfinished, str) else piece.body
+
+    def with_text(self, piece: Piece | None, text: str, name: str, is_read: bool) -> str | None:
+        if looks_like_json(text) and (self.format == "json" or "\n" not in text.strip()):
+            return text.strip()
+        if is_read:
+            return None
+        body = piece.body if piece and _level_part(plain_spaces(piece.body)) else None
+        return _with_members(body or to_json({"name": name}), {UNFINISHED: text})
+
+    def with_level(self, piece: Piece | None, level: Level, more: Extras, spell: Spell) -> str:
+        part = piece and _level_part(plain_spaces(piece.body))
+        extra = more.as_keys(objects.is_own_key)
+        if piece is None or part is None:
+            with suppress(LevelError):
+                if self.format == "sed" and not (level.par or level.answer):
+                    return sets.write_sed(level, more).strip()
+            return objects.level_to_line(level, extra)
+        data = {key: value for key, value in part.data.items() if key != UNFINISHED}
+        *_, old = sets.entries_of(Value(data, Origin("", "").at(1)), piece.entry.name)
+        members = _changed_members(data, old, level, spell)
+        return _with_members(piece.body, members | extra | {UNFINISHED: None})
+
+
+def _span(part: _Part, body: str, name: str, origin: Origin, line: int) -> Span:
+    value: Value | LevelError = Value(part.data, origin.at(line))
+    if part.data is ...:
+        value = next(v for v in read_document(body, origin.file, line) if isinstance(v, LevelError))
+        name = found[1] if (found := re.search(r'"name"\s*:\s*"([^"\\]+)"', body)) else name
+    *warnings, entry = sets.entries_of(value, name, body.split("\n"), line)
+    return Span(part.start, part.end, entry, [w for w in warnings if isinstance(w, LevelWarning)])
+
+
+def _level_part(body: str) -> _Part | None:
+    """The object that holds the level, if the body is valid JSON."""
+    try:
+        data, end = DECODER.raw_decode(body)
+    except _UNDECODABLE:
+        return None
+    if sets.wrapped_key(data) == "level":
+        return _member(body, 0, "level")
+    return _Part(0, end, data) if isinstance(data, dict) else None
+
+
+def _changed_members(
+    data: dict[str, Any], old: Level | LevelError, level: Level, spell: Spell
+) -> dict[str, Any]:
+    """The members of `data` to set, under their keys as they are spelled there."""
+    if sets.is_sed(data):
+        with suppress(LevelError):
+            if isinstance(old, Level) and (level.par, level.answer) == (None, None):
+                return changes(sets.sed_object(old), sets.sed_object(level))
+        return dict.fromkeys(_SED_KEYS) | objects.level_to_object(level)
+    keys = objects.own_keys(data)
+    before = objects.values_of(old) if isinstance(old, Level) else dict.fromkeys(keys, ...)
+    members = changes(before, objects.values_of(level))
+    if Field.RULES in members:
+        written = data.get(keys.get(Field.RULES, ""))
+        texts = written if isinstance(old, Level) and isinstance(written, list) else []
+        write = rule_speller({parse_rule(text): text for text in texts}, spell)
+        rules = list(map(write, level.rules))
+        members[Field.RULES] = ", ".join(rules) if isinstance(written, str) else rules
+    if Field.ANSWER in members and isinstance(data.get(keys.get(Field.ANSWER, "")), list):
+        members[Field.ANSWER] = level.answer and list(level.answer)
+    return {keys.get(field, str(field)): value for field, value in members.items()}
+
+
+def _with_members(body: str, values: dict[str, Any]) -> str:
+    """The object with these members set, or removed for None, in the style that it has."""
+    plain = plain_spaces(body)
+    part = _level_part(plain)
+    assert part
+    members = _members(plain, part.start)
+    colon = body[members[0][0].end : members[0][1].start] if members else ": "
+    comma = "," + colon.partition(":")[2]
+
+    def write(value: Any) -> str:
+        if body.isascii() and "\\u" in body:
+            return json.dumps(value, separators=(comma, colon))
+        return to_json(value, (comma, colon))
+
+    def rewrite(old: _Part, value: Any) -> str:
+        items = _parts(plain, old.start) if isinstance(old.data, list) else []
+        if not (items and value and isinstance(value, list)):
+            return write(value)
+        known = {to_json(item.data): body[item.start : item.end] for item in items}
+        spans = [(item.start - old.start, item.end - old.start) for item in items]
+        texts = [known.get(to_json(item)) or write(item) for item in value]
+        return relisted(body[old.start : old.end], spans, texts, comma)
+
+    texts = []
+    for key, old in members:
+        if key.data not in values:
+            texts.append(body[key.start : old.end])
+        elif values[key.data] is not None:
+            texts.append(body[key.start : old.start] + rewrite(old, values[key.data]))
+    added = {k: v for k, v in values.items() if k not in part.data and v is not None}
+    texts += [write(key) + colon + write(value) for key, value in added.items()]
+    spans = [(key.start, value.end) for key, value in members]
+    return relisted(body, spans or [(part.start + 1, part.start + 1)], texts, comma)

@@ -1,0 +1,87 @@
+"""Sokoban boards and contest inputs as documents. They hold little beside the puzzle."""
+
+import re
+from itertools import accumulate
+
+from chainproof.puzzles.errors import LevelError
+from chainproof.puzzles.level import Level
+from chainproof.puzzles.notation import Spell
+from . import contests, xsb
+from .extras import Extras, comments_in, from_text
+from .origin import Origin
+from .pieces import Layout, Piece, Span
+from .text_lines import key_and_value
+
+
+class BoardLayout(Layout):
+    format = "xsb"
+    joint = ("", "\n\n")
+
+    def __init__(self, text: str, origin: Origin) -> None:
+        starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
+        boards = xsb.find_boards(text)
+        spans = [
+            Span(starts[board.extent.start - 1], starts[board.extent.stop - 1] - 1, entry)
+            for board, entry in zip(boards, xsb.read_xsb(text, origin), strict=False)
+        ]
+        super().__init__(text, spans)
+
+    def usual_joint(self) -> tuple[str, str]:
+        return self.joint
+
+    def extras(self, piece: Piece) -> Extras:
+        extras, (board, *_) = Extras(), xsb.find_boards(piece.body)
+        for number, line in enumerate(piece.body.split("\n"), start=1):
+            if number in board.lines or number == board.title_line:
+                continue
+            if pair := key_and_value(line.lstrip("; ")):
+                extras.note(pair[0], from_text(pair[1]))
+            else:
+                extras |= comments_in(line)
+        return extras
+
+    def with_text(self, piece: Piece | None, text: str, name: str, is_read: bool) -> str | None:
+        return text.rstrip("\n") if xsb.looks_like_xsb(text) else None
+
+    def with_level(self, piece: Piece | None, level: Level, more: Extras, spell: Spell) -> str:
+        title, *rows = xsb.write_xsb(level).rstrip("\n").split("\n")
+        if piece is None:
+            return xsb.write_xsb(level, more).rstrip("\n")
+        lines, (board, *_) = piece.body.split("\n"), xsb.find_boards(piece.body)
+        is_renamed = level.name != piece.entry.name
+        if is_renamed and board.title:
+            line = lines[board.title_line - 1]
+            lines[board.title_line - 1] = line[: line.rindex(board.title)] + title[2:]
+        if isinstance(piece.entry, Level) and piece.entry.same_puzzle(level):
+            rows = lines[board.lines.start - 1 : board.lines.stop - 1]
+        added = [title] if is_renamed and not board.title else []
+        lines[board.lines.start - 1 : board.lines.stop - 1] = added + rows
+        return "\n".join(xsb.comment_lines(more) + lines)
+
+
+class ContestLayout(Layout):
+    def __init__(self, text: str, origin: Origin, format: str) -> None:
+        self.format = format
+        read = contests.read_noip if format == "noip" else contests.read_advent
+        try:
+            entries: list[Level | LevelError] = list(read(text, origin))
+        except LevelError as error:
+            entries = [error.spoiling(origin.stem)]
+        super().__init__(text, [Span(0, len(text.rstrip("\n")), entry) for entry in entries])
+
+    def extras(self, piece: Piece) -> Extras:
+        return Extras()
+
+    def with_text(self, piece: Piece | None, text: str, name: str, is_read: bool) -> str | None:
+        return text.rstrip("\n") if piece and isinstance(piece.entry, LevelError) else None
+
+    def with_level(self, piece: Piece | None, level: Level, more: Extras, spell: Spell) -> str:
+        def words(line: str) -> tuple[str, ...]:
+            return tuple(re.split(r"\s*+=>\s*+|\s++", line.strip()))
+
+        write = contests.write_noip if self.format == "noip" else contests.write_advent
+        known = {words(line): line for line in piece.body.split("\n")} if piece else {}
+        lines = write(level).rstrip("\n").split("\n")
+        # A comment makes this unreadable, so that it is saved in a format that holds comments.
+        lines += [f"// {line} //" for line in more.as_lines()]
+        return "\n".join(known.get(words(line), line) for line in lines)
