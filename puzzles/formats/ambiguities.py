@@ -9,7 +9,9 @@ from chainproof.puzzles.errors import LevelError, LevelWarning, Place
 from chainproof.puzzles.escaping import to_json
 from chainproof.puzzles.level import Level, Rule
 from chainproof.puzzles.notation import EMPTY_SPELLINGS, parse_rules
+from chainproof.puzzles.patterns import read_pattern
 from chainproof.puzzles.tokens import ANY_ARROW, BARE, QUOTED, excerpt, fold, shifted
+from .fields import END_OF
 from .origin import Origin
 from .text_lines import Line, LineKind
 from .text_values import without_bullet
@@ -38,6 +40,7 @@ _PUNCTUATION = (
     ("「", r"「(?=[^「」]*+」)", "quote"),
     ("'", r"(?<![^\s,>→])'(?=\w++')", "quote"),
 )
+_AROUND_A_PATTERN = re.compile(r"""^(["'`/]).*\1$|\s(#|//)\s""")
 _WORD = re.compile(f"{QUOTED}|{ANY_ARROW.pattern}|{BARE.pattern}")
 _RULE_WITHOUT_ARROW = re.compile(r"\w++\s?[-=>?←~]++\s?\w*+(?:\[\w*\])?", re.ASCII)
 
@@ -66,7 +69,8 @@ def check_empty_strings(level: Level, texts: Sequence[Written]) -> list[LevelWar
     That gives a warning if only the goal wants it.
     """
     lefts, rights = [rule.left for rule in level.rules], [rule.right for rule in level.rules]
-    strings = [level.start, level.goal, *lefts, *rights]
+    start, goal = _ends(level)
+    strings = [start, goal, *lefts, *rights]
     warnings = []
     for sign in sorted(EMPTY_SPELLINGS.intersection(strings)):
         others = "".join(string for string in strings if string != sign)
@@ -80,22 +84,43 @@ def check_empty_strings(level: Level, texts: Sequence[Written]) -> list[LevelWar
         if not bare or is_quoted or set(sign) <= set(others):
             continue
         cause = Cause("doubtful-sign", sign=sign, meaning="empty")
-        if sign not in (level.start, *rights) or sign not in (level.goal, *lefts):
+        if sign not in (start, *rights) or sign not in (goal, *lefts):
             raise LevelError(cause, bare[0], level.name)
         if sign not in lefts:
             warnings.append(LevelWarning(cause, bare[0], level.name))
     return warnings
 
 
+def check_patterns(level: Level, places: Sequence[Place]) -> list[LevelWarning]:
+    """A pattern is taken as it stands, so quotes or a comment around it become its letters."""
+    used = "".join(rule.left + rule.right for rule in level.rules)
+    warnings = []
+    for pattern, place in zip((level.start_pattern, level.goal_pattern), places, strict=True):
+        found = _AROUND_A_PATTERN.search(pattern or "")
+        if found and (sign := found[1] or found[2]) not in used:
+            warnings.append(LevelWarning(Cause("sign-in-pattern", sign=sign), place, level.name))
+    return warnings
+
+
+def _ends(level: Level) -> tuple[str, str]:
+    """The start and the goal; for a pattern, the letters that it names."""
+    start, goal = (
+        "".join(read_pattern(text).columns) if key in END_OF else text
+        for key, text in level.ends.items()
+    )
+    return start, goal
+
+
 def doubtful_sign(level: Level, texts: list[str]) -> tuple[int, int, Cause] | None:
     """A letter that stands only where punctuation would: its text, its offset, and the doubt."""
-    letters = "".join([level.start, level.goal, *(rule.left + rule.right for rule in level.rules)])
+    start, goal = _ends(level)
+    letters = "".join([start, goal, *(rule.left + rule.right for rule in level.rules)])
     if letters.isascii() and letters.isalnum():
         return None
     bare = [re.sub(QUOTED, lambda quoted: '"' * len(quoted[0]), text) for text in texts]
     for sign, where, meaning in _PUNCTUATION:
         # Full stops would end the start's line too. This one is made by a rule, for the goal.
-        is_made = sign in level.goal and sign not in level.start and letters.count(sign) > 1
+        is_made = sign in goal and sign not in start and letters.count(sign) > 1
         if sign not in letters or (sign in ".。" and is_made):
             continue
         spots = [(n, at.start()) for n, text in enumerate(bare) for at in re.finditer(where, text)]

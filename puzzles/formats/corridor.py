@@ -53,6 +53,8 @@ class Corridor:
 
 def as_corridor(level: Level) -> Corridor | None:
     """The corridor that `level` is, whatever the order of its rules; None if it is none."""
+    if level.has_patterns:
+        return None
     start, goal = level.start, level.goal
     if not start.count(PLAYER) == start.count(BOX) == goal.count(BOX) == 1:
         return None

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Collection
 from enum import StrEnum
 
 from chainproof.puzzles.causes import Cause
@@ -9,9 +10,19 @@ from chainproof.puzzles.errors import LevelError, Place
 from chainproof.puzzles.escaping import to_json
 from chainproof.puzzles.level import Kind, Level, Match
 from chainproof.puzzles.notation import format_chain, format_rule, parse_chain
-from chainproof.puzzles.tokens import ANY_ARROW, compose, excerpt, fold, fold_all
+from chainproof.puzzles.patterns import read_pattern
+from chainproof.puzzles.tokens import (
+    ANY_ARROW,
+    checked_letters,
+    compose,
+    excerpt,
+    fold,
+    fold_all,
+    shifted,
+)
 
 FORMAT_VERSION = 1
+_VERSION_WITH_PATTERNS = 2
 
 
 class Field(StrEnum):
@@ -19,6 +30,8 @@ class Field(StrEnum):
     RULES = "rules"
     START = "start"
     GOAL = "goal"
+    START_PATTERN = "start_pattern"
+    GOAL_PATTERN = "goal_pattern"
     MATCH = "match"
     PAR = "par"
     ANSWER = "answer"
@@ -27,6 +40,8 @@ class Field(StrEnum):
 
 
 REQUIRED = (Field.RULES, Field.START, Field.GOAL)
+PATTERN_OF = {Field.START: Field.START_PATTERN, Field.GOAL: Field.GOAL_PATTERN}
+END_OF: dict[object, Field] = {pattern: end for end, pattern in PATTERN_OF.items()}
 # The key or column that keeps level text with a typo in it, in formats that are not level text.
 UNFINISHED = "unfinished_text"
 
@@ -37,6 +52,8 @@ _OTHER_NAMES = {
     Field.START: "startstring startingstring initial initialstring sourcestring originalstring "
     "元文字列 元の文字列 初期文字列 開始文字列 開始 スタート",
     Field.GOAL: "goalstring target targetstring 目的文字列 目的の文字列 目標文字列 ゴール",
+    Field.START_PATTERN: "startpattern 元パターン 元文字列パターン 開始パターン",
+    Field.GOAL_PATTERN: "goalpattern targetpattern 目的パターン 目的文字列パターン",
     Field.PAR: "パー 想定手数",
     Field.ANSWER: "solution 答え 答 解答 正解",
     Field.VERSION: "formatversion",
@@ -82,7 +99,7 @@ def parse_par(text: str, place: Place | None) -> int | None:
     return int(number[1])
 
 
-def parse_answer(text: str, start: str) -> tuple[str, ...] | None:
+def parse_answer(text: str, start: str | None) -> tuple[str, ...] | None:
     """The intended chain. No verdict reads it, so a remark in its place spoils no level."""
     plain = text if '"' in text else _NOTE.sub("", text)
     try:
@@ -116,11 +133,37 @@ def format_name(name: str) -> str:
     )
 
 
+def parse_pattern(text: str, place: Place | None) -> str:
+    """A pattern stands as it is: it has no quoting, and its letters keep their widths."""
+    text = checked_letters(text, place)
+    try:
+        read_pattern(text)
+    except LevelError as error:
+        column = error.cause.values.get("column", 1)
+        raise LevelError(error.cause, shifted(place, column - 1)) from None
+    return text
+
+
+def format_pattern(pattern: str, level: Level, format: str) -> str:
+    """For a line or a cell. Those are read without spaces at their ends, so a group holds these."""
+    require_fit(not re.search(r"[\x00-\x1f]", pattern), level, format, Cause("control-in-pattern"))
+    return pattern if pattern == pattern.strip() else f"({pattern})"
+
+
+def required_among(given: Collection[object]) -> list[Field]:
+    """The required fields that are given, as strings or as patterns."""
+    return [field for field in REQUIRED if field in given or PATTERN_OF.get(field, field) in given]
+
+
+def version_of(level: Level) -> int:
+    return _VERSION_WITH_PATTERNS if level.has_patterns else FORMAT_VERSION
+
+
 def check_version(version: object, place: Place | None) -> None:
     # Spreadsheets and data frames write 1 as 1.0.
     written = "" if version is None else str(version).strip().removesuffix(".0")
-    if written not in ("", str(FORMAT_VERSION)):
-        cause = Cause("newer-version", found=excerpt(str(version)), known=FORMAT_VERSION)
+    if written not in ("", str(FORMAT_VERSION), str(_VERSION_WITH_PATTERNS)):
+        cause = Cause("newer-version", found=excerpt(str(version)), known=_VERSION_WITH_PATTERNS)
         raise LevelError(cause, place)
 
 
@@ -132,6 +175,7 @@ def require_fit(fits: bool, level: Level, format: str, why_not: Cause) -> None:
 
 def require_plain_rewrites(level: Level, format: str, match: Match) -> None:
     """For formats that have no limits, reversals or swaps, and one way to match."""
+    require_fit(not level.has_patterns, level, format, Cause("has-a-pattern"))
     for rule in level.rules:
         is_plain = rule.kind is Kind.REWRITE and rule.limit is None
         require_fit(is_plain, level, format, Cause("unwritable-rule", rule=format_rule(rule)))

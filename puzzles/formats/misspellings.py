@@ -12,7 +12,7 @@ from typing import NamedTuple
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, LevelWarning, Place
 from chainproof.puzzles.tokens import ANY_ARROW, excerpt, fold_all
-from .fields import FIELD_OF_NAME, REQUIRED, Field, field_named, plain_key
+from .fields import END_OF, FIELD_OF_NAME, REQUIRED, Field, field_named, plain_key, required_among
 from .text_lines import Line, LineKind, key_and_value, without_markup
 
 # Two letters are too few to slip in: any word that shares one of them would count.
@@ -46,7 +46,8 @@ class NearMiss(NamedTuple):
 
 def refusal(misses: Iterable[NearMiss], present: Collection[object]) -> LevelError | None:
     for miss in misses:
-        if miss.changes_verdict or (miss.field in REQUIRED and miss.field not in present):
+        field = END_OF.get(miss.field, miss.field)
+        if miss.changes_verdict or (field in REQUIRED and field not in required_among(present)):
             return LevelError(miss.cause, miss.place)
     return None
 
@@ -89,7 +90,7 @@ def _without_colon(text: str, present: Collection[object]) -> tuple[str, Field, 
         gap = _AFTER_KEY.match(text, end)
         field, value = field_named(text[:end]), text[gap.end() if gap else end :]
         value = re.split(r"\s(?:#|//)\s", value)[0].strip()
-        if field and _could_be(field, value, field in present):
+        if field and _could_be(field, value, field in (*present, *required_among(present))):
             return text[:end], field, value
     return None
 

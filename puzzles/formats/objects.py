@@ -31,8 +31,7 @@ def level_to_object(level: Level) -> dict[str, Any]:
     data: dict[str, Any] = {
         "name": level.name,
         "rules": [notation.format_rule(rule) for rule in level.rules],
-        "start": level.start,
-        "goal": level.goal,
+        **level.ends,
         "match": level.match.value,
     }
     if level.par is not None:
@@ -44,7 +43,7 @@ def level_to_object(level: Level) -> dict[str, Any]:
 
 def values_of(level: Level) -> dict[str, Any]:
     """The object for a file, which also says its version."""
-    return {**level_to_object(level), Field.VERSION: fields.FORMAT_VERSION}
+    return {**level_to_object(level), Field.VERSION: fields.version_of(level)}
 
 
 def level_to_line(level: Level, foreign: dict[str, Any] | None = None) -> str:
@@ -89,7 +88,7 @@ def literal(data: dict[str, Any], key: str, place: Place | None) -> str:
 def _with_plain_keys(data: dict[Any, Any]) -> dict[str, Any]:
     """Keys count in any case. Their other names count only where a required key is missing."""
     plain = {str(key).strip().lower(): value for key, value in data.items()} | data
-    if all(field in plain for field in fields.REQUIRED):
+    if len(fields.required_among(plain)) == len(fields.REQUIRED):
         return plain
     return {fields.field_named(str(key)) or key: value for key, value in data.items()} | plain
 
@@ -99,19 +98,28 @@ def _level(data: dict[str, Any], name: str, place: Place | None) -> Level:
     if data.get(fields.UNFINISHED):
         raise LevelError(Cause("unfinished"), place)
     rules = _rules(data, place)
-    start, goal = literal(data, Field.START, place), literal(data, Field.GOAL, place)
+    ends: dict[str, Any] = _end(data, Field.START, place) | _end(data, Field.GOAL, place)
     match, par = data.get(Field.MATCH), data.get(Field.PAR)
     level = Level(
         rules,
-        start,
-        goal,
-        fields.parse_match("" if match is None else _scalar(match), place),
-        name,
-        None if par is None else fields.parse_par(_scalar(par), place),
-        _answer(data.get(Field.ANSWER), start),
+        **ends,
+        match=fields.parse_match("" if match is None else _scalar(match), place),
+        name=name,
+        par=None if par is None else fields.parse_par(_scalar(par), place),
+        answer=_answer(data.get(Field.ANSWER), ends.get(Field.START)),
     )
     _check_widths(level, data[Field.RULES], place)
     return level
+
+
+def _end(data: dict[str, Any], end: Field, place: Place | None) -> dict[str, str]:
+    """Data frames write null for the form that a level does not have."""
+    pattern = fields.PATTERN_OF[end]
+    if data.get(pattern) is None:
+        return {end: literal(data, end, place)}
+    if data.get(end) is not None:
+        raise LevelError(Cause("string-and-pattern", end=end.value), place)
+    return {pattern: fields.parse_pattern(literal(data, pattern, place), place)}
 
 
 def _scalar(value: object) -> str:
@@ -132,7 +140,7 @@ def _rules(data: dict[str, Any], place: Place | None) -> tuple[Rule, ...]:
     return tuple(notation.parse_rule(rule, place) for rule in written)
 
 
-def _answer(answer: object, start: str) -> tuple[str, ...] | None:
+def _answer(answer: object, start: str | None) -> tuple[str, ...] | None:
     if isinstance(answer, str):
         return fields.parse_answer(answer, start)
     if isinstance(answer, list | tuple) and all(isinstance(string, str) for string in answer):
@@ -142,7 +150,7 @@ def _answer(answer: object, start: str) -> tuple[str, ...] | None:
 
 def _check_widths(level: Level, written: str | list[str], place: Place | None) -> None:
     """Rules are read as notation and strings literally, so one typed letter could become two."""
-    if (strings := level.start + level.goal).isascii():
+    if (strings := "".join(level.ends.values())).isascii():
         return
     typed = set("".join(written))
     read = {letter for rule in level.rules for letter in rule.left + rule.right}

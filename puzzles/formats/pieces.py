@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 from typing import Any, NamedTuple
 
 from chainproof.puzzles.errors import LevelError, LevelWarning
@@ -147,7 +147,7 @@ def rule_speller(written: Mapping[Rule, str], spell: Spell) -> Callable[[Rule], 
 
 def relisted(text: str, spans: Sequence[tuple[int, int]], items: Sequence[str], comma: str) -> str:
     """`text` with `items` in place of the list at `spans`, and that list's own separators."""
-    gaps = [text[end:start] for (_, end), (start, _) in zip(spans, spans[1:], strict=False)]
+    gaps = [text[end:start] for (_, end), (start, _) in pairwise(spans)]
     gaps = ["", *gaps, *[gaps[-1] if gaps else comma] * len(items)]
     listed = "".join(gap + item for gap, item in zip(gaps, items, strict=False))
     return text[: spans[0][0]] + listed + text[spans[-1][1] :]

@@ -79,8 +79,10 @@ class TableLayout(Layout):
             values = changes(tables.values_of(old, spell), new)
         else:
             unsaid = tables.values_of(Level((), "", "", name=old.name if old else "level"))
-            said = (Field.RULES, Field.START, Field.GOAL, *columns)
-            values = changes(unsaid, new) | {f: new.get(f) for f in said if f}
+            said = (Field.RULES, *map(Field, level.ends), *columns)
+            values = {f: cell for f, cell in changes(unsaid, new).items() if cell} | {
+                f: new.get(f) for f in said if f
+            }
         if not level.rules:  # Only beside a version is an empty cell known to be meant.
             values[Field.VERSION] = new[Field.VERSION]
         has_new_rules = values.pop(Field.RULES, None) is not None

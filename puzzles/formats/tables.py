@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from chainproof.puzzles import notation
 from chainproof.puzzles.causes import Cause
@@ -24,7 +24,7 @@ from chainproof.puzzles.tokens import (
 from . import ambiguities, fields, misspellings
 from .decoding import MAX_BYTES
 from .extras import as_text, from_text
-from .fields import REQUIRED, UNFINISHED, Field, field_named
+from .fields import END_OF, PATTERN_OF, REQUIRED, UNFINISHED, Field, field_named
 from .origin import Origin
 
 if TYPE_CHECKING:
@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 
 _DELIMITERS = ",\t;|，"
 _HEADER_WITHIN_LINES = 200
+_NOT_TEXT = re.compile(r"'*+(?:[-=@]|[0-9.]++$)")
 _SPOILED = re.compile(r"#(?:NAME\?|REF!|VALUE!|N/A|ERROR!)|[0-9](?:[.,][0-9]+)?E\+[0-9]{2,3}")
 
 
@@ -45,7 +46,7 @@ class Header:
     def is_repeated_in(self, row: list[str]) -> bool:
         """Also as it was before any columns were added at its end."""
         named = [column_named(cell) for cell in row]
-        return named == self.columns[: len(row)] and len(set(named).intersection(REQUIRED)) > 1
+        return named == self.columns[: len(row)] and len(fields.required_among(named)) > 1
 
     def unfinished_in(self, row: list[str]) -> str:
         cell = dict(zip(self.headings, row, strict=False)).get(UNFINISHED, "")
@@ -105,17 +106,27 @@ def values_of(level: Level, spell: notation.Spell = notation.format_string) -> d
     return {
         Field.NAME: write_name(level.name),
         Field.RULES: guarded(", ".join(notation.format_rule(rule, spell) for rule in level.rules)),
-        Field.START: _as_text(level.start, spell(level.start)),
-        Field.GOAL: _as_text(level.goal, spell(level.goal)),
+        **{
+            Field(key): _write_pattern(text, level)
+            if key in END_OF
+            else _as_text(text, spell(text))
+            for key, text in level.ends.items()
+        },
         Field.MATCH: level.match,
         Field.PAR: "" if level.par is None else str(level.par),
         Field.ANSWER: guarded(fields.format_answer(level.answer)) if level.answer else "",
-        Field.VERSION: str(fields.FORMAT_VERSION),
+        Field.VERSION: str(fields.version_of(level)),
     }
 
 
 def write_name(name: str) -> str:
     return _as_text(name, fields.format_name(name))
+
+
+def _write_pattern(pattern: str, level: Level) -> str:
+    """A pattern has no quotes, so an apostrophe marks it as text."""
+    written = fields.format_pattern(pattern, level, "table")
+    return "'" + written if _NOT_TEXT.match(written) else written
 
 
 def write_foreign(value: object) -> str:
@@ -147,7 +158,7 @@ def _find_header(text: str) -> Header | None:
             if delimiter in line and len(line) < 100_000:
                 cells = next(cells_of(line, delimiter))
                 columns = [column_named(cell) for cell in cells]
-                if len(set(columns).intersection(REQUIRED)) >= 2:
+                if len(fields.required_among(columns)) >= 2:
                     return Header(number, delimiter, [cell.strip() for cell in cells], columns)
     return None
 
@@ -168,7 +179,7 @@ def cells_of(text: str, delimiter: str) -> "Reader":
 def _check_columns(header: Header, place: Place) -> None:
     for field in Field:
         count = header.columns.count(field)
-        if count == 0 and field in REQUIRED:
+        if field in REQUIRED and field not in fields.required_among(header.columns):
             raise LevelError(Cause("missing-column", field=field.value), place)
         if count > 1 and field not in (Field.RULES, Field.NAME):
             raise LevelError(Cause("repeated-column", count=count, field=field.value), place)
@@ -205,11 +216,12 @@ def _level(row: list[str], header: Header, name: str, place: Place) -> list[Leve
     pairs = [(field, _typed(cell)) for field, cell in zip(header.columns, row, strict=False)]
     cells = dict(pairs)
     for field in REQUIRED:
-        if field not in cells and "\n" in row[-1]:
+        is_missing = field not in fields.required_among(cells)
+        if is_missing and "\n" in row[-1]:
             raise LevelError(Cause("open-cell"), place)
-        if field not in cells:
+        if is_missing:
             raise LevelError(Cause("short-row", field=field.value), place)
-    if not cells[Field.START] and not cells[Field.GOAL]:
+    if not any(cells.get(field) for field in (*PATTERN_OF, *END_OF)):
         raise LevelError(Cause("row-without-ends"), place)
     fields.check_version(cells.get(Field.VERSION), place)
     rules = tuple(
@@ -218,22 +230,37 @@ def _level(row: list[str], header: Header, name: str, place: Place) -> list[Leve
     notation.check_rule_count(len(rules), place)
     if not rules and not cells.get(Field.VERSION):
         raise LevelError(Cause("row-without-rules"), place)
-    start, goal = (_string(cells[field], rules, place) for field in (Field.START, Field.GOAL))
+    ends: dict[str, Any] = dict(_end(cells, end, rules, place) for end in PATTERN_OF)
     level = Level(
         rules,
-        start,
-        goal,
-        fields.parse_match(cells.get(Field.MATCH, ""), place),
-        name,
-        fields.parse_par(cells.get(Field.PAR, ""), place),
-        fields.parse_answer(cells.get(Field.ANSWER, ""), start),
+        **ends,
+        match=fields.parse_match(cells.get(Field.MATCH, ""), place),
+        name=name,
+        par=fields.parse_par(cells.get(Field.PAR, ""), place),
+        answer=fields.parse_answer(cells.get(Field.ANSWER, ""), ends.get(Field.START)),
     )
+    doubts = ambiguities.check_patterns(level, [place, place])
     if cells.get(Field.VERSION):
-        return [level]
+        return [*doubts, level]
     notated = (cell for field, cell in pairs if field in REQUIRED)
     written = [(line.strip(), place) for cell in notated for line in fold(cell).split("\n")]
     ambiguities.check_punctuation(level, written)
-    return [*ambiguities.check_empty_strings(level, written), level]
+    return [*doubts, *ambiguities.check_empty_strings(level, written), level]
+
+
+def _end(
+    cells: dict[Field | None, str], end: Field, rules: tuple[Rule, ...], place: Place
+) -> tuple[Field, str]:
+    """A table may have a column for each form of an end, and each row fills one of them."""
+    field = PATTERN_OF[end]
+    string, pattern = cells.get(end), cells.get(field)
+    if string and pattern:
+        raise LevelError(Cause("string-and-pattern", end=end.value), place)
+    if string or pattern is None:
+        return end, _string(string or "", rules, place)
+    return field, fields.parse_pattern(
+        pattern.removeprefix("'" * bool(_NOT_TEXT.match(pattern))), place
+    )
 
 
 def _typed(cell: str) -> str:

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import chain
+from typing import Any
 
 from chainproof.puzzles import notation
 from chainproof.puzzles.causes import Cause
@@ -12,7 +13,7 @@ from chainproof.puzzles.level import Level, Match, Rule
 from chainproof.puzzles.tokens import split_lines
 from . import ambiguities, fields, misspellings
 from .extras import Extras, as_text
-from .fields import REQUIRED, Field
+from .fields import END_OF, PATTERN_OF, REQUIRED, Field
 from .origin import Origin
 from .text_blocks import Block, Entry, extents, find_blocks
 from .text_lines import Line, LineKind, classify_lines, key_and_value
@@ -23,7 +24,13 @@ _JAPANESE: dict[str, str] = {
     Field.RULES: "変換規則",
     Field.START: "元文字列",
     Field.GOAL: "目的文字列",
+    Field.START_PATTERN: "元パターン",
+    Field.GOAL_PATTERN: "目的パターン",
     Field.ANSWER: "答え",
+}
+_ENGLISH: dict[str, str] = {
+    Field.START_PATTERN: "start pattern",
+    Field.GOAL_PATTERN: "goal pattern",
 }
 _SAMPLES = {Field.RULES: "ab→c, c→ba", Field.START: "abab", Field.GOAL: "cba"}
 
@@ -46,18 +53,17 @@ def read_blocks(
         title = block.title if len(blocks) > 1 else ""
         name = fields.parse_name(next(given, "")) or title or origin.name(number, len(blocks))
         own = lines[cuts[number - 1] : cuts[number]]
-        misses = misspellings.in_lines(own, block.fields, origin.file)
+        keys = {entry.head.key for entry in block.entries}
+        misses = misspellings.in_lines(own, keys, origin.file)
         warnings = misspellings.warnings(misses, name)
         try:
-            if refusal := misspellings.refusal(misses, block.fields):
+            if refusal := misspellings.refusal(misses, keys):
                 warnings = [each for each in warnings if each.place != refusal.place]
                 raise refusal
             if heading and number > 1 and Field.MATCH not in block.fields:
                 cause = Cause("shared-match", line=heading.number)
                 raise LevelError(cause, origin.at(block.entries[0].head.number, 1))
-            level, written = _level(block, name, origin)
-            doubts = [] if has_version else ambiguities.check_empty_strings(level, written)
-            entries: list[Level | LevelError] = [*doubts, level]
+            entries = _level(block, name, origin, has_version)
         except LevelError as error:
             entries = [error.spoiling(name)]
         yield [*warnings, *entries]
@@ -77,7 +83,7 @@ def level_to_text(level: Level, japanese: bool = False) -> str:
     """Text that reads back as the same level, name and notes included."""
     for spell in (notation.format_string, to_json):
         values = values_of(level, japanese, spell)
-        if not ambiguities.doubtful_sign(level, [values[field] for field in REQUIRED]):
+        if not ambiguities.doubtful_sign(level, [values.get(field, "") for field in REQUIRED]):
             break
     del values[Field.VERSION]
     return "".join(write_line(field, value, japanese) + "\n" for field, value in values.items())
@@ -93,7 +99,7 @@ def write_text(level: Level, japanese: bool = False, extras: Extras | None = Non
     keyed = {key: line for key, line in keyed.items() if _reads_as_foreign(key, line)}
     rest = Extras({k: v for k, v in extras.keys.items() if k not in keyed}, extras.comments)
     comments = (f"// {line}" for comment in rest.as_lines() for line in split_lines(comment))
-    lines = [write_line(Field.VERSION, str(fields.FORMAT_VERSION), japanese), *keyed.values()]
+    lines = [write_line(Field.VERSION, str(fields.version_of(level)), japanese), *keyed.values()]
     return level_to_text(level, japanese) + "".join(f"{line}\n" for line in [*lines, *comments])
 
 
@@ -102,18 +108,22 @@ def values_of(level: Level, japanese: bool, spell: notation.Spell) -> dict[Field
     values = {
         Field.NAME: None if level.name == "level" else fields.format_name(level.name),
         Field.RULES: ("、" if japanese else ", ").join(rules),
-        Field.START: spell(level.start),
-        Field.GOAL: spell(level.goal),
+        **{
+            Field(key): fields.format_pattern(text, level, "text") if key in END_OF else spell(text)
+            for key, text in level.ends.items()
+        },
         Field.MATCH: None if level.match is Match.ANY else level.match,
         Field.PAR: level.par,
         Field.ANSWER: fields.format_answer(level.answer) if level.answer else None,
-        Field.VERSION: fields.FORMAT_VERSION,
+        Field.VERSION: fields.version_of(level),
     }
     return {field: str(value) for field, value in values.items() if value is not None}
 
 
 def write_line(key: str, value: str, japanese: bool) -> str:
-    return f"{_JAPANESE.get(key, key)}：{value}" if japanese else f"{key}: {value}"
+    return (
+        f"{_JAPANESE.get(key, key)}：{value}" if japanese else f"{_ENGLISH.get(key, key)}: {value}"
+    )
 
 
 def _reads_as_foreign(key: str, line: str) -> bool:
@@ -122,7 +132,7 @@ def _reads_as_foreign(key: str, line: str) -> bool:
     return bool(pair and pair[0] == key) and roles in ([LineKind.OTHER], [LineKind.NOTE])
 
 
-def _level(block: Block, name: str, origin: Origin) -> tuple[Level, list[ambiguities.Written]]:
+def _level(block: Block, name: str, origin: Origin, has_version: bool) -> list[Level | LevelError]:
     def value(line: Line) -> tuple[str, Place]:
         return line.text, origin.at(line.number, line.column)
 
@@ -138,24 +148,30 @@ def _level(block: Block, name: str, origin: Origin) -> tuple[Level, list[ambigui
     if not rules and listed[0][1]:
         raise LevelError(Cause("no-rules"), value(lines[0])[1])
     strings = [string_line(entries[field]) for field in (Field.START, Field.GOAL)]
-    ends = [ambiguities.without_quotation_marks(line, tuple(rules)) for line, _ in strings]
-    start, goal = (notation.parse_string(*value(line)) for line in ends)
+    ends: dict[str, Any] = {}
+    for field, (line, _) in zip((Field.START, Field.GOAL), strings, strict=True):
+        if line.is_pattern:
+            ends[PATTERN_OF[field]] = fields.parse_pattern(line.text.strip(), value(line)[1])
+        else:
+            lines.append(ambiguities.without_quotation_marks(line, tuple(rules)))
+            ends[field] = notation.parse_string(*value(lines[-1]))
     match, par, answer = (entries.get(field) for field in (Field.MATCH, Field.PAR, Field.ANSWER))
     intended = " ".join(line.text for line in answer_lines(answer)).strip() if answer else ""
     level = Level(
         tuple(rules),
-        start,
-        goal,
-        fields.parse_match(*value(match.head)) if match else Match.ANY,
-        name,
-        fields.parse_par(*value(par.head)) if par else None,
-        fields.parse_answer(intended, start) if answer else None,
+        **ends,
+        match=fields.parse_match(*value(match.head)) if match else Match.ANY,
+        name=name,
+        par=fields.parse_par(*value(par.head)) if par else None,
+        answer=fields.parse_answer(intended, ends.get(Field.START)) if answer else None,
     )
-    written = list(map(value, lines + ends))
+    written = list(map(value, lines))
     ambiguities.check_punctuation(level, written)
     for _, leftovers in (*listed, *strings):
         ambiguities.check_leftovers(level, leftovers, origin)
-    return level, written
+    doubts = [] if has_version else ambiguities.check_empty_strings(level, written)
+    places = [value(line)[1] for line, _ in strings]
+    return [*doubts, *ambiguities.check_patterns(level, places), level]
 
 
 def _entry_of_field(block: Block, origin: Origin) -> dict[Field | None, Entry]:
@@ -164,6 +180,9 @@ def _entry_of_field(block: Block, origin: Origin) -> dict[Field | None, Entry]:
     for entry in block.entries:
         head = entry.head
         first = entries.setdefault(head.field, entry)
+        if first.head.is_pattern != head.is_pattern:
+            cause = Cause("string-and-pattern", end=str(head.field))
+            raise LevelError(cause, origin.at(head.number, 1))
         if first is not entry and not head.adds_rule and head.field is not Field.ANSWER:
             cause = Cause("second-field", field=str(head.field), line=first.head.number)
             raise LevelError(cause, origin.at(head.number, 1))

@@ -6,7 +6,7 @@ from enum import Enum, auto
 
 from chainproof.puzzles.level import MAX_RULES
 from chainproof.puzzles.tokens import ANY_ARROW, QUOTED, fold, split_lines
-from .fields import REQUIRED, Field, field_named
+from .fields import END_OF, PATTERN_OF, REQUIRED, Field, field_named
 
 _BULLET = r"(?:[-+*–—]\s|[・•●○■□◆◇▪‣]|[①-⑳]|\(?[0-9]{1,5}[.)]\s)"
 BULLET = re.compile(rf"\s*+(?:>\s)*+\s*+{_BULLET}?\s*+")
@@ -18,7 +18,7 @@ _KEY = re.compile(
 )
 _NEXT_KEY = re.compile(
     rf"{QUOTED}|(?:[;,、]? {{1,9}}|[;、\t])"
-    r"(?P<key>rules|start|goal|変換規則|元文字列|目的文字列) ?: *+(?![→⇔])",
+    r"(?P<key>rules|(?:start|goal)(?:[ _]pattern)?|変換規則|元文字列|目的文字列) ?: *+(?![→⇔])",
     re.IGNORECASE,
 )
 _TABLE_ROW = re.compile(r"\s*+\|([^|]{1,40}+)\|(.*)\|\s*+")
@@ -59,6 +59,11 @@ class Line:
     field: Field | None = None
     typed: str = ""  # Before full-width forms were folded.
     adds_rule: bool = False  # As in "Rule 2: ab→c", which may repeat.
+    is_pattern: bool = False  # Its field is the start or the goal all the same.
+
+    @property
+    def key(self) -> Field | None:
+        return PATTERN_OF[self.field] if self.field and self.is_pattern else self.field
 
 
 def classify_lines(text: str) -> list[Line]:
@@ -93,21 +98,20 @@ def key_and_value(text: str) -> tuple[str, str] | None:
 
 def _split_fields(line: Line) -> list[Line]:
     """A level may stand on one line, as in "rules: a→b; start: a; goal: b"."""
-    if line.field not in REQUIRED or ":" not in line.text:
+    if line.field not in REQUIRED or line.is_pattern or ":" not in line.text:
         return [line]
     keys = [key for key in _NEXT_KEY.finditer(line.text) if key["key"]]
     ends = [key.start() for key in keys] + [len(line.text)]
     return [replace(line, text=line.text[: ends[0]])] + [
-        Line(
-            LineKind.FIELD,
-            line.number,
-            line.text[at:end],
-            line.column + at,
-            field_named(key["key"]),
-        )
+        _field_line(field_named(key["key"]), line.number, line.text[at:end], line.column + at)
         for key, end in zip(keys, ends[1:], strict=True)
         if (at := key.end())
     ]
+
+
+def _field_line(field: Field | None, number: int, value: str, column: int) -> Line:
+    end = END_OF.get(field)
+    return Line(LineKind.FIELD, number, value, column, end or field, is_pattern=bool(end))
 
 
 def _classify(typed: str, number: int) -> Line:
@@ -118,7 +122,7 @@ def _classify(typed: str, number: int) -> Line:
         return Line(LineKind.RULED, number, text)
     if row := _TABLE_ROW.fullmatch(text):
         if field := field_named(row[1]):
-            return Line(LineKind.FIELD, number, row[2], row.start(2) + 1, field)
+            return _field_line(field, number, row[2], row.start(2) + 1)
     elif (key := _KEY.match(text)) and (line := _keyed(key, text, typed, number)):
         return line
     return _heading(text, number) or Line(LineKind.OTHER, number, text, typed=typed)
@@ -129,7 +133,7 @@ def _keyed(key: re.Match[str], text: str, typed: str, number: int) -> Line | Non
     field = field_named(name)
     if field is None:
         return Line(LineKind.NOTE, number) if _NOTE_KEYS.fullmatch(name) else None
-    if key["sign"] == "" and field not in REQUIRED:
+    if key["sign"] == "" and END_OF.get(field, field) not in REQUIRED:
         return None  # "Solution" alone on its line heads prose.
     offset, value = key.end(), text[key.end() :]
     if (mark := key["open"]) and not key["close"]:
@@ -139,6 +143,10 @@ def _keyed(key: re.Match[str], text: str, typed: str, number: int) -> Line | Non
             value = value.removesuffix(mark[::-1])
     offset += len(value) - len(value.lstrip())
     value = value.strip()
+    if field in END_OF:
+        if key["sign"].endswith(":") and not mark:
+            value = re.split("[:：]", typed, maxsplit=1)[-1].strip()
+        return _field_line(field, number, value, offset + 1)
     if field in (Field.NAME, Field.ANSWER) and key["sign"] == ":" and not mark:
         value = re.split("[:：]", typed, maxsplit=1)[-1].strip()  # These keep their widths.
     adds_rule = field is Field.RULES and bool(re.search(r"(?i)(rule|[0-9])$", name))

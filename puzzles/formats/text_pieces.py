@@ -11,7 +11,7 @@ from chainproof.puzzles.notation import Spell
 from chainproof.puzzles.tokens import fold
 from . import text as level_text
 from .extras import Extras, comments_in, from_text
-from .fields import Field, format_name
+from .fields import END_OF, PATTERN_OF, Field, format_name
 from .origin import Origin
 from .pieces import Layout, Piece, Span, aligned, changes, relisted, rule_speller
 from .text_blocks import Block, Entry, extents, find_blocks
@@ -84,7 +84,7 @@ class _Lines:
         self.values: dict[Field | None, list[Line]] = {}
         self.heads: dict[Field | None, Line] = {}
         for entry in self.block.entries:
-            field = entry.head.field
+            field = entry.head.key
             if self.heads.setdefault(field, entry.head) is entry.head or field is Field.RULES:
                 self.values.setdefault(field, []).extend(_value_lines(entry))
         self.japanese = _is_japanese(body, [self.block])
@@ -117,7 +117,10 @@ class _Lines:
         before, after = (level_text.values_of(level, self.japanese, spell) for level in (old, new))
         if new.name != old.name:
             after[Field.NAME] = format_name(new.name)
-        for field, value in changes(before, after).items():
+        changed = changes(before, after)
+        if Field.VERSION not in self.heads and not new.has_patterns:
+            changed.pop(Field.VERSION, None)
+        for field, value in changed.items():
             if field is Field.RULES:
                 self._set_rules(old.rules, new.rules, spell)
             else:
@@ -141,7 +144,12 @@ class _Lines:
         else:
             numbers = [line.number for lines in self.values.values() for line in lines]
             first = min(head.number for head in self.heads.values())
-            below = first - 1 if field is Field.NAME else max(numbers)
+            replaced = self.heads.get(END_OF.get(field) or PATTERN_OF.get(field))
+            below = (
+                first - 1
+                if field is Field.NAME
+                else (replaced.number if replaced else max(numbers))
+            )
             line = level_text.write_line(field, value, self.japanese)
             self._added.setdefault(below, []).append(line)
 
@@ -183,7 +191,8 @@ class _Lines:
     def _around(self, value: Line) -> tuple[str, str]:
         """What stands before a value on its line, and what after it."""
         typed = self.typed[value.number - 1]
-        if value.field in (Field.NAME, Field.ANSWER) and value.text and value.text in typed:
+        is_as_typed = value.is_pattern or value.field in (Field.NAME, Field.ANSWER)
+        if is_as_typed and value.text and value.text in typed:
             at = typed.rindex(value.text)
             return typed[:at], typed[at + len(value.text) :]
         line = typed if len(fold(typed)) == len(typed) else fold(typed)

@@ -1,6 +1,7 @@
 """The value of a field in level text, which may go on over the lines below its key."""
 
 import re
+from dataclasses import replace
 
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError
@@ -42,11 +43,17 @@ def string_line(entry: Entry) -> tuple[Line, list[Line]]:
             is_apart = index > 0 and entry.tail[index - 1].role is LineKind.BLANK
             if is_apart and re.fullmatch(r"[A-Z][a-z]{3,}[.!]?|以上。?", line.text.strip()):
                 break  # A closing word below a goal that was left empty.
+            if line.role is LineKind.OTHER and entry.head.is_pattern:
+                column = len(line.typed) - len(line.typed.lstrip()) + 1
+                below = replace(
+                    entry.head, number=line.number, text=line.typed.strip(), column=column
+                )
+                return below, entry.tail[index + 1 :]
             if line.role is LineKind.OTHER:
                 return _without_comment(_after(line, len(_marker(line)))), entry.tail[index + 1 :]
             if line.role not in (LineKind.BLANK, LineKind.RULED):
                 break
-    return _without_comment(entry.head), entry.tail
+    return entry.head if entry.head.is_pattern else _without_comment(entry.head), entry.tail
 
 
 def answer_lines(entry: Entry) -> list[Line]:

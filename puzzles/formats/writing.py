@@ -9,7 +9,7 @@ from chainproof.puzzles.errors import LevelError, LevelWarning
 from chainproof.puzzles.level import Level
 from . import contests, objects, sets, tables, text, xsb
 from .extras import Extras
-from .fields import UNFINISHED, Field
+from .fields import END_OF, UNFINISHED, Field, require_fit
 from .reading import format_named
 
 _ROWS_AHEAD = 10_000  # A table's columns are chosen from so many levels, to keep memory bounded.
@@ -66,20 +66,21 @@ _DELIMITERS = {"csv": ",", "tsv": "\t"}
 
 
 def _table(delimiter: str, ahead: list[Carried]) -> _Writer:
-    def cells(level: Level, extras: Extras) -> dict[str, str]:
-        foreign = extras.as_keys(lambda key: key == UNFINISHED or tables.column_named(key))
-        written = {key: tables.write_foreign(value) for key, value in foreign.items()}
-        return {str(key): cell for key, cell in tables.values_of(level).items()} | written
+    def foreign(extras: Extras) -> dict[str, str]:
+        keys = extras.as_keys(lambda key: key == UNFINISHED or tables.column_named(key))
+        return {key: tables.write_foreign(value) for key, value in keys.items()}
 
     def row(level: Level, extras: Extras) -> str:
-        known = cells(level, extras)
+        known = {**foreign(extras), **tables.values_of(level)}
+        require_fit(level.ends.keys() <= columns.keys(), level, "table", Cause("has-a-pattern"))
         return tables.write_row([known.get(column, "") for column in columns], delimiter)
 
     def loses(level: Level, extras: Extras) -> list[str]:
-        return [key for key in cells(level, extras) if key not in columns] if extras else []
+        return [key for key in foreign(extras) if key not in columns]
 
-    keys = (key for each in ahead if each.extras for key in cells(each.level, each.extras))
-    columns = dict.fromkeys([*Field, *keys])
+    keys = (key for each in ahead for key in foreign(each.extras))
+    ends = {key for each in ahead for key in each.level.ends}
+    columns = dict.fromkeys([*(f for f in Field if f not in END_OF or f in ends), *keys])
     # Without the byte order mark, Excel reads UTF-8 as the system's own encoding.
     header = "\ufeff" + tables.write_row(map(tables.write_foreign, columns), delimiter)
     return _Writer(row, header, loses=loses)

@@ -45,6 +45,8 @@ SENTENCES = {
     "misfit": "{name} does not fit the {format} format: {why}.",
     "unwritable-rule": "it has no way to write {rule}",
     "fixed-match": "there, rules always have match: {match}",
+    "has-a-pattern": "its start or its goal is a pattern",
+    "control-in-pattern": "a pattern holds a line break or another control character",
     "goal-not-empty": "its goal is not empty",
     "start-not-e": 'its start is not "e"',
     "not-a-word": "a string is empty, or holds a space or a full-width letter",
@@ -62,6 +64,8 @@ SENTENCES = {
     "the arrow|bullet=a bullet|remark=the start of a remark|rule=a bracket around the rule|"
     "rules=a bracket around the rules|empty=the empty string, which is written ε|quote=a "
     "quotation mark}. If it is a letter, put its string in straight double quotes.",
+    "sign-in-pattern": 'a pattern is taken as it stands, so "{sign}" is one of its letters. No rule '
+    "has that letter: if it opens a quotation or a comment, remove that.",
     "continued-line": '"{text}" could be more of the line above. Join them, or put a blank line '
     "between.",
     "unknown-match-key": '"{text}" has an unknown key. Write "match: first".',
@@ -78,8 +82,8 @@ SENTENCES = {
     "open as levels of their own.",
     "saved-as-utf-8": "the file's encoding, {encoding}, cannot hold the edit, so it is saved as "
     "UTF-8.",
-    "saved-afresh": "the {format} file cannot hold the edit as it stands, so it is written afresh as "
-    "{instead}, with its keys and comments.",
+    "saved-afresh": "the {format} file cannot hold the edit as it stands, so it is written afresh "
+    "as {instead}, with its keys and comments.",
     "not-carried": "the {format} file leaves out {keys:and}, first in {name}.",
     "last-comments-lost": "the comments below the last level are left out.",
     # JSON.

@@ -4,14 +4,16 @@ import math
 import re
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
 
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, Place
-from chainproof.puzzles.formats.sources import split_source
+from chainproof.puzzles.formats.sources import log_warning, split_source
+from chainproof.puzzles.level import Level, Match
+from chainproof.puzzles.notation import parse_rules, parse_string
 
 DEFAULT_TIMEOUT = 60.0
 _UNITS = {"": 2**20, "k": 2**10, "m": 2**20, "g": 2**30, "t": 2**40}
@@ -44,6 +46,12 @@ LevelName = Annotated[
     str | None,
     Option("--name", metavar="NAME", help="The level to take from a pack, as in SOURCE#NAME."),
 ]
+StartPattern = Annotated[
+    str | None, Option("--start-pattern", help="Instead of --start: any match of 'a+b'.")
+]
+GoalPattern = Annotated[
+    str | None, Option("--goal-pattern", help="Instead of --goal: any match of '.*bb.*'.")
+]
 Timeout = Annotated[
     float, Option("--timeout", min=0, callback=a_number, help="Wall seconds for each level.")
 ]
@@ -73,6 +81,38 @@ OutputFile = Annotated[
         help="Append JSON Lines here as they come. Run the same command again to resume.",
     ),
 ]
+
+
+def typed_level(
+    rules: str | None,
+    start: str | None,
+    goal: str | None,
+    match: Match | None,
+    start_pattern: str | None,
+    goal_pattern: str | None,
+) -> Level | LevelError:
+    """The level that the options of these names give, or what is wrong with it."""
+    from chainproof.puzzles.formats.ambiguities import check_empty_strings
+    from chainproof.puzzles.formats.fields import parse_pattern
+
+    if rules is None or (None, None) in ((start, start_pattern), (goal, goal_pattern)):
+        raise LevelError(Cause("no-source"))
+    written = [(rules, Place("--rules", 1, 1))]
+    ends: dict[str, Any] = {}
+    try:
+        parsed = parse_rules(*written[0])
+        for end, string, pattern in ("start", start, start_pattern), ("goal", goal, goal_pattern):
+            if string is not None:
+                written.append((string, Place(f"--{end}", 1, 1)))
+                ends[end] = parse_string(*written[-1])
+            if pattern is not None:
+                ends[f"{end}_pattern"] = parse_pattern(pattern, Place(f"--{end}-pattern", 1, 1))
+        level = Level(parsed, **ends, match=match or Match.ANY)
+        for warning in check_empty_strings(level, written):
+            log_warning(warning)
+    except LevelError as error:
+        return error.spoiling("level")
+    return level
 
 
 def require_distinct(inputs: Iterable[str | Path | None], outputs: Iterable[Path | None]) -> None:
