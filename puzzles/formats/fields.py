@@ -159,12 +159,15 @@ def version_of(level: Level) -> int:
     return _VERSION_WITH_PATTERNS if level.has_patterns else FORMAT_VERSION
 
 
-def check_version(version: object, place: Place | None) -> None:
+def check_version(version: object, place: Place | None, newest: int = FORMAT_VERSION) -> None:
     # Spreadsheets and data frames write 1 as 1.0.
     written = "" if version is None else str(version).strip().removesuffix(".0")
-    if written not in ("", str(FORMAT_VERSION), str(_VERSION_WITH_PATTERNS)):
-        cause = Cause("newer-version", found=excerpt(str(version)), known=_VERSION_WITH_PATTERNS)
-        raise LevelError(cause, place)
+    if written not in ("", *map(str, range(1, newest + 1))):
+        raise LevelError(Cause("newer-version", found=excerpt(str(version)), known=newest), place)
+
+
+def check_level_version(version: object, place: Place | None) -> None:
+    check_version(version, place, _VERSION_WITH_PATTERNS)
 
 
 def require_fit(fits: bool, level: Level, format: str, why_not: Cause) -> None:

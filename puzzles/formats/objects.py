@@ -94,7 +94,7 @@ def _with_plain_keys(data: dict[Any, Any]) -> dict[str, Any]:
 
 
 def _level(data: dict[str, Any], name: str, place: Place | None) -> Level:
-    fields.check_version(data.get(Field.VERSION), place)
+    fields.check_level_version(data.get(Field.VERSION), place)
     if data.get(fields.UNFINISHED):
         raise LevelError(Cause("unfinished"), place)
     rules = _rules(data, place)

@@ -223,7 +223,7 @@ def _level(row: list[str], header: Header, name: str, place: Place) -> list[Leve
             raise LevelError(Cause("short-row", field=field.value), place)
     if not any(cells.get(field) for field in (*PATTERN_OF, *END_OF)):
         raise LevelError(Cause("row-without-ends"), place)
-    fields.check_version(cells.get(Field.VERSION), place)
+    fields.check_level_version(cells.get(Field.VERSION), place)
     rules = tuple(
         r for f, cell in pairs if f is Field.RULES for r in notation.parse_rules(cell, place)
     )

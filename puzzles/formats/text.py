@@ -138,7 +138,7 @@ def _level(block: Block, name: str, origin: Origin, has_version: bool) -> list[L
 
     entries = _entry_of_field(block, origin)
     if Field.VERSION in entries:
-        fields.check_version(*value(entries[Field.VERSION].head))
+        fields.check_level_version(*value(entries[Field.VERSION].head))
     listed = [rule_lines(e, origin) for e in block.entries if e.head.field is Field.RULES]
     lines = [line for found, _ in listed for line in found]
     rules: list[Rule] = []

@@ -64,15 +64,15 @@ SENTENCES = {
     "the arrow|bullet=a bullet|remark=the start of a remark|rule=a bracket around the rule|"
     "rules=a bracket around the rules|empty=the empty string, which is written ε|quote=a "
     "quotation mark}. If it is a letter, put its string in straight double quotes.",
-    "sign-in-pattern": 'a pattern is taken as it stands, so "{sign}" is one of its letters. No rule '
-    "has that letter: if it opens a quotation or a comment, remove that.",
+    "sign-in-pattern": 'a pattern is taken as it stands, so "{sign}" is one of its letters. No '
+    "rule has that letter: if it opens a quotation or a comment, remove that.",
     "continued-line": '"{text}" could be more of the line above. Join them, or put a blank line '
     "between.",
     "unknown-match-key": '"{text}" has an unknown key. Write "match: first".',
     "stray-rule": '"{text}" looks like a rule, but is not under "rules:". Move it there, or '
     "remove it.",
     # Misspelt keys.
-    "misspelt-key": '"{key}" is not a key, but is one slip from "{meant}". Write "{meant}", or '
+    "misspelt-key": '"{key}" is an unknown key, one slip from "{meant}". Write "{meant}", or '
     "give a key of your own another name.",
     "key-without-colon": '"{key}" has no colon, so the line is not read. Write "{meant}: …".',
     # Documents.

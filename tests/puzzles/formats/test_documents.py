@@ -180,7 +180,9 @@ def test_levels_are_added_deleted_and_reordered_and_keep_their_remarks(file):
     assert (saved.name, saved.notices) == (file, ())
     assert [level.name for level in levels_in(saved)] == ["two", "new", "one"]
     text = saved.data.decode()
-    assert text.find("My pack") <= text.find("The hard one") < text.find("p→q") or "hard" not in text
+    assert (
+        text.find("My pack") <= text.find("The hard one") < text.find("p→q") or "hard" not in text
+    )
     assert "typo" not in text
     if file == "pack.txt":
         assert text.index("## one") < text.index("It is a warm-up.")
@@ -201,7 +203,9 @@ def test_unfinished_text_is_kept_refused_by_readers_and_can_be_mended(file, text
     again = Document.open(saved.data, saved.name)
     reading = again.readings()[0]
     assert reading.level is None and reading.text.endswith(text) and reading.problems
-    mended = again.save([LevelEdit(0, "rules: ca->bb[3]\nstart: ca\ngoal: bb"), *untouched(again)[1:]])
+    mended = again.save(
+        [LevelEdit(0, "rules: ca->bb[3]\nstart: ca\ngoal: bb"), *untouched(again)[1:]]
+    )
     assert levels_in(mended)[0].same_puzzle(make_level("ca→bb[3]", "ca", "bb"))
     assert b"bb[3\\n" not in mended.data
 
@@ -284,7 +288,9 @@ def random_level(rng, level):
         return "".join(rng.choices(rng.choice(["ab", "ab", 'a.|,"λ -#=é']), k=rng.randrange(4)))
 
     rules = list(level.rules)
-    rule = rng.choice([Rule(Kind.REWRITE, string(), string(), rng.choice([None, 2])), Rule(Kind.REVERSE)])
+    rule = rng.choice(
+        [Rule(Kind.REWRITE, string(), string(), rng.choice([None, 2])), Rule(Kind.REVERSE)]
+    )
     at = rng.randrange(len(rules) + 1)
     rules[at : at + rng.randrange(2)] = [rule] * rng.randrange(3)
     values = {

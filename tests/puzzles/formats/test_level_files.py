@@ -96,7 +96,7 @@ def test_tables_and_json_are_read_as_people_save_them(text):
         (b'{"rules": [], "start": ' + b"1" * 5000 + b', "goal": "b"}', "not a number"),
         (b'{"rules": [], "start": "a"}', '"goal" is missing'),
         (b'{"rules": [], "start": "a", "goal": "a", "match": 1}', '"any" or "first"'),
-        (b'{"rules": [], "start": "a", "goal": "a", "format_version": 2}', "Upgrade"),
+        (b'{"rules": [], "start": "a", "goal": "a", "format_version": 3}', "Upgrade"),
         ('{"rules": ["ａ→b"], "start": "ａ", "goal": "b"}'.encode(), "literal"),
         (b'{"initial_string": "a", "transitions": [{"src": "a"}]}', '"tgt" is missing'),
         (b'{"problem_id": "1", "solution": [0]}', "not a level"),

@@ -110,7 +110,7 @@ def test_typed_text_gives_the_same_level_as_the_clean_file(text):
         ("Hello world\nGood bye", 1, "no level found"),
         (CLEAN + "match: last", 4, '"any" or "first"'),
         (CLEAN + "par: many", 4, "whole number"),
-        (CLEAN + "format_version: 2", 4, "Upgrade"),
+        (CLEAN + "format_version: 3", 4, "Upgrade"),
         ("Dear diary, nothing happened today.", 1, "no level found"),
     ],
 )
