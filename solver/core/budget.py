@@ -5,6 +5,7 @@ import math
 import os
 import time
 from collections.abc import Callable, Iterator
+from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import count
@@ -14,6 +15,7 @@ from chainproof.puzzles.causes import Cause
 
 _UNMEASURED_BYTES, _UNMEASURED_CALLS = 2**20, 50
 _MEMBERSHIPS, _CONTROL_GROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
+_ENCLOSING: "ContextVar[Budget | None]" = ContextVar("budget", default=None)
 
 
 class OutOfBudget(Exception):
@@ -36,7 +38,7 @@ class Budget:
     jobs: int | None = None
     max_memory: int | None = None
     _began: float | None = field(default=None, repr=False)
-    _whole: "Budget | None" = field(default=None, repr=False)
+    _whole: "Budget | None" = field(default_factory=_ENCLOSING.get, repr=False)
     _cancelled: bool = field(default=False, init=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -78,6 +80,16 @@ class Budget:
     def cancel(self) -> None:
         """Any thread or signal handler may call this."""
         self._cancelled = True
+
+    @contextlib.contextmanager
+    def enclosing(self) -> Iterator[None]:
+        """Budgets made within the block end when this one is cancelled. By this a server stops
+        a function of the public API, which makes its own."""
+        token = _ENCLOSING.set(self)
+        try:
+            yield
+        finally:
+            _ENCLOSING.reset(token)
 
     def start(self, share: float = 1, at_most: float = math.inf, at_least: float = 0) -> "Budget":
         """A share of the seconds that are left, counted from now. `at_least` may overrun them."""
