@@ -50,10 +50,12 @@ def _nested(value: Any) -> Any:
 
 
 def _sentence(code: str, values: dict[str, Any]) -> str:
-    """Any refutation may name the `limits` that it rests on, and any stop what was proved."""
+    """Any refutation may name its `limits` and give a `hint`, and any stop what was proved."""
     text = _Words().vformat(SENTENCES[code], (), values)
     if limits := values.get("limits"):
         text = f"within the limit{'s' if len(limits) > 1 else ''} of {_listed(limits)}, {text}"
+    if hint := values.get("hint"):
+        text = f"{text}. Note: {hint}"
     if "lower_bound" in values:
         proved = Cause("no-shorter-chain", steps=values["lower_bound"])
         text = "; ".join([*values["also"], text, proved])

@@ -10,7 +10,8 @@ from typing import Any
 from chainproof.puzzles.level import Level, Move
 from chainproof.puzzles.moves import ReplayError, replay
 from . import automaton, certified_v1, distances, drat, length_bound, normal_forms, states, weights
-from .base import Meter, Rejected, as_choice, as_int, as_list, field, require
+from .base import Meter, Rejected, as_choice, as_int, as_list, as_string, field, require
+from .ends import check_ends
 from .reader import read_level, read_proof
 
 FORMAT = "chainproof-certificate"
@@ -28,6 +29,7 @@ _CHECKERS = {
     "weights": weights.check,
 }
 KINDS = (*_CHECKERS, "drat", "length-bound")
+_KINDS_FOR_PATTERNS = ("automaton",)
 
 # The fields that each verdict fills in. The others must be null.
 _CLAIMS = {
@@ -92,6 +94,8 @@ def check_evidence(
 ) -> int | None:
     """n if no chain has fewer than n moves; None if there is no chain at all. Raises Rejected."""
     kind = as_choice(field(evidence, "kind"), "the kind of evidence", *KINDS)
+    fits = kind in _KINDS_FOR_PATTERNS or not level.has_patterns
+    require(fits, f'evidence of the kind "{kind}" says nothing of patterns')
     if kind == "drat":
         return _check_drat(level, evidence, meter, folder)
     if kind != "length-bound":
@@ -127,18 +131,22 @@ def _check_numbers(level: Level, data: Mapping[str, Any], meter: Meter) -> None:
         require(bound == most + 1, '"lower_bound" is not one more than "max_steps"')
         return
     moves = as_list(data["moves"], '"moves"')
+    start = level.start
+    if level.start_pattern is not None:
+        start = as_string(next(iter(as_list(data["chain"], '"chain"')), None), "the first string")
     try:
-        chain = replay(level, _read_moves(level, moves, meter))
+        chain = replay(level, _read_moves(level, len(start), moves, meter), start)
     except ReplayError as error:
         raise Rejected(str(error)) from error
+    if level.has_patterns:
+        check_ends(level, chain, meter)
     require(as_list(data["chain"], '"chain"') == chain, "the chain is not what the moves give")
     require(as_int(data["steps"], '"steps"') == len(moves), '"steps" is not the number of moves')
     fits = bound == len(moves) if data["verdict"] == "shortest" else bound <= len(moves)
     require(fits, '"lower_bound" does not fit "steps"')
 
 
-def _read_moves(level: Level, moves: list[Any], meter: Meter) -> Iterator[Move]:
-    length = len(level.start)
+def _read_moves(level: Level, length: int, moves: list[Any], meter: Meter) -> Iterator[Move]:
     for move in moves:
         rule = as_int(field(move, "rule"), "a move's rule", 0, len(level.rules) - 1)
         position = field(move, "position")

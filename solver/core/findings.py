@@ -22,6 +22,7 @@ def packed(pieces: Iterable[bytes]) -> str:
 @dataclass(frozen=True, slots=True)
 class Chain:
     moves: tuple[Move, ...]
+    start: str | None = None  # Its first string, which a level with a start pattern needs.
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,8 +6,9 @@ from enum import StrEnum
 from typing import Any, NoReturn
 
 from chainproof.puzzles.causes import Cause
-from chainproof.puzzles.level import Move
+from chainproof.puzzles.level import Kind, Level, Move
 from chainproof.puzzles.moves import replay
+from chainproof.puzzles.patterns import pattern_hint
 from .findings import Evidence
 from .technique import Knowledge, Outcome, Stats
 
@@ -80,7 +81,7 @@ def conclude(known: Knowledge, engine: str, seconds: float, stats: Sequence[Stat
     evidence, by = known.bound.evidence, known.bound_by or engine
     if known.unsolvable:
         verdict, cause, by = Verdict.UNSOLVABLE, known.unsolvable.cause, known.unsolvable_by
-        evidence = known.unsolvable.evidence
+        evidence, cause = known.unsolvable.evidence, _with_hint(level, cause)
     elif known.settled and moves is not None:
         verdict = Verdict.SHORTEST
         cause = Cause("no-shorter-chain", steps=bound) if moves else Cause("start-is-goal")
@@ -96,7 +97,7 @@ def conclude(known: Knowledge, engine: str, seconds: float, stats: Sequence[Stat
         verdict=verdict,
         steps=None if moves is None else len(moves),
         lower_bound=None if known.unsolvable else bound,
-        chain=None if moves is None else replay(level, moves),
+        chain=replay(level, known.chain.moves, known.chain.start) if known.chain else None,
         moves=moves,
         engine=by,
         cause=cause,
@@ -106,3 +107,13 @@ def conclude(known: Knowledge, engine: str, seconds: float, stats: Sequence[Stat
         ),
         evidence=evidence,
     )
+
+
+def _with_hint(level: Level, cause: Cause) -> Cause:
+    """A goal such as `a|b` may be out of reach only because it was not given as a pattern."""
+    if level.goal_pattern is not None:
+        return cause
+    made = [rule.right + rule.left * (rule.kind is Kind.SWAP) for rule in level.rules]
+    at_start = level.start if level.start_pattern is None else replace(level, goal="").letters()
+    hint = pattern_hint(level.goal, set(at_start).union(*made))
+    return Cause(cause.code, **cause.values, hint=hint) if hint else cause

@@ -66,9 +66,9 @@ class Knowledge:
         match finding:
             case LowerBound(evidence=None) | Unsolvable(evidence=None) if self.task.needs_evidence:
                 return False
-            case Chain(moves) if self.horizon is None or len(moves) <= self.horizon:
+            case Chain(moves, start) if self.horizon is None or len(moves) <= self.horizon:
                 try:
-                    replay(self.task.level, moves)
+                    replay(self.task.level, moves, start)
                 except ReplayError as error:
                     raise InternalFault(f"{by} found a chain that is wrong: {error}") from error
                 self.chain, self.chain_by = finding, by
@@ -132,9 +132,13 @@ class Technique:
     share: float = 1.0  # Its share of a core, relative to the others there.
     delay: float = 0.0  # Seconds that the others get before its first turn.
     most_seconds: float = math.inf  # Of its own turns.
+    pattern_path: str | None = None  # Its function for levels with a pattern, if it takes them.
 
-    def load(self) -> Finder:
-        module, function = self.path.split(":")
+    def takes(self, level: Level) -> bool:
+        return self.pattern_path is not None or not level.has_patterns
+
+    def load(self, for_patterns: bool = False) -> Finder:
+        module, function = ((for_patterns and self.pattern_path) or self.path).split(":")
         finder: Finder = getattr(import_module(module), function)
         return finder
 
@@ -157,7 +161,7 @@ class Stats:
     lower_bound: int | None = None  # The highest that it proved.
     counters: dict[str, int] = field(default_factory=dict)
     bounds: dict[int, float] = field(default_factory=dict)  # Its seconds so far, at each of them.
-    cause: Cause | None = None  # Why it crashed or gave up.
+    cause: Cause | None = None  # Why it crashed, gave up, or could not run.
 
     def to_json(self) -> dict[str, Any]:
         before = [0, *self.bounds.values()]

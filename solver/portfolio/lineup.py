@@ -31,9 +31,19 @@ _TABLE: tuple[tuple[str, str, Role, dict[str, tuple[float, float]]], ...] = (
     ("drat", "engines.certified_sat:refute", Role.BOUNDER, {"proof": (1000, 0)}),
 )
 # fmt: on
-TECHNIQUES = {
-    name: Technique(name, f"chainproof.solver.{path}", role) for name, path, role, _ in _TABLE
-}
+
+# The techniques that take levels with a pattern, each with its function for them.
+_FOR_PATTERNS: dict[str, str] = {}
+# These are in no line-up for a level without one.
+_ONLY_FOR_PATTERNS = {"layers"}
+
+
+def _technique(name: str, path: str, role: Role) -> Technique:
+    other = f"chainproof.solver.{_FOR_PATTERNS[name]}" if name in _FOR_PATTERNS else None
+    return Technique(name, f"chainproof.solver.{path}", role, pattern_path=other)
+
+
+TECHNIQUES = {name: _technique(name, path, role) for name, path, role, _ in _TABLE}
 
 # Most levels take less than starting a worker. These need no back end, so they get a few turns
 # first, one after the other, in the caller's process.
@@ -55,9 +65,11 @@ def opening(name: str) -> list[Technique]:
 def lineup(name: str, level: Level) -> list[Technique]:
     """The techniques that race in worker processes, those with the largest shares first."""
     is_wide = name == Engine.AUTO and (
-        max(len(level.start), len(level.goal)) > _WIDE_LETTERS or len(level.rules) > _WIDE_RULES
+        max(map(len, level.ends.values())) > _WIDE_LETTERS or len(level.rules) > _WIDE_RULES
     )
-    return list(_lineup(name, is_wide))
+    if level.has_patterns:
+        return list(_lineup(name, False))
+    return [t for t in _lineup(name, is_wide) if t.name not in _ONLY_FOR_PATTERNS]
 
 
 @cache

@@ -77,8 +77,12 @@ class Race:
     def _entered(self, techniques: Sequence[Technique]) -> list[Technique]:
         """Those that have work to do. The others are only listed."""
         self._stats |= {t.name: Stats(t.name) for t in techniques if t.name not in self._stats}
+        level = self.known.task.level
+        for name in (t.name for t in techniques if not t.takes(level)):
+            self._stats[name].cause = Cause("takes-no-patterns", what=name)
         if self.known.settled:
             return []
+        techniques = [t for t in techniques if t.takes(level)]
         return [t for t in techniques if self._stats[t.name].outcome is not Outcome.CRASHED]
 
     def _supervise(self, techniques: list[Technique], budget: Budget) -> None:

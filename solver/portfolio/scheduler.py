@@ -95,7 +95,8 @@ def checked_findings(
     """The technique's findings, once checked. If it fails, the others go on without it."""
     name = technique.name
     try:
-        for finding in technique.load()(replace(known.task, counters=counters), known):
+        finder = technique.load(known.task.level.has_patterns)
+        for finding in finder(replace(known.task, counters=counters), known):
             counters["turns"] += 1
             if finding and (rejection := _rejection(finding, technique.role, known, budget)):
                 cause = Cause("evidence-rejected", technique=name, detail=rejection)

@@ -3,11 +3,12 @@
 import logging
 from collections.abc import Sequence
 
+from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.level import Level
 from chainproof.solver.core.budget import Budget
-from chainproof.solver.core.findings import Chain
+from chainproof.solver.core.findings import Chain, GaveUp
 from chainproof.solver.core.result import Result
-from chainproof.solver.core.technique import Engine, Task, Technique
+from chainproof.solver.core.technique import Engine, Role, Task, Technique
 from .lineup import lineup, opening
 from .race import Progress, Race
 
@@ -27,11 +28,15 @@ def solve_level(
     """What can be proved about `level`, by `engine` or else by just these `techniques`."""
     budget = budget.start()
     race = Race(Task(level, max_steps, budget.memory // 2, wants_evidence), budget, on_progress)
-    if level.start == level.goal:
+    if level.start_pattern is None and level.is_goal(level.start):
         race.known.add(Chain(()), engine.value)
     if techniques is None:
         race.run_here(opening(engine))
-    race.run_in_workers(lineup(engine, level) if techniques is None else techniques)
+        techniques = lineup(engine, level)
+    finders = [t for t in techniques if t.role is Role.ENGINE] or techniques
+    if finders and not any(technique.takes(level) for technique in finders):
+        race.known.add(GaveUp(Cause("takes-no-patterns", what=finders[0].name)))
+    race.run_in_workers(techniques)
     result = race.result(engine.value)
     log.info("%s: %s after %.3f s", level.name, result.verdict, result.seconds)
     return result
