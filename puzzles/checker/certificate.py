@@ -9,13 +9,23 @@ from typing import Any
 
 from chainproof.puzzles.level import Level, Move
 from chainproof.puzzles.moves import ReplayError, replay
-from . import automaton, certified_v1, distances, drat, length_bound, normal_forms, states, weights
+from . import (
+    automaton,
+    certified_v1,
+    depths,
+    distances,
+    drat,
+    length_bound,
+    normal_forms,
+    states,
+    weights,
+)
 from .base import Meter, Rejected, as_choice, as_int, as_list, as_string, field, require
 from .ends import check_ends
 from .reader import read_level, read_proof
 
 FORMAT = "chainproof-certificate"
-VERSION = 1
+VERSIONS = (1, 2)
 # Laying out a formula's rows cannot be interrupted, so their number is capped.
 MOST_DRAT_STEPS = 1_000
 
@@ -23,12 +33,24 @@ MOST_DRAT_STEPS = 1_000
 _CHECKERS = {
     "layers": states.check_layers,
     "closed-set": states.check_closed_set,
+    "depths": depths.check_depths,
+    "closure": depths.check_closure,
     "distances": distances.check,
     "automaton": automaton.check,
     "normal-forms": normal_forms.check,
     "weights": weights.check,
 }
 KINDS = (*_CHECKERS, "drat", "length-bound")
+_KINDS_OF_VERSION_1 = (
+    "layers",
+    "closed-set",
+    "distances",
+    "automaton",
+    "normal-forms",
+    "weights",
+    "drat",
+    "length-bound",
+)
 _KINDS_FOR_PATTERNS = ("automaton",)
 
 # The fields that each verdict fills in. The others must be null.
@@ -62,7 +84,7 @@ def check_certificate(
     """
     require(isinstance(data, Mapping) and data.get("format") == FORMAT, "it is not a certificate")
     version = as_int(field(data, "version"), "the version")
-    require(version == VERSION, f"this chainproof reads version {VERSION}, not {version}")
+    require(version in VERSIONS, f"this chainproof reads versions 1 and 2, not {version}")
     for key in data:
         require(key in _KEYS, f"{key!r:.80} is no key of a certificate")
     level = read_level(field(data, "level"))
@@ -84,6 +106,7 @@ def check_certificate(
     else:
         enough = verdict != "unsolvable" and proved >= data["lower_bound"]
         require(enough, f"the evidence shows only that no chain has fewer than {proved} moves")
+    require(version >= version_for(level, evidence), "it holds what version 1 cannot")
     if "sha256" in data:
         require(data["sha256"] == checksum(data), "it was edited: its checksum does not match")
     return Proved(level, verdict, data["steps"], data["lower_bound"], evidence and evidence["kind"])
@@ -105,6 +128,14 @@ def check_evidence(
     bound = check_evidence(level, refutation, meter, folder)
     require(bound is None or bound > most, "not every length up to the bound is refuted")
     return None
+
+
+def version_for(level: Level, evidence: Any) -> int:
+    """The first version that can hold these, so that older checkers read what they can."""
+    if evidence and evidence["kind"] == "length-bound":
+        evidence = evidence["refutation"]
+    is_new = evidence and evidence["kind"] not in _KINDS_OF_VERSION_1
+    return 2 if is_new or level.has_patterns else 1
 
 
 def checksum(data: Mapping[str, Any]) -> str:

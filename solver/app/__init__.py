@@ -5,24 +5,51 @@ from importlib import import_module
 # The names load on first use, so that a command or a worker imports only what it needs.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from chainproof.api.authoring import diff, lint, repair, tighten
+    from chainproof.api.evaluating import Scores, check, generate, prompt, reward, score
     from chainproof.api.loading import load, parse
-    from chainproof.api.proving import solve
+    from chainproof.api.proving import solve, verify
     from chainproof.puzzles.errors import InternalFault, LevelError
     from chainproof.puzzles.level import Level, Move
     from chainproof.solver.core.result import Result, Verdict
+    from chainproof.solver.grading.grade import Grade
+    from chainproof.solver.grading.judge import Fault
 
 __all__ = [
+    "Fault",
+    "Grade",
     "InternalFault",
     "Level",
     "LevelError",
     "Move",
     "Result",
+    "Scores",
     "Verdict",
+    "check",
+    "diff",
+    "generate",
+    "lint",
     "load",
     "parse",
+    "prompt",
+    "repair",
+    "reward",
+    "score",
     "solve",
+    "tighten",
+    "verify",
 ]
-_HOMES = "puzzles.level", "puzzles.errors", "solver.core.result", "api.loading", "api.proving"
+_HOMES = (
+    "puzzles.level",
+    "puzzles.errors",
+    "solver.core.result",
+    "api.loading",
+    "api.proving",
+    "api.authoring",
+    "api.evaluating",
+    "solver.grading.judge",
+    "solver.grading.grade",
+)
 
 
 def __getattr__(name: str) -> object:

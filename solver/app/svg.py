@@ -44,7 +44,7 @@ def assign_looks(letters: Iterable[str]) -> dict[str, int]:
 def draw_chain(level: Level, result: Result) -> str:
     """A picture of the result's chain. Without a chain, it shows the start and the goal."""
     looks = assign_looks(level.letters())
-    chain = result.chain or [level.start, level.goal]
+    chain = result.chain or [*level.ends.values()]
     moves = result.moves or []
     rules_left = _NUMBERS + min(max(*map(len, chain), 1), _LETTERS_PER_LINE) * _PITCH + 24
     title, subtitle = _clipped(f"{level.name}: {_headline(result)}"), _clipped(result.reason)

@@ -1,6 +1,6 @@
 """The five verdicts."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any, NoReturn
@@ -39,6 +39,23 @@ class Result:
     stats: tuple[Stats, ...] = field(default=(), repr=False, compare=False)
     # For the certificate: why no chain exists, or none with fewer than `lower_bound` moves.
     evidence: Evidence | None = field(default=None, repr=False, compare=False)
+    # The keys that options add to the line.
+    extras: Mapping[str, Any] = field(default_factory=dict, repr=False, compare=False)
+
+    @property
+    def certificate(self) -> str | None:
+        """The file that was written. If none was, `extras["certificate_cause"]` says why."""
+        return self.extras.get("certificate")
+
+    @property
+    def count(self) -> int | None:
+        """The number of shortest solutions, if it was asked for and found in time."""
+        return self.extras.get("count")
+
+    @property
+    def chains(self) -> list[list[str]] | None:
+        """Up to 1,000 of them."""
+        return self.extras.get("chains")
 
     @property
     def reason(self) -> str:
@@ -71,6 +88,7 @@ class Result:
             "cause": self.cause.to_json(),
             "seconds": round(self.seconds, 4),
             "version": RESULT_VERSION,
+            **self.extras,
         }
 
 

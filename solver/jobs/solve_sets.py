@@ -60,7 +60,7 @@ def solve_set(
     lines = _Lines(order)
     run: Callable[[Iterable[Level | LevelError]], Iterator[Solved | LevelError]] = partial(
         run_batch,
-        partial(_solve, order, None if scheduler else on_progress),
+        partial(_solve_or_report, order, None if scheduler else on_progress),
         budget=budget,
         cores_each=_CORES_FOR_AUTO if order.engine is Engine.AUTO else 1,
         look_ahead=at_hand,
@@ -81,30 +81,40 @@ def solve_set(
         yield record, solved if solved and solved.result.verdict == record["verdict"] else None
 
 
-def _solve(
+def solve_one(level: Level, order: Order, budget: Budget) -> Result:
+    lines = _Lines(order)
+    solved = _solve(order, None, level, budget)
+    return replace(solved.result, extras=lines.extras(solved))
+
+
+def _solve_or_report(
     order: Order, on_progress: Progress | None, level: Level, budget: Budget
 ) -> Solved | LevelError:
-    """The verdict and its extras share the level's timeout."""
-    budget, certificate, all_chains = budget.start(), None, None
     try:
-        result = solve_level(
-            level,
-            budget,
-            order.engine,
-            max_steps=order.max_steps,
-            wants_evidence=order.certificates is not None,
-            on_progress=on_progress,
-        )
-        if order.certificates:
-            from chainproof.solver.portfolio.certify import certify
-
-            certificate = certify(level, result, budget)
-        if order.all_chains and result.verdict is Verdict.SHORTEST:
-            from chainproof.solver.jobs.design.all_chains import all_shortest
-
-            all_chains = all_shortest(level, result.steps or 0, budget)
+        return _solve(order, on_progress, level, budget)
     except InternalFault as fault:
         return LevelError(fault.cause, name=level.name)
+
+
+def _solve(order: Order, on_progress: Progress | None, level: Level, budget: Budget) -> Solved:
+    """The verdict and its extras share the level's timeout."""
+    budget, certificate, all_chains = budget.start(), None, None
+    result = solve_level(
+        level,
+        budget,
+        order.engine,
+        max_steps=order.max_steps,
+        wants_evidence=order.certificates is not None,
+        on_progress=on_progress,
+    )
+    if order.certificates:
+        from chainproof.solver.portfolio.certify import certify
+
+        certificate = certify(level, result, budget)
+    if order.all_chains and result.verdict is Verdict.SHORTEST:
+        from chainproof.solver.jobs.design.all_chains import all_shortest
+
+        all_chains = all_shortest(level, result.steps or 0, budget)
     return Solved(level, replace(result, evidence=None), certificate, all_chains)
 
 
@@ -123,9 +133,12 @@ class _Lines:
         if isinstance(solution, LevelError):
             is_internal = solution.cause.code == "internal-fault"
             return solution.to_json() | ({"internal": True} if is_internal else {})
+        return solution.result.to_json() | self.extras(solution)
+
+    def extras(self, solution: Solved) -> Record:
         level, result, found = solution.level, solution.result, solution.all_chains
-        record = result.to_json()
-        if result.chain and "@" in level.start + level.goal:
+        record: Record = {}
+        if result.chain and not level.has_patterns and "@" in level.start + level.goal:
             from chainproof.puzzles.formats.xsb import lurd
 
             if (walk := lurd(level, result.chain)) is not None:

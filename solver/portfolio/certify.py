@@ -7,7 +7,7 @@ from typing import Any
 
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.checker.base import Meter, Rejected
-from chainproof.puzzles.checker.certificate import FORMAT, VERSION, check_certificate, checksum
+from chainproof.puzzles.checker.certificate import FORMAT, check_certificate, checksum, version_for
 from chainproof.puzzles.errors import InternalFault
 from chainproof.puzzles.formats.objects import level_to_object
 from chainproof.puzzles.level import Level
@@ -15,6 +15,7 @@ from chainproof.solver.core.budget import Budget, OutOfBudget
 from chainproof.solver.core.findings import Evidence, LowerBound
 from chainproof.solver.core.result import Result, Verdict
 from chainproof.solver.core.technique import Knowledge, Role, Task, Technique
+from chainproof.solver.kernel import is_compiled
 from .lineup import lineup, opening
 from .race import Race
 
@@ -45,7 +46,7 @@ class Certificate:
         bound = 0 if self.result.verdict is Verdict.SOLVABLE else result["lower_bound"]
         return {
             "format": FORMAT,
-            "version": VERSION,
+            "version": version_for(self.level, self.evidence),
             "level": level_to_object(replace(self.level, par=None, answer=None)),
             "verdict": result["verdict"],
             "steps": result["steps"],
@@ -74,7 +75,7 @@ def certify(level: Level, result: Result, budget: Budget) -> Certificate | Cause
     budget, why = budget.start(), None
     for technique, evidence in _candidates(level, result, budget):
         certificate = Certificate(level, result, evidence)
-        meter = Meter(budget.start(at_least=_LEAST_SECONDS_TO_CHECK).guard())
+        meter = Meter(budget.start(at_least=_LEAST_SECONDS_TO_CHECK).guard(), not is_compiled())
         try:
             check_certificate(certificate.claim(), meter, [level])
             return certificate

@@ -12,6 +12,7 @@ from chainproof.puzzles.errors import InternalFault
 from chainproof.solver.core.budget import Budget, OutOfBudget
 from chainproof.solver.core.findings import Finding, GaveUp, LowerBound, Unsolvable, UpperBound
 from chainproof.solver.core.technique import Knowledge, Outcome, Role, Task, Technique
+from chainproof.solver.kernel import is_compiled
 
 if TYPE_CHECKING:
     from chainproof.solver.runtime.worker import Link
@@ -137,7 +138,9 @@ def _rejection(finding: Finding, role: Role, known: Knowledge, budget: Budget) -
         if isinstance(finding, UpperBound):
             enough = length_bound.check(level, finding.evidence) <= finding.steps
         else:
-            proved = check_evidence(level, finding.evidence, Meter(budget.guard()))
+            proved = check_evidence(
+                level, finding.evidence, Meter(budget.guard(), not is_compiled())
+            )
             enough = proved is None or (isinstance(finding, LowerBound) and proved >= finding.steps)
     except Rejected as rejection:
         return str(rejection)

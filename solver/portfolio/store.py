@@ -12,7 +12,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from chainproof.puzzles.checker.certificate import checksum
+from chainproof.puzzles.checker.certificate import FORMAT, VERSIONS, checksum
 from chainproof.puzzles.escaping import file_stem, to_json
 from .certify import Certificate, drat_part
 
@@ -36,16 +36,16 @@ class CertificateFolder:
     def write(self, certificate: Certificate) -> Path:
         """Store it as NAME.json or, if another level has that name, as NAME~HASH.json."""
         data = certificate.claim()
-        # Every certificate of one level begins with these bytes, and no other does.
-        head = {key: data[key] for key in ("format", "version", "level")}
-        opening = _dump(head).removesuffix(b"\n}\n") + b","
+        # Every certificate of one level begins with one of these, and no other does.
+        heads = [{"format": FORMAT, "version": v, "level": data["level"]} for v in VERSIONS]
+        openings = [_dump(head).removesuffix(b"\n}\n") + b"," for head in heads]
         with self._lock:
-            for stem in _stems(certificate.level.name, opening):
+            for stem in _stems(certificate.level.name, openings[0]):
                 path = self.path / f"{stem}.json"
                 if self._spellings.setdefault(_folded(path.name), path.name) != path.name:
                     continue  # It would be the same file wherever case is ignored.
                 replacing = os.path.lexists(path)
-                if replacing and not _begins_with(path, opening):
+                if replacing and not any(_begins_with(path, opening) for opening in openings):
                     continue
                 if self._store(data, stem, replacing):
                     return path

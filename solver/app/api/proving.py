@@ -1,11 +1,17 @@
 """Verdicts and their certificates."""
 
-from typing import Literal
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
 
 from chainproof.puzzles.level import Level
 from chainproof.solver.core.budget import Budget
 from chainproof.solver.core.result import Result
 from chainproof.solver.core.technique import Engine
+
+if TYPE_CHECKING:
+    from chainproof.solver.jobs.verification import Verification
 
 
 def solve(
@@ -16,15 +22,42 @@ def solve(
     timeout: float = 60,
     jobs: int | None = None,
     max_memory: int | None = None,
+    certificate: str | os.PathLike[str] | None = None,
+    all: bool = False,
+    stats: bool = False,
 ) -> Result:
     """What can be proved about `level` in `timeout` seconds, `jobs` cores and `max_memory` bytes.
 
+    `certificate` is a folder to write the proof into. `all` counts and lists the shortest
+    solutions, and `stats` puts what each technique did into `to_json()`.
     Works from any thread. Raises InternalFault if two techniques contradict each other.
     """
-    from chainproof.solver.portfolio.solve import solve_level
+    from chainproof.solver.jobs.solve_sets import Order, solve_one
 
     if not isinstance(level, Level):
         raise TypeError("solve() takes a Level: get one from parse() or load()")
-    return solve_level(
-        level, Budget(timeout, jobs, max_memory), Engine(engine), max_steps=max_steps
-    )
+    folder = None if certificate is None else Path(certificate)
+    order = Order(Engine(engine), max_steps, folder, all, stats)
+    return solve_one(level, order, Budget(timeout, jobs, max_memory))
+
+
+def verify(
+    path: str | os.PathLike[str],
+    *,
+    level: Level | Sequence[Level] | str | os.PathLike[str] | None = None,
+    timeout: float = 600,
+    max_memory: int | None = None,
+    pure: bool = False,
+) -> "Verification":
+    """Check the certificate in a file. It must be about `level`, or a level of that source.
+
+    With `pure`, only Python's standard library is used. Raises LevelError if a file is unreadable.
+    """
+    from chainproof.solver.jobs.verification import verify_file
+
+    if isinstance(level, str | os.PathLike):
+        from .loading import load
+
+        level = load(level)
+    about = [level] if isinstance(level, Level) else level
+    return verify_file(Path(path), about, Budget(timeout, max_memory=max_memory).start(), pure)

@@ -20,7 +20,7 @@ COMMANDS = {
     "verifying": ("verify",),
     "checking": ("check",),
     "solvers": ("crosscheck", "encode"),
-    "designing": ("diff", "lint", "repair", "serve"),
+    "designing": ("diff", "lint", "repair", "tighten", "serve"),
     "studies": ("generate", "prompt", "score", "mcp"),
     "converting": ("levels", "convert"),
 }

@@ -8,6 +8,7 @@ from typer import Option
 
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, Place
+from chainproof.puzzles.formats.fields import parse_pattern
 from chainproof.puzzles.formats.origin import STANDARD_INPUT
 from chainproof.puzzles.formats.sources import read_sources
 from chainproof.puzzles.level import Level, Match
@@ -26,6 +27,8 @@ def solve(
     rules: Annotated[str | None, Option(help="Instead of a source: 'ab->a, a->b'.")] = None,
     start: Annotated[str | None, Option(help="The start, with --rules.")] = None,
     goal: Annotated[str | None, Option(help="The goal, with --rules.")] = None,
+    start_pattern: Annotated[str | None, Option(help="In place of --start: 'N*TN*'.")] = None,
+    goal_pattern: Annotated[str | None, Option(help="In place of --goal: '.*bb.*'.")] = None,
     match: Annotated[Match | None, Option(help="With --rules. Default: any.")] = None,
     engine: Annotated[Engine, Option(help="Which techniques to use.")] = Engine.AUTO,
     max_steps: options.MaxSteps = None,
@@ -46,11 +49,12 @@ def solve(
     as_json: options.AsJson = False,
 ) -> None:
     """Find a shortest chain, or prove that there is none."""
-    if sources and (rules, start, goal, match) != (None, None, None, None):
+    parts = rules, start, goal, start_pattern, goal_pattern, match
+    if sources and any(part is not None for part in parts):
         raise LevelError(Cause("source-and-rules"))
     options.require_distinct([*(sources or ()), svg], [output])
     options.require_distinct(sources or (), [svg] if svg and svg.parent.is_dir() else [])
-    typed = [] if sources else [_typed_level(rules, start, goal, match)]
+    typed = [] if sources else [_typed_level(*parts)]
     entries = chain(typed, read_sources(sources or (), format))
     # Looking ahead in a pipe would hold back its first result, and it cannot be read twice.
     is_piped = any(map(_is_a_pipe, sources or ()))
@@ -77,19 +81,30 @@ def solve(
 
 
 def _typed_level(
-    rules: str | None, start: str | None, goal: str | None, match: Match | None
+    rules: str | None,
+    start: str | None,
+    goal: str | None,
+    start_pattern: str | None,
+    goal_pattern: str | None,
+    match: Match | None,
 ) -> Level | LevelError:
-    if rules is None or start is None or goal is None:
+    if rules is None or (None, None) in ((start, start_pattern), (goal, goal_pattern)):
         raise LevelError(Cause("no-source"))
     try:
         return Level(
             parse_rules(rules, Place("--rules", 1, 1)),
-            parse_string(start, Place("--start", 1, 1)),
-            parse_string(goal, Place("--goal", 1, 1)),
+            None if start is None else parse_string(start, Place("--start", 1, 1)),
+            None if goal is None else parse_string(goal, Place("--goal", 1, 1)),
             match or Match.ANY,
+            start_pattern=_typed_pattern(start_pattern, "--start-pattern"),
+            goal_pattern=_typed_pattern(goal_pattern, "--goal-pattern"),
         )
     except LevelError as error:
         return error.spoiling("level")
+
+
+def _typed_pattern(text: str | None, flag: str) -> str | None:
+    return None if text is None else parse_pattern(text, Place(flag, 1, 1))
 
 
 def _is_a_pipe(source: str) -> bool:

@@ -1,0 +1,78 @@
+"""Checking a stored certificate. It loads no solver, and no reader but the checker's."""
+
+import contextlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NoReturn
+
+from chainproof.puzzles.causes import Cause
+from chainproof.puzzles.checker.base import Meter, Rejected, as_string, field
+from chainproof.puzzles.checker.certificate import Proved, check_certificate
+from chainproof.puzzles.checker.reader import read_certificate
+from chainproof.puzzles.errors import LevelError, Place
+from chainproof.puzzles.level import Level
+from chainproof.solver.core.budget import Budget, OutOfBudget
+from chainproof.solver.kernel import is_compiled
+
+_VERSION = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Verification:
+    """The fields are those of `verify --json`. The claim's are None unless it is accepted."""
+
+    name: str
+    file: str
+    accepted: bool
+    verdict: str | None
+    steps: int | None
+    lower_bound: int | None
+    kind: str | None
+    cause: Cause
+
+    @property
+    def reason(self) -> str:
+        return str(self.cause)
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError("a verification has no truth value: test .accepted")
+
+    def to_json(self) -> dict[str, Any]:
+        keys = "name", "file", "accepted", "verdict", "steps", "lower_bound", "kind", "reason"
+        line = {key: getattr(self, key) for key in keys}
+        return line | {"cause": self.cause.to_json(), "version": _VERSION}
+
+
+def verify_file(
+    path: Path, about: Sequence[Level] | None, budget: Budget, pure: bool
+) -> Verification:
+    name, file, meter = path.stem, str(path), Meter(budget.guard(), pure or not is_compiled())
+    try:
+        data = read_certificate(path, meter)
+        with contextlib.suppress(Rejected):
+            name = as_string(field(field(data, "level"), "name"), "the name") or name
+        proved = check_certificate(data, meter, about, path.parent)
+    except OSError as error:
+        detail = str(error.strerror).lower()
+        raise LevelError(Cause("unreadable", detail=detail), Place(file)) from error
+    except Rejected as rejection:
+        cause = Cause("rejected", detail=str(rejection))
+    except OutOfBudget as stop:
+        cause = stop.cause
+    except (MemoryError, RecursionError):
+        cause = Cause("check-out-of-memory", limit=budget.memory)
+    else:
+        claim = proved.verdict, proved.steps, proved.lower_bound, proved.kind
+        return Verification(name, file, True, *claim, _what_is_proved(proved))
+    return Verification(name, file, False, None, None, None, None, cause)
+
+
+def _what_is_proved(proved: Proved) -> Cause:
+    about = {"name": proved.level.name, "kind": proved.kind}
+    if proved.steps is not None:
+        is_shortest = proved.verdict == "shortest"
+        return Cause("verified-chain", **about, shortest=is_shortest, steps=proved.steps)
+    if proved.lower_bound is not None:
+        return Cause("verified-bound", **about, steps=proved.lower_bound - 1)
+    return Cause("verified-unsolvable", **about)
