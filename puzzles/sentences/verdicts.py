@@ -39,6 +39,15 @@ SENTENCES = {
     "normal-forms": "{merged:True=with the letters that swaps connect written as one, |"
     "False=}simplifying by {rules:and} as far as possible turns every reachable string into "
     "{starts:or}, but the goal into {goal}",
+    "permutations": "the letters can permute {points:point} so that both sides of every rule do "
+    "the same, but the start and the goal do not",
+    "no-such-beginning": "subword reversing shows that no reachable string starts with {string}, "
+    "and the goal does",
+    "no-parse": "the rules {direction:forward=form a context-free grammar|backward=undo a "
+    "context-free grammar}, which cannot make the {direction:forward=goal from the start|"
+    "backward=start from the goal}",
+    "stages-never-meet": "every chain can use {rules:and} first, and nothing that this makes of "
+    "the start leads to the goal by the other rules",
     "length-bound": "{why}, so a shortest chain has at most {steps:move}, and no chain is that "
     "short",
     # Phrases, which stand only as the values of those.

@@ -3,112 +3,217 @@
 Read each rule as an equation, usable both ways and without limit. Completion turns the equations
 into simplifications under which every string has exactly one normal form, the same for both sides
 of each equation. No move changes it, so a goal with another normal form cannot be reached. This
-settles levels such as balanced brackets, where no finite automaton can.
+settles levels such as balanced brackets, where no finite automaton can. Where every rule keeps the
+length, strings longer than the start never matter, so completion stops at that length.
+
+Each simplification keeps its derivation from the equations. Once the start and the goal simplify
+alike, those give a chain, if the level has its rules in the directions that are needed.
 """
 
-from collections.abc import Generator, Iterator
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from heapq import heappop, heappush
+from itertools import accumulate, count
 
 from chainproof.encodings.relaxation import Relaxation, relaxations
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.notation import format_string
-from chainproof.solver.core.findings import Unsolvable
+from chainproof.solver.core.findings import Chain, Unsolvable
 from chainproof.solver.core.technique import Findings, Knowledge, Task
+from .derivations import Derivation, Leg, chain_of, most_moves, undone
 from .reasons import strings
 
-_MOST_STEPS = 120
-_LONGEST_SIDE = 60
 _MOST_LETTERS = 20_000
-_WORK_PER_TURN = 100_000
-_MOST_WORK = 100 * _WORK_PER_TURN
+_LONGEST_SIDE = 500
+_WORK_PER_TURN = 40_000  # Letters read.
+_BYTES_PER_ENTRY = 250
 
 
 class _Diverged(Exception):
     """Completion need not end, and this one shows no sign of it."""
 
 
-class _Completion:
+class _Simplifications:
+    """Steps from a string to a smaller one. No left side holds another.
+
+    Left sides are found by an automaton that is built as it is used. Its state is the longest end
+    of what it has read that begins a left side.
+    """
+
     def __init__(self) -> None:
-        self.steps: dict[str, str] = {}
+        self.steps: dict[str, Derivation] = {}
         self.work = 0
-        self._pending: list[tuple[int, str, str]] = []
+        self._beginnings = Counter([""])
+        self._states: dict[str, str] = {}  # By the state before and the letter read.
 
-    def simplify(self, string: str) -> str:
-        before = None
-        while string != before:
-            before = string
-            self.work += (1 + len(self.steps)) * (1 + len(string) // 64)
-            if self.work > _MOST_WORK:
-                raise _Diverged
-            for left, right in self.steps.items():
-                string = string.replace(left, right)
-        return string
+    def add(self, step: Derivation) -> None:
+        self.steps[step.left] = step
+        self._beginnings.update(accumulate(step.left))
+        self._states.clear()
 
-    def equate(self, one: str, other: str) -> None:
-        heappush(self._pending, (max(len(one), len(other)), one, other))
+    def remove(self, left: str) -> Derivation:
+        self._beginnings.subtract(accumulate(left))
+        self._states.clear()
+        return self.steps.pop(left)
+
+    def _state(self, read: str) -> str:
+        state = read
+        while not self._beginnings.get(state):
+            state = state[1:]
+        self.work += 2 + len(read) - len(state)
+        self._states[read] = state
+        return state
+
+    def simplify(self, string: str, trail: list[Leg] | None = None) -> str:
+        """Rewrite as far as possible, and add the steps to `trail`."""
+        steps, known = self.steps, self._states
+        done, states, ahead = list[str](), [""], list(reversed(string))
+        self.work += 1 + len(string)
+        while ahead:
+            done.append(letter := ahead.pop())
+            read = states[-1] + letter
+            states.append(state := known[read] if read in known else self._state(read))
+            if state in steps:
+                del done[-len(state) :], states[-len(state) :]
+                ahead += (right := steps[state].right)[::-1]
+                self.work += 1 + len(right)
+                if trail is not None:
+                    trail.append(Leg(steps[state], len(done)))
+        return "".join(done)
+
+    def applies(self, string: str) -> bool:
+        state, known = "", self._states
+        self.work += len(string)
+        for letter in string:
+            read = state + letter
+            if (state := known[read] if read in known else self._state(read)) in self.steps:
+                return True
+        return False
+
+
+class _Completion(_Simplifications):
+    """Resolves the overlaps of at most `longest` letters, the shortest first."""
+
+    def __init__(self, longest: float, memory: int) -> None:
+        super().__init__()
+        self._longest, self._room = longest, memory // _BYTES_PER_ENTRY
+        # Overlaps, by their length, and equations, which have no second step.
+        self._pending: list[tuple[int, int, Derivation, Derivation | None]] = []
+        self._order = count()
+        self._starting: defaultdict[str, list[Derivation]] = defaultdict(list)
+        self._ending: defaultdict[str, list[Derivation]] = defaultdict(list)
+
+    def equate(self, equation: Derivation) -> None:
+        self._queue(max(len(equation.left), len(equation.right)), equation, None)
 
     def complete(self) -> Iterator[None]:
-        """Turn the shortest open equation into a step, until none is left."""
-        turn_ends = _WORK_PER_TURN
+        """Yields after each equation or overlap, until none is left."""
         while self._pending:
-            _, *sides = heappop(self._pending)
-            right, left = sorted(map(self.simplify, sides), key=lambda side: (len(side), side))
-            if left != right:
-                self._add(left, right)
-            if self.work >= turn_ends:
-                turn_ends = self.work + _WORK_PER_TURN
-                yield None
-
-    def _add(self, left: str, right: str) -> None:
-        if len(self.steps) >= _MOST_STEPS or len(left) > _LONGEST_SIDE:
-            raise _Diverged
-        # No left side may hold another, so that overlaps at the ends are the only ones.
-        for other in [other for other in self.steps if left in other]:
-            self.equate(other, self.steps.pop(other))
-        self.steps[left] = right
-        for other, result in self.steps.items():
-            self.steps[other] = self.simplify(result)
-        for other in self.steps:
-            self._overlap(left, other)
-            self._overlap(other, left)
-
-    def _overlap(self, first: str, second: str) -> None:
-        for size in range(1, min(len(first), len(second))):
+            length, _, first, second = heappop(self._pending)
             self.work += 2
-            if first.endswith(second[:size]):
-                self.equate(self.steps[first] + second[size:], first[:-size] + self.steps[second])
+            if second is None:
+                self._join(first.left, first.right, [Leg(first, 0)])
+            elif self.steps.get(first.left) is first and self.steps.get(second.left) is second:
+                at = length - len(second.left)
+                whole = first.left[:at] + second.left
+                # With a third left side inside it, it follows from two shorter overlaps.
+                if not self.applies(whole[1:-1]):
+                    one, other = first.right + whole[len(first.left) :], whole[:at] + second.right
+                    self._join(one, other, [Leg(first, 0, forward=False), Leg(second, at)])
+            yield None
+
+    def _join(self, one: str, other: str, between: list[Leg]) -> None:
+        if self.simplify(one) == self.simplify(other):  # As most do, and need no trail.
+            return
+        before: list[Leg] = []
+        after: list[Leg] = []
+        one, other = self.simplify(one, before), self.simplify(other, after)
+        legs = undone(before) + between + after
+        if (len(one), one) < (len(other), other):
+            one, other, legs = other, one, undone(legs)
+        self._room -= len(legs) + len(one)
+        if len(one) > _LONGEST_SIDE or len(self._pending) > self._room:
+            raise _Diverged
+        self.work += len(self.steps) // 8
+        for left in [left for left in self.steps if one in left]:
+            self.equate(self.remove(left))
+        self.add(step := Derivation.through(one, other, legs))
+        self._queue_overlaps(step)
+
+    def _queue_overlaps(self, step: Derivation) -> None:
+        left, sizes = step.left, range(1, len(step.left))
+        for size in sizes:
+            self._starting[left[:size]].append(step)
+        for size in sizes:
+            for other in self._current(self._starting, left[-size:]):
+                self._queue(len(left) + len(other.left) - size, step, other)
+            for other in self._current(self._ending, left[:size]):
+                self._queue(len(left) + len(other.left) - size, other, step)
+        for size in sizes:
+            self._ending[left[-size:]].append(step)
+
+    def _current(self, index: dict[str, list[Derivation]], piece: str) -> list[Derivation]:
+        index[piece] = [step for step in index[piece] if self.steps.get(step.left) is step]
+        return index[piece]
+
+    def _queue(self, length: int, first: Derivation, second: Derivation | None) -> None:
+        self.work += 1
+        if length <= self._longest:
+            heappush(self._pending, (length, next(self._order), first, second))
 
 
 def prove(task: Task, known: Knowledge) -> Findings:
     *_, relaxed = relaxations(task.level)
     if relaxed.size > _MOST_LETTERS:
         return
+    keeps_length = all(len(rewrite.left) == len(rewrite.right) for rewrite in relaxed.rewrites)
+    longest = max(len(task.level.start), len(task.level.goal)) if keeps_length else math.inf
+    completion = _Completion(longest, task.memory)
+    for rewrite in relaxed.rewrites:
+        completion.equate(Derivation(rewrite.left, rewrite.right))
+
+    def ends_meet() -> bool:
+        task.counters["rules"] = len(completion.steps)
+        return completion.simplify(relaxed.goal) in map(completion.simplify, relaxed.starts)
+
+    # Ends that meet early give short chains, so the first looks come soon.
+    look_at = 0
     try:
-        found = yield from _separate(relaxed, task)
+        for _ in completion.complete():
+            if (work := completion.work) >= look_at:
+                if ends_meet():
+                    break
+                look_at = completion.work + max(4 * (completion.work - work), work // 8)
+            if completion.work >= task.counters["letters_read"] + _WORK_PER_TURN:
+                task.counters["letters_read"] = completion.work
+                yield None
     except _Diverged:
         return
-    if found:
-        yield found
+    if ends_meet():
+        yield from _chain(task, completion)
+    else:
+        yield _refutation(relaxed, completion)
 
 
-def _separate(relaxed: Relaxation, task: Task) -> Generator[None, None, Unsolvable | None]:
-    completion = _Completion()
-    for rewrite in relaxed.rewrites:
-        completion.equate(rewrite.left, rewrite.right)
-    for _ in completion.complete():
-        task.counters["rules"] = len(completion.steps)
-        # Strings that simplify alike now always will, so there is nothing to finish for.
-        if completion.simplify(relaxed.goal) in map(completion.simplify, relaxed.starts):
-            return None
-        yield None
-    task.counters["rules"] = len(completion.steps)
-    goal = completion.simplify(relaxed.goal)
-    if goal in map(completion.simplify, relaxed.starts):
-        return None
-    steps = sorted(completion.steps.items())
+def _chain(task: Task, completion: _Completion) -> Findings:
+    level = task.level
+    down: list[Leg] = []
+    up: list[Leg] = []
+    if completion.simplify(level.start, down) == completion.simplify(level.goal, up):
+        legs = down + undone(up)
+        moves = sum(leg.derivation.moves for leg in legs)
+        if moves <= most_moves(level) and (chain := (yield from chain_of(level, legs))) is not None:
+            task.counters["derived_moves"] = moves
+            yield Chain(chain)
+
+
+def _refutation(relaxed: Relaxation, completion: _Completion) -> Unsolvable:
+    simplify = completion.simplify
+    steps = sorted((left, simplify(step.right)) for left, step in completion.steps.items())
     evidence = {"kind": "normal-forms", "merged": relaxed.merged, "rules": list(map(list, steps))}
     # Under a reversal or a swap, a reachable string is some image of the start, rewritten.
-    forms = strings(set(map(completion.simplify, relaxed.starts)))
+    forms = strings(set(map(simplify, relaxed.starts)))
     rules = [f"{format_string(left)}→{format_string(right)}" for left, right in steps]
-    ends = {"starts": forms, "goal": format_string(goal)}
+    ends = {"starts": forms, "goal": format_string(simplify(relaxed.goal))}
     return Unsolvable(Cause("normal-forms", merged=relaxed.merged, rules=rules, **ends), evidence)

@@ -37,6 +37,14 @@ def solve_uses(program: Program, sort: str) -> Generator[None, None, list[Fracti
     return [values.get(f"x{index}", Fraction()) for index in range(len(program.unknowns))]
 
 
+def least_uses(program: Program, unknowns: range) -> Generator[None, None, Fraction | None]:
+    """The least sum of some unknowns, if fractions are allowed; None if there is no solution."""
+    names = [f"x{index}" for index in unknowns]
+    formula = f"{uses_formula(program, 'Real')}\n(minimize (+ 0 {' '.join(names)}))"
+    values = yield from _solve(z3.Optimize, formula)
+    return None if values is None else Fraction(sum(values.get(name, 0) for name in names))
+
+
 def solve_weights(program: Program) -> Generator[None, None, Evidence]:
     """Whole weights and prices that refute a program which has no solution in fractions."""
     values = yield from _solve(z3.Optimize, weights_formula(program))

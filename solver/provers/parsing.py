@@ -1,0 +1,158 @@
+"""Earley's parser, with a cost of 1 for each move.
+
+It finds the shortest of the chains in which each move rewrites letters that stood together in the
+start or in one right side. If no left side has more than one letter, all chains are of that kind,
+so the chart is a proof. Otherwise, as in a grammar whose symbols are spelled with several letters,
+it only finds a chain, and leaves the bound to counting. Backwards, sides and ends change places.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from heapq import heappop, heappush
+from typing import NamedTuple
+
+from chainproof.puzzles.causes import Cause
+from chainproof.puzzles.level import Level, Move
+from chainproof.puzzles.moves import solves
+from chainproof.solver.core.findings import Chain, LowerBound, Unsolvable
+from chainproof.solver.core.technique import Findings, Knowledge, Task
+from .derivations import most_moves
+from .shapes import grammars
+
+_WORK_PER_TURN = 30_000
+_BYTES_PER_ITEM = 300
+_ORIGIN = -1  # In place of a rule's number.
+
+
+class _Dot(NamedTuple):
+    """A place in a right side. Places are numbered, so that the next letter's is one more."""
+
+    rule: int
+    left: str
+    letter: str  # The next one; "" at the end.
+    symbols: list[str]  # The left sides that stand here.
+
+
+class _Item(NamedTuple):
+    """The cheapest known way to make a piece of the target from a right side, up to a dot."""
+
+    cost: int
+    dot: int
+    begin: int
+    before: "_Item | None" = None  # The same before its last rewritten symbol,
+    child: "_Item | None" = None  # and what that symbol became.
+
+
+class _Chart:
+    def __init__(self, level: Level, order: int) -> None:
+        self.origin, self.target = (level.start, level.goal)[::order]
+        sides = {n: (rule.left, rule.right)[::order] for n, rule in level.usable_rules()}
+        lefts = {left for left, _ in sides.values()}
+        sizes = sorted({len(left) for left in lefts})
+        self.dots: list[_Dot] = []
+        self.first_dots: defaultdict[str, list[int]] = defaultdict(list)
+        for number, (left, right) in [(_ORIGIN, ("", self.origin)), *sides.items()]:
+            if number != _ORIGIN:
+                self.first_dots[left].append(len(self.dots))
+            for at in range(len(right) + 1):
+                here = [right[at : at + size] for size in sizes if at + size <= len(right)]
+                symbols = [piece for piece in here if piece in lefts]
+                self.dots.append(_Dot(number, left, right[at : at + 1], symbols))
+        # By a left side and where it begins: who waits for it, and what it becomes, by their ends.
+        self.waiting: dict[tuple[str, int], list[_Item]] = {}
+        self.spans: dict[tuple[str, int], dict[int, _Item]] = {}
+        self.parse: _Item | None = None
+        self.work = self.items = 0
+
+    def fill(self) -> Iterator[None]:
+        """Yields after each item."""
+        scanned = [_Item(0, 0, 0)]
+        for end in range(len(self.target) + 1):
+            column = {(item.dot, item.begin): item for item in scanned}
+            yield from self._close(column, end)
+            self.items += len(column)
+            letter = self.target[end : end + 1]
+            kept = [item for item in column.values() if self.dots[item.dot].letter == letter]
+            scanned = [item._replace(dot=item.dot + 1) for item in kept]
+        self.parse = column.get((len(self.origin), 0))
+
+    def _close(self, column: dict[tuple[int, int], _Item], end: int) -> Iterator[None]:
+        """Add all that follows at one place. Short pieces go first, as the long ones need them."""
+        queue = sorted((-item.begin, item.cost, item.dot) for item in column.values())
+
+        def offer(cost: int, dot: int, begin: int, *made_of: _Item) -> None:
+            rival = column.get((dot, begin))
+            if rival is None or cost < rival.cost:
+                column[dot, begin] = _Item(cost, dot, begin, *made_of)
+                heappush(queue, (-begin, cost, dot))
+
+        while queue:
+            back, cost, dot = heappop(queue)
+            begin, (rule, left, letter, symbols) = -back, self.dots[dot]
+            if (item := column[dot, begin]).cost < cost:
+                continue
+            self.work += 5
+            for symbol in symbols:
+                if (symbol, end) not in self.waiting:
+                    self.waiting[symbol, end], self.spans[symbol, end] = [], {}
+                    for first in self.first_dots[symbol]:
+                        offer(1, first, end)
+                self.waiting[symbol, end].append(item)
+                if empty := self.spans[symbol, end].get(end):
+                    offer(cost + empty.cost, dot + len(symbol), begin, item, empty)
+            if not letter and rule != _ORIGIN:
+                rival = self.spans[left, begin].get(end)
+                if rival is None or cost < rival.cost:
+                    self.spans[left, begin][end] = item
+                    self.work += len(self.waiting[left, begin])
+                    for parent in self.waiting[left, begin]:
+                        offer(
+                            parent.cost + cost, parent.dot + len(left), parent.begin, parent, item
+                        )
+            yield None
+
+    def moves(self, parse: _Item) -> Iterator[Move]:
+        """Leftmost first, so that all before a symbol is already as in the target."""
+        pending = [parse]
+        while pending:
+            item = pending.pop()
+            if (rule := self.dots[item.dot].rule) != _ORIGIN:
+                yield Move(rule, item.begin)
+            while item.before and item.child:
+                pending.append(item.child)
+                item = item.before
+
+
+def parse(task: Task, known: Knowledge) -> Findings:
+    for order, is_exact in grammars(task.level):
+        yield from _parse(task, order, is_exact)
+    if task.counters["parses"] and not known.settled:
+        from .counting.programs import bound  # Z3 is slow to load.
+
+        yield from bound(task, known)
+
+
+def _parse(task: Task, order: int, is_exact: bool) -> Findings:
+    chart = _Chart(task.level, order)
+    for _ in chart.fill():
+        if chart.work >= _WORK_PER_TURN:
+            chart.work, task.counters["items"] = 0, chart.items
+            if chart.items * _BYTES_PER_ITEM > task.memory:
+                return
+            yield None
+    if chart.parse and chart.parse.cost <= most_moves(task.level):
+        moves = tuple(chart.moves(chart.parse))[::order]
+        if solves(task.level, moves):  # The chart knows nothing of limits or `match: first`.
+            task.counters["parses"] += 1
+            yield Chain(moves)
+    if is_exact:
+        direction = "forward" if order == 1 else "backward"
+        spans = [
+            [left, begin, [[end, item.cost] for end, item in pieces.items()]]
+            for (left, begin), pieces in chart.spans.items()
+        ]
+        evidence = {"kind": "spans", "direction": direction, "spans": spans}
+        if chart.parse:
+            yield LowerBound(chart.parse.cost, evidence)
+        else:
+            yield Unsolvable(Cause("no-parse", direction=direction), evidence)

@@ -1,0 +1,73 @@
+"""Parsing is exact for context-free rules, and finds chains where symbols have several letters."""
+
+import random
+from dataclasses import replace
+
+import pytest
+
+from chainproof.solver.provers import parsing
+from tests.solver.provers.specialists import (
+    assert_no_mutant_overstates,
+    assert_sound,
+    cases,
+    evidence_of,
+    level_of,
+    proved,
+    run,
+    word,
+)
+from tests.support import make_level
+
+
+def grammar(rng):
+    sides = [
+        (rng.choice(["a", "a", "b", "b", "c", ""]), word(rng, "abc", 0, 3))
+        for _ in range(rng.randint(1, 4))
+    ]
+    return level_of(sides, word(rng, "abc", 0, 2), word(rng, "abc", 0, 5))
+
+
+def undone_grammar(rng):
+    level = grammar(rng)
+    return level_of([(rule.right, rule.left) for rule in level.rules], level.goal, level.start)
+
+
+@pytest.mark.parametrize("make", [grammar, undone_grammar])
+def test_parsing_agrees_with_the_oracle(make):
+    assert min(assert_sound(parsing.parse, make, 150)) > 20
+
+
+@pytest.mark.parametrize("make", [grammar, undone_grammar])
+def test_parsing_settles_every_plain_grammar(make):
+    for level, _, _ in cases(make, 100):
+        if level.match == "any" and level.rules[0].limit is None:
+            assert run(parsing.parse, level).settled, level
+
+
+def test_no_change_to_the_chart_raises_its_bound():
+    level = make_level("S→SS, S→(S), S→, →x", "S", "(x)()")
+    known = run(parsing.parse, level)
+    assert known.lower_bound == 6
+    assert_no_mutant_overstates(level, evidence_of(known), 6)
+
+
+def test_a_parser_that_skips_a_rule_is_caught():
+    level = make_level("S→aS, S→b, S→aaS", "S", "aaaab")
+    known = run(parsing.parse, replace(level, rules=level.rules[:2]))
+    assert known.lower_bound == 5
+    assert not proved(level, evidence_of(known))
+
+
+def test_a_long_derivation_by_overlapping_symbols_is_proved_shortest():
+    rng, symbols = random.Random(0), ["Al", "B", "Ca", "F", "Si", "Th", "Ti"]
+    rules = [("e", ["Ca", "F"])]
+    for symbol in symbols:
+        rules += [(symbol, rng.choices(symbols, k=2)) for _ in range(2)]
+        rules.append((symbol, ["C", "Rn", rng.choice(symbols), "Ar"]))
+    made = ["e"]
+    for _ in range(200):
+        at = rng.choice([at for at, x in enumerate(made) if x in (*symbols, "e")])
+        made[at : at + 1] = rng.choice([right for left, right in rules if left == made[at]])
+    level = level_of([(left, "".join(right)) for left, right in rules], "e", "".join(made))
+    known = run(parsing.parse, level)
+    assert len(known.chain.moves) == proved(level, evidence_of(known)) == 200
