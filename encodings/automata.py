@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count, pairwise, product
 
-from .relaxation import Relaxation
+from .languages import End, Language, Relaxed
 
 END, SKIP = "end", "skip"
 
@@ -36,7 +36,7 @@ class CostAutomaton:
 
 
 class InvariantFormula:
-    def __init__(self, relaxed: Relaxation, shape: Shape) -> None:
+    def __init__(self, relaxed: Relaxed, shape: Shape) -> None:
         self.relaxed, self.shape = relaxed, shape
         self._variables = count(1)
         self._states, self._costs = range(shape.states), range(shape.budget + 1)
@@ -53,11 +53,9 @@ class InvariantFormula:
             old, new = (rewrite.left, rewrite.right)[:: 1 if self.shape.forward else -1]
             yield from self._close_under(list(old), list(new) or [SKIP], rewrite.rule)
         yield from self._absorb_skips()
-        origins, targets = self.relaxed.starts, (self.relaxed.goal,)
-        if not self.shape.forward:
-            origins, targets = targets, origins
+        origins, targets = self.relaxed.origins_and_targets(self.shape.forward)
         for origin in origins:
-            yield from self._accept(origin)
+            yield from self._accept(origin) if isinstance(origin, str) else self._accept_all(origin)
         yield from self._reject(targets)
 
     def decode(self, model: list[int]) -> CostAutomaton:
@@ -102,7 +100,20 @@ class InvariantFormula:
         yield from self._spell(0, [*string, END], sure=True)
         yield [self._paths(0, [*string, END], sure=True)[0][0]]
 
-    def _reject(self, strings: tuple[str, ...]) -> Iterator[list[int]]:
+    def _accept_all(self, language: Language) -> Iterator[list[int]]:
+        """covers[p][q]: from q, all that the language accepts from p is accepted for free."""
+        covers = [[next(self._variables) for _ in self._states] for _ in range(language.states)]
+        yield from ([covers[state][0]] for state in language.first)
+        for state, source in product(language.last, self._states):
+            yield [-covers[state][source], self._step[END][source][0][0]]
+        for (state, letter, then), source in product(language.edges, self._states):
+            ways = [next(self._variables) for _ in self._states]
+            yield [-covers[state][source], *ways]
+            for target, way in enumerate(ways):
+                yield [-way, self._step[letter][source][target][0]]
+                yield [-way, covers[then][target]]
+
+    def _reject(self, targets: tuple[End, ...]) -> Iterator[list[int]]:
         # spent[c] is forced if some of the tracked limits so far add up to c.
         spent = [next(self._variables) for _ in self._costs]
         yield [spent[0]]
@@ -111,10 +122,22 @@ class InvariantFormula:
             for cost in self._costs:
                 yield [-earlier[cost], spent[cost]]
                 yield [-earlier[cost], -self.tracks[number], *spent[cost + limit :][:1]]
-        for string in strings:
-            yield from self._spell(0, [*string, END], sure=False)
-            accepted = self._paths(0, [*string, END], sure=False)[0]
-            yield from ([-spent[cost], -accepted[cost]] for cost in self._costs)
+        for target in targets:
+            if isinstance(target, str):
+                yield from self._spell(0, [*target, END], sure=False)
+                accepted = self._paths(0, [*target, END], sure=False)
+            else:
+                yield from self._spell_any(target, accepted := self._new_paths())
+            yield from ([-spent[cost], -accepted[0][cost]] for cost in self._costs)
+
+    def _spell_any(self, language: Language, whole: Paths) -> Iterator[list[int]]:
+        """`whole` follows from any path that spells a string of the language, and then END."""
+        paths = [self._new_paths() for _ in range(language.states)]
+        yield from ([paths[state][0][cost]] for state in language.first for cost in self._costs)
+        for state, letter, then in language.edges:
+            yield from self._propagate(paths[state], self._step[letter], paths[then])
+        for state in language.last:
+            yield from self._propagate(paths[state], self._step[END], whole)
 
     def _spell(self, source: int, word: list[str], sure: bool) -> Iterator[list[int]]:
         """Define the paths of `word`. Sure ones imply a real path; the others follow from one."""
@@ -152,7 +175,7 @@ class InvariantFormula:
         return [[next(self._variables) for _ in self._costs] for _ in self._states]
 
 
-def estimated_clauses(relaxed: Relaxation, shape: Shape) -> int:
+def estimated_clauses(relaxed: Relaxed, shape: Shape) -> int:
     """Roughly how large the formula is, without building it."""
     sides = sum(1 + len(r.left) + len(r.right) for r in relaxed.rewrites) + len(relaxed.letters)
     splits = (shape.budget + 1) * (shape.budget + 2) // 2

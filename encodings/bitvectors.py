@@ -4,12 +4,16 @@ A string is one bit-vector for each letter, its *plane*: bit i is set if that le
 A rewrite's position is a vector `at` with one bit set, so `at - 1` masks what stays in place, and
 matching, writing and moving the tail are shifts by constants. The start's planes are disjoint and
 fill bits 0 to n-1, and every move keeps them so.
+
+Where an end is a pattern, its automaton runs over the planes: a vector for each state has bit i set
+if the first i letters lead there.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import accumulate, chain, islice, repeat
 
 from chainproof.puzzles.level import Kind, Level, Match, Move, Rule
+from .acceptors import Acceptor, goals_of, starts_of
 
 NAME = "bitvectors-v1"
 
@@ -18,18 +22,55 @@ Lines = Iterator[str]
 _BYTES_PER_BIT = 700  # What Z3 needs for one bit of one term.
 
 
-def longest_strings(level: Level, steps: int) -> list[int]:
+def longest_strings(level: Level, steps: int, widest: int | None = None) -> list[int]:
     """For each t, a length that no chain of at most `steps` moves exceeds after t moves.
 
     A chain gains no more in t moves than the t largest gains that the limits allow, and it can
     lose no more in the moves that are left than the largest losses. One that has ended stays on
-    the goal, which meets both bounds.
+    the goal, which meets both bounds. With `widest`, only starts up to that length count.
     """
     gains, losses = (_running_totals(level, steps, sign) for sign in (1, -1))
+    start, goal = _longest_ends(level, steps, widest)
     return [
-        min(len(level.start) + gain, len(level.goal) + loss)
-        for gain, loss in zip(gains, reversed(losses), strict=True)
+        min(start + gain, goal + loss) for gain, loss in zip(gains, reversed(losses), strict=True)
     ]
+
+
+def likely_start(level: Level, steps: int) -> int | None:
+    """A guess at how long a start need be, if it is far less than what is provably enough."""
+    if level.start_pattern is None:
+        return None
+    touched = steps * max((len(rule.left) for _, rule in level.usable_rules()), default=0)
+    guess = touched + starts_of(level).shortest + goals_of(level).shortest + 2
+    start, goal = _longest_ends(level, steps, None)
+    return guess if min(start, goal + touched) > 2 * guess else None
+
+
+def _longest_ends(level: Level, steps: int, widest: int | None) -> tuple[int, int]:
+    """If there is a chain of some length up to `steps`, there is one with ends no longer."""
+    if not level.has_patterns:
+        return len(level.start), len(level.goal)
+    starts, goals = starts_of(level), goals_of(level)
+    enough = _pumped_down(level, steps, starts, goals)
+    start = min(length for length in (starts.longest, widest, enough) if length is not None)
+    gain = steps * max([0, *(rule.growth for _, rule in level.usable_rules())])
+    return start, start + gain if goals.longest is None else goals.longest
+
+
+def _pumped_down(level: Level, steps: int, starts: Acceptor, goals: Acceptor) -> int:
+    """A length of start that is enough, even if both patterns match ever longer strings.
+
+    The moves consume some letters of the start, and leave at most steps + 1 stretches of it whole,
+    if perhaps mirrored or renamed. Give each place in a stretch its state in the start's automaton,
+    and that of the same place in the goal's. What lies between two places with the same pair can be
+    cut out of every string of the chain, which then still leads from a start to a goal. With
+    `match: first`, both places must also be followed by the same letters, one fewer than the
+    longest left side, so that the cut makes no new occurrence of one.
+    """
+    left = max((len(rule.left) for _, rule in level.usable_rules()), default=0)
+    context = max(0, left - 1) if level.match is Match.FIRST else 0
+    colours: int = len(starts.next) * len(goals.next) * max(1, len(level.letters())) ** context
+    return steps * left + (steps + 1) * (colours - 1 + context)
 
 
 def _running_totals(level: Level, steps: int, sign: int) -> list[int]:
@@ -42,38 +83,48 @@ def _running_totals(level: Level, steps: int, sign: int) -> list[int]:
     return list(accumulate(islice(best_first, steps), initial=0))
 
 
-def memory_needed(level: Level, steps: int) -> int:
+def memory_needed(level: Level, steps: int, widest: int | None = None) -> int:
     """About how many bytes a solver needs for the formula, found without building it."""
     rules = [rule for _, rule in level.usable_rules()]
     growths = {rule.growth for rule in rules} | {0}
-    longest = min(len(level.start) + steps * max(growths), len(level.goal) - steps * min(growths))
-    size = max(longest, len(level.start), len(level.goal)) + max(growths) + 1
+    start, goal = _longest_ends(level, steps, widest)
+    longest = min(start + steps * max(growths), goal - steps * min(growths))
+    plain = [len(text) for end, text in level.ends.items() if end in ("start", "goal")]
+    size = max([longest, *plain]) + max(growths) + 1
     letters = len(level.letters()) + 1
     terms = letters * (len(growths) + 4)
     for rule in rules:
         terms += 2 + len(rule.left) + len(rule.right)
         terms += letters * size.bit_length() if rule.kind is Kind.REVERSE else 0
     counters = sum(rule.limit for rule in rules if rule.limit and rule.limit < steps)
-    return (steps + 1) * (terms * (size + 8) + counters) * _BYTES_PER_BIT
+    edges = sum(1 + len(row) for end in _patterns(level, steps) for row in end[2].next)
+    return ((steps + 1) * (terms * (size + 8) + counters) + edges * size) * _BYTES_PER_BIT
 
 
-def formula(level: Level, steps: int, exactly: bool = False) -> Lines:
+def formula(level: Level, steps: int, exactly: bool = False, widest: int | None = None) -> Lines:
     """Declarations and assertions that hold for some chain of at most (or `exactly`) `steps` moves.
 
-    `useT_R` says that move T, from 1, uses rule R; if none does, the chain has ended.
+    `useT_R` says that move T, from 1, uses rule R; if none does, the chain has ended. `widest`
+    leaves out longer starts, so that no solution then proves nothing.
     """
     letters = level.letters()
-    widths = [max(1, length) for length in longest_strings(level, steps)]
+    widths = [max(1, length) for length in longest_strings(level, steps, widest)]
     for time, width in enumerate(widths):
         for index in range(len(letters)):
             yield _declare(f"row{time}_{index}", width)
-    for time, string in ((0, level.start), (steps, level.goal)):
+    for time, end in (0, "start"), (steps, "goal"):
+        if (string := level.ends.get(end)) is None:
+            continue
         if len(string) > widths[time]:
             yield "(assert false)"
             return
         for index, letter in enumerate(letters):
             bits = "".join("01"[x == letter] for x in reversed(string)).zfill(widths[time])
             yield f"(assert (= row{time}_{index} #b{bits}))"
+    if level.start_pattern is not None:
+        yield from _be_a_string(len(letters), widths[0])
+    for end, time, acceptor in _patterns(level, steps):
+        yield from _accept(end, acceptor, letters, time, widths[time])
     size = max(widths) + max([0, *(rule.growth for _, rule in level.usable_rules())]) + 1
     for time in range(1, steps + 1):
         yield from _VectorStep(level, time, widths, size).lines(exactly)
@@ -88,6 +139,50 @@ def read_moves(level: Level, steps: int, model: Mapping[str, int]) -> list[Move]
         for number, rule in level.usable_rules()
         if model.get(f"use{t}_{number}")
     ]
+
+
+def read_start(level: Level, model: Mapping[str, int]) -> str:
+    """The chain's first string. A plane that the model leaves out is empty."""
+    if level.start_pattern is None:
+        return level.start
+    planes = {letter: model.get(f"row0_{index}", 0) for index, letter in enumerate(level.letters())}
+    length = max((plane.bit_length() for plane in planes.values()), default=0)
+    return "".join(x for at in range(length) for x, plane in planes.items() if plane >> at & 1)
+
+
+def _patterns(level: Level, steps: int) -> Iterator[tuple[str, int, Acceptor]]:
+    """Each end that is a pattern, with the time of its row."""
+    if level.start_pattern is not None:
+        yield "start", 0, starts_of(level)
+    if level.goal_pattern is not None:
+        yield "goal", steps, goals_of(level)
+
+
+def _be_a_string(planes: int, width: int) -> Lines:
+    """The first row's planes are disjoint, and leave no gap."""
+    so_far = zero = f"(_ bv0 {width})"
+    for index in range(planes):
+        yield f"(assert (= (bvand {so_far} row0_{index}) {zero}))"
+        yield f"(define-fun taken{index} () (_ BitVec {width}) (bvor {so_far} row0_{index}))"
+        so_far = f"taken{index}"
+    yield f"(assert (= (bvand (bvlshr {so_far} (_ bv1 {width})) (bvnot {so_far})) {zero}))"
+
+
+def _accept(end: str, acceptor: Acceptor, letters: list[str], time: int, width: int) -> Lines:
+    """Bit i + 1 of each state's vector is defined by the bits i, so there is just one solution."""
+    zero, one = f"(_ bv0 {width + 1})", f"(_ bv1 {width + 1})"
+    planes = {x: f"((_ zero_extend 1) row{time}_{index})" for index, x in enumerate(letters)}
+    ways_in: list[list[str]] = [[] for _ in acceptor.next]
+    for state, row in enumerate(acceptor.next):
+        yield _declare(f"{end}{state}", width + 1)
+        for letter, target in row.items():
+            ways_in[target].append(f"(bvand {end}{state} {planes[letter]})")
+    for state, ways in enumerate(ways_in):
+        entered = f"(bvshl {_fold('bvor', ways, zero)} {one})"
+        yield f"(assert (= {end}{state} (bvor {entered} {zero if state else one})))"
+    accepting = _fold("bvor", [f"{end}{state}" for state in sorted(acceptor.accepting)], zero)
+    filled = _fold("bvor", list(planes.values()), zero)
+    yield f"(assert (not (= (bvand {accepting} (bvnot {filled})) {zero})))"
 
 
 class _VectorStep:

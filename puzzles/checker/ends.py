@@ -1,17 +1,19 @@
 """The checker's own reading of a level's starts and goals, be they strings or patterns.
 
-Each becomes a nondeterministic automaton, by Thompson's construction, and is followed one set of
-nodes at a time. Nothing here comes from the reading that the engines use.
+A pattern becomes a nondeterministic automaton, by Thompson's construction, and is followed one set
+of nodes at a time. Nothing here comes from the reading that the engines use.
 """
 
 import re
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Hashable, Iterable
+from functools import partial, reduce
+from typing import TypeVar
 
 from chainproof.puzzles.level import Level
 from .base import Meter, Rejected, require
 
 Nodes = frozenset[int]
+Vertex = TypeVar("Vertex", bound=Hashable)
 # Adds the nodes of one part in front of a node, and returns the first of them.
 _Builder = Callable[[int], int]
 
@@ -26,23 +28,59 @@ _ACCEPT = 0
 
 
 class Strings:
-    """A regular set. `first` is where reading begins, and the empty set of nodes is a dead end."""
+    """The strings that `pattern` matches or, without one, just `string`."""
 
     def __init__(self, string: str, pattern: str | None, meter: Meter) -> None:
         self.named: set[str] = set()
         self._meter, self._text, self._at = meter, pattern or "", 0
+        self._only = string if pattern is None else None
         # The letters that a node reads, and whether it reads all others instead; None reads none.
         self._reads: list[tuple[set[str], bool] | None] = [(set(), False)]
         self._targets: list[list[int]] = [[]]
         self._steps: dict[tuple[Nodes, str], Nodes] = {}
-        if pattern is None:
-            whole = _sequence([self._one_of({letter}, False) for letter in string])
-        else:
-            whole = self._choice()
-            require(self._at == len(pattern), "its level holds a pattern that cannot be read")
-        self.first = self._closure([whole(_ACCEPT)])
+        self.named.update(self._only or "")
+        whole = self._choice()
+        require(self._at == len(self._text), "its level holds a pattern that cannot be read")
+        self._first = self._closure([whole(_ACCEPT)])
 
-    def after(self, nodes: Nodes, letter: str) -> Nodes:
+    def fold(
+        self, first: Vertex, step: Callable[[Vertex, str], Vertex], letters: list[str]
+    ) -> set[Vertex]:
+        """Every value that `step` makes of `first`, letter by letter, over one of the strings."""
+        if self._only is not None:
+            self._meter.tick(len(self._only))
+            return {reduce(step, self._only, first)}
+
+        def longer(at: tuple[Nodes, Vertex]) -> list[tuple[Nodes, Vertex]]:
+            return [(to, step(at[1], x)) for x in letters if (to := self._after(at[0], x))]
+
+        prefixes = closure([(self._first, first)], longer, self._meter)
+        return {value for nodes, value in prefixes if _ACCEPT in nodes}
+
+    def heaviest(self, weights: dict[str, int]) -> int | None:
+        """The most that a string's letters weigh together; None if there is no such number."""
+        if self._only is not None:
+            return sum(map(weights.__getitem__, self._only))
+        edges = {}
+        for node, reads in enumerate(self._reads):
+            self._meter.tick(1 + len(weights))
+            fitting = [w for x, w in weights.items() if reads and (x in reads[0]) != reads[1]]
+            if fitting or not reads:
+                edges[node] = max(fitting, default=0)
+        # Bellman and Ford: after as many rounds as there are nodes, only a loop still gains.
+        ahead = {_ACCEPT: 0}
+        live = closure(self._first, lambda n: self._targets[n] if n in edges else (), self._meter)
+        for _ in range(len(live) + 1):
+            before = dict(ahead)
+            for node in sorted(live & edges.keys()):
+                self._meter.tick(1 + len(self._targets[node]))
+                if onward := [ahead[target] for target in self._targets[node] if target in ahead]:
+                    ahead[node] = edges[node] + max(onward)
+            if ahead == before:
+                return max((ahead[node] for node in self._first if node in ahead), default=None)
+        return None
+
+    def _after(self, nodes: Nodes, letter: str) -> Nodes:
         self._meter.tick()
         if (nodes, letter) not in self._steps:
             reads = ((node, self._reads[node]) for node in nodes)
@@ -50,22 +88,13 @@ class Strings:
             self._steps[nodes, letter] = self._closure([self._targets[n][0] for n in fitting])
         return self._steps[nodes, letter]
 
-    def accepts(self, nodes: Nodes) -> bool:
-        return _ACCEPT in nodes
-
     def __contains__(self, string: str) -> bool:
-        nodes = self.first
-        for letter in string:
-            nodes = self.after(nodes, letter)
-        return self.accepts(nodes)
+        if self._only is not None:
+            return string == self._only
+        return _ACCEPT in reduce(self._after, string, self._first)
 
-    def _closure(self, pending: list[int]) -> Nodes:
-        found = set()
-        while pending:
-            self._meter.tick()
-            if (node := pending.pop()) not in found:
-                found.add(node)
-                pending += [] if self._reads[node] else self._targets[node]
+    def _closure(self, seeds: list[int]) -> Nodes:
+        found = closure(seeds, lambda n: () if self._reads[n] else self._targets[n], self._meter)
         return frozenset(node for node in found if self._reads[node])
 
     def _node(self, reads: tuple[set[str], bool] | None, *targets: int) -> int:
@@ -122,6 +151,20 @@ class Strings:
             return _sequence([part] * copies)(first)
 
         return build
+
+
+def closure(
+    seeds: Iterable[Vertex], after: Callable[[Vertex], Iterable[Vertex]], meter: Meter
+) -> set[Vertex]:
+    found = set(seeds)
+    pending = list(found)
+    while pending:
+        for vertex in after(pending.pop()):
+            meter.tick()
+            if vertex not in found:
+                found.add(vertex)
+                pending.append(vertex)
+    return found
 
 
 def _sequence(parts: list[_Builder]) -> _Builder:

@@ -1,6 +1,12 @@
 """What is wrong with a pattern, and why a level with one has no chain."""
 
 _AT = "at character {column} of the pattern, "
+_SUBJECT = "{direction:forward=reachable string|backward=string that leads to a goal}"
+_TARGET = "{direction:forward=goal|backward=start}"
+_ENDS = (
+    "every start has {way:raise=at most|lower=at least} {start:,}, and every goal "
+    "{way:raise=at least|lower=at most} {goal:,}"
+)
 
 SENTENCES = {
     # Patterns that cannot be read.
@@ -23,6 +29,19 @@ SENTENCES = {
     "transitions=its automaton has} more than {limit:,} {what:characters=characters|"
     "depth=groups inside one another|letters=letters|states=states|transitions=transitions}.",
     "string-and-pattern": "the {end} is given both as a string and as a pattern. Keep one.",
+    # Why no start leads to any goal.
+    "matches-nothing": "no string of the level's letters matches the {end} pattern",
+    "closed-without-targets": "only {strings:string} can {direction:forward=be reached|"
+    f"backward=reach a goal}}, and no {_TARGET} is among them",
+    "trait-of-no-target": f"every {_SUBJECT} {{trait}}, and no {_TARGET} does",
+    "trait-of-every-target": f"no {_SUBJECT} {{trait}}, and every {_TARGET} does",
+    "automaton-without-targets": f"an automaton with {{states}} states accepts every {_SUBJECT}, "
+    f"but no {_TARGET}",
+    "missing-letters": "every goal needs {letters:or}, which no start has and no move can make",
+    "remainders-differ": "every rule keeps {quantity} modulo {modulus}: it is {starts:or} in every "
+    "start, and {goals:or} in every goal",
+    "one-way-for-all": "no rule {way}s {quantity}: " + _ENDS,
+    "out-of-reach-for-all": "moves can {way} {quantity} by at most {room:,}: " + _ENDS,
     "try-goal-pattern": "{signs:and} in the goal {many:True=are letters|False=is a letter} that no "
     "rule makes; if the goal is meant as a pattern, use --goal-pattern (in a file, goal pattern: "
     "or goal_pattern)",

@@ -16,7 +16,7 @@ from dataclasses import dataclass, replace
 from itertools import accumulate
 from operator import mul
 
-from chainproof.encodings.relaxation import Relaxation, relaxations, stages
+from chainproof.encodings.languages import End, Relaxed, finest, in_stages, mirrored
 from chainproof.solver.core.findings import Unsolvable
 from chainproof.solver.core.technique import Findings, Knowledge, Task
 from .growing import GrowingAutomaton, PricedRule, mirror
@@ -31,7 +31,7 @@ _LONGEST_NAME = 6
 
 @dataclass(frozen=True, slots=True)
 class Attempt:
-    stages: tuple[Relaxation, ...]
+    stages: tuple[Relaxed, ...]
     turn: tuple[int, ...]  # The rule between the stages, if there are several.
     forward: bool
     mirrored: bool
@@ -44,16 +44,16 @@ class Attempt:
 
 
 def prove(task: Task, known: Knowledge) -> Findings:
-    *_, relaxed = relaxations(task.level)
+    relaxed = finest(task.level)
     if relaxed.size > _MOST_LETTERS or len(relaxed.letters) > _LARGEST_ALPHABET:
         return
-    staged = stages(task.level)
+    staged = in_stages(task.level)
     course, turn = (staged[1], (staged[0],)) if staged else ((relaxed,), ())
     searches = [
-        _deepen(Attempt(course, turn, forward, mirrored, tracked))
+        _deepen(Attempt(course, turn, forward, in_a_mirror, tracked))
         for tracked in _choices_of_limits(relaxed)
         for forward in (False, True)
-        for mirrored in (False, True)
+        for in_a_mirror in (False, True)
     ]
     while searches:
         task.counters["open_attempts"] = len(searches)
@@ -69,7 +69,7 @@ def prove(task: Task, known: Knowledge) -> Findings:
                 return
 
 
-def _choices_of_limits(relaxed: Relaxation) -> list[tuple[int, ...]]:
+def _choices_of_limits(relaxed: Relaxed) -> list[tuple[int, ...]]:
     """None, the scarcest few, and as many as the evidence can count."""
     rules = relaxed.level.rules
     limits = {r.rule: limit for r in relaxed.rewrites if (limit := rules[r.rule].limit)}
@@ -104,8 +104,12 @@ def _complete(attempt: Attempt) -> Generator[None, None, list[Edges] | None]:
     first = attempt.stages[0]
     limits = tuple(first.level.rules[number].limit or 0 for number in attempt.counted)
     automaton = GrowingAutomaton(first.letters, limits, attempt.name_length)
-    for origin in first.starts if attempt.forward else [first.goal]:
-        automaton.add_string(origin[::order])
+
+    def view(end: End) -> End:
+        return mirrored(end) if attempt.mirrored else end
+
+    for origin in first.origins_and_targets(attempt.forward)[0]:
+        automaton.add_origin(view(origin))
     closed = []
     for stage in attempt.stages:
         rules: list[PricedRule] = []
@@ -115,8 +119,8 @@ def _complete(attempt: Attempt) -> Generator[None, None, list[Edges] | None]:
         changed = True
         while changed:
             changed = yield from automaton.sweep(rules)
-            for target in [stage.goal] if attempt.forward else stage.starts:
-                if (yield from automaton.accepts(target[::order])):
+            for target in stage.origins_and_targets(attempt.forward)[1]:
+                if (yield from automaton.accepts(view(target))):
                     return None
         closed.append(automaton.snapshot())
     return closed

@@ -5,11 +5,12 @@ lead, and states of one name are shared. There are only so many names, so growin
 share less, and so accept less.
 """
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Generator, Iterator, Sequence
 from operator import add, le
 
 from chainproof.encodings.automata import END, SKIP
+from chainproof.encodings.languages import End, Language
 from .lifting import Cost, Edges
 from .machines import TooLarge, members
 
@@ -30,13 +31,15 @@ class GrowingAutomaton:
         self._new_place()
         self._final = self._new_place()
 
-    def add_string(self, string: str) -> None:
-        state = self._new_place()
-        self._link(0, SKIP, state, self.free)
-        for letter in string:
-            source, state = state, self._new_place()
-            self._link(source, letter, state, self.free)
-        self._link(state, END, self._final, self.free)
+    def add_origin(self, origin: End) -> None:
+        language = _as_language(origin)
+        places = [self._new_place() for _ in range(language.states)]
+        for state in language.first:
+            self._link(0, SKIP, places[state], self.free)
+        for state, letter, then in language.edges:
+            self._link(places[state], letter, places[then], self.free)
+        for state in language.last:
+            self._link(places[state], END, self._final, self.free)
 
     def sweep(self, rules: list[PricedRule]) -> Generator[None, None, bool]:
         """Add what the rules need from each state so far, and say whether anything was missing."""
@@ -66,12 +69,25 @@ class GrowingAutomaton:
             reach = reach and self._advance(reach, symbol)
         return reach
 
-    def accepts(self, string: str) -> Generator[None, None, bool]:
-        reach = {self.free: 1}
-        for symbol in *string, END:
-            reach = self._advance(reach, symbol)
-            yield from self._pause()
-        return bool(reach)
+    def accepts(self, target: End) -> Generator[None, None, bool]:
+        """Whether it accepts any string of `target`."""
+        language = _as_language(target)
+        onward: dict[int, list[tuple[str, int]]] = defaultdict(list)
+        for state, letter, then in language.edges:
+            onward[state].append((letter, then))
+        seen: list[Reached] = [{} for _ in range(language.states)]
+        pending = deque((state, {self.free: 1}) for state in language.first)
+        while pending:
+            state, reach = pending.popleft()
+            old = seen[state]
+            fresh = {cost: new for cost, bits in reach.items() if (new := bits & ~old.get(cost, 0))}
+            old |= {cost: old.get(cost, 0) | bits for cost, bits in fresh.items()}
+            if state in language.last and self._advance(fresh, END):
+                return True
+            for letter, then in onward[state] if fresh else ():
+                pending.append((then, self._advance(fresh, letter)))
+                yield from self._pause()
+        return False
 
     def _pause(self) -> Iterator[None]:
         if self.work > _WORK_PER_TURN:
@@ -141,6 +157,13 @@ class GrowingAutomaton:
         return total if all(map(le, total, self.limits)) else None
 
 
+def _as_language(end: End) -> Language:
+    if isinstance(end, Language):
+        return end
+    edges = tuple((at, letter, at + 1) for at, letter in enumerate(end))
+    return Language(len(end) + 1, (0,), edges, (len(end),))
+
+
 def mirror(edges: Edges) -> Edges:
     """The automaton that accepts the mirrored strings. Its state 0 is new; the others move up."""
     size = len(edges[END]) + 1
@@ -154,6 +177,6 @@ def mirror(edges: Edges) -> Edges:
                         mirrored[letter][0][tuple(map(add, cost, last))] |= 1 << source
     # The empty string stops in the new state, and any other in the old first one.
     mirrored[END][0] = edges[END][0]
-    some_cost = next(cost for row in edges[END] for cost in row)
-    mirrored[END][1] = {(0,) * len(some_cost): 1}
+    some_cost = next((cost for row in edges[END] for cost in row), None)
+    mirrored[END][1] = {} if some_cost is None else {(0,) * len(some_cost): 1}
     return mirrored

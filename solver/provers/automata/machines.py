@@ -11,6 +11,7 @@ from typing import TypeVar
 
 from chainproof.puzzles.level import Kind, Level, Rule
 from chainproof.puzzles.moves import apply
+from chainproof.puzzles.patterns import read_pattern
 from chainproof.solver.core.findings import Evidence
 
 Key = TypeVar("Key", bound=Hashable)
@@ -54,6 +55,10 @@ class Counters:
         free, stride = self._steps.get(rule, (-1, 0))
         return (label >> stride) & free
 
+    def rest(self, label: int) -> int:
+        """The counts that leave room for one of a label's. Bit i from the end is room - count i."""
+        return int(f"{label:0{len(self._counts)}b}"[::-1], 2)
+
     def tracks(self, rule: int) -> bool:
         return rule in self._steps
 
@@ -79,6 +84,9 @@ class Machine:
     def label(self, string: str) -> int:
         return self.labels[self.read(string)]
 
+    def relabelled(self, label: Callable[[int], int]) -> "Machine":
+        return explore(self.letters, 0, self.next.__getitem__, lambda at: label(self.labels[at]))
+
     def dead_state(self) -> int | None:
         """The state of a minimal machine after which nothing is accepted, if it has one."""
         traps = (state for state, row in enumerate(self.next) if set(row) <= {state})
@@ -89,10 +97,13 @@ class Machine:
             "kind": "automaton",
             "direction": "forward" if forward else "backward",
             "letters": self.letters,
-            "next": [list(row) for row in self.next],
             "tracked": [list(group) for group in counters.groups],
-            "uses": [counters.least(label) for label in self.labels],
+            **self.table(counters),
         }
+
+    def table(self, counters: Counters) -> Evidence:
+        least = {label: counters.least(label) for label in set(self.labels)}
+        return {"next": list(map(list, self.next)), "uses": [least[bits] for bits in self.labels]}
 
 
 def explore(
@@ -147,6 +158,53 @@ def combine(one: Machine, other: Machine, label: Callable[[int, int], int]) -> M
         (0, 0),
         lambda pair: zip(one.next[pair[0]], other.next[pair[1]], strict=True),
         lambda pair: label(one.labels[pair[0]], other.labels[pair[1]]),
+    )
+
+
+def common_string(one: Machine, other: Machine, test: Callable[[int, int], int]) -> str | None:
+    """A shortest string whose two labels pass `test`, which no label of 0 may."""
+    dead, other_dead = one.dead_state(), other.dead_state()
+    pairs = [(0, 0)]
+    parents: dict[tuple[int, int], tuple[tuple[int, int], str]] = {(0, 0): ((0, 0), "")}
+    for pair in pairs:
+        if test(one.labels[pair[0]], other.labels[pair[1]]):
+            letters = []
+            while pair != (0, 0):
+                pair, letter = parents[pair]
+                letters.append(letter)
+            return "".join(reversed(letters))
+        for letter, a, b in zip(one.letters, one.next[pair[0]], other.next[pair[1]], strict=True):
+            if a != dead and b != other_dead and (a, b) not in parents:
+                parents[a, b] = pair, letter
+                pairs.append((a, b))
+        if len(pairs) * len(one.letters) > 20 * _MOST_TRANSITIONS:
+            raise TooLarge
+    return None
+
+
+def ends_of(level: Level, forward: bool) -> tuple[Machine, Machine]:
+    """The origins and the targets, with the label 1. Forwards, the origins are the starts."""
+    letters = "".join(level.letters())
+    starts = _matching(letters, level.start, level.start_pattern)
+    goals = _matching(letters, level.goal, level.goal_pattern)
+    return (starts, goals) if forward else (goals, starts)
+
+
+def _matching(letters: str, string: str, text: str | None) -> Machine:
+    if text is None:
+        return explore(
+            letters,
+            0,
+            lambda at: [at + 1 if at >= 0 and string[at : at + 1] == x else -1 for x in letters],
+            lambda at: int(at == len(string)),
+        )
+    pattern = read_pattern(text)
+    columns = [pattern.columns.get(letter, 0) for letter in letters]
+    return explore(
+        letters,
+        0,
+        lambda state: [pattern.next[state][column] for column in columns],
+        lambda state: int(pattern.accepting[state]),
     )
 
 

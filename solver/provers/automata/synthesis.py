@@ -1,7 +1,7 @@
 """Automaton invariants, found by SAT (after Endrullis and Zantema).
 
 `encodings/automata.py` says why a model proves the relaxed level unsolvable, and
-`invariants.py` how it carries over to the real one.
+`lifting.py` how it carries over to the real one.
 """
 
 from collections.abc import Generator, Iterator
@@ -10,7 +10,7 @@ from itertools import count, islice
 from pysat.solvers import Cadical195
 
 from chainproof.encodings.automata import CostAutomaton, InvariantFormula, Shape, estimated_clauses
-from chainproof.encodings.relaxation import Relaxation, relaxations
+from chainproof.encodings.languages import Relaxed, finest
 from chainproof.solver.core.findings import Unsolvable
 from chainproof.solver.core.technique import Findings, Knowledge, Task
 from .lifting import Edges, conclude
@@ -28,7 +28,7 @@ Synthesis = Generator[int, None, Unsolvable | None]
 
 def prove(task: Task, known: Knowledge) -> Findings:
     """Search both directions and several budgets side by side, the plainest with most effort."""
-    *_, relaxed = relaxations(task.level)
+    relaxed = finest(task.level)
     most_clauses = min(_MOST_CLAUSES, task.memory // _BYTES_PER_CLAUSE)
     budgets = {
         _grow(relaxed, forward, budget, most_clauses, task): budget
@@ -52,7 +52,7 @@ def prove(task: Task, known: Knowledge) -> Findings:
             search.close()
 
 
-def _useful_budgets(relaxed: Relaxation) -> Iterator[int]:
+def _useful_budgets(relaxed: Relaxed) -> Iterator[int]:
     """Each budget that lets more rules be tracked than the one before."""
     yield 0
     limits = [relaxed.level.rules[n].limit or 0 for n in {r.rule for r in relaxed.rewrites}]
@@ -63,9 +63,7 @@ def _useful_budgets(relaxed: Relaxation) -> Iterator[int]:
             yield (previous := useful)
 
 
-def _grow(
-    relaxed: Relaxation, forward: bool, budget: int, most_clauses: int, task: Task
-) -> Synthesis:
+def _grow(relaxed: Relaxed, forward: bool, budget: int, most_clauses: int, task: Task) -> Synthesis:
     """Try one more state whenever there is no automaton with fewer."""
     for states in count(1):
         shape = Shape(forward, states, budget)
@@ -108,7 +106,7 @@ def _solve(formula: InvariantFormula) -> Generator[int, None, CostAutomaton | No
                 spared.append(-untried.pop())
 
 
-def _conclude(relaxed: Relaxation, forward: bool, found: CostAutomaton) -> Unsolvable:
+def _conclude(relaxed: Relaxed, forward: bool, found: CostAutomaton) -> Unsolvable:
     counters = Counters(relaxed.level, [found.tracked] if found.tracked else [])
     edges: Edges = {symbol: [{} for _ in rows] for symbol, rows in found.costs.items()}
     for symbol, rows in found.costs.items():

@@ -1,0 +1,61 @@
+"""Follows a string back through a sequence of regular sets, and learns from a false chain."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from math import prod
+
+from chainproof.puzzles.level import Match, Move
+from chainproof.puzzles.moves import apply, places, predecessors, successors
+from .images import Model
+from .machines import Counters, Machine, TooLarge
+
+_MOST_COUNTS = 4096
+
+
+def trace(
+    string: str, affordable: int, exact: list[Machine], coarse: list[Machine], model: Model
+) -> tuple[int | None, str, list[Move]]:
+    """Follow `string` back, to the depth at which coarsening let it in, or None for the origin."""
+    moves: list[Move] = []
+    for depth in reversed(range(len(coarse))):
+        options = [
+            option
+            for option in _sources(string, affordable, model)
+            if coarse[depth].label(option[0]) & option[1]
+        ]
+        real = [option for option in options if exact[depth].label(option[0]) & option[1]]
+        if not real:
+            return depth, min((option[0] for option in options), key=len), moves
+        string, affordable, move = real[0]
+        moves += [move] if move else []
+    return None, string, moves
+
+
+def _sources(string: str, affordable: int, model: Model) -> Iterator[tuple[str, int, Move | None]]:
+    """Where `string` may have come from, and with which counts that may have been reached."""
+    yield string, affordable, None
+    neighbours = predecessors if model.forward else successors
+    for number, rule in model.level.usable_rules():
+        match = Match.FIRST if number in model.leftmost else Match.ANY
+        for position, source in neighbours(rule, string, match):
+            yield source, model.counters.before(affordable, number), Move(number, position)
+
+
+def heed_broken_rule(model: Model, string: str, moves: list[Move]) -> Model:
+    """A model that excludes this chain from `string`; the same model if the chain is legal."""
+    level = model.level
+    for move in moves:
+        rule = level.rules[move.rule]
+        if move.position not in places(rule, string, level.match):
+            return replace(model, leftmost=model.leftmost | {move.rule})
+        string = apply(rule, string, move.position)
+    limits = {n: rule.limit for n, rule in level.usable_rules() if rule.limit is not None}
+    uses = Counter(move.rule for move in moves)
+    broken = [number for number, limit in limits.items() if uses[number] > limit]
+    if not broken:
+        return model
+    groups = [*model.counters.groups, (min(broken, key=limits.__getitem__),)]
+    if prod(limits[number] + 1 for (number,) in groups) > _MOST_COUNTS:
+        raise TooLarge
+    return replace(model, counters=Counters(level, groups))
