@@ -10,7 +10,7 @@ from chainproof.puzzles.level import Kind, Level, Rule
 
 _MOST_LETTERS = 50_000
 _MOST_SORTED_LETTERS, _MOST_SORTED_KINDS = 10_000, 30
-_MOST_MARKED_LETTERS = 2_000
+_MOST_MARKED_LETTERS, _MOST_MARKERS = 2_000, 3
 
 
 def is_two_way(level: Level) -> bool:
@@ -59,7 +59,10 @@ def grammars(level: Level) -> list[tuple[int, bool]]:
 
 
 def markers(level: Level) -> set[str]:
-    """Letters whose total no rule raises, if each rule needs one, some grow and some shrink."""
+    """Letters whose total no rule raises, if they are rare, and yet each rule needs one.
+
+    Some rules must also grow the string, and some shrink it.
+    """
     rules = _rewrites(level, _MOST_MARKED_LETTERS)
     if not any(rule.growth > 0 for rule in rules) or not any(rule.growth < 0 for rule in rules):
         return set()
@@ -70,7 +73,7 @@ def markers(level: Level) -> set[str]:
         kept -= set(Counter(rule.right) - Counter(rule.left))
         if any(kept.isdisjoint(rule.left) for rule in rules):
             return set()
-    return kept
+    return kept if loss(level.start, "", kept) <= _MOST_MARKERS else set()
 
 
 def loss(before: str, after: str, letters: set[str]) -> int:
