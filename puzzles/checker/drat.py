@@ -6,22 +6,29 @@ resolvents on its first literal (RAT). Deleting is always safe. Literals that pr
 stay fixed, as unit clauses, which the formula implied at the time. The proof must end in conflict.
 
 A step ends at its 0, wherever the lines break. Lines that begin with "c" are comments.
+drat.cpp is the compiled twin of `ClauseSet`.
 """
 
 import io
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from .base import Meter, Rejected
 
+if TYPE_CHECKING:
+    from . import _drat
+
 Clause = list[int]  # The first two literals are watched. A deleted clause is emptied.
 _LITERAL = re.compile(rb"-?[1-9][0-9]{0,99}").fullmatch
+_WHOLE_STEP = re.compile(rb"(d )?((?:-?[1-9][0-9]{0,99}+ )*+)0\n").fullmatch
 
 
 def check_proof(formula: Iterable[Sequence[int]], proof: bytes, meter: Meter) -> None:
     """Return only if `proof` refutes `formula`."""
-    clauses = _ClauseSet(meter)
+    clauses = _clause_set(meter)
     for clause in formula:
         clauses.add(clause)
     for line, deletes, literals in _read_steps(proof, meter):
@@ -37,6 +44,15 @@ def check_proof(formula: Iterable[Sequence[int]], proof: bytes, meter: Meter) ->
         raise Rejected("the proof ends before it reaches a contradiction")
 
 
+def _clause_set(meter: Meter) -> "ClauseSet | _drat.ClauseSet":
+    if not meter.pure:
+        with suppress(ImportError):  # It was installed without a compiler.
+            from . import _drat
+
+            return _drat.ClauseSet(meter)
+    return ClauseSet(meter)
+
+
 def _read_steps(proof: bytes, meter: Meter) -> Iterator[tuple[int, bool, list[int]]]:
     """Each step with the line on which it ends, and whether it deletes."""
     deletes, literals, number = False, list[int](), 0
@@ -44,6 +60,9 @@ def _read_steps(proof: bytes, meter: Meter) -> Iterator[tuple[int, bool, list[in
         meter.tick(len(line))
         if len(line) > 2**16:
             meter.reserve(50 * len(line))
+        if not deletes and not literals and (step := _WHOLE_STEP(line)):  # The usual line.
+            yield number, bool(step[1]), list(map(int, step[2].split()))
+            continue
         for word in () if line.lstrip().startswith(b"c") else line.split():
             if word == b"0":
                 yield number, deletes, literals
@@ -58,7 +77,7 @@ def _read_steps(proof: bytes, meter: Meter) -> Iterator[tuple[int, bool, list[in
         raise Rejected(f"line {number} of the proof is cut short")
 
 
-class _ClauseSet:
+class ClauseSet:
     """The current formula, with all that unit propagation derives from it."""
 
     def __init__(self, meter: Meter) -> None:

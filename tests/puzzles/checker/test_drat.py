@@ -1,5 +1,6 @@
 import itertools
 import random
+import signal
 
 import pytest
 from pysat.examples.genhard import PHP
@@ -23,12 +24,20 @@ def proof_of(formula):
         return solver.get_proof()
 
 
+def rejection(formula, proof):
+    """Why the proof is rejected, if it is. The compiled twin must give the very same answer."""
+    answers = []
+    for pure in (True, False):
+        try:
+            answers.append(drat.check_proof(formula, proof, Meter(pure=pure)))
+        except Rejected as rejected:
+            answers.append(str(rejected))
+    assert answers[0] == answers[1], (formula, proof)
+    return answers[0]
+
+
 def accepts(formula, proof):
-    try:
-        drat.check_proof(formula, proof, Meter())
-    except Rejected:
-        return False
-    return True
+    return rejection(formula, proof) is None
 
 
 def has_model(formula, variables):
@@ -38,7 +47,7 @@ def has_model(formula, variables):
 
 def test_a_proof_is_accepted_only_whole_and_only_for_its_formula():
     lines = proof_of(PIGEONS)
-    drat.check_proof(PIGEONS, text(lines), Meter())
+    assert accepts(PIGEONS, text(lines))
     for formula, proof in [
         (PIGEONS[1:], lines),
         (PIGEONS, lines[: len(lines) // 3]),
@@ -46,13 +55,45 @@ def test_a_proof_is_accepted_only_whole_and_only_for_its_formula():
         (PIGEONS, []),
         (PIGEONS, ["x 0", *lines]),
     ]:
-        with pytest.raises(Rejected):
-            drat.check_proof(formula, text(proof), Meter())
+        assert not accepts(formula, text(proof))
 
 
-def test_a_check_stops_when_time_is_up():
+@pytest.mark.parametrize("pure", [True, False])
+def test_a_check_stops_when_time_is_up(pure):
+    formula = PHP(6).clauses
     with pytest.raises(OutOfBudget, match="time"):
-        drat.check_proof(PIGEONS, text(proof_of(PIGEONS)), meter(0))
+        drat.check_proof(formula, text(proof_of(formula)), Meter(meter(0).reserve, pure))
+
+
+@pytest.mark.compiled
+def test_the_twin_does_the_work_unless_the_meter_is_pure(monkeypatch):
+    monkeypatch.setattr(drat, "ClauseSet", lambda meter: 1 / 0)
+    drat.check_proof(PIGEONS, text(proof_of(PIGEONS)), Meter())
+    with pytest.raises(ZeroDivisionError):
+        drat.check_proof(PIGEONS, text(proof_of(PIGEONS)), Meter(pure=True))
+
+
+@pytest.mark.compiled
+def test_the_twin_looks_at_the_meter_and_at_ctrl_c_within_one_long_propagation():
+    from chainproof.puzzles.checker import _drat
+
+    looks = []
+    limits = Meter(looks.append)
+    clauses = _drat.ClauseSet(limits)
+    for variable in range(1, 100_000):
+        clauses.add([-variable, variable + 1])
+    looks.clear()
+    assert not clauses.implies([-1])
+    assert len(looks) >= 2
+    limits.reserve = lambda size: signal.raise_signal(signal.SIGINT)
+    with pytest.raises(KeyboardInterrupt):
+        clauses.implies([-1])
+
+
+def test_variables_beyond_a_machine_word_are_kept_apart():
+    for huge in (2**32, 2**64, 10**90):
+        assert accepts(PIGEONS, text([f"{huge + 1} 0", *proof_of(PIGEONS)]))
+        assert not accepts([[-1]], text([f"{huge + 1} 0", "0"]))
 
 
 def test_comments_blank_lines_and_wrapped_clauses_are_read():
@@ -104,6 +145,7 @@ def mutated(lines, rng):
     return [" ".join(line) for line in lines]
 
 
+@pytest.mark.compiled
 def test_no_mutated_proof_refutes_a_formula_that_has_a_model():
     """Each formula lacks just enough clauses to have a model, so its old proof nearly holds."""
     rng, survived = random.Random(2), 0
@@ -138,10 +180,8 @@ def test_random_proofs_refute_only_formulas_without_a_model():
             deletes = rng.random() < 0.25
             literals = rng.choice(formula) if deletes else clause(rng.randint(1, 2), 6)
             lines.append("d " * deletes + " ".join(map(str, [*literals, 0])))
-            try:
-                drat.check_proof(formula, text(lines), Meter())
-            except Rejected as rejection:
-                if "does not follow" in str(rejection):
+            if why := rejection(formula, text(lines)):
+                if "does not follow" in why:
                     lines.pop()
             else:
                 assert not solvable, (formula, lines)
