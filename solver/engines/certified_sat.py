@@ -1,14 +1,22 @@
-"""Refutes "at most k moves" in the frozen encoding, with a DRAT proof from CaDiCaL."""
+"""Refutes "at most k moves" in the frozen encoding, with a proof from CaDiCaL.
+
+A short proof stays DRAT. A long one is trimmed and given hints (LRAT), so that plain Python checks
+it quickly. That takes the kernel: finding the hints is the very search that they spare.
+"""
+
+from collections.abc import Generator, Iterable
 
 from pysat.solvers import Solver
 
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.checker import certified_v1
-from chainproof.puzzles.checker.certificate import MOST_DRAT_STEPS
-from chainproof.solver.core.findings import Chain, GaveUp, LowerBound
+from chainproof.puzzles.checker.certificate import KINDS, MOST_DRAT_STEPS
+from chainproof.solver.core.findings import Chain, GaveUp, LowerBound, packed
 from chainproof.solver.core.technique import Findings, Knowledge, Task
+from chainproof.solver.kernel import is_compiled
 
 _CLAUSES_PER_TURN = 10_000
+_MOST_LINES_WITHOUT_HINTS = 2000
 
 
 def refute(task: Task, known: Knowledge) -> Findings:
@@ -32,6 +40,24 @@ def refute(task: Task, known: Knowledge) -> Findings:
         task.counters["conflicts"] = solver.accum_stats()["conflicts"]
     if lines[-1:] != ["0"]:
         lines.append("0")  # CaDiCaL leaves the empty clause out if propagation alone finds it.
-    proof = {"text": "\n".join([*lines, ""])}
-    evidence = {"kind": "drat", "encoding": certified_v1.NAME, "max_steps": steps, "proof": proof}
-    yield LowerBound(steps + 1, evidence)
+    evidence = {"encoding": certified_v1.NAME, "max_steps": steps}
+    if len(lines) > _MOST_LINES_WITHOUT_HINTS and "lrat" in KINDS and is_compiled():
+        hinted = yield from with_hints(formula.clauses(), lines)
+        yield LowerBound(steps + 1, {"kind": "lrat", **evidence, "proof": hinted})
+    else:
+        text = "\n".join([*lines, ""])
+        yield LowerBound(steps + 1, {"kind": "drat", **evidence, "proof": {"text": text}})
+
+
+def with_hints(formula: Iterable[list[int]], proof: Iterable[str]) -> Generator[None, None, str]:
+    """The packed LRAT proof for a DRAT proof in which unit propagation implies every lemma."""
+    from chainproof.solver.kernel._hints import Trimmer
+
+    trimmer = Trimmer()
+    for clause in formula:
+        trimmer.add_clause(clause)
+    for line in proof:
+        trimmer.add_step(line)
+    while trimmer.advance():
+        yield None
+    return packed(iter(trimmer.read, b""))
