@@ -9,7 +9,7 @@ _PAIRWISE_UP_TO = 14
 
 class Clauses:
     def __init__(self) -> None:
-        self._last_variable = TRUE
+        self.last_variable = TRUE
         self.pending: list[list[int]] = [[TRUE]]
 
     def take(self) -> list[list[int]]:
@@ -18,12 +18,12 @@ class Clauses:
         return taken
 
     def variable(self) -> int:
-        self._last_variable += 1
-        return self._last_variable
+        self.last_variable += 1
+        return self.last_variable
 
     def variables(self, count: int) -> list[int]:
-        self._last_variable += count
-        return list(range(self._last_variable - count + 1, self._last_variable + 1))
+        self.last_variable += count
+        return list(range(self.last_variable - count + 1, self.last_variable + 1))
 
     def add(self, *literals: int) -> None:
         self.pending.append(list(literals))

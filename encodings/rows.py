@@ -5,13 +5,16 @@ cells alone: they change the row's *view*, which says whether the real string is
 backwards, and which cell letter stands for each real letter.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 from chainproof.puzzles.level import Kind, Level
 from .clauses import FALSE, TRUE, Clauses
+from .phases import Origin
 
-BLANK = -1  # A cell has the bits of its letter's number, and then this literal.
+# A cell has the bits of its letter's number; then "written after phase 0, 1, …"; then this literal.
+BLANK = -1
 Cell = list[int]
 
 
@@ -37,26 +40,41 @@ class Row:
 class Rows:
     """Makes the rows of one level. Limits of `most_moves` or more cannot bind, and get no count."""
 
-    def __init__(self, clauses: Clauses, level: Level, most_moves: int) -> None:
+    def __init__(
+        self, clauses: Clauses, level: Level, most_moves: int, origins: Sequence[Origin] = ()
+    ) -> None:
         self.clauses, self.level = clauses, level
+        self.origins = origins or [Origin(number) for number in range(len(level.rules))]
+        self.last_phase = max((origin.phase for origin in self.origins), default=0)
         self.letters = {letter: index for index, letter in enumerate(level.letters())}
         rules = level.usable_rules()
         self.reverses = any(rule.kind is Kind.REVERSE for _, rule in rules)
         swaps = "".join(rule.left + rule.right for _, rule in rules if rule.kind is Kind.SWAP)
         self.swapped = sorted({self.letters[letter] for letter in swaps})
         self.limits = {
-            n: rule.limit for n, rule in rules if rule.limit is not None and rule.limit < most_moves
+            self.origins[n].rule: rule.limit
+            for n, rule in rules
+            if rule.limit is not None and rule.limit < most_moves
         }
         self.bits = max(0, len(self.letters) - 1).bit_length()
-        self._blank_cell = [FALSE] * self.bits + [TRUE]
+        self._blank_cell = [FALSE] * (self.bits + self.last_phase) + [TRUE]
+
+    def bits_of(self, letter: int) -> dict[int, int]:
+        """The values that a letter gives to the literals of its cell, whatever its phase."""
+        values = {bit: TRUE if letter >> bit & 1 else FALSE for bit in range(self.bits)}
+        return values | {BLANK: FALSE}
 
     def cell_of(self, letter: int) -> Cell:
-        """The constant cell that holds a letter."""
-        return [TRUE if letter >> bit & 1 else FALSE for bit in range(self.bits)] + [FALSE]
+        """The constant cell that holds a letter of the start."""
+        return [*self.bits_of(letter).values(), *[FALSE] * self.last_phase]
 
     def start(self) -> Row:
+        return self.unturned([self.cell_of(self.letters[letter]) for letter in self.level.start])
+
+    def unturned(self, cells: list[Cell]) -> Row:
+        """A row before any move."""
         return Row(
-            [self.cell_of(self.letters[letter]) for letter in self.level.start],
+            cells,
             self._blank_cell,
             FALSE,
             {a: {b: TRUE if a == b else FALSE for b in self.swapped} for a in self.swapped},
@@ -83,7 +101,7 @@ class Rows:
     def _unknown_cell(self, may_be_blank: bool) -> Cell:
         """A blank has no bits set, and no number is above the last letter's."""
         cell = [
-            *self.clauses.variables(self.bits),
+            *self.clauses.variables(self.bits + self.last_phase),
             self.clauses.variable() if may_be_blank else FALSE,
         ]
         last = len(self.letters) - 1
@@ -104,8 +122,8 @@ class Rows:
         for mirrored, string in ((-row.mirrored, goal), (row.mirrored, goal[::-1])):
             for cell, letter in zip(row.cells, string, strict=True):
                 for stored, way in row.ways_to_store(self.letters[letter]).items():
-                    pairs = zip(cell, self.cell_of(stored), strict=True)
-                    self.clauses.extend([-mirrored, -way, holds(x, value)] for x, value in pairs)
+                    bits = self.bits_of(stored).items()
+                    self.clauses.extend([-mirrored, -way, holds(cell[b], x)] for b, x in bits)
         return row
 
     def join(self, earlier: Row, later: Row) -> int:

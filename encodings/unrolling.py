@@ -8,21 +8,25 @@ to go it is no longer than the goal plus the most that t moves can remove. The s
 short it can be. All of it holds for every chain that keeps the limits, so such rows lose none.
 """
 
-from collections.abc import Container
+from collections.abc import Container, Sequence
 
 from chainproof.puzzles.level import Level, Match, Move
 from .clauses import Clauses
+from .phases import Origin
 from .rows import Rows
 from .step import Step
+
+# For each step, and the two sides of each rewrite: the positions at which it may be made.
+Windows = list[dict[tuple[str, str], set[int]]]
 
 
 class Unrolling:
     """The formula for `level`. Only limits below `most_moves` get a counter."""
 
-    def __init__(self, level: Level, most_moves: int) -> None:
+    def __init__(self, level: Level, most_moves: int, origins: Sequence[Origin] = ()) -> None:
         self.level = level
         self.clauses = Clauses()
-        self._rows = Rows(self.clauses, level, most_moves)
+        self._rows = Rows(self.clauses, level, most_moves, origins)
         self._from_start: list[Step] = []
         self._to_goal: list[Step] = []
         self._front, self._back = self._rows.start(), self._rows.goal()
@@ -33,8 +37,9 @@ class Unrolling:
 
     def keeps_limits_if_lengthened(self) -> bool:
         """Whether one more move stays within every limit that has no counter."""
+        origins, counted = self._rows.origins, self._rows.limits
         return all(
-            rule.limit is None or rule.limit > self.moves or number in self._rows.limits
+            rule.limit is None or rule.limit > self.moves or origins[number].rule in counted
             for number, rule in self.level.usable_rules()
         )
 
@@ -55,44 +60,52 @@ class Unrolling:
         """A generous estimate of how many literals the next move and its join will add."""
         level, further = self.level, self.moves // 2 + 1
         width = max(lengths_after(level, further).stop, lengths_before_goal(level, further).stop)
-        bits, swapped = self._rows.bits + 1, len(self._rows.swapped)
-        sides = [side for rule in level.rules for side in (rule.left, rule.right)]
-        growths = len({rule.growth for rule in level.rules})
-        lengths = len({len(rule.left) for rule in level.rules})
-        per_offset = 30 if level.match is Match.FIRST else 12
-        per_bit = 16 + bits + 8 * growths + per_offset * max(map(len, sides), default=0)
-        per_cell = bits * per_bit + 6 * lengths + 40
-        spelling = sum(map(len, sides)) * (20 + (1 + swapped) * (7 + 3 * bits))
-        counters = 11 * sum(self._rows.limits.values())
-        return (
-            width * per_cell
-            + spelling
-            + counters
-            + 30 * (len(level.rules) + swapped) * (1 + swapped)
-        )
+        return literals_per_move(self._rows, width)
 
     def join(self) -> int:
         """A literal that can be true exactly when a chain of exactly `moves` moves exists."""
         return self._rows.join(self._front, self._back)
+
+    def confine(self, joined: int, windows: Windows) -> None:
+        """Keep the chains of a join within their windows."""
+        for step, places in zip(self._from_start + self._to_goal, windows, strict=True):
+            step.confine(joined, places)
 
     def decode(self, true: Container[int]) -> tuple[Move, ...]:
         """The chain in a model of the latest join."""
         return tuple(step.decode(true) for step in self._from_start + self._to_goal)
 
 
+def literals_per_move(rows: Rows, width: int) -> int:
+    """A generous estimate for a step between rows of this width, and a join."""
+    level = rows.level
+    bits, swapped = rows.bits + rows.last_phase + 1, len(rows.swapped)
+    sides = [side for rule in level.rules for side in (rule.left, rule.right)]
+    growths = len({rule.growth for rule in level.rules})
+    lengths = len({len(rule.left) for rule in level.rules})
+    per_offset = 30 if level.match is Match.FIRST else 12
+    per_bit = 16 + bits + 8 * growths + per_offset * max(map(len, sides), default=0)
+    per_cell = bits * per_bit + 6 * lengths + 40
+    spelling = sum(map(len, sides)) * (20 + (1 + swapped) * (7 + 3 * bits))
+    counters = 11 * sum(rows.limits.values())
+    return (
+        width * per_cell + spelling + counters + 30 * (len(level.rules) + swapped) * (1 + swapped)
+    )
+
+
 def lengths_after(level: Level, moves: int) -> range:
     start = len(level.start)
-    shortest = max(0, start - _most_change(level, moves, sign=-1))
-    return range(shortest, start + _most_change(level, moves, sign=1) + 1)
+    shortest = max(0, start - most_change(level, moves, sign=-1))
+    return range(shortest, start + most_change(level, moves, sign=1) + 1)
 
 
 def lengths_before_goal(level: Level, moves: int) -> range:
     goal = len(level.goal)
-    shortest = max(0, goal - _most_change(level, moves, sign=1))
-    return range(shortest, goal + _most_change(level, moves, sign=-1) + 1)
+    shortest = max(0, goal - most_change(level, moves, sign=1))
+    return range(shortest, goal + most_change(level, moves, sign=-1) + 1)
 
 
-def _most_change(level: Level, moves: int, sign: int) -> int:
+def most_change(level: Level, moves: int, sign: int) -> int:
     """The most letters that at most `moves` moves add (`sign` 1) or remove (-1)."""
     total = 0
     for rule in sorted(level.rules, key=lambda rule: -sign * rule.growth):

@@ -1,170 +1,120 @@
-"""Deepening with a SAT solver: is there a chain of exactly 0, 1, 2 … moves?
+"""The SAT engine. It splits a level with turns into cases without, and deepens the lowest one.
 
-A level with reversals or swaps is first split into cases without any, since a turn lets the next
-rewrite go back to the left end, which defeats the order of commuting moves. All turns of a chain
-can be moved to its end, if its rewrites become their mirrored or renamed images. So a chain either
-has no turn, or it is a few turns longer than one that leads by images of the rules to an image of
-the goal. The least bound of these cases bounds the level. A case may have a chain that the level
-lacks; the exact formula takes over from there.
+A turn lets the next rewrite go back to the left end, which defeats the order of commuting moves,
+and with it the windows. So each plan of turns (`encodings/phases.py`) is a case of its own. There
+may be no end to the plans, so an *open* case stands for all the remaining ones that lead to one
+image of the goal. It allows every image of every rule at any time, and so bounds them all. While
+it has a chain, its shortest plans are split off.
+
+Every chain belongs to some case, so the least of their bounds holds for the level. Where splitting
+cannot go on, the formula for the level itself takes over from that bound.
 """
 
-import math
-from collections.abc import Generator
+from collections import deque
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from pysat.solvers import Solver
-
-from chainproof.encodings.unrolling import Unrolling
+from chainproof.encodings.phases import Unturned, in_any_order, in_phases, with_turns
 from chainproof.puzzles.causes import Cause
-from chainproof.puzzles.level import Kind, Level, Match, Rule
-from chainproof.puzzles.turns import every_turn, sides_after, unturned
-from chainproof.solver.core.findings import Chain, Finding, GaveUp, LowerBound, Unsolvable
+from chainproof.puzzles.level import Kind, Level, Match
+from chainproof.puzzles.turns import Plan, every_turn, unturned
+from chainproof.solver.core.findings import Chain, LowerBound, Unsolvable
 from chainproof.solver.core.technique import Findings, Knowledge, Task
+from .sat_deepening import deepen
+from .sat_guide import Guide
 
-_MOST_IMAGES = 4
-# No faster: a fresh formula for each bound, growing from one end only, one-hot cells, variables for
-# the untouched tail or the finished prefix, and CaDiCaL 1.5.3 or 3.0.
-# Glucose is faster while a bound takes few conflicts, and CaDiCaL from there on.
-_CONFLICTS_FOR_GLUCOSE = 40_000
-_CONFLICTS_PER_TURN = 1000
-_DEAD_END_EVERY = 8
-# Python's lists until the solver has them, and then its own clauses and watches.
-_BYTES_PER_LITERAL = 50
-# A limit gets a counter only once chains come this near to it, so a huge one costs nothing.
-_COUNT_AHEAD = 64
+_MOST_IMAGES = _MOST_TURN_RULES = 4
+_CASES_PER_IMAGE = 5  # They share the memory.
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, eq=False)
 class Case:
-    turns: int
+    plan: Plan  # Of an open case, the shortest.
+    later_plans: Iterator[Plan] | None  # None unless it is open.
     known: Knowledge
     findings: Findings
 
     @property
     def bound(self) -> int:
-        return self.turns + self.known.lower_bound
+        return len(self.plan) + self.known.lower_bound
 
 
 def deepen_by_cases(task: Task, known: Knowledge) -> Findings:
-    if levels := turn_free_levels(task.level):
-        yield from _bound_by_cases(levels, task)
+    level = task.level
+    if level.match is Match.ANY and 0 < len(_turn_rules(level)) <= _MOST_TURN_RULES:
+        ways = every_turn(level, _MOST_IMAGES)
+        if ways and len(ways) > 1:
+            yield from _Cases(task, ways).run()
     yield from deepen(task, known)
 
 
-def turn_free_levels(level: Level) -> list[tuple[int, Level]]:
-    """Each case after the fewest turns in its chains; none if splitting would not pay."""
-    plans = every_turn(level, _MOST_IMAGES)
-    if plans is None or len(plans) == 1 or level.match is Match.FIRST:
-        return []
-    rewrites = (
-        rule if rule.kind is Kind.REWRITE else replace(rule, limit=0) for rule in level.rules
-    )
-    # Each image gets the whole limit of its rule, which only adds chains.
-    images = tuple(
-        Rule(Kind.REWRITE, left, right, level.rules[number].limit)
-        for number, left, right in sorted({side for p in plans for side in sides_after(level, p)})
-    )
-    return [(0, replace(level, rules=tuple(rewrites)))] + [
-        # Turns that cancel out are at least two.
-        (len(plan) or 2, replace(level, rules=images, goal=unturned(level, plan, level.goal)))
-        for plan in plans
-    ]
+class _Cases:
+    def __init__(self, task: Task, ways: list[Plan]) -> None:
+        level = self.level = task.level
+        self.room = _CASES_PER_IMAGE * len(ways)
+        self.task = Task(level, memory=task.memory // self.room, counters=task.counters)
+        self.guides: dict[object, Guide] = {}
+        self.cases: list[Case] = []
+        for goal in sorted({unturned(level, way, level.goal) for way in ways}):
+            plans = _plans_towards(goal, level)
+            plan = next(plans)
+            self._split(self._add(plan, in_any_order(level, plan, ways), plans))
+
+    def run(self) -> Findings:
+        while self.cases:
+            case = min(self.cases, key=lambda case: (case.bound, case.later_plans is not None))
+            yield LowerBound(case.bound)
+            known = case.known
+            if known.causes:
+                return
+            if known.unsolvable:
+                self.cases.remove(case)
+            elif not known.chain:
+                for finding in case.findings:
+                    if finding and known.add(finding, "sat"):
+                        break
+                    yield None
+            elif case.later_plans is None:
+                yield Chain(with_turns(self.level, case.plan, known.chain.moves))
+                return
+            elif not self._split(case):
+                return
+        yield Unsolvable(Cause("dead-end-in-every-image"))
+
+    def _split(self, case: Case) -> bool:
+        """Make a case of an open case's shortest plan. Says whether that was possible."""
+        rewrites = (rule for _, rule in self.level.usable_rules() if rule.kind is Kind.REWRITE)
+        if not self.room or (case.plan and not all(rule.left and rule.right for rule in rewrites)):
+            return False
+        closed = self._add(case.plan, in_phases(self.level, case.plan))
+        closed.known.add(LowerBound(case.known.lower_bound))
+        if plan := next(case.later_plans or iter(()), None):
+            case.plan = plan
+        else:
+            self.cases.remove(case)
+        return True
+
+    def _add(self, plan: Plan, rewrites: Unturned, later: Iterator[Plan] | None = None) -> Case:
+        level = rewrites.level
+        known = Knowledge(replace(self.task, level=level))
+        sides = frozenset((rule.left, rule.right) for rule in level.rules)
+        guide = self.guides.setdefault((sides, level.goal), Guide(known.task))
+        case = Case(plan, later, known, deepen(known.task, known, rewrites.origins, guide))
+        self.cases.append(case)
+        self.room -= 1
+        return case
 
 
-def _bound_by_cases(levels: list[tuple[int, Level]], task: Task) -> Findings:
-    cases = []
-    for turns, level in levels:
-        known = Knowledge(Task(level, memory=task.memory // len(levels), counters=task.counters))
-        cases.append(Case(turns, known, deepen(known.task, known)))
-    while open_cases := [case for case in cases if not case.known.unsolvable]:
-        case = min(open_cases, key=lambda case: case.bound)
-        yield LowerBound(case.bound)
-        if case.known.chain and not case.turns:
-            yield case.known.chain
-        if case.known.chain or case.known.causes:
-            return
-        for finding in case.findings:
-            if finding:
-                case.known.add(finding, "sat")
-                break
-            yield None
-    yield Unsolvable(Cause("dead-end-in-every-image"))
+def _turn_rules(level: Level) -> dict[int, int | None]:
+    return {n: rule.limit for n, rule in level.usable_rules() if rule.kind is not Kind.REWRITE}
 
 
-def deepen(task: Task, known: Knowledge) -> Findings:
-    level = task.level
-    if level.start == level.goal:
-        yield Chain(())
-        return
-    yield LowerBound(1)
-    if not level.usable_rules():
-        yield Unsolvable(Cause("no-usable-rule"))
-    elif _bytes_for_both_ends(level) > task.memory:
-        yield GaveUp(Cause("formula-too-large", logic="SAT", steps=1))
-    elif (yield from _deepen_with("glucose4", _CONFLICTS_FOR_GLUCOSE, task, known)):
-        while (yield from _deepen_with("cadical195", math.inf, task, known)):
-            pass
-
-
-def _deepen_with(
-    back_end: str, most_conflicts: float, task: Task, known: Knowledge
-) -> Generator[Finding | None, None, bool]:
-    """Refute one length after another. Returns whether a fresh formula must take over."""
-    formula = Unrolling(task.level, 2 * known.lower_bound + _COUNT_AHEAD)
-    literals = 0
-    with Solver(name=back_end) as solver:
-        while formula.keeps_limits_if_lengthened():
-            literals += formula.literals_to_lengthen()
-            if literals * _BYTES_PER_LITERAL > task.memory:
-                yield GaveUp(Cause("formula-too-large", logic="SAT", steps=formula.moves + 1))
-                return False
-            formula.lengthen()
-            task.counters["rows"] += 1
-            solver.append_formula(formula.clauses.take())
-            yield None
-            if formula.moves < known.lower_bound:
-                continue
-            joined = formula.join()
-            solver.append_formula(formula.clauses.take())
-            conflicts_before = solver.accum_stats()["conflicts"]
-            answer = yield from _ask(solver, joined, formula.moves, task, known)
-            if answer:
-                yield Chain(formula.decode(set(solver.get_model())))
-                return False
-            yield LowerBound(formula.moves + 1)
-            # Unjoined, the halves are the first and the last moves of every longer chain.
-            if formula.moves % _DEAD_END_EVERY == 0 and solve_for_a_turn(solver, []) is False:
-                yield Unsolvable(Cause("dead-end", steps=formula.moves))
-                return False
-            solver.add_clause([-joined])
-            if solver.accum_stats()["conflicts"] - conflicts_before > most_conflicts:
-                break
-    return True
-
-
-def _ask(
-    solver: Solver, joined: int, moves: int, task: Task, known: Knowledge
-) -> Generator[None, None, bool | None]:
-    """Whether a chain of exactly `moves` moves exists; None if others refute it first."""
-    while known.lower_bound <= moves:
-        before = solver.accum_stats()["conflicts"]
-        answer = solve_for_a_turn(solver, [joined])
-        task.counters["conflicts"] += solver.accum_stats()["conflicts"] - before
-        if answer is not None:
-            return answer
-        yield None
-    return None
-
-
-def solve_for_a_turn(solver: Solver, assumptions: list[int]) -> bool | None:
-    # Never plain solve(): when a conflict budget runs out, CaDiCaL's says False.
-    solver.conf_budget(_CONFLICTS_PER_TURN)
-    answer: bool | None = solver.solve_limited(assumptions)
-    return answer
-
-
-def _bytes_for_both_ends(level: Level) -> int:
-    swaps = sum(rule.kind is Kind.SWAP for rule in level.rules)
-    bits = len(level.letters()).bit_length() + 1
-    literals = (len(level.start) + len(level.goal) + 2 * swaps) * bits * (16 + 12 * swaps)
-    return literals * _BYTES_PER_LITERAL
+def _plans_towards(image: str, level: Level) -> Iterator[Plan]:
+    """Every plan within the limits that turns `image` into the goal, the shortest first."""
+    limits = _turn_rules(level).items()
+    plans: deque[Plan] = deque([()])
+    while plans:
+        plan = plans.popleft()
+        if unturned(level, plan, level.goal) == image:
+            yield plan
+        plans.extend((*plan, number) for number, limit in limits if plan.count(number) != limit)

@@ -17,7 +17,8 @@ from chainproof.solver.core.budget import Budget
 from chainproof.solver.core.technique import Engine, Knowledge, Task, run_for
 from chainproof.solver.core.uses import Uses
 from chainproof.solver.engines.best_first import best_first
-from chainproof.solver.engines.sat import deepen, deepen_by_cases, solve_for_a_turn
+from chainproof.solver.engines.sat import deepen_by_cases
+from chainproof.solver.engines.sat_deepening import deepen, solve_for_a_turn
 from chainproof.solver.engines.search import search
 from chainproof.solver.portfolio.solve import solve_level
 from tests import oracle
@@ -49,7 +50,7 @@ def test_a_complete_technique_gives_the_oracles_answer(technique, level):
 @settings(max_examples=200)
 @given(level=planted_levels(max_steps=9))
 def test_a_level_with_a_longer_chain_is_never_called_unsolvable(technique, level):
-    with mock.patch("chainproof.solver.engines.sat._DEAD_END_EVERY", 1):
+    with mock.patch("chainproof.solver.engines.sat_deepening._DEAD_END_EVERY", 1):
         assert outcome(technique, level, max_steps=4).unsolvable is None
 
 
@@ -127,7 +128,7 @@ def test_sat_keeps_a_limit_that_its_first_formula_does_not_count():
 @given(level=any_levels())
 def test_handing_over_to_cadical_changes_no_answer(level):
     expected = oracle.distance(level, MAX_STEPS)
-    with mock.patch("chainproof.solver.engines.sat._CONFLICTS_FOR_GLUCOSE", -1):
+    with mock.patch("chainproof.solver.engines.sat_deepening._CONFLICTS_FOR_GLUCOSE", -1):
         known = outcome(deepen, level)
     assert known.settled
     assert (known.chain and len(known.chain.moves)) == (
