@@ -11,13 +11,20 @@ from chainproof.puzzles.level import Level, Move
 from chainproof.puzzles.moves import ReplayError, replay
 from . import (
     automaton,
+    cancellation,
     certified_v1,
     depths,
     distances,
     drat,
+    end_weights,
+    inversions,
     length_bound,
     normal_forms,
+    regular_layers,
+    spans,
+    stages,
     states,
+    tested_strings,
     weights,
 )
 from .base import Meter, Rejected, as_choice, as_int, as_list, as_string, field, require
@@ -39,6 +46,13 @@ _CHECKERS = {
     "automaton": automaton.check,
     "normal-forms": normal_forms.check,
     "weights": weights.check,
+    "inversions": inversions.check,
+    "cancellation": cancellation.check,
+    "spans": spans.check,
+    "stages": stages.check,
+    "tested-strings": tested_strings.check,
+    "regular-layers": regular_layers.check,
+    "end-weights": end_weights.check,
 }
 KINDS = (*_CHECKERS, "drat", "length-bound")
 _KINDS_OF_VERSION_1 = (
@@ -51,7 +65,7 @@ _KINDS_OF_VERSION_1 = (
     "drat",
     "length-bound",
 )
-_KINDS_FOR_PATTERNS = ("automaton",)
+_KINDS_FOR_PATTERNS = ("automaton", "tested-strings", "regular-layers", "end-weights")
 
 # The fields that each verdict fills in. The others must be null.
 _CLAIMS = {

@@ -1,10 +1,12 @@
 """Every technique, and the line-ups in which it runs."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 
 from chainproof.puzzles.level import Level
 from chainproof.solver.core.technique import Engine, Role, Technique
+from chainproof.solver.provers import shapes
 
 # A name, a function in `solver/`, a role, and (share of a core, seconds of delay) in each line-up.
 # Beside the engines' own line-ups, "wide" changes that of "auto" for large levels, and "proof"
@@ -17,6 +19,7 @@ _TABLE: tuple[tuple[str, str, Role, dict[str, tuple[float, float]]], ...] = (
     ("sat", "engines.sat:deepen_by_cases", Role.ENGINE, {"auto": (0.7, 1), "wide": (4, 0), "sat": (4, 0)}),
     ("sweep", "engines.sweep.rounds:sweep", Role.ENGINE, {"auto": (5, 0), "wide": (4, 0), "sweep": (1, 0)}),
     ("search", "engines.search:search", Role.ENGINE, {"auto": (2, 0), "wide": (0.3, 0), "search": (1, 0), "proof": (2, 0)}),
+    ("regular-search", "provers.automata.regular_search:search", Role.ENGINE, {"auto": (3, 0), "search": (2, 0), "proof": (3, 0)}),
     ("best-first", "engines.best_first:best_first", Role.ENGINE, {"auto": (0.7, 0)}),
     ("smt", "engines.smt:deepen", Role.ENGINE, {"smt": (4, 0)}),
     ("invariant", "provers.invariant:prove", Role.PROVER, {}),
@@ -24,7 +27,12 @@ _TABLE: tuple[tuple[str, str, Role, dict[str, tuple[float, float]]], ...] = (
     ("automaton", "provers.automata.synthesis:prove", Role.PROVER, {"auto": (0.4, 0.2), "sat": (0.4, 0.5), "proof": (0.4, 0.2)}),
     ("completion", "provers.automata.completion:prove", Role.PROVER, {"auto": (0.5, 0.5), "proof": (0.5, 0.5)}),
     ("refinement", "provers.automata.refinement:prove", Role.PROVER, {"auto": (0.15, 1), "proof": (0.15, 1)}),
-    ("normal-forms", "provers.knuth_bendix:prove", Role.PROVER, {"auto": (0.1, 1), "proof": (0.1, 1)}),
+    ("normal-forms", "provers.knuth_bendix:prove", Role.PROVER, {"auto": (0.1, 1), "two-way": (8, 0.1), "proof": (0.1, 1)}),
+    ("quotients", "provers.quotients:prove", Role.PROVER, {"two-way": (2, 0.3)}),
+    ("reversing", "provers.reversing:prove", Role.PROVER, {"respelling": (2, 0.05)}),
+    ("parsing", "provers.parsing:parse", Role.BOUNDER, {"grammar": (8, 0.05)}),
+    ("overhangs", "provers.overhangs:prove", Role.BOUNDER, {"markers": (4, 0.05)}),
+    ("inversions", "provers.counting.orders:bound", Role.BOUNDER, {"sorting": (3, 0.3)}),
     ("length-bound", "provers.termination:prove", Role.PROVER, {"auto": (0.05, 0.5), "sat": (0.05, 1), "smt": (0.05, 0.5)}),
     ("counting-bound", "provers.counting.programs:bound", Role.BOUNDER, {"auto": (0.1, 0.5), "smt": (0.1, 0.5), "proof": (0.1, 0.5)}),
     ("distances", "engines.sweep.evidence:refute", Role.BOUNDER, {"proof": (2, 0)}),
@@ -33,9 +41,20 @@ _TABLE: tuple[tuple[str, str, Role, dict[str, tuple[float, float]]], ...] = (
 # fmt: on
 
 # The techniques that take levels with a pattern, each with its function for them.
-_FOR_PATTERNS: dict[str, str] = {}
+_FOR_PATTERNS: dict[str, str] = {
+    "sat": "engines.sat_patterns:deepen",
+    "search": "engines.pattern_search:search",
+    "regular-search": "provers.automata.regular_search:search",
+    "smt": "engines.smt:deepen",
+    "invariant": "provers.end_counts:glance",
+    "counting": "provers.end_counts:prove",
+    "automaton": "provers.automata.synthesis:prove",
+    "completion": "provers.automata.completion:prove",
+    "refinement": "provers.automata.refinement:prove",
+    "counting-bound": "provers.end_counts:bound",
+}
 # These are in no line-up for a level without one.
-_ONLY_FOR_PATTERNS = {"layers"}
+_ONLY_FOR_PATTERNS = {"regular-search"}
 
 
 def _technique(name: str, path: str, role: Role) -> Technique:
@@ -57,6 +76,15 @@ _OPENINGS = {
 # slow to build, while a formula only grows in proportion.
 _WIDE_LETTERS, _WIDE_RULES = 300, 100
 
+# On a level of one of these shapes, the place of that name counts in "auto" and in "proof".
+_SHAPES: dict[str, Callable[[Level], object]] = {
+    "two-way": shapes.is_two_way,
+    "respelling": shapes.respells,
+    "grammar": shapes.grammars,
+    "markers": shapes.markers,
+    "sorting": shapes.sorts,
+}
+
 
 def opening(name: str) -> list[Technique]:
     return [TECHNIQUES[technique] for technique in _OPENINGS.get(name, ())]
@@ -68,15 +96,17 @@ def lineup(name: str, level: Level) -> list[Technique]:
         max(map(len, level.ends.values())) > _WIDE_LETTERS or len(level.rules) > _WIDE_RULES
     )
     if level.has_patterns:
-        return list(_lineup(name, False))
-    return [t for t in _lineup(name, is_wide) if t.name not in _ONLY_FOR_PATTERNS]
+        return list(_lineup((name,)))
+    shaped = name in (Engine.AUTO, "proof")
+    names = (*(shape for shape in _SHAPES if shaped and _SHAPES[shape](level)), *["wide"] * is_wide)
+    return [t for t in _lineup((*names, name)) if t.name not in _ONLY_FOR_PATTERNS]
 
 
 @cache
-def _lineup(name: str, is_wide: bool) -> list[Technique]:
+def _lineup(names: tuple[str, ...]) -> list[Technique]:
+    """Each technique takes the first of these places that it has."""
     chosen = []
     for technique, _, _, places in _TABLE:
-        if name in places:
-            share, delay = places.get("wide", places[name]) if is_wide else places[name]
-            chosen.append(replace(TECHNIQUES[technique], share=share, delay=delay))
+        if place := next((places[name] for name in names if name in places), None):
+            chosen.append(replace(TECHNIQUES[technique], share=place[0], delay=place[1]))
     return sorted(chosen, key=lambda technique: -technique.share)
