@@ -42,7 +42,7 @@ _TABLE: tuple[tuple[str, str, Role, dict[str, tuple[float, float]]], ...] = (
 
 # The techniques that take levels with a pattern, each with its function for them.
 _FOR_PATTERNS: dict[str, str] = {
-    "sat": "engines.sat_patterns:deepen",
+    "sat": "engines.sat_patterns:deepen_with_patterns",
     "search": "engines.pattern_search:search",
     "regular-search": "provers.automata.regular_search:search",
     "smt": "engines.smt:deepen",
