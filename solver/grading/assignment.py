@@ -30,7 +30,8 @@ class Assignment:
 
 def shared_ends(before: str, after: str) -> tuple[int, int]:
     """The lengths of the common prefix and the common suffix, which may overlap."""
-    return _shared_prefix(before, after), _shared_prefix(before[::-1], after[::-1])
+    most = min(len(before), len(after))
+    return _shared_prefix(before, after), _shared_prefix(before[:~most:-1], after[:~most:-1])
 
 
 def _shared_prefix(one: str, other: str) -> int:

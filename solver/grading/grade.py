@@ -10,7 +10,7 @@ from chainproof.puzzles.errors import InternalFault, LevelError
 from chainproof.puzzles.level import Level, Move
 from chainproof.puzzles.moves import play, replay
 from chainproof.puzzles.notation import format_chain
-from chainproof.solver.core.budget import Budget
+from chainproof.solver.core.budget import Budget, OutOfBudget
 from chainproof.solver.core.result import Result, Verdict
 from chainproof.solver.grading.extraction.extract import extract_answer
 from chainproof.solver.portfolio.solve import solve_level
@@ -21,7 +21,8 @@ from .judge import Fault, Ruling, judge_numbers, judge_strings
 from .strict import strict_answer
 
 GRADE_VERSION = 1
-_NOTHING_FOUND = "the reply holds no chain, rule numbers or claim"
+_SECONDS_TO_READ = 2.0  # Reading may always take this long, so that --timeout 0 still grades.
+_NOTHING_FOUND = "the reply settles on no chain, rule numbers or claim"
 _NO_LAST_LINE = 'the reply does not end with one whole answer on a line that begins with "Answer:"'
 
 
@@ -124,7 +125,16 @@ def grade(
 def _read_and_replay(
     level: Level, reply: str, budget: Budget, strict: bool
 ) -> tuple[Answer | None, Ruling]:
-    answer = strict_answer(level, reply) if strict else extract_answer(level, reply)
+    reading = budget.start(at_least=_SECONDS_TO_READ)
+
+    def tick() -> None:
+        if cause := reading.ended:
+            raise OutOfBudget(cause)
+
+    try:
+        answer = strict_answer(level, reply) if strict else extract_answer(level, reply, tick)
+    except OutOfBudget:
+        return None, Ruling(None, "the budget ended before the reply was read")
     if isinstance(answer, Strings):
         return answer, judge_strings(level, answer)
     if isinstance(answer, RuleNumbers):

@@ -15,6 +15,7 @@ from .plain_moves import is_result, take_plain_moves
 from .prose import Sentence
 from .runs import Run, RunFinder, has_words
 
+_LONGEST_BRANCHED = 200  # A step back copies the chain so far.
 _LIST_SIGNS = f" \t,;、/|>\"'[]-–—↓{NOTE}"
 _LIST_GAP = re.compile(rf"(?:and|to|(?:and )?then)?|(?P<dots>{cues.ELLIPSIS})")
 _ONLY_DOTS = re.compile(rf"[\s(]*+{cues.ELLIPSIS}[\s)]*+")
@@ -38,7 +39,7 @@ def find_chains(level: Level, sentences: list[Sentence], finder: RunFinder) -> l
         if lists_rules or take_arrow_moves(reading, runs):
             continue
         take_plain_moves(reading, runs)
-        is_omission = _ONLY_DOTS.fullmatch(sentence.bare) or cues.OMISSION.search(sentence.text)
+        is_omission = _ONLY_DOTS.fullmatch(sentence.bare) or sentence.says(cues.OMISSION)
         if reading.draft and is_omission:
             reading.draft.mark_omission()
     reading.close()
@@ -75,7 +76,7 @@ def take_arrow_moves(reading: Reading, runs: list[Run]) -> bool:
     linking = [run for run in arrows if _links(reading, run) and not is_rule(reading, run)]
     took = False
     for index, run in enumerate(arrows):
-        has_result = bool(results - {run.strings[-1]} if _links(reading, run) else results)
+        has_result = len(results) > (_links(reading, run) and run.strings[-1] in results)
         if is_rule(reading, run):
             is_repeated = any(_repeats(run, other) for other in arrows[index + 1 : index + 3])
             is_beside_move = bool(linking) and not took and linking[0].strings[-1] != run.strings[0]
@@ -183,13 +184,13 @@ def _branch(
     is_start = first == reading.level.start
     if not old.has_moves or reading.is_at_goal:
         return reading.open([first]), rest
-    if old.has_omission and first not in old.strings:
+    if old.has_omission and first not in old.strings[-_LONGEST_BRANCHED:]:
         return old, [first, *rest]
     is_next = reading.goes_on and not reading.was_retracted
     if is_next and len(rest) == 1 and (reading.is_next_number or not is_start):
         old.jump = old.jump or len(old.strings)
         return old, rest
-    if is_start or first not in old.strings:
+    if is_start or first not in old.strings[:_LONGEST_BRANCHED]:
         return reading.open([first]), rest
     kept = old.strings[: old.strings.index(first) + 1]
     draft = reading.open(kept)

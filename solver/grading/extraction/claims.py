@@ -3,14 +3,14 @@
 import re
 
 from chainproof.puzzles.level import Level
-from chainproof.solver.grading.answers import Assertion, Claim
+from chainproof.solver.grading.answers import NO_SOLUTION, Assertion, Claim
+from .cues import words
 
 _NUMBER_WORDS = (
-    *("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
-    *("eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen"),
-    *("nineteen", "twenty"),
+    "zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|thirteen|fourteen|fifteen"
+    "|sixteen|seventeen|eighteen|nineteen|twenty"
 )
-_COUNT = rf"(?<![\w.-])(?P<count>[0-9]{{1,9}}|{'|'.join(_NUMBER_WORDS)})\b"
+_COUNT = rf"(?<![\w.-])(?P<count>[0-9]{{1,9}}|{_NUMBER_WORDS})\b"
 _DIGIT_JA = "[一二三四五六七八九]"
 _COUNT_JA = rf"(?<![0-9])(?P<count>[0-9]{{1,9}}|{_DIGIT_JA}?十{_DIGIT_JA}?|{_DIGIT_JA})"
 _MOVES = r"[ -](?:moves?|steps?|rewrites?|(?:rule )?applications?)"
@@ -21,15 +21,16 @@ _CANNOT = r"(?:cannot|can not|can['’]t|can never|could never)"
 _DO = r"(?:solve|reach|transform|convert|turn|get (?:from|to)|derive|obtain|do (?:it|this))"
 _DONE = r"(?:solved|done|reached|transformed|converted|turned|derived|obtained|produced|rewritten)"
 _IMPOSSIBLE = r"(?:impossible|not possible)"
-
-
-def _any_of(*patterns: str) -> re.Pattern[str]:
-    return re.compile("|".join(patterns), re.IGNORECASE)
-
-
-_NO_SOLUTION = _any_of(
+# As a program would say it.
+FLAG = words(
+    r"(?:is|has|goal)?[_ ]?(?:solvable|possible|feasible|reachable|solution(?:[_ ]?exists)?): (?:false|no)",
+    r"(?:is)?[_ ]?(?:unsolvable|impossible|no[_ ]?solution): (?:true|yes)",
+    r"\w++: (?:unsolvable|impossible|no[_ ]?solution)",
+)
+_NO_SOLUTION = words(
     rf"\bno (?:(?:valid|such|possible|legal|finite) ){{0,2}}{_SOLUTION}\b",
     rf"\bno way to {_DO}|\bthere(?: is|['’]s) no (?:valid )?answer|\bno answer exists",
+    rf"^\W*+(?:{FLAG.pattern})\W*+$",
     r"\b(?:un|in)sol(?:va|u)ble\b|\bunreachable\b|(?:\bnot|n['’]t) (?:solvable|reachable)\b",
     rf"^\W*(?:{_IMPOSSIBLE}|unsat(?:isfiable)?|none|no answer|no_solution|なし|無し|無理)\W*$",
     r"\b(?:it|this|that|puzzle|problem|level|task|transformation|goal)(?: is|['’]s) (?:\w+ )?"
@@ -44,31 +45,28 @@ _NO_SOLUTION = _any_of(
     r"^\W*存在し(?:ない|ません)|不可能|解答?不能|(?:解け|たどり着け|作れ)(?:ない|ません)",
     r"(?:変換|到達|クリア|(?:解く|する|得る|作る)こと)[はが]?でき(?:ない|ません)",
 )
-_SHORTEST = [
-    _any_of(pattern)
-    for pattern in (
-        rf"\b{_LEAST}\b[^.;]{{0,80}}?{_COUNT}{_MOVES}",
-        rf"\b{_LEAST}\b[^.;]{{0,80}}?(?: is| length(?: of)?|:| =) ?(?:exactly )?{_COUNT}\W*$",
-        rf"{_COUNT}{_MOVES},? (?:is |are |at |which is )?(?:the )?\(?{_LEAST}",
-        rf"\b(?:needs?|takes?|requires?) exactly {_COUNT}{_MOVES}",
-        rf"最[短小少][^0-9。]{{0,12}}?{_COUNT_JA}(?:{_MOVES_JA}|です|。?$)",
-        rf"{_COUNT_JA}{_MOVES_JA}[がで]最[短小少]",
-    )
-]
-_BOUND = [
-    _any_of(
-        r"\b(?:within|at most|up to|in(?= \w+ \w+ or)|(?P<below>(?:fewer|less|shorter) than|under))"
-        rf" {_COUNT}{_MOVES}"
-    ),
-    _any_of(rf"{_COUNT_JA}{_MOVES_JA}(?:以内|以下|(?P<below>未満))"),
-]
-_NO_MOVES = _any_of(
+_SHORTEST = (
+    rf"\b{_LEAST}\b[^.;]{{0,80}}?{_COUNT}{_MOVES}",
+    rf"\b{_LEAST}\b[^.;]{{0,80}}?(?: is| length(?: of)?|:| =) ?(?:exactly )?{_COUNT}\W*$",
+    rf"{_COUNT}{_MOVES},? (?:is |are |at |which is )?(?:the )?\(?{_LEAST}",
+    rf"\b(?:needs?|takes?|requires?) exactly {_COUNT}{_MOVES}",
+    rf"最[短小少][^0-9。]{{0,12}}?{_COUNT_JA}(?:{_MOVES_JA}|です|。?$)",
+    rf"{_COUNT_JA}{_MOVES_JA}[がで]最[短小少]",
+)
+_BOUND = (
+    r"\b(?:within|at most|up to|in(?= \w+ \w+ or)|(?P<below>(?:fewer|less|shorter) than|under))"
+    rf" {_COUNT}{_MOVES}",
+    rf"{_COUNT_JA}{_MOVES_JA}(?:以内|以下|(?P<below>未満))",
+)
+_NO_MOVES = words(
     r"\b(?:no|zero|0) (?:moves?|steps?) (?:are |is )?(?:needed|required|necessary)",
     r"変換[はの]?(?:不要|必要[はが]?(?:ありません|ない))",
 )
 # These make a clause a question, a condition, a denial, or a remark on one line of play.
-_HEDGE = _any_of(
+_HEDGE = words(
     r"\?\s*$|\b(?:if|unless|whether|otherwise|suppose|assum\w+|at first|initially|might|said)\b",
+    r"\b(?:maybe|perhaps|possibly|may be|either|(?:end|reply|respond) with)\b|ときは|ください",
+    r"\bsolvable or\b|\bor (?:not|solvable)\b|(?:unsolvable|impossible)\"?: (?:false|no\W*+$)",
     r"\bwithout (?!exceeding|violating|breaking|going over)",
     r"\bnot (?:sure|certain|true|unsolvable|impossible)|\b(?:don['’]t|do not) (?:think|know)",
     rf"\b(?:could ?n[o'’]t|{_CANNOT}|did ?n[o'’]t|unable to|failed to) (?:find|prove|tell|say)",
@@ -78,11 +76,11 @@ _HEDGE = _any_of(
     r"直接|ここから|これ以上|この(?:経路|ルート|方法)|思いきや|と思いましたが",
 )
 # With these, what does not exist is a better chain, or one of some exact length.
-_QUALIFIED = _any_of(
+_QUALIFIED = words(
     r"\b(?:shorter|fewer|other|better|faster)\b|より短|より少な|他[のに]",
     rf"\b(?:in|of|with) (?:exactly |a )?\w+{_MOVES}|[0-9]{_MOVES_JA}で",
 )
-_CLAUSE_END = _any_of(
+_CLAUSE_END = words(
     r";| \((?=[a-z]+ )|\b(?:so(?! far)|therefore|hence|thus|but|because|since)\b",
     r"したがって|よって|ので|ため、",
 )
@@ -108,16 +106,16 @@ def _claim(level: Level, clause: str) -> Claim | None:
     if found := _search(_BOUND, clause):
         moves = _number(found["count"]) - bool(found["below"])
         return Claim(Assertion.NONE_WITHIN, moves) if moves >= 0 else None
-    return None if _QUALIFIED.search(clause) else Claim(Assertion.NO_SOLUTION)
+    return None if _QUALIFIED.search(clause) else NO_SOLUTION
 
 
-def _search(patterns: list[re.Pattern[str]], text: str) -> re.Match[str] | None:
-    return next(filter(None, (pattern.search(text) for pattern in patterns)), None)
+def _search(patterns: tuple[str, ...], text: str) -> re.Match[str] | None:
+    return next(filter(None, (re.search(pattern, text, re.I) for pattern in patterns)), None)
 
 
 def _number(word: str) -> int:
     if word.isascii():
-        return int(word) if word.isdigit() else _NUMBER_WORDS.index(word.lower())
+        return int(word) if word.isdigit() else _NUMBER_WORDS.split("|").index(word.lower())
     tens, ten, ones = word.rpartition("十")
     value = "〇一二三四五六七八九".find  # Of the empty string, 0.
     return (10 * (value(tens) or 1) if ten else 0) + value(ones)

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from chainproof.puzzles.level import Level
-from chainproof.solver.grading.answers import Strings
 from chainproof.solver.grading.assignment import fitting_rules
 from . import cues
 from .prose import Sentence
@@ -41,9 +40,6 @@ class WrittenChain:
     def mark_gap(self) -> None:
         self.gap = self.gap or len(self.strings)
 
-    def to_answer(self) -> Strings:
-        return Strings(tuple(self.strings), self.gap, self.jump)
-
 
 class Reading:
     def __init__(self, level: Level, sentences: list[Sentence]) -> None:
@@ -68,9 +64,7 @@ class Reading:
     @property
     def is_adjacent(self) -> bool:
         """Whether the open chain last grew on this line or the one before."""
-        if self.draft is None:
-            return False
-        return self.sentence.line - self.sentences[self.draft.last].line <= 1
+        return bool(self.draft and self.sentence.line - self.sentences[self.draft.last].line <= 1)
 
     @property
     def is_next_number(self) -> bool:
@@ -91,12 +85,15 @@ class Reading:
     @property
     def was_retracted(self) -> bool:
         first = max(self.draft.last if self.draft else 0, self.index - _SENTENCES_TO_LOOK_BACK)
-        return any(cues.RETRACTION.search(s.text) for s in self.sentences[first : self.index + 1])
+        return any(s.says(cues.RETRACTION) for s in self.sentences[first : self.index + 1])
 
     def is_one_move_to(self, string: str | None) -> bool:
-        if self.current is None or string is None:
-            return False
-        return bool(fitting_rules(self.level, self.current, string))
+        last = self.current
+        return (
+            last is not None
+            and string is not None
+            and bool(fitting_rules(self.level, last, string))
+        )
 
     def open(self, strings: list[str]) -> WrittenChain:
         self.close()
@@ -127,5 +124,7 @@ class Reading:
                 draft.strings.append("")
             elif draft.has_omission and draft.has_moves:
                 draft.mark_gap()
+        elif draft.awaits_string and draft.last == len(self.sentences) - 1 and self.level.goal:
+            draft.mark_gap()  # The reply was cut off after an arrow.
         self.finished.append(draft)
         self.draft = None

@@ -29,14 +29,11 @@ _LATEX = (
 )
 _LOOKS_LIKE_LATEX = re.compile(r"\\(?:[a-zA-Z]{2}|[(\[])")
 _TAGS = "b|i|u|em|strong|code|tt|span|mark|kbd|pre|font|ul|ol|table|tbody|td|th"
-_REASONING = re.compile(r"</(?:think|thinking|reasoning|scratchpad)>", re.IGNORECASE)
 
 
 def plain_text(reply: str, level: Level) -> str:
     letters = set(level.letters())
     text = _folded(reply.replace("\r\n", "\n").replace("\r", "\n"), letters)
-    # What a model thinks before it answers is no answer, unless it is all there is.
-    text = said if (said := _REASONING.split(text)[-1]).strip() else text
     text = _without_html(text, letters)
     if "\\" not in letters:
         text = _without_latex(text, letters)

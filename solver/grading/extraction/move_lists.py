@@ -1,83 +1,106 @@
-"""Finds moves that are listed without strings: rule numbers, or a corridor's LURD letters."""
+"""Finds moves that are listed without strings: rule numbers, or a corridor's directions."""
 
 import re
-from collections.abc import Iterator
-from itertools import groupby
+from collections.abc import Callable, Iterator
+from typing import Any
 
-from chainproof.puzzles.formats.corridor import Corridor
-from chainproof.puzzles.level import MAX_LETTERS
-from chainproof.solver.grading.answers import RuleNumbers, Strings
+from chainproof.puzzles.formats.corridor import as_corridor
+from chainproof.puzzles.level import MAX_LETTERS, Level
+from chainproof.solver.grading.answers import RuleNumbers, Strings, play_lurd
 from .prose import Sentence
 
-_ITEM = r"(?:(?i:rules?|r|規則|ルール) ?#?)?-?[0-9]{1,18}+"
+_ITEM = r"(?:(?i:rules?|r|transitions?|規則|ルール) ?#?)?-?[0-9]{1,18}+"
 _GAP = r"(?:\s*+(?:,?\s*+(?:and then|then|and)\b|[,、;→⇒]|->|=>)\s*+|\s++)"
 _LIST = rf"{_ITEM}(?:{_GAP}{_ITEM})*+"
 _BRACKETED = re.compile(rf"(?<![\w\]⇔])\[\s*+(?P<list>{_LIST})?,?\s*+\]")
-_WHOLE = re.compile(rf"\s*+\(?(?P<list>{_LIST})\)?[,.。]?\s*+(?:です。?)?")
+_WHOLE = re.compile(rf"\s*+\(?(?P<list>{_LIST})\)?[.。]?\s*+(?:です。?)?")
 _INTRODUCED = re.compile(
-    r"(?:(?i:\b(?:appl\w+|use|order|sequence|numbers|indices|moves|solution"
-    r"|rules used|rules applied))"
+    r"(?:(?i:\b(?:appl\w++|use|order|sequence|numbers|indices|moves|solution|rules (?:used|applied)))"
     rf"(?: is| are| the)?:?|(?i:\brules):|(?:順番?|番号|手順)[はに:]、?|^)\s*+(?P<list>{_LIST})"
     r"(?:[.。]?\s*+$|,? in (?:that|this) order| \(|\s?(?:の順|を順))"
 )
-_MOVES = re.compile(r"[\s\"']*+((?:[0-9]{0,5}[lurdLURD][ ,]*+)++)[\s\"'.。\ue000]*+")
+_LONE = re.compile(rf"\s*+(?i:apply |use )?({_ITEM})(?:を適用)?[\s,.。\ue000]*+(?:(?:#|//).*)?")
+_WAYS = {"left": "l", "up": "u", "right": "r", "down": "d"}
+_WAYS |= dict(zip("左上右下←↑→↓lurd", "lurd" * 3, strict=True))
+_TIMES = {"once": 1, "twice": 2, "thrice": 3, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5}
+_COUNT = rf"[0-9]{{1,5}}|{'|'.join(_TIMES)}"
+_DIRECTION = re.compile(
+    rf"(?:({_COUNT})#? ?)?({'|'.join(_WAYS)})(?: ?[x×] ?([0-9]{{1,5}})| ?({_COUNT})#)?"
+)
+_FILLER = re.compile(
+    r"\b(?:move|go|walk|push|step|the|box|player|to|and|then|first|finally|again|by)s?\b|[にへ]"
+    r"|移動|押す|進む|です|[\"'.。,、;\[\]\ue000]|(?<=\w) ?(?:->|→) ?(?=\w)"
+)
 
 
-def find_number_lists(sentences: list[Sentence]) -> Iterator[tuple[int, int, RuleNumbers]]:
+def find_move_lists(
+    level: Level, sentences: list[Sentence]
+) -> Iterator[tuple[int, int, RuleNumbers | Strings]]:
     """Each list, with the indices of its first and last sentence."""
+    letters = set(level.letters())
     for index, sentence in enumerate(sentences):
-        is_alone = bool(sentence.label) or len(sentences) == 1
-        text = sentence.text.strip()
-        for found in _BRACKETED.finditer(text):
-            numbers = _numbers(found["list"] or "")
-            if len(numbers) > 1 or (is_alone and found.start() == 0):
+        if not _spells_strings(level, letters, sentence.text):
+            for numbers in _lists_in(sentence, is_whole=len(sentences) == 1):
                 yield index, index, RuleNumbers(numbers)
-        if (found_list := _INTRODUCED.search(text) or _WHOLE.fullmatch(text)) is not None:
-            numbers = _numbers(found_list["list"])
-            is_named = not found_list["list"][0].isdigit()
-            if (
-                len(numbers) > 1
-                or (is_alone and is_named)
-                or (text.isdigit() and len(sentences) == 1)
+    for first, last, items in _one_a_line(sentences, lambda s: _LONE.fullmatch(s.bare)):
+        if last > first and not _spells_strings(level, letters, sentences[first].text):
+            yield first, last, RuleNumbers(tuple(_numbers(item[1])[0] for item in items))
+    if corridor := as_corridor(level):
+        for first, last, items in _one_a_line(sentences, _directions):
+            # Lines make one list if they are numbered or give one direction each.
+            is_list = sentences[last].number is not None or all(len(item) == 1 for item in items)
+            moves = [move for item in (items if is_list else items[-1:]) for move in item]
+            if sum(count for _, count in moves) <= min(
+                MAX_LETTERS, 2 * corridor.length * len(moves)
             ):
-                yield index, index, RuleNumbers(numbers)
-    yield from _one_a_line(sentences)
+                played = play_lurd(corridor, "".join(way * count for way, count in moves))
+                yield first if is_list else last, last, played
 
 
-def _one_a_line(sentences: list[Sentence]) -> Iterator[tuple[int, int, RuleNumbers]]:
-    items = [_lone_number(sentence) for sentence in sentences]
-    for is_list, group in groupby(range(len(items)), key=lambda index: items[index] is not None):
-        indices = list(group)
-        if is_list and len(indices) > 1:
-            yield indices[0], indices[-1], RuleNumbers(tuple(items[i] or 0 for i in indices))
+def _one_a_line(
+    sentences: list[Sentence], read: Callable[[Sentence], Any]
+) -> Iterator[tuple[int, int, list[Any]]]:
+    """Each stretch of sentences that `read` makes something of. A label begins a new one."""
+    first, items = 0, []
+    for index, sentence in enumerate([*sentences, None]):
+        item = sentence and read(sentence)
+        if items and not (item and sentence and not sentence.label):
+            yield first, index - 1, items
+            items = []
+        first = first if items else index
+        items += [item] if item else []
 
 
-def _lone_number(sentence: Sentence) -> int | None:
-    found = re.fullmatch(rf"\s*(?i:apply |use )?({_ITEM})(?:を適用)?[\s,.。\ue000]*", sentence.bare)
-    return _numbers(found[1])[0] if found else None
+def _lists_in(sentence: Sentence, is_whole: bool) -> Iterator[tuple[int, ...]]:
+    is_alone, text = sentence.label or is_whole, sentence.text.strip()
+    for found in _BRACKETED.finditer(text):
+        if len(numbers := _numbers(found["list"] or "")) > 1 or (is_alone and found.start() == 0):
+            yield numbers
+    if listed := _INTRODUCED.search(text) or _WHOLE.fullmatch(text):
+        numbers, is_named = _numbers(listed["list"]), not listed["list"][0].isdigit()
+        if len(numbers) > 1 or (is_alone and is_named) or (is_whole and text.isdigit()):
+            yield numbers
 
 
 def _numbers(text: str) -> tuple[int, ...]:
     return tuple(map(int, re.findall("-?[0-9]+", text)))
 
 
-def chain_of_lurd(corridor: Corridor, text: str) -> Strings | None:
-    """The chain that `text` plays, if it is LURD moves alone. Case is not held against it."""
-    written = _MOVES.fullmatch(text.rpartition(":")[2])
-    if written is None:
-        return None
-    counted = re.findall("([0-9]*)([lurd])", written[1].lower())
-    if sum(int(count or 1) for count, _ in counted) > MAX_LETTERS:
-        return None
-    letters = "".join(letter * int(count or 1) for count, letter in counted)
-    player, box = corridor.player, corridor.box
-    strings = [corridor.string(player, box)]
-    for letter in letters:
-        way = {corridor.directions[0]: -1, corridor.directions[1]: 1}.get(letter, 0)
-        player += way
-        box += way if player == box else 0
-        if not way or not (0 <= player < corridor.length and 0 <= box < corridor.length):
-            unplayed = len(letters) + 1 - len(strings)
-            return Strings((*strings, *[strings[-1]] * unplayed), jump=len(strings))
-        strings.append(corridor.string(player, box))
-    return Strings(tuple(strings))
+def _spells_strings(level: Level, letters: set[str], text: str) -> bool:
+    """Where digits are letters, numbers are strings if they are long, or joined by arrows."""
+    numbers = re.findall("[0-9]+", text)
+    if not numbers or not set(numbers[0]) <= letters or "[" in text:
+        return False
+    is_rule = all(str(int(n[:9])) == n and int(n) < len(level.rules) for n in numbers)
+    return numbers[0] == level.start or not is_rule
+
+
+def _directions(sentence: Sentence) -> list[tuple[str, int]]:
+    """Each direction and its count, if the sentence is directions alone. Case does not matter."""
+    text = sentence.bare.rpartition(":")[2].lower()
+    text = re.sub(r" ?(?:(?:time|cell|square|(?<=[0-9eo] )step)s?|回|マス)|(?<=[ni]ce)", "#", text)
+    text = " ".join(_FILLER.sub(" ", text).split())
+    if _DIRECTION.sub("", text).strip("# \t"):
+        return []
+    counted = ((way, a or b or c or "1") for a, way, b, c in _DIRECTION.findall(text))
+    return [(_WAYS[way], _TIMES.get(count) or int(count)) for way, count in counted]

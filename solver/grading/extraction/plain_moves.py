@@ -4,11 +4,14 @@ import re
 from itertools import pairwise
 
 from chainproof.puzzles.formats.fields import Field
+from chainproof.solver.grading.assignment import fitting_rules
 from . import cues
 from .drafts import Reading
 from .runs import Run, has_words
 
-_NAMES_RULE = re.compile(r"⇔|rule|規則|revers|swap|反転|入れ替", re.IGNORECASE)
+_NAMES_RULE = re.compile(
+    r"(?i)⇔|rule|transition|規則|revers|swap|反転|入れ替|^\W*+(?:apply|use) #?[0-9]"
+)
 
 
 def is_result(run: Run) -> bool:
@@ -115,10 +118,16 @@ def _take_results(reading: Reading, singles: list[Run], is_step: bool) -> None:
     if not results and is_step:
         results = _likeliest_result(reading, singles)
     for run in results:
+        if (
+            draft is None
+            and is_step
+            and fitting_rules(reading.level, reading.level.start, _string(run))
+        ):
+            draft = reading.open([reading.level.start])  # A first step implies the start.
         if draft is None:
             draft = reading.open([_string(run)])
         elif _string(run) != reading.current:
-            if cues.OMISSION.search(sentence.text):
+            if sentence.says(cues.OMISSION):
                 draft.mark_omission()
             reading.append(draft, _string(run))
             draft.is_story &= sentence.number is None and not sentence.is_row

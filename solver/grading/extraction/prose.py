@@ -1,8 +1,8 @@
 """Cuts a reply into sentences, each with what its layout says about it."""
 
+import dataclasses
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 from enum import IntEnum
 
 from chainproof.puzzles.formats.fields import Field, field_named
@@ -24,7 +24,7 @@ class Label(IntEnum):
     FINAL = 3
 
 
-@dataclass(frozen=True, slots=True)
+@dataclasses.dataclass(frozen=True, slots=True)
 class Sentence:
     text: str  # As written, without numbering and label.
     bare: str  # With each note replaced by a mark.
@@ -33,18 +33,24 @@ class Sentence:
     number: int | None = None  # Of the list item or table row that it is in.
     is_row: bool = False
     field: Field | None = None  # As in "Goal: aab", which restates the level.
+    _said: dict[int, bool] = dataclasses.field(default_factory=dict)
+
+    def says(self, cue: re.Pattern[str]) -> bool:
+        """It is searched once, however many chains it holds."""
+        if id(cue) not in self._said:
+            self._said[id(cue)] = bool(cue.search(self.text))
+        return self._said[id(cue)]
 
 
-def sentences_of(reply: str, level: Level) -> list[Sentence]:
+def sentences_of(reply: str, level: Level) -> Iterator[Sentence]:
     letters = set(level.letters())
     notes = Notes(level)
     stops = re.escape("".join(sorted(set(".!?") - letters)))
     sentence_end = re.compile(rf"(?<=[{stops}。])(?<!\.\.)\s++(?=[A-Z\u3040-\u9fff])|(?<=。)")
-    sentences: list[Sentence] = []
     label = Label.NONE
     text = _NEXT_ITEM.sub("\n", plain_text(reply, level))
-    lines = (line for line in text.split("\n") if _has_content(line, letters))
-    for count, line in enumerate(lines):
+    lines = (line.strip() for line in text.split("\n") if _has_content(line, letters))
+    for count, line in enumerate(_own_lines(lines, level)):
         line, number, is_row = _without_numbering(line, level, letters)
         for found, part in _labelled_parts(line):
             label = max(label, found)
@@ -53,9 +59,30 @@ def sentences_of(reply: str, level: Level) -> list[Sentence]:
                     key, colon, _ = text.partition(":")
                     field = field_named(key) if colon or len(text) < 20 else None
                     bare = notes.replace(text)
-                    sentences.append(Sentence(text, bare, count, label, number, is_row, field))
+                    yield Sentence(text, bare, count, label, number, is_row, field)
                     label = Label.NONE
-    return sentences
+    if label and not re.search(r"(?:my|the|our|an) (?:final )?answer\W*$", reply[-40:], re.I):
+        yield Sentence("", "", count + 1, label)
+
+
+def _own_lines(lines: Iterable[str], level: Level) -> Iterator[str]:
+    """Without what answers a worked example, or a problem that the model made up."""
+    is_posing = is_foreign = was_answered = False
+    for line in lines:
+        if (heading := cues.HEADING.match(line)) and (was_answered or not heading["rules"]):
+            is_posing, is_foreign = (
+                True,
+                bool(heading["example"] or (is_foreign and heading["rules"])),
+            )
+        for posed in cues.POSED.finditer(line) if is_posing else ():
+            own = level.goal if posed["goal"] else level.start
+            is_other = own and own not in (posed["string"], (posed["string"] or "").strip('".'))
+            is_foreign |= was_answered if posed["board"] else bool(is_other)
+        if not is_foreign or {level.start, level.goal} <= set(re.split(r"[\s:→]|->", line)):
+            yield line
+        if cues.LABEL.search(line):
+            is_posing, was_answered = False, was_answered or not is_foreign
+            is_foreign &= was_answered
 
 
 def _has_content(text: str, letters: set[str]) -> bool:
@@ -63,7 +90,8 @@ def _has_content(text: str, letters: set[str]) -> bool:
 
 
 def _without_numbering(line: str, level: Level, letters: set[str]) -> tuple[str, int | None, bool]:
-    if "|" not in letters and line.count("|") >= 2 and not _is_list(line, level):
+    is_chain = line.startswith(f"{level.start} |") and line.endswith(f"| {level.goal}")
+    if "|" not in letters and line.count("|") >= 2 and not is_chain:
         cell = re.match(r"\s*+\|?\s*+([0-9]{1,4})\s*+\|", line)
         if cell and (cell[1] != level.start or line.count(level.start) > 1):
             return line[cell.end() - 1 :], int(cell[1]), True
@@ -80,19 +108,12 @@ def _without_numbering(line: str, level: Level, letters: set[str]) -> tuple[str,
     return line[numbering.end() :], None if digits is None else int(number or 0), False
 
 
-def _is_list(line: str, level: Level) -> bool:
-    """Whether "|" only separates the strings of a whole chain, and makes no table."""
-    return line.lstrip().startswith(f"{level.start} |") and line.rstrip().endswith(
-        f"| {level.goal}"
-    )
-
-
 def _labelled_parts(line: str) -> Iterator[tuple[Label, str]]:
     """The line cut at its labels. A label such as "the answer is" stays with what it negates."""
     label, start = Label.NONE, 0
     for found in cues.LABEL.finditer(line):
         is_denied = not found[0].endswith(":") and cues.DENIAL.match(line, found.end())
-        if is_denied or cues.NOT_MINE.search(line[max(0, found.start() - 12) : found.start()]):
+        if is_denied or cues.NOT_MINE.search(line[max(0, found.start() - 80) : found.start()]):
             continue
         yield label, line[start : found.start()]
         label, start = Label[(found.lastgroup or "").upper()], found.end()

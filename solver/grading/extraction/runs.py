@@ -3,6 +3,7 @@
 import json
 import re
 import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from chainproof.puzzles.level import Level
@@ -45,8 +46,8 @@ class _Token:
 
 
 class RunFinder:
-    def __init__(self, level: Level) -> None:
-        self.level = level
+    def __init__(self, level: Level, tick: Callable[[], None]) -> None:
+        self.level, self.tick = level, tick
         self.letters = letters = set(level.letters())
         scripts = {unicodedata.name(letter, "?").split()[0] for letter in letters}
         # A wrong string may hold letters that the level lacks, so whole scripts count.
@@ -96,6 +97,7 @@ class RunFinder:
         tokens: list[_Token] = []
         offset = 0
         while found := self.token.search(text, offset):
+            self.tick()
             kind, content, offset = found.lastgroup or "", found[0], found.end()
             if kind == "quoted":
                 content = _unquoted(content)
