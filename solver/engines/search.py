@@ -165,25 +165,24 @@ class Side:
         return way
 
 
-def search(task: Task, known: Knowledge, *, lists_states: bool = True) -> Findings:
-    """With `lists_states`, evidence lists its states however many they are."""
+def search(task: Task, known: Knowledge) -> Findings:
     level = task.level
     if level.start == level.goal:
         yield Chain(())
         return
     if _is_long(level):
-        yield LowerBound(1, _depths([], 0, 0))
+        yield LowerBound(1, _depths(level, 0, 0))
         for move in _moves_between(level, level.start, level.goal):
             yield Chain((move,)) if move else None
     try:
-        yield from _deepen(task, known, lists_states)
+        yield from _deepen(task, known)
         return
     except MemoryError:
         pass
     yield GaveUp(Cause("too-large", technique="search"))  # Out here, the sides have been freed.
 
 
-def _deepen(task: Task, known: Knowledge, lists_states: bool) -> Findings:
+def _deepen(task: Task, known: Knowledge) -> Findings:
     level, uses = task.level, Uses(task.level)
     task.counters["states"] = 2
     ahead, behind = _sides(task, uses)
@@ -191,20 +190,20 @@ def _deepen(task: Task, known: Knowledge, lists_states: bool) -> Findings:
     for depth in count():
         is_cheaper = _cost(ahead, fan_ahead) <= _cost(behind, fan_behind)
         side, other = (ahead, behind) if is_cheaper else (behind, ahead)
-        is_listed = lists_states or ahead.work + behind.work <= _MOST_WORK_LISTED
+        is_listed = ahead.work + behind.work <= _MOST_WORK_LISTED
         ends_here = known.horizon is not None and depth >= known.horizon
         # A listing is too dear to make at every depth.
         if task.wants_evidence and (ends_here or not is_listed):
-            yield LowerBound(depth + 1, _layers(ahead, behind, uses, is_listed))
+            yield LowerBound(depth + 1, _layers(level, ahead, behind, uses, is_listed))
         else:
             yield LowerBound(depth + 1)
         if meeting := (yield from side.advance(other, task.memory)):
             if task.wants_evidence and is_listed:
-                yield LowerBound(depth + 1, _layers(ahead, behind, uses, is_listed))
+                yield LowerBound(depth + 1, _layers(level, ahead, behind, uses, is_listed))
             yield _join(level, uses, *(meeting if side.forward else meeting[::-1]))
             return
         if not side.sizes[-1]:
-            yield _exhausted(side, uses, task.wants_evidence, lists_states)
+            yield _exhausted(side, uses, task.wants_evidence)
             return
 
 
@@ -282,13 +281,15 @@ def _listing(side: _Half, uses: Uses) -> list[list[tuple[str, list[int]]]]:
     return [[(string, uses.unpack(used)) for string, used in layer] for layer in side.layers]
 
 
-def _depths(tracked: list[int], forward: int, backward: int) -> Evidence:
+def _depths(level: Level, forward: int, backward: int) -> Evidence:
+    # So few moves cannot break the other limits, and counting those would only add states.
+    tracked = [n for n, r in level.usable_rules() if r.limit and r.limit < forward + backward]
     return {"kind": "depths", "tracked": tracked, "forward": forward, "backward": backward}
 
 
-def _layers(ahead: _Half, behind: _Half, uses: Uses, is_listed: bool) -> Evidence:
+def _layers(level: Level, ahead: _Half, behind: _Half, uses: Uses, is_listed: bool) -> Evidence:
     if not is_listed:
-        return _depths(uses.tracked, len(ahead.sizes) - 1, len(behind.sizes) - 1)
+        return _depths(level, len(ahead.sizes) - 1, len(behind.sizes) - 1)
     return {
         "kind": "layers",
         "tracked": uses.tracked,
@@ -297,7 +298,7 @@ def _layers(ahead: _Half, behind: _Half, uses: Uses, is_listed: bool) -> Evidenc
     }
 
 
-def _exhausted(side: _Half, uses: Uses, wants_evidence: bool, lists_states: bool) -> Unsolvable:
+def _exhausted(side: _Half, uses: Uses, wants_evidence: bool) -> Unsolvable:
     if side.strings == 1:
         cause = Cause("start-is-stuck" if side.forward else "goal-is-isolated")
     else:
@@ -306,7 +307,7 @@ def _exhausted(side: _Half, uses: Uses, wants_evidence: bool, lists_states: bool
     if not (wants_evidence or is_small):
         return Unsolvable(cause)
     claim = {"direction": "forward" if side.forward else "backward", "tracked": uses.tracked}
-    if lists_states or is_small or side.work <= _MOST_WORK_LISTED:
+    if is_small or side.work <= _MOST_WORK_LISTED:
         states = [state for layer in _listing(side, uses) for state in layer]
         return Unsolvable(cause, {"kind": "closed-set", **claim, "states": states})
     return Unsolvable(cause, {"kind": "closure", **claim, "depth": len(side.sizes) - 1})
