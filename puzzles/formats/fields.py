@@ -41,7 +41,7 @@ class Field(StrEnum):
 
 REQUIRED = (Field.RULES, Field.START, Field.GOAL)
 PATTERN_OF = {Field.START: Field.START_PATTERN, Field.GOAL: Field.GOAL_PATTERN}
-END_OF: dict[object, Field] = {pattern: end for end, pattern in PATTERN_OF.items()}
+END_OF: dict[str | None, Field] = {pattern: end for end, pattern in PATTERN_OF.items()}
 # The key or column that keeps level text with a typo in it, in formats that are not level text.
 UNFINISHED = "unfinished_text"
 

@@ -134,7 +134,7 @@ class JsonLayout(Layout):
         return _with_members(body or to_json({"name": name}), {UNFINISHED: text})
 
     def with_level(self, piece: Piece | None, level: Level, more: Extras, spell: Spell) -> str:
-        part = piece and _level_part(plain_spaces(piece.body))
+        part = _level_part(plain_spaces(piece.body)) if piece else None
         extra = more.as_keys(objects.is_own_key)
         if piece is None or part is None:
             with suppress(LevelError):

@@ -53,8 +53,9 @@ def read_bytes(
     data: bytes, file: str = "level", format: str | None = None, warn: Warn = log_warning
 ) -> Iterator[Level | LevelError]:
     """Like `read_text`, for a file's contents in any encoding."""
-    origin, stream = Origin.of(file), io.BufferedReader(io.BytesIO(data))
-    return _warned(_reported(_read_stream(stream, origin, format), origin), warn)
+    origin = Origin.of(file)
+    entries = _read_stream(io.BufferedReader(io.BytesIO(data)), origin, format)
+    return _warned(_reported(entries, origin), warn)
 
 
 def read_source(
@@ -80,8 +81,7 @@ def one_level(source: str, format: str | None = None, name: str | None = None) -
     """For a job that takes a single level. Raises LevelError."""
     entries = list(read_source(source, format, name=name))
     if len(entries) != 1:
-        names = [entry.name for entry in entries]
-        raise LevelError(Cause("pick-a-level", count=len(names), names=names), Place(source))
+        raise LevelError(Cause("not-one-level", count=len(entries)), Place(source))
     return next(without_errors(entries))
 
 
@@ -115,7 +115,7 @@ def picked(entries: Iterable[_Entry], name: str, pack: str) -> Iterator[_Entry |
 
         yield from [fault] if fault else []  # It may be the level that is meant.
         nearest = get_close_matches(name, names, cutoff=0.6) or names
-        yield LevelError(Cause("no-such-level", name=name, names=nearest), Place(pack), name)
+        yield LevelError(Cause("unknown-level-name", name=name, names=nearest), Place(pack), name)
 
 
 def level_files(source: str) -> Iterator[tuple[str, Origin] | LevelError]:

@@ -221,7 +221,7 @@ def _level(row: list[str], header: Header, name: str, place: Place) -> list[Leve
             raise LevelError(Cause("open-cell"), place)
         if is_missing:
             raise LevelError(Cause("short-row", field=field.value), place)
-    if not any(cells.get(field) for field in (*PATTERN_OF, *END_OF)):
+    if not any(cells.get(field) for field in (*PATTERN_OF, *PATTERN_OF.values())):
         raise LevelError(Cause("row-without-ends"), place)
     fields.check_level_version(cells.get(Field.VERSION), place)
     rules = tuple(

@@ -71,7 +71,7 @@ def _table(delimiter: str, ahead: list[Carried]) -> _Writer:
         return {key: tables.write_foreign(value) for key, value in keys.items()}
 
     def row(level: Level, extras: Extras) -> str:
-        known = {**foreign(extras), **tables.values_of(level)}
+        known = foreign(extras) | {str(f): cell for f, cell in tables.values_of(level).items()}
         require_fit(level.ends.keys() <= columns.keys(), level, "table", Cause("has-a-pattern"))
         return tables.write_row([known.get(column, "") for column in columns], delimiter)
 

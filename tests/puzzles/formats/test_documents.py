@@ -76,7 +76,7 @@ MARKDOWN = """\
 That is all.
 """
 BOARDS = "; A pack\n\n; one\n######\n#@$ .#\n######\nAuthor: Kim\n\n; two\n7#|#@-$-.#|7#\n"
-SED = '{"problem_id": "s", "initial_string": "ab", "transitions": [{"src": "ab", "tgt": ""}], "by": 1}'
+SED = '{"problem_id": "s", "initial_string": "ab", "transitions": [{"src": "ab", "tgt": ""}],"x":1}'
 FILES = {
     "pack.jsonl": LINES,
     "pack.json": ARRAY,
