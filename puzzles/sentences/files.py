@@ -127,10 +127,9 @@ SENTENCES = {
     "corridor-too-long": "the corridor is longer than the limit of {limit:,} cells.",
     "no-board-for-level": "{name} is not a one-box corridor, so XSB cannot hold it.",
     # Commands and their options.
-    "not-one-level": "holds {count} levels, and this command takes one.",
-    "pick-a-level": "holds {count} levels, and this command takes one. Add #NAME to the source, or "
-    "--name NAME, for {names:or}.",
-    "no-such-level": 'no level is named "{name}". Choose from {names:or}.',
+    "not-one-level": "holds {count} levels, and this command takes one. Pick it by its name, as in "
+    "SOURCE#NAME.",
+    "unknown-level-name": 'no level is named "{name}". Choose from {names:or}.',
     "name-of-several": '{count} levels are named "{name}". Rename all but one.',
     "text-not-one-level": "the text holds {count} levels. Use load() for a set.",
     "source-and-rules": "give a SOURCE, or --rules, --start and --goal, but not both.",
@@ -148,6 +147,12 @@ SENTENCES = {
     "left as it is. Remove it, or choose another file.",
     "formula-over-budget": "the formula for {name} with --steps {steps} would not fit in "
     "{limit:MiB} of memory. Lower --steps, or raise --max-memory.",
+    "solver-has-no-model": 'the solver says "{answer}", so it has no model to read.',
+    "no-model": "holds no model. Give a SAT solver's v lines, or an SMT solver's model: z3 prints "
+    "it with -model, and cvc5 with --dump-models.",
+    "wrong-model": "this model spells no chain of {name}: {detail}. Give the level and the --steps "
+    "that the formula was written for.",
+    "formats-of-solvers": "give one format for all the solvers, or one for each --against.",
     "bad-command": "{detail} in {command!r}.",
     "empty-command": "the command is empty. Write one like 'python solver.py {{}}'.",
     "no-such-program": "{program!r} is not a program that can be run.",

@@ -1,6 +1,8 @@
-"""Levels from text and files."""
+"""Levels from text and files, and their formulas for other solvers."""
 
+import operator
 import os
+from typing import Literal
 
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, without_errors
@@ -18,7 +20,38 @@ def parse(text: str) -> Level:
 
 
 def load(source: str | os.PathLike[str]) -> list[Level]:
-    """The levels of a file, a folder or a bundled name like `blockll/20`. Raises LevelError."""
+    """The levels of a file, a folder or a bundled name like `blockll/20`. Raises LevelError.
+
+    `PACK#NAME` gives only the level of that name.
+    """
     from chainproof.puzzles.formats.sources import read_source
 
     return list(without_errors(read_source(os.fspath(source))))
+
+
+def encode(
+    level: Level,
+    *,
+    steps: int,
+    format: Literal["dimacs", "smt2"] = "dimacs",
+    model: str | os.PathLike[str] | None = None,
+    max_memory: int | None = None,
+) -> str:
+    """The formula for "a chain of at most `steps` moves", as the text of a file.
+
+    With `model`, the path of what a solver printed for that formula, the chain in it instead.
+    Raises LevelError if the formula would not fit in `max_memory` bytes, or the model is wrong.
+    """
+    from chainproof.puzzles.notation import format_chain
+    from chainproof.solver.core.budget import Budget
+    from chainproof.solver.jobs import formulas
+
+    if not isinstance(level, Level):
+        raise TypeError("encode() takes a Level: get one from parse() or load()")
+    if isinstance(steps, bool) or (steps := operator.index(steps)) < 0:
+        raise ValueError(f"steps must be a whole number, 0 or more, not {steps!r}")
+    chosen, memory = formulas.FormulaFormat(format), Budget(max_memory=max_memory).memory
+    if model is not None:
+        found = formulas.read_model(level, steps, os.fspath(model), memory)
+        return format_chain(found.chain) + "\n"
+    return "".join(f"{line}\n" for line in formulas.formula_lines(level, steps, chosen, memory))

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 from random import Random
+from typing import Any
 
 from chainproof.puzzles.level import Kind, Level, Match, Move, Rule
 from chainproof.puzzles.moves import successors
@@ -23,10 +24,11 @@ _FRESH_LETTERS = "xyz"
 Walk = list[tuple[Move, str]]  # Each move, with the string that it is made on.
 
 
-def random_levels(count: int, seed: int) -> Iterator[Level]:
+def random_levels(count: int, seed: int, patterns: bool = False) -> Iterator[Level]:
     """A level depends on the seed and its number alone."""
     for number in range(count):
-        level = _level(Random(f"{seed} {number}"))
+        level = _level(random := Random(f"{seed} {number}"))
+        level = _with_patterns(random, level) if patterns else level
         yield replace(level, name=f"fuzz-{seed}-{number}")
 
 
@@ -50,6 +52,30 @@ def _level(random: Random) -> Level:
     if random.random() < 0.4:
         level = _with_detour(random, level, walk)
     return _spoiled(random, level, letters) if random.random() < 0.25 else level
+
+
+def _with_patterns(random: Random, level: Level) -> Level:
+    """One end or both become patterns of strings near the old one."""
+    ends = random.choice([["start"], ["goal"], ["goal"], ["start", "goal"]])
+    changes: dict[str, Any] = {}
+    for end in ends:
+        changes |= {end: None, f"{end}_pattern": _pattern(random, level.ends[end], level.letters())}
+    return replace(level, **changes)
+
+
+def _pattern(random: Random, string: str, letters: list[str]) -> str:
+    parts = list(string)
+    for at in random.sample(range(len(parts)), min(len(parts), random.randint(1, 2))):
+        letter, other = parts[at], random.choice(letters)
+        looser = [".", f"[{letter}{other}]", f"({letter}|{other}{other})", f"[^{other}]"]
+        repeats = [letter + sign for sign in ("?", "+", "*", "{1,2}", "{2,}")]
+        parts[at] = random.choice(looser + repeats)
+    extra = random.choice(letters or ["a"])
+    return (
+        random.choice(["", "", "", f"{extra}*"])
+        + "".join(parts)
+        + random.choice(["", "", "", ".*"])
+    )
 
 
 def _word(random: Random, letters: str, size: int) -> str:

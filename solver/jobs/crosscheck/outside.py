@@ -6,7 +6,9 @@ import shlex
 import shutil
 import subprocess
 import tempfile
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import cycle
 from pathlib import Path
 
 from chainproof.puzzles.causes import Cause
@@ -69,6 +71,14 @@ class OutsideSolver:
         # Files, not pipes: a child that outlives the program cannot hold those open.
         with file.open("rb") as stdin, out.open("wb") as stdout, err.open("wb") as stderr:
             return Child(words, stdin, stdout, stderr)
+
+
+def named_solvers(commands: Sequence[str], formats: Sequence[str]) -> dict[str, OutsideSolver]:
+    """`yours`, `yours-2` and so on, in the order given."""
+    if len(formats) not in (1, len(commands)):
+        raise LevelError(Cause("formats-of-solvers"), Place("--against-format"))
+    solvers = map(OutsideSolver.parse, commands, cycle(formats))
+    return {f"yours-{n}" if n > 1 else "yours": solver for n, solver in enumerate(solvers, start=1)}
 
 
 def _wait(child: Child, budget: Budget, outputs: tuple[Path, ...]) -> str | None:

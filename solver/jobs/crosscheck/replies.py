@@ -64,7 +64,7 @@ def _plain_chain(level: Level, output: str) -> Strings | None:
     letters = set(level.letters())
     for parts in (_ARROW.split(last.strip()), output.splitlines()):
         strings = tuple("" if part == "ε" and part not in letters else part for part in parts)
-        links_the_ends = (strings[0], strings[-1]) == (level.start, level.goal)
+        links_the_ends = level.is_start(strings[0]) and level.is_goal(strings[-1])
         if links_the_ends and set("".join(strings)) <= letters:
             return Strings(strings)
     return None
@@ -90,17 +90,21 @@ def _from_claim(claim: Claim) -> Report:
 
 
 def _replayed(level: Level, answer: Strings | RuleNumbers) -> Report:
+    start = None
     if isinstance(answer, Strings):
         if answer.gap:
             return Report(failure="printed only a part of its chain")
         ruling = judge_strings(level, answer)
+        start = None if level.start_pattern is None else answer.strings[0]
+    elif level.start_pattern is not None:
+        return Report(failure="printed rule numbers, which do not say where its chain starts")
     else:
         ruling = judge_numbers(level, answer, _TO_PLACE_RULES)
     if ruling.correct is None:
         return Report(failure=f"its rule numbers were not checked: {ruling.message}")
     if not ruling.correct:
         return Report(fault=f"its chain is wrong: {ruling.message}")
-    return Report(steps=len(ruling.moves), chain=tuple(replay(level, ruling.moves)))
+    return Report(steps=len(ruling.moves), chain=tuple(replay(level, ruling.moves, start)))
 
 
 def _from_result(level: Level, data: dict[str, Any]) -> Report:

@@ -1,11 +1,14 @@
 """Makes a level as small as it can be while it still shows a fault."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import combinations, islice
 from string import ascii_lowercase
-from typing import TypeVar
+from typing import Any, TypeVar
 
+from chainproof.encodings.acceptors import goals_of, starts_of
+from chainproof.puzzles.errors import LevelError
 from chainproof.puzzles.level import Kind, Level, Match, Rule
 from chainproof.puzzles.moves import predecessors, successors
 from chainproof.solver.core.budget import Budget
@@ -33,7 +36,10 @@ def shrink(level: Level, is_faulty: Callable[[Level], bool], budget: Budget) -> 
 def simplifications(level: Level) -> Iterator[Level]:
     """Levels that are one edit away and smaller, the boldest edits first."""
     size = _size(level)
-    for edit in (_fewer_rules, _nearer_ends, _fewer_letters, _shorter_ends, _plainer_rules):
+    on_ends = (
+        (_plainer_ends,) if level.has_patterns else (_nearer_ends, _fewer_letters, _shorter_ends)
+    )
+    for edit in (_fewer_rules, *on_ends, _plainer_rules):
         yield from (edited for edited in edit(level) if _size(edited) < size)
 
 
@@ -41,8 +47,10 @@ def _size(level: Level) -> tuple[int, ...]:
     """It falls with every step, so shrinking ends."""
     limits = [rule.limit for rule in level.rules if rule.limit is not None]
     sides = sum(len(rule.left + rule.right) for rule in level.rules)
+    patterns = sum(key.endswith("_pattern") for key in level.ends)
     return (
-        *(len(level.rules), sides + len(level.start + level.goal), len(level.letters())),
+        *(len(level.rules), patterns, sides + len("".join(level.ends.values()))),
+        len(level.letters()),
         *(len(limits), sum(limits), level.match is Match.FIRST),
     )
 
@@ -111,6 +119,17 @@ def _shorter_ends(level: Level) -> Iterator[Level]:
                 yield replace(level, start=start[:begin] + start[end:], goal=rest)
     yield from (replace(level, start=shorter) for shorter in _shorter(start))
     yield from (replace(level, goal=shorter) for shorter in _shorter(goal))
+
+
+def _plainer_ends(level: Level) -> Iterator[Level]:
+    """One of a pattern's strings in its place, or a shorter text for either end."""
+    for end, acceptor in ("start", starts_of), ("goal", goals_of):
+        key = end if end in level.ends else f"{end}_pattern"
+        strings = islice(acceptor(level).strings(), _MOVES_OF_A_RULE) if key != end else ()
+        edits: list[dict[str, Any]] = [{key: None, end: string} for string in strings]
+        for edit in edits + [{key: text} for text in _shorter(level.ends[key])]:
+            with suppress(LevelError):  # What is left of a pattern may be none.
+                yield replace(level, **edit)
 
 
 def _plainer_rules(level: Level) -> Iterator[Level]:

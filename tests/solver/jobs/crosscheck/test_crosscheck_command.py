@@ -166,3 +166,11 @@ def test_fuzzing_asks_every_technique_alone_and_each_has_something_to_say():
     }
     assert set(json_lines(finished)[0]["witnesses"]) == {"auto", *TECHNIQUES}
     assert spoke >= {"sweep", "best-first", "sat", "smt", "drat", "counting", "automaton"}
+
+
+def test_each_against_adds_a_solver_with_its_own_format(tmp_path):
+    reads_text = python("print(2 if input().startswith('name:') else 0)")
+    more = ("--against-format", "jsonl", "--against", reads_text, "--against-format", "text")
+    code, line = against(python("print(2)"), *more, "--save", tmp_path)
+    steps = {name: witness["steps"] for name, witness in line["witnesses"].items()}
+    assert (code, steps) == (0, {"search": 2, "yours": 2, "yours-2": 2})
