@@ -13,29 +13,16 @@ from .tokens import ANY_ARROW, BARE, Sign, Token, excerpt, fold, letters_of, shi
 
 _COMMON_RULE = re.compile(r"(\w{0,99})(?:→|->)(\w{0,99})(?:\[(\d{1,9})\])?", re.ASCII)
 # Ends that level text could take for a bullet, a comment, quotation marks or a full stop.
-_DOUBTFUL_ENDS = re.compile(r"\A(?:[-+>#'“”‘’「『・•]|//)|[-=.。|\\]\Z")
+_DOUBTFUL_ENDS = re.compile(r"\A(?:[-+>#'“”‘’「『・•]|//)|[-=.。｡|\\]\Z")
 # Python refuses to convert between text and integers of more than 4,300 digits.
 _SAFE_DIGITS = 600
 # How people write the empty string elsewhere. Readers doubt these where they stand bare.
 EMPTY_SPELLINGS = frozenset(
-    {
-        "''",
-        "‘’",
-        "’’",
-        "“”",
-        "””",
-        "「」",
-        "λ",
-        "Λ",
-        "ɛ",
-        "ϵ",
-        "∅",
-        "Ø",
-        "<empty>",
-        "空文字",
-        "空文字列",
-    }
-    | {"empty", "EMPTY", "eps", "epsilon", "lambda", "\\epsilon", "\\varepsilon", "\\lambda"}
+    r"""
+    '' ‘’ ’’ “” ”” 「」 『』 «» λ Λ 𝜆 ɛ ϵ 𝜀 𝜖 ∅ ⌀ Ø ø 空文字 空文字列
+    empty Empty EMPTY <empty> null NULL None eps <eps> epsilon Epsilon lambda
+    \epsilon \varepsilon \lambda $\epsilon$ $\varepsilon$ $\lambda$
+    """.split()  # noqa: SIM905
 )
 
 Spell = Callable[[str], str]  # Writes a string in the notation: bare where it can, or quoted.

@@ -40,6 +40,8 @@ _PUNCTUATION = (
     ("「", r"「(?=[^「」]*+」)", "quote"),
     ("'", r"(?<![^\s,>→])'(?=\w++')", "quote"),
 )
+# A file that says its version may hold these as letters.
+_PUNCTUATION_BY_HAND = ((".", r"(?<=[^\s.>→])\.$", "stop"), ("｡", r"｡$", "stop"))
 _AROUND_A_PATTERN = re.compile(r"""^(["'`/]).*\1$|\s(#|//)\s""")
 _WORD = re.compile(f"{QUOTED}|{ANY_ARROW.pattern}|{BARE.pattern}")
 _RULE_WITHOUT_ARROW = re.compile(r"\w++\s?[-=>?←~]++\s?\w*+(?:\[\w*\])?", re.ASCII)
@@ -56,8 +58,8 @@ def without_quotation_marks(line: Line, rules: tuple[Rule, ...]) -> Line:
     return replace(line, text=text[1:-1], column=line.column + 1)
 
 
-def check_punctuation(level: Level, texts: Sequence[Written]) -> None:
-    if doubt := doubtful_sign(level, [text for text, _ in texts]):
+def check_punctuation(level: Level, texts: Sequence[Written], has_version: bool = False) -> None:
+    if doubt := doubtful_sign(level, [text for text, _ in texts], has_version):
         index, offset, cause = doubt
         raise LevelError(cause, shifted(texts[index][1], offset), level.name)
 
@@ -66,7 +68,7 @@ def check_empty_strings(level: Level, texts: Sequence[Written]) -> list[LevelWar
     """Refuse a bare λ or the like that no rule could tell from the empty string.
 
     Where one part of the level makes it and another wants it, it works as a letter, and is one.
-    That gives a warning if only the goal wants it.
+    That gives a warning, since `aA→λ, λ→aA` is also how a group's relations are written.
     """
     lefts, rights = [rule.left for rule in level.rules], [rule.right for rule in level.rules]
     start, goal = _ends(level)
@@ -86,8 +88,7 @@ def check_empty_strings(level: Level, texts: Sequence[Written]) -> list[LevelWar
         cause = Cause("doubtful-sign", sign=sign, meaning="empty")
         if sign not in (start, *rights) or sign not in (goal, *lefts):
             raise LevelError(cause, bare[0], level.name)
-        if sign not in lefts:
-            warnings.append(LevelWarning(cause, bare[0], level.name))
+        warnings.append(LevelWarning(cause, bare[0], level.name))
     return warnings
 
 
@@ -111,17 +112,19 @@ def _ends(level: Level) -> tuple[str, str]:
     return start, goal
 
 
-def doubtful_sign(level: Level, texts: list[str]) -> tuple[int, int, Cause] | None:
+def doubtful_sign(
+    level: Level, texts: list[str], has_version: bool = False
+) -> tuple[int, int, Cause] | None:
     """A letter that stands only where punctuation would: its text, its offset, and the doubt."""
     start, goal = _ends(level)
     letters = "".join([start, goal, *(rule.left + rule.right for rule in level.rules)])
     if letters.isascii() and letters.isalnum():
         return None
     bare = [re.sub(QUOTED, lambda quoted: '"' * len(quoted[0]), text) for text in texts]
-    for sign, where, meaning in _PUNCTUATION:
+    for sign, where, meaning in _PUNCTUATION + (() if has_version else _PUNCTUATION_BY_HAND):
         # Full stops would end the start's line too. This one is made by a rule, for the goal.
         is_made = sign in goal and sign not in start and letters.count(sign) > 1
-        if sign not in letters or (sign in ".。" and is_made):
+        if sign not in letters or (meaning == "stop" and is_made):
             continue
         spots = [(n, at.start()) for n, text in enumerate(bare) for at in re.finditer(where, text)]
         if len(spots) * (2 if sign == "'" else 1) == letters.count(sign):

@@ -7,6 +7,7 @@ level cannot be read without the key, and for `match: first`, which changes the 
 import re
 from collections.abc import Collection, Iterable
 from functools import lru_cache
+from itertools import zip_longest
 from typing import NamedTuple
 
 from chainproof.puzzles.causes import Cause
@@ -18,12 +19,12 @@ from .text_lines import Line, LineKind, key_and_value, without_markup
 # Two letters are too few to slip in: any word that shares one of them would count.
 _SHORTEST_NAME = 3
 _AFTER_KEY = re.compile(r"[*_`]*+(?:\s*+[;.,、]|\s++[-–—](?!>))?\s*+")
-_VALUES = {
+_SETTINGS = {
     Field.MATCH: r'(?i)[`*"]*(?:any|first)[`*"]*',
     Field.PAR: r"[0-9]+ ?(?:moves?|steps?|手)?",
     Field.VERSION: r"[0-9]+",
-    Field.NAME: r"\S+(?: \S+){0,2}(?<![.。!?])",
 }
+_NAME = r"\S+(?: \S+){0,2}(?<![.。!?])"
 
 
 class NearMiss(NamedTuple):
@@ -41,7 +42,7 @@ class NearMiss(NamedTuple):
     @property
     def changes_verdict(self) -> bool:
         word = fold_all(str(self.value)).partition("#")[0].partition("//")[0]
-        return self.field is Field.MATCH and word.strip(' \t`*".。').lower() == "first"
+        return self.field is Field.MATCH and re.sub(r"[\W_]", "", word).lower() == "first"
 
 
 def refusal(misses: Iterable[NearMiss], present: Collection[object]) -> LevelError | None:
@@ -70,15 +71,29 @@ def in_keys(
 def in_lines(lines: list[Line], present: Collection[object], file: str) -> list[NearMiss]:
     """Among all the lines of one level's text."""
     misses = []
-    for line in lines:
-        if line.role is not LineKind.OTHER:
+    filled = [line for line in lines if line.role is not LineKind.BLANK]
+    for line, following in zip_longest(filled, filled[1:]):
+        place, below = Place(file, line.number, 1), following.text if following else ""
+        text = without_markup(line.text)
+        if line.role in (LineKind.OTHER, LineKind.TITLE) and plain_key(text) == Field.MATCH:
+            text = f"{text} {without_markup(below)}"
+        elif line.role is not LineKind.OTHER:
             continue
-        place = Place(file, line.number, 1)
         if (pair := key_and_value(line.text)) and (field := _meant(pair[0], present)):
-            misses.append(NearMiss(pair[0], field, pair[1], place))
-        elif found := _without_colon(without_markup(line.text), present):
+            misses.append(NearMiss(pair[0], field, pair[1] or without_markup(below), place))
+        elif found := _without_colon(text, present):
             misses.append(NearMiss(*found, place, lacks_colon=True))
     return misses
+
+
+def is_misspelt_field(line: Line) -> bool:
+    """Such a line ends the value above it. Those that could be a rule or a string do not count."""
+    found = re.match(r"(\w{1,40}+):\s++(.+)", without_markup(line.text))
+    return bool(found and not ANY_ARROW.match(found[2]) and _one_slip_from(found[1]))
+
+
+def could_be_setting(field: Field | None, value: str) -> bool:
+    return field in _SETTINGS and bool(re.fullmatch(_SETTINGS[field], value.rstrip(".。")))
 
 
 def _without_colon(text: str, present: Collection[object]) -> tuple[str, Field, str] | None:
@@ -98,14 +113,14 @@ def _without_colon(text: str, present: Collection[object]) -> tuple[str, Field, 
 def _could_be(field: Field, value: str, is_present: bool) -> bool:
     if ANY_ARROW.match(value):
         return False  # The word is the left side of a rule.
-    if field in (Field.MATCH, Field.PAR, Field.VERSION):
-        return bool(re.fullmatch(_VALUES[field], value.rstrip(".。")))
+    if field in _SETTINGS:
+        return could_be_setting(field, value)
     if is_present:
         return False  # Beside the real key, "Start here" is prose.
     if field in (Field.RULES, Field.ANSWER):
         arrow = ANY_ARROW.search(value)
         return arrow is not None and len(value[: arrow.start()].split()) == 1
-    return bool(re.fullmatch(_VALUES.get(field, r'\S+|".*"'), value))
+    return bool(re.fullmatch(_NAME if field is Field.NAME else r'\S+|".*"', value))
 
 
 def _meant(key: str, present: Collection[object]) -> Field | None:

@@ -137,13 +137,13 @@ class TableLayout(Layout):
         """The cells as they are written, quotes and all."""
         delimiter = self._header.delimiter
         if delimiter == "|":
-            return row.split("|")
+            return re.split(r"(?<!\\)\|", row)
         cell = rf'(?:^|(?<={delimiter}))(?: *+"(?:[^"]++|"")*+"?)?[^{delimiter}]*+'
         return re.findall(cell, row)
 
     def _quoted(self, cell: str) -> str:
         if self._header.delimiter == "|":
-            return f" {cell} "
+            return " " + cell.replace("|", r"\|") + " "
         is_plain = not re.search(f'["\n{self._header.delimiter}]', cell)
         return cell if is_plain else '"' + cell.replace('"', '""') + '"'
 

@@ -169,11 +169,11 @@ def column_named(heading: str) -> Field | None:
 
 
 def cells_of(text: str, delimiter: str) -> "Reader":
-    lines = io.StringIO(text)
     csv.field_size_limit(max(csv.field_size_limit(), MAX_BYTES))
     if delimiter == "|":
-        return csv.reader(lines, delimiter=delimiter, quoting=csv.QUOTE_NONE)
-    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+        lines = io.StringIO(re.sub(r"\\(?!\|)", r"\\\\", text))  # Markdown escapes only the bar.
+        return csv.reader(lines, delimiter=delimiter, quoting=csv.QUOTE_NONE, escapechar="\\")
+    return csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
 
 
 def _check_columns(header: Header, place: Place) -> None:
@@ -210,6 +210,11 @@ def _level(row: list[str], header: Header, name: str, place: Place) -> list[Leve
     if header.unfinished_in(row):
         raise LevelError(Cause("unfinished"), place)
     width = len(header.columns)
+    if header.delimiter == "|" and len(row) > width:
+        # The bar that closes a row makes a last, empty cell, which the split one would hide in.
+        has_patterns = any(field in END_OF for field in header.columns)
+        if has_patterns or "".join(row[width - (not header.headings[-1]) :]).strip():
+            raise LevelError(Cause("bar-in-cell"), place)
     if any(cell.strip() for cell in row[width:]):
         cause = Cause("long-row", cells=len(row), columns=width, delimiter=header.delimiter)
         raise LevelError(cause, place)

@@ -17,7 +17,7 @@ from .fields import END_OF, PATTERN_OF, REQUIRED, Field
 from .origin import Origin
 from .text_blocks import Block, Entry, extents, find_blocks
 from .text_lines import Line, LineKind, classify_lines, key_and_value
-from .text_values import answer_lines, rule_lines, string_line
+from .text_values import answer_lines, rule_lines, setting_line, string_line
 
 _JAPANESE: dict[str, str] = {
     Field.NAME: "名前",
@@ -160,13 +160,13 @@ def _level(block: Block, name: str, origin: Origin, has_version: bool) -> list[L
     level = Level(
         tuple(rules),
         **ends,
-        match=fields.parse_match(*value(match.head)) if match else Match.ANY,
+        match=fields.parse_match(*value(setting_line(match))) if match else Match.ANY,
         name=name,
-        par=fields.parse_par(*value(par.head)) if par else None,
+        par=fields.parse_par(*value(setting_line(par))) if par else None,
         answer=fields.parse_answer(intended, ends.get(Field.START)) if answer else None,
     )
     written = list(map(value, lines))
-    ambiguities.check_punctuation(level, written)
+    ambiguities.check_punctuation(level, written, has_version)
     for _, leftovers in (*listed, *strings):
         ambiguities.check_leftovers(level, leftovers, origin)
     doubts = [] if has_version else ambiguities.check_empty_strings(level, written)

@@ -16,7 +16,7 @@ from .origin import Origin
 from .pieces import Layout, Piece, Span, aligned, changes, relisted, rule_speller
 from .text_blocks import Block, Entry, extents, find_blocks
 from .text_lines import Line, LineKind, classify_lines, key_and_value
-from .text_values import answer_lines, rule_lines, string_line
+from .text_values import answer_lines, rule_lines, setting_line, string_line
 
 _NOWHERE = Origin("", "")
 
@@ -217,4 +217,6 @@ def _value_lines(entry: Entry) -> list[Line]:
         return rule_lines(entry, _NOWHERE)[0]
     if entry.head.field in (Field.START, Field.GOAL):
         return [string_line(entry)[0]]
+    if entry.head.field in (Field.MATCH, Field.PAR):
+        return [setting_line(entry)]
     return answer_lines(entry) if entry.head.field is Field.ANSWER else [entry.head]

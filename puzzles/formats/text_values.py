@@ -6,6 +6,7 @@ from dataclasses import replace
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError
 from chainproof.puzzles.tokens import ANY_ARROW, QUOTED, SEPARATORS, excerpt
+from .misspellings import could_be_setting, is_misspelt_field
 from .origin import Origin
 from .text_blocks import Entry
 from .text_lines import BULLET, Line, LineKind
@@ -23,6 +24,8 @@ def rule_lines(entry: Entry, origin: Origin) -> tuple[list[Line], list[Line]]:
         if line.role in (LineKind.BLANK, LineKind.RULED, LineKind.TITLE) or _is_comment(line):
             is_adjacent = is_adjacent and line.role is not LineKind.BLANK
             continue
+        if is_misspelt_field(line):
+            return _cleaned(entry.head, listed), entry.tail[index:]
         if is_open and not listed and line.text.endswith(":") and not ANY_ARROW.search(line.text):
             continue  # A few words that lead into the list.
         if line.role is LineKind.OTHER and ANY_ARROW.search(line.text) and (is_adjacent or is_open):
@@ -43,6 +46,8 @@ def string_line(entry: Entry) -> tuple[Line, list[Line]]:
             is_apart = index > 0 and entry.tail[index - 1].role is LineKind.BLANK
             if is_apart and re.fullmatch(r"[A-Z][a-z]{3,}[.!]?|以上。?", line.text.strip()):
                 break  # A closing word below a goal that was left empty.
+            if is_misspelt_field(line):
+                break
             if line.role is LineKind.OTHER and entry.head.is_pattern:
                 column = len(line.typed) - len(line.typed.lstrip()) + 1
                 below = replace(
@@ -54,6 +59,16 @@ def string_line(entry: Entry) -> tuple[Line, list[Line]]:
             if line.role not in (LineKind.BLANK, LineKind.RULED):
                 break
     return entry.head if entry.head.is_pattern else _without_comment(entry.head), entry.tail
+
+
+def setting_line(entry: Entry) -> Line:
+    """The line that holds a `match` or a `par`. Prose below a key without a value is none."""
+    below = next((line for line in entry.tail if line.role is not LineKind.BLANK), None)
+    if below and not entry.head.text:
+        value = _without_comment(without_bullet(below))
+        if could_be_setting(entry.head.field, value.text):
+            return value
+    return _without_comment(entry.head)
 
 
 def answer_lines(entry: Entry) -> list[Line]:

@@ -16,9 +16,9 @@ Square = tuple[int, int]  # Row and column.
 
 _ROW = re.compile(r"[-_ ]*#[-_ #@+$*.]*")
 _WALLED = re.compile(r"[-_ ]*#\S.*#|#.#")
-_TITLE = re.compile(r"\s*title\s*:\s*(\S.*)", re.IGNORECASE)
+_TITLE = re.compile(r"\s*title\s*[:：]\s*(\S.*)", re.IGNORECASE)
 _COMMENT = re.compile(r"\s*;+\s*(\S.*)")
-_NAMING = re.compile(r"\s*(?:title\s*:|;+)\s*", re.IGNORECASE)
+_NAMING = re.compile(r"\s*(?:title\s*[:：]|;+)\s*", re.IGNORECASE)
 _RUN_LENGTH = re.compile(r"(?:[0-9]*+[-_ #@+$*.(]|[)|])++")
 _MOST_SIGNS = 8 * MAX_LETTERS  # A corridor has three rows, and a group's signs count twice.
 _LEVEL_TEXT = re.compile(r"^\W*(rules|変換規則)\W*[:：]", re.IGNORECASE | re.MULTILINE)
@@ -124,14 +124,16 @@ def _attach_titles(boards: list[Board], lines: list[str]) -> None:
     gaps = [range(start, stop) for start, stop in zip(edges[::2], edges[1::2], strict=True)]
     titles = [[n for n in gap if _TITLE.fullmatch(lines[n - 1])] for gap in gaps]
     titles_lead = bool(titles[0] and not titles[-1])
+    all_have_titles = all(titles[:-1])
     floor = 1
     for index, board in enumerate(boards):
         above = [n for n in gaps[index] if _COMMENT.fullmatch(lines[n - 1])]
         below = [] if titles_lead else titles[index + 1]
         if titles_lead and titles[index]:
-            # Only remarks that follow a title without a gap are about it, and not names.
+            # If only some boards have a title, it may be the collection's. Then a comment that
+            # stands apart from it is the name.
             apart = [n for n in above if not all(lines[titles[index][-1] : n])]
-            above = apart or titles[index]
+            above = titles[index] if all_have_titles else apart or titles[index]
         if named := below or above:
             line = lines[named[-1] - 1]
             board.title_line, board.title = named[-1], _NAMING.sub("", line, count=1)

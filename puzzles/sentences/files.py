@@ -108,6 +108,7 @@ SENTENCES = {
     "repeated-column": 'the table has {count} "{field}" columns. Keep one.',
     "long-row": "the row has {cells} cells, and the header {columns}. Put a cell that holds "
     '"{delimiter}" in double quotes.',
+    "bar-in-cell": 'the row has more cells than the header. Within a cell, write "|" as "\\|".',
     "short-row": 'the row ends before its "{field}" cell.',
     "open-cell": "a quote opens a cell of this row, and is never closed.",
     "row-without-ends": "the row has no start and no goal. Write ε for an empty string.",

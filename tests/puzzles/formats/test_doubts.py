@@ -43,6 +43,8 @@ def line_of(**keys):
         (TEXT + "par; 2", 4, "par"),
         (TEXT + "answer abab -> aba", 4, "answer"),
         (TEXT + "答え　abab→aba", 4, "answer"),
+        ("rules:\nab->a\npra: 2\nstart: abab\ngoal: aba", 3, "par"),
+        ("rules: ab->a\nanswr: abab->aba\nstart: abab\ngoal: aba", 2, "answer"),
         (line_of(pra=2), 1, "par"),
         (json.dumps(OBJECT | {"answr": "abab→aba"}, indent=1), 7, "answer"),
         (f"title,,,\n{TABLE},parr\nx,ab->a,abab,aba,1", 2, "par"),
@@ -59,6 +61,9 @@ def test_a_near_miss_is_a_warning_that_names_its_line_and_the_key(text, line, me
         (TEXT + "par: 1\nmach: first", 5, "match"),
         (TEXT + "\nMatch first", 5, "match"),
         (TEXT + "par: 1\nmtach： First  # as in sed", 5, "match"),
+        (TEXT + "par: 1\nmach: 'first'", 5, "match"),
+        (TEXT + "par: 1\nmach:\n  first", 5, "match"),
+        (TEXT + "\n## Match\n\nfirst", 5, "match"),
         ("matsh: first\n\n" + TEXT, 1, "match"),
         ("name: x\nrules: ab->a\nstart: abab\ngaol: aba", 4, "goal"),
         ("name: x\nrules: ab->a\nstart: abab\ngoal aba", 4, "goal"),
@@ -91,6 +96,17 @@ def test_the_designers_own_keys_and_prose_are_no_near_misses(text):
     assert isinstance(level, Level) and not warnings
 
 
+@pytest.mark.parametrize(
+    "settings", ["match:\n  first\npar:\n\n- 2", "match: first  # as in sed\npar: 2  // or so"]
+)
+def test_a_setting_may_stand_below_its_key_or_before_a_comment(settings):
+    level, warnings = read(TEXT + settings)
+    assert (level.match, level.par, warnings) == ("first", 2, [])
+    edit = LevelEdit(0, level=replace(level, par=3))
+    saved = Document.open((TEXT + settings).encode(), "level").save([edit])
+    assert saved.data.decode() == TEXT + settings.replace("2", "3")
+
+
 def test_a_near_miss_goes_with_its_own_level_and_to_standard_error():
     text = f"{TEXT}\n{TEXT}mach: first\n\n{TEXT}pra: 1\n"
     assert [type(entry) for entry in read_text(text)] == [Level, LevelError, Level]
@@ -98,7 +114,7 @@ def test_a_near_miss_goes_with_its_own_level_and_to_standard_error():
     assert finished.returncode == 0 and finished.stderr.startswith('warning: <stdin>:4:1: "pra"')
 
 
-@pytest.mark.parametrize("sign", ["''", "λ", "Λ", "‘’", "\\epsilon", "empty"])
+@pytest.mark.parametrize("sign", ["''", "λ", "Λ", "‘’", "$\\epsilon$", "𝜀", "empty"])
 @pytest.mark.parametrize(
     "form",
     [
@@ -119,7 +135,6 @@ def test_another_spelling_of_the_empty_string_is_refused(form, sign):
     [
         'rules: ab->"λ"\nstart: ab\ngoal: ε',
         "rules: ab->λ, λa->b\nstart: ab\ngoal: b",
-        "rules: ab->λ, λ->b\nstart: ab\ngoal: b",
         "rules: ab->λ\nstart: ab\ngoal: ε\nformat_version: 1",
         line_of(rules=["ab→λ"], format_version=1),
         json.dumps({"level": OBJECT | {"rules": ["ab→λ"]}}),
@@ -133,12 +148,23 @@ def test_a_quoted_used_or_stored_sign_is_a_letter(text):
     assert level.rules[0].right == "λ" and not warnings
 
 
-def test_a_sign_that_only_the_goal_wants_is_a_letter_with_a_warning():
-    level, warnings = read("rules: ab->λ\nstart: abab\ngoal: λ")
-    assert (level.goal, warnings) == ("λ", [(1, "doubtful-sign")])
+@pytest.mark.parametrize("rest", ["\nstart: abab\ngoal: λ", ", λ->ab\nstart: ab\ngoal: b"])
+def test_a_sign_that_is_both_made_and_wanted_is_a_letter_with_a_warning(rest):
+    level, warnings = read("rules: ab->λ" + rest)
+    assert (level.rules[0].right, warnings) == ("λ", [(1, "doubtful-sign")])
 
 
-@pytest.mark.parametrize("row", ["ab->a,ab,a.", "ab->a.,ab,a", "ab->a,ab。,a。", "ab->a(2),ab,a"])
+@pytest.mark.parametrize(
+    "row",
+    [
+        "ab->a,ab,a.",
+        "ab->a.,ab,a",
+        "ab->a,ab。,a。",
+        "ab->a,ab,a｡",
+        "()->,(()),().",
+        "ab->a(2),ab,a",
+    ],
+)
 def test_punctuation_in_a_cell_is_refused_as_in_text(row):
     assert read(f"{TABLE}\nx,{row}")[0].cause.code == "doubtful-sign"
 
@@ -146,6 +172,12 @@ def test_punctuation_in_a_cell_is_refused_as_in_text(row):
 @pytest.mark.parametrize("row", ['ab->a,ab,"""a."""', "a.b->a,a.b,a.", "ab->a.,ab,a."])
 def test_a_stop_in_a_cell_may_be_a_letter(row):
     assert read(f"{TABLE}\nx,{row}")[0].goal == "a."
+
+
+def test_a_stop_after_a_sign_is_a_letter_in_a_file_with_a_version():
+    text = "rules: ()->\nstart: (())\ngoal: ().\n"
+    assert read(text)[0].cause.code == "doubtful-sign"
+    assert read(text + "format_version: 1")[0].goal == "()."
 
 
 BOARD = "######\n#@$ .#\n######\n"
@@ -156,6 +188,7 @@ BOARD = "######\n#@$ .#\n######\n"
     [
         (f"Title: A\n{BOARD}\nTitle: B\nAuthor: K\n\n{BOARD}", ["A", "B"]),
         (f"Title: A\n; by K\n{BOARD}Title: B\n{BOARD}\n{BOARD}", ["A", "B", "level:3"]),
+        (f"Title: A\n\n; by K\n{BOARD}\ntitle：B\n\n; by L\n{BOARD}", ["A", "B"]),
         (f"{BOARD}Title: A\n\n{BOARD}Title: B\n", ["A", "B"]),
         (f"Title: All\n\n{BOARD}Title: A\n\n{BOARD}Title: B\n", ["A", "B"]),
         (f"Title: All\n\n; A\n{BOARD}\n; B\n{BOARD}", ["A", "B"]),
@@ -214,6 +247,17 @@ def test_a_pattern_is_taken_as_it_stands(text):
 )
 def test_both_forms_of_an_end_are_refused(text):
     assert read(text)[0].cause.code == "string-and-pattern"
+
+
+@pytest.mark.parametrize("note", ["", " note |"])
+def test_a_bar_in_a_markdown_cell_is_escaped_and_never_cuts_a_pattern_short(note):
+    text = f"| rules | start | goal pattern |{note}\n| ab->a | ab | a\\|b\\. |{' |' * bool(note)}\n"
+    level, _ = read(text)
+    assert level.goal_pattern == "a|b\\."
+    assert read(text.replace("\\|", "|"))[0].cause.code == "bar-in-cell"
+    edit = LevelEdit(0, level=replace(level, goal_pattern="a|bb|b\\."))
+    saved = Document.open(text.encode(), "level").save([edit])
+    assert saved.data.decode() == text.replace("a\\|", "a\\|bb\\|")
 
 
 def test_a_bad_pattern_is_reported_at_its_column_and_quotes_around_one_are_doubted():
