@@ -15,7 +15,7 @@ from chainproof.solver.core.budget import Budget
 if TYPE_CHECKING:
     from chainproof.solver.jobs.design.diff import Difference
     from chainproof.solver.jobs.design.difficulty import Difficulty
-    from chainproof.solver.jobs.design.lint import Review
+    from chainproof.solver.jobs.design.remarks import Review
     from chainproof.solver.jobs.design.repair import Repairs
     from chainproof.solver.jobs.design.tighten import Tightening
 
@@ -29,7 +29,8 @@ def diff(
     max_memory: int | None = None,
 ) -> Difference:
     """What the edits from `old` to `new` did to the level, and which of them are to blame."""
-    from chainproof.solver.jobs.design.diff import Pair, compare
+    from chainproof.solver.jobs.design.diff import compare
+    from chainproof.solver.jobs.design.pairing import Pair
 
     return compare(Pair(_level(old), _level(new)), Budget(timeout, jobs, max_memory))
 
@@ -49,8 +50,9 @@ def lint(
     `require` holds "unique" or "needed". With `quiet` it looks for errors only. A level with no
     par and no answer must not be shorter than its earlier version, `since`.
     """
-    from chainproof.solver.jobs.design.lint import lint, required
+    from chainproof.solver.jobs.design.lint import lint
     from chainproof.solver.jobs.design.lookalikes import Draft
+    from chainproof.solver.jobs.design.remarks import required
 
     draft = Draft(_level(level), None if since is None else _level(since))
     return lint(draft, Budget(timeout, jobs, max_memory), require=required(require), quiet=quiet)
@@ -66,12 +68,19 @@ def difficulty(
 
 
 def repair(
-    level: Level, *, timeout: float = 25, jobs: int | None = None, max_memory: int | None = None
+    level: Level,
+    *,
+    edits: Literal[1, 2] = 1,
+    timeout: float = 25,
+    jobs: int | None = None,
+    max_memory: int | None = None,
 ) -> Repairs:
-    """The smallest edits that make an unsolvable level solvable."""
+    """The smallest edits that make an unsolvable level solvable. With `edits=2`, pairs too."""
     from chainproof.solver.jobs.design.repair import find_repairs
 
-    return find_repairs(_level(level), Budget(timeout, jobs, max_memory))
+    if edits not in (1, 2):
+        raise ValueError("edits must be 1 or 2")
+    return find_repairs(_level(level), Budget(timeout, jobs, max_memory), edits=edits)
 
 
 def tighten(

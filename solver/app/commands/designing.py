@@ -13,11 +13,12 @@ from chainproof.puzzles.formats.sources import read_source, read_sources
 from chainproof.solver.core.budget import Budget
 from chainproof.solver.core.result import Verdict
 from chainproof.solver.jobs.design import reports
-from chainproof.solver.jobs.design.diff import Change, Difference, compare, pair_sources
+from chainproof.solver.jobs.design.diff import Change, Difference, compare
 from chainproof.solver.jobs.design.difficulty import hardness
-from chainproof.solver.jobs.design.lint import Review, required
 from chainproof.solver.jobs.design.lint import lint as review
 from chainproof.solver.jobs.design.lookalikes import Draft, drafts
+from chainproof.solver.jobs.design.pairing import pair_sources
+from chainproof.solver.jobs.design.remarks import Review, required
 from chainproof.solver.jobs.design.repair import Repairs, find_repairs
 from chainproof.solver.runtime.batch import run_batch
 from . import options
@@ -141,6 +142,7 @@ def _lint_exit(found: Review) -> Exit:
 
 def repair(
     source: options.Source,
+    edits: Annotated[int, Option(min=1, max=2, help="2 also tries pairs of edits.")] = 1,
     format: options.Format = None,
     timeout: options.Timeout = _REPAIR_TIMEOUT,
     jobs: options.Jobs = None,
@@ -148,15 +150,8 @@ def repair(
     as_json: options.AsJson = False,
 ) -> None:
     """List the smallest edits that make an unsolvable level solvable."""
-    budget = Budget(timeout, jobs, max_memory)
-    _each(
-        find_repairs,
-        read_source(source, format),
-        budget,
-        reports.repair_lines,
-        _repair_exit,
-        as_json,
-    )
+    job, budget = partial(find_repairs, edits=edits), Budget(timeout, jobs, max_memory)
+    _each(job, read_source(source, format), budget, reports.repair_lines, _repair_exit, as_json)
 
 
 def _repair_exit(found: Repairs) -> Exit:

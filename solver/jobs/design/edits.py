@@ -1,6 +1,6 @@
 """Edits of a level: those between two versions of it, and all that touch one letter."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
@@ -36,6 +36,10 @@ class RuleEdit:
     number: int | None
     before: Rule | None
     after: Rule | None
+
+    @property
+    def changes_limit(self) -> bool:
+        return bool(self.before and self.after and self.before.limit != self.after.limit)
 
     def __str__(self) -> str:
         before, after = (format_rule(rule) if rule else "" for rule in (self.before, self.after))
@@ -78,8 +82,8 @@ def limit_edit(level: Level, number: int, limit: int | None) -> RuleEdit:
     return RuleEdit(number, level.rules[number], replace(level.rules[number], limit=limit))
 
 
-def with_limit(level: Level, number: int, limit: int | None) -> Level:
-    return edited(level, [limit_edit(level, number, limit)])
+def with_limits(level: Level, limits: Mapping[int, int | None]) -> Level:
+    return edited(level, [limit_edit(level, number, limit) for number, limit in limits.items()])
 
 
 def edits_between(old: Level, new: Level) -> list[Edit]:
@@ -124,9 +128,8 @@ def _likely_pairs(removed: dict[int, Rule], added: dict[int, Rule]) -> list[tupl
     return [(was, now) for score, was, now in sorted(scored, key=lambda s: -s[0]) if score]
 
 
-def letter_edits(level: Level) -> Iterator[Edit]:
-    """Each one-letter edit once, with the letters that the level already uses."""
-    letters = level.letters()
+def letter_edits(level: Level, letters: Sequence[str]) -> Iterator[Edit]:
+    """Each edit once that drops a letter, or puts in one of `letters`."""
     for part, string in ((Part.GOAL, level.goal), (Part.START, level.start)):
         for variant in _variants(string, letters):
             yield PartEdit(part, string, variant)

@@ -1,13 +1,13 @@
 """Which levels of a pack are one puzzle, and which level is whose earlier version."""
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from hashlib import blake2b
 from itertools import repeat
 
 from chainproof.puzzles.errors import LevelError
 from chainproof.puzzles.level import Kind, Level, Match, Rule
+from .pairing import earlier_versions
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +26,7 @@ def drafts(
     versions: Iterator[Level | None] = repeat(None)
     if olds:
         entries = list(entries)
-        versions = iter(_earlier_versions(olds, [x for x in entries if isinstance(x, Level)]))
+        versions = iter(earlier_versions(olds, [x for x in entries if isinstance(x, Level)]))
     names: dict[bytes, str] = {}
     for entry in entries:
         if isinstance(entry, LevelError):
@@ -61,27 +61,3 @@ def _normal_form(level: Level, way: int) -> str:
             numbers.setdefault(letter, len(numbers))
     ends_spelled = [[numbers[letter] for letter in end] for end in ends]
     return repr((level.match, ends_spelled, sorted(map(spelled, level.rules))))
-
-
-def _earlier_versions(olds: Sequence[Level], news: Sequence[Level]) -> list[Level | None]:
-    """For each new level, the old one that it is or was edited from.
-
-    Names may repeat, and a nameless level's name changes when it moves, so the puzzle counts first.
-    """
-    keys: list[Callable[[Level], Hashable]] = [
-        lambda level: replace(level, name="", par=None, answer=None),
-        lambda level: (level.name, level.start, level.goal),
-        lambda level: (level.start, level.goal),
-        lambda level: level.rules,
-        lambda level: level.name,
-    ]
-    earlier: list[Level | None] = [None] * len(news)
-    for key in keys:
-        unpaired = defaultdict(list)
-        for old in reversed(olds):
-            unpaired[key(old)].append(old)
-        for index, new in enumerate(news):
-            if earlier[index] is None and unpaired.get(key(new)):
-                earlier[index] = unpaired[key(new)].pop()
-        olds = [old for group in unpaired.values() for old in reversed(group)]
-    return earlier

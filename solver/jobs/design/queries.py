@@ -7,6 +7,7 @@ get more time in each round, so a hard question cannot starve the easy ones behi
 import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import NoReturn
 
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.level import Level
@@ -15,14 +16,26 @@ from chainproof.solver.core.budget import Budget
 from chainproof.solver.core.findings import GaveUp
 from chainproof.solver.core.result import Result
 from chainproof.solver.core.technique import Knowledge, Task
+from chainproof.solver.kernel import is_compiled
 from chainproof.solver.portfolio.lineup import TECHNIQUES
 from chainproof.solver.portfolio.race import Race
 from chainproof.solver.portfolio.solve import solve_level
-from .edits import with_limit
+from .edits import with_limits
 
-_TURNS_AT_A_GLANCE = 2
+# Turns of search, on the plain path and on the compiled one, which is some 20 times as fast.
+_TURNS_AT_A_GLANCE = 2, 24
+_TURNS_BEFORE_WORKERS = 400  # Compiled only. Sharing a core with the provers would take longer.
 _LEAST_SECONDS = 1.0  # Less would hardly let a worker load its back ends.
 _GROWTH = 3
+
+
+class NoTruthValue:
+    """An outcome that may be undecided, which `if` would take for a yes or a no."""
+
+    __slots__ = ()
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError(f"{type(self).__name__} has no truth value: test one of its fields")
 
 
 class Queries:
@@ -57,6 +70,7 @@ class Queries:
         rules = list(map(format_rule, level.rules))
         question = rules, level.start, level.goal, level.match, max_steps, any_chain
         key = hashlib.blake2b(repr(question).encode()).digest()
+        evidence = None
         if key not in self._settled and key not in self._tried:
             self._tried.add(key)
             budget = self.budget.start(at_most=self._seconds)
@@ -64,6 +78,8 @@ class Queries:
                 result = _solve(level, budget, max_steps, any_chain)
             else:
                 result = glance(level, self.budget.start(), max_steps)
+            # Only the first to ask gets the evidence, which would fill the memory.
+            evidence, result = result.evidence, replace(result, evidence=None, stats=())
             if key in self._open:
                 result = max(result, self._open[key], key=_strength)
             enough = result.is_final or (any_chain and result.chain is not None)
@@ -71,14 +87,14 @@ class Queries:
             # A solve that ended by itself would end the same way with more time.
             self._left_open += not enough and budget.ended is not None
         result = self._settled[key] if key in self._settled else self._open[key]
-        return replace(result, name=level.name)
+        return replace(result, name=level.name, evidence=evidence)
 
 
-def glance(level: Level, budget: Budget, max_steps: int | None = None) -> Result:
+def glance(level: Level, budget: Budget, max_steps: int | None = None, turns: int = 0) -> Result:
     """What the simplest invariants and a short search prove, in this process."""
     race = Race(Task(level, max_steps, budget.memory // 2), budget)
     race.run_here([TECHNIQUES["invariant"]])
-    race.run_here([TECHNIQUES["search"]], _TURNS_AT_A_GLANCE)
+    race.run_here([TECHNIQUES["search"]], turns or _TURNS_AT_A_GLANCE[is_compiled()])
     race.known.add(GaveUp(budget.ended or Cause("out-of-time")))
     return race.result("search")
 
@@ -88,6 +104,10 @@ def _solve(level: Level, budget: Budget, max_steps: int | None, any_chain: bool)
         if any_chain and known.chain:
             budget.cancel()
 
+    if is_compiled():
+        result = glance(level, budget.start(0.5), max_steps, _TURNS_BEFORE_WORKERS)
+        if result.is_final:
+            return result
     return solve_level(level, budget, max_steps=max_steps, on_progress=on_progress)
 
 
@@ -119,7 +139,7 @@ def least_limit(level: Level, number: int, known: LeastLimit, queries: Queries) 
     while low < high:
         end = next(ends, None)
         guess = (low + high) // 2 if end is None else min(max(end, low), high - 1)
-        result = queries.any_chain(with_limit(level, number, guess))
+        result = queries.any_chain(with_limits(level, {number: guess}))
         if result.has_chain:
             high = uses_of(number, result)
         elif result.has_chain is False:

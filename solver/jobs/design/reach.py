@@ -6,11 +6,12 @@ from dataclasses import replace
 from itertools import count
 
 from chainproof.puzzles.level import Kind, Level, Rule
+from chainproof.solver.core.budget import Budget
 from chainproof.solver.core.uses import Uses
 from chainproof.solver.engines.search import Side
 from .queries import Queries
 
-_MOST_WORK = 150_000
+MOST_WORK = 150_000
 _MOST_LAYERS = 2_000
 _PRIVATE_USE = 0xE000
 
@@ -18,12 +19,12 @@ _PRIVATE_USE = 0xE000
 class Reach:
     """Strings that the start leads to, or that lead to the goal; all of them if `complete`."""
 
-    def __init__(self, level: Level, forward: bool, queries: Queries) -> None:
+    def __init__(self, level: Level, forward: bool, budget: Budget, work: int = MOST_WORK) -> None:
         side = Side(level, Uses(level), forward)
         with suppress(MemoryError):
-            for _ in _walk(side, queries.budget.memory // 2):
-                is_long = side.work > _MOST_WORK or len(side.layers) > _MOST_LAYERS
-                if is_long or queries.budget.ended:
+            for _ in _walk(side, budget.memory // 2):
+                is_long = side.work > work or len(side.layers) > _MOST_LAYERS
+                if is_long or budget.ended:
                     break
         self.complete = not side.layers[-1]
         self.strings = side.seen.keys()

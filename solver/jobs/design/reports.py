@@ -6,13 +6,16 @@ from typing import TYPE_CHECKING
 from chainproof.puzzles.causes import Cause, counted
 from chainproof.puzzles.notation import format_chain, format_rule
 from chainproof.solver.core.result import Result, Verdict
-from .diff import Blame, Change, Difference
+from .blame import Blame
+from .diff import Change, Difference
 from .difficulty import MEASURES, Difficulty, Measure
-from .lint import Remark, Review, Topic
+from .remarks import Remark, Review, Topic
 from .repair import Repairs
 
 if TYPE_CHECKING:  # It loads PySAT.
     from .tighten import Tightening
+
+_MOST_PAIRS_SHOWN = 20
 
 
 def difference_lines(difference: Difference) -> Iterator[str]:
@@ -109,13 +112,18 @@ def repair_lines(found: Repairs) -> Iterator[str]:
     yield f"{result.name}: {result.verdict}: {result.reason}"
     if found.repairs:
         yield f"{counted(len(found.repairs), 'repair')}:"
-    for repair in found.repairs:
-        yield f"  {repair.edit} ({_length(repair.result)})"
+    shown = sum(len(repair.edits) == 1 for repair in found.repairs) + _MOST_PAIRS_SHOWN
+    for repair in found.repairs[:shown]:
+        yield f"  {repair} ({_length(repair.result)})"
         yield f"    {format_chain(repair.result.chain or ())}"
+    if rest := found.repairs[shown:]:
+        yield f"  and {counted(len(rest), 'more pair')}, which --json lists"
     if not found.complete:
         yield "Some edits were not settled in time; a longer --timeout may find more."
+    elif not found.repairs and found.edits == 1:
+        yield "No edit of one letter or one limit makes it solvable. --edits 2 tries pairs."
     elif not found.repairs:
-        yield "No edit of one letter or one limit makes it solvable."
+        yield "No two edits of a letter or a limit make it solvable."
 
 
 def tightening_lines(found: "Tightening") -> Iterator[str]:

@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import pairwise, product
-from typing import Any, NoReturn
+from typing import Any
 
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import InternalFault, LevelError
@@ -25,14 +25,14 @@ from chainproof.solver.grading.judge import judge_strings
 from .all_chains import SolutionGraph
 from .edits import RuleEdit, edited
 from .proposals import Context, Proposal, Proposals
-from .queries import Queries
+from .queries import NoTruthValue, Queries
 from .reordering import changes, find_rivals
 
 _MOST_CONTEXTS = 200_000
 
 
 @dataclass(frozen=True, slots=True)
-class Tightening:
+class Tightening(NoTruthValue):
     """What `tighten` found. The fields are those of `tighten --json`."""
 
     name: str
@@ -42,9 +42,6 @@ class Tightening:
     limits_suffice: bool | None  # None if undecided.
     chain: list[str] | None  # The intended one, or with only a par, one of that length.
     cause: Cause
-
-    def __bool__(self) -> NoReturn:
-        raise TypeError("a result has no truth value: test .level and .complete")
 
     def to_json(self) -> dict[str, Any]:
         return {

@@ -6,8 +6,9 @@ from hypothesis import given, settings
 
 from chainproof.puzzles.formats.objects import level_from_object
 from chainproof.solver.core.budget import Budget
-from chainproof.solver.jobs.design.diff import Pair, compare
+from chainproof.solver.jobs.design.diff import compare
 from chainproof.solver.jobs.design.edits import edited, edits_between
+from chainproof.solver.jobs.design.pairing import Pair
 from tests.strategies import levels
 from tests.support import json_lines, make_level, needs_shared, run, shared_cases
 
