@@ -25,6 +25,7 @@ from .edits import with_limits
 # Turns of search, on the plain path and on the compiled one, which is some 20 times as fast.
 _TURNS_AT_A_GLANCE = 2, 24
 _TURNS_BEFORE_WORKERS = 400  # Compiled only. Sharing a core with the provers would take longer.
+_FAILURES_BEFORE_SEARCH_LEADS = 16
 _LEAST_SECONDS = 1.0  # Less would hardly let a worker load its back ends.
 _GROWTH = 3
 
@@ -46,6 +47,7 @@ class Queries:
         self._open: dict[bytes, Result] = {}
         self._tried: set[bytes] = set()
         self._left_open = 0
+        self._invariants_failed = 0  # So many times in a row. Questions come in like ones.
 
     def rounds(self) -> Iterator[int]:
         """Count rounds until one leaves no question open, or time is up. There is always one."""
@@ -77,7 +79,10 @@ class Queries:
             if self._seconds:
                 result = _solve(level, budget, max_steps, any_chain)
             else:
-                result = glance(level, self.budget.start(), max_steps)
+                is_futile = self._invariants_failed >= _FAILURES_BEFORE_SEARCH_LEADS
+                result = glance(level, self.budget.start(), max_steps, search_first=is_futile)
+                failed = result.engine != "invariant"
+                self._invariants_failed = self._invariants_failed + 1 if failed else 0
             # Only the first to ask gets the evidence, which would fill the memory.
             evidence, result = result.evidence, replace(result, evidence=None, stats=())
             if key in self._open:
@@ -90,11 +95,21 @@ class Queries:
         return replace(result, name=level.name, evidence=evidence)
 
 
-def glance(level: Level, budget: Budget, max_steps: int | None = None, turns: int = 0) -> Result:
+def glance(
+    level: Level,
+    budget: Budget,
+    max_steps: int | None = None,
+    *,
+    turns: int = 0,
+    search_first: bool = False,
+) -> Result:
     """What the simplest invariants and a short search prove, in this process."""
     race = Race(Task(level, max_steps, budget.memory // 2), budget)
-    race.run_here([TECHNIQUES["invariant"]])
+    if not search_first:
+        race.run_here([TECHNIQUES["invariant"]])
     race.run_here([TECHNIQUES["search"]], turns or _TURNS_AT_A_GLANCE[is_compiled()])
+    if search_first:
+        race.run_here([TECHNIQUES["invariant"]])
     race.known.add(GaveUp(budget.ended or Cause("out-of-time")))
     return race.result("search")
 
@@ -105,7 +120,7 @@ def _solve(level: Level, budget: Budget, max_steps: int | None, any_chain: bool)
             budget.cancel()
 
     if is_compiled():
-        result = glance(level, budget.start(0.5), max_steps, _TURNS_BEFORE_WORKERS)
+        result = glance(level, budget.start(0.5), max_steps, turns=_TURNS_BEFORE_WORKERS)
         if result.is_final:
             return result
     return solve_level(level, budget, max_steps=max_steps, on_progress=on_progress)
