@@ -13,6 +13,7 @@ SENTENCES = {
     "shortened": "the level took {before:move} and now takes {steps}: {chain} ({edits:all}). If "
     "that is meant, give it a par",
     "par-too-low": _INTENDED + " is too low: no chain has fewer than {steps:move}",
+    "doubtful-key": "{place}: {detail}",
     "duplicate-level": 'it is the same puzzle as "{of}", up to renaming and mirroring',
     "rival-solutions": "two shortest solutions differ by more than their order: {one} and {other}",
     "never-fires": _RULE + " can never fire",
@@ -44,6 +45,9 @@ SENTENCES = {
     "nothing-intended": '"{name}" has no answer and no par, so there is no chain to make the best '
     "one. Give it one of the two.",
     "cannot-keep-answer": 'the answer of "{name}" is wrong, so no edit can keep it: {detail}',
+    "par-out-of-reach": "no chain is as short as par ({steps}), so there is none to make the best "
+    "one",
+    "par-is-not-the-answers": "its par ({par}) is not the length of its answer. Change it too",
     "tight-already": "the intended chain of {steps:move} is already " + _AIM,
     "fewest-limits": "with {count:limit} lowered, the intended chain of {steps:move} is "
     + _AIM

@@ -81,8 +81,9 @@ def lint(
     require: Annotated[
         list[str] | None,
         Option(
-            metavar="unique,needed,distinct",
-            help="Also errors: a second solution, an optional rule, a duplicate level.",
+            metavar="unique,needed,distinct,keys",
+            help="Also errors: a second solution, an optional rule, a duplicate level; and with "
+            "any of these, a misspelt key.",
         ),
     ] = None,
     sort: Annotated[
@@ -114,8 +115,9 @@ def lint(
         raise BadParameter(str(error), param_hint="--require") from None
     if sort and quiet:
         raise BadParameter("--quiet measures nothing to sort by.", param_hint="--sort")
-    entries = staged_levels(sources, format) if staged else read_sources(sources, format)
     olds = [] if since is None else committed_levels(sources, since, format)
+    read = partial(staged_levels if staged else read_sources, sources, format)
+    pack = drafts(read, olds, keep_slips=bool(topics))
     reviews: list[Review] = []
 
     def job(draft: Draft, budget: Budget) -> Review:
@@ -128,7 +130,7 @@ def lint(
     def rank(found: Review | LevelError) -> float:
         return hardness(found.difficulty, sort) if sort and isinstance(found, Review) else 0
 
-    with _outcomes(job, drafts(entries, olds), Budget(timeout, jobs, max_memory)) as outcomes:
+    with _outcomes(job, pack, Budget(timeout, jobs, max_memory)) as outcomes:
         in_order = sorted(outcomes, key=rank) if sort and as_json else outcomes
         codes = print_each(in_order, lines, _lint_exit, as_json)
         if len(reviews) > 1 and not quiet:

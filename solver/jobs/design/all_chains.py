@@ -59,6 +59,8 @@ class SolutionGraph:
     """
 
     def __init__(self, level: Level, steps: int, budget: Budget) -> None:
+        if level.has_patterns:
+            raise OutOfBudget(Cause("takes-no-patterns", what="counting solutions"))
         self.level, self.budget = level, budget
         self.memory = min(budget.memory // 2, _MOST_MEMORY)
         self.uses = Uses(level)

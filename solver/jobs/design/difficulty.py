@@ -60,7 +60,9 @@ def hardness(difficulty: Difficulty | None, by: str) -> float:
 
 
 def find_difficulty(level: Level, budget: Budget) -> Difficulty | None:
-    """None if no chain is known."""
+    """None if no chain is known, or if the level has patterns, and so is not one game."""
+    if level.has_patterns:
+        return None
     budget = budget.start()
     result = solve_level(level, budget.start(0.6))
     return measure(level, result, graph_of(level, result, budget.start(0.5)), budget)
@@ -69,7 +71,7 @@ def find_difficulty(level: Level, budget: Budget) -> Difficulty | None:
 def measure(
     level: Level, result: Result, graph: SolutionGraph | None, budget: Budget
 ) -> Difficulty | None:
-    if result.moves is None:
+    if result.moves is None or level.has_patterns:
         return None
     steps, is_shortest = len(result.moves), result.verdict is Verdict.SHORTEST
     way = _way(level, steps, graph) if is_shortest else None

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import Any
 
-from chainproof.puzzles.level import Kind, Level, Match, Rule
+from chainproof.puzzles.level import Kind, Level, Rule
 from chainproof.puzzles.notation import format_rule, format_string
 
 # Pairing each removed rule with its likest added one takes quadratic time.
@@ -22,9 +23,14 @@ class PartEdit:
     part: Part
     before: str
     after: str
+    was_pattern: bool = False
+    is_pattern: bool = False
 
     def __str__(self) -> str:
-        before, after = format_string(self.before), format_string(self.after)
+        before, after = (
+            f"the pattern {text or '()'}" if is_pattern else format_string(text)
+            for text, is_pattern in ((self.before, self.was_pattern), (self.after, self.is_pattern))
+        )
         subject = "match" if self.part is Part.MATCH else f"the {self.part}"
         return f"change {subject} from {before} to {after}"
 
@@ -61,21 +67,17 @@ Edit = PartEdit | RuleEdit
 
 def edited(level: Level, edits: Iterable[Edit]) -> Level:
     rules: list[Rule | None] = list(level.rules)
-    parts = {Part.START: level.start, Part.GOAL: level.goal, Part.MATCH: level.match.value}
+    fields: dict[str, Any] = {}
     for edit in edits:
         if isinstance(edit, PartEdit):
-            parts[edit.part] = edit.after
+            fields[edit.part.value] = None if edit.is_pattern else edit.after
+            if edit.part is not Part.MATCH:
+                fields[f"{edit.part}_pattern"] = edit.after if edit.is_pattern else None
         elif edit.number is None:
             rules.append(edit.after)
         else:
             rules[edit.number] = edit.after
-    return replace(
-        level,
-        rules=tuple(filter(None, rules)),
-        start=parts[Part.START],
-        goal=parts[Part.GOAL],
-        match=Match(parts[Part.MATCH]),
-    )
+    return replace(level, rules=tuple(filter(None, rules)), **fields)
 
 
 def limit_edit(level: Level, number: int, limit: int | None) -> RuleEdit:
@@ -88,12 +90,12 @@ def with_limits(level: Level, limits: Mapping[int, int | None]) -> Level:
 
 def edits_between(old: Level, new: Level) -> list[Edit]:
     """Edits that together turn `old` into `new`. The order of rules changes no chain: no edit."""
-    parts = (
-        PartEdit(Part.START, old.start, new.start),
-        PartEdit(Part.GOAL, old.goal, new.goal),
-        PartEdit(Part.MATCH, old.match.value, new.match.value),
-    )
-    return [*_rule_edits(old, new), *(edit for edit in parts if edit.before != edit.after)]
+    edits: list[Edit] = [*_rule_edits(old, new)]
+    olds, news = ((level.ends | {"match": level.match.value}).items() for level in (old, new))
+    for part, (was, before), (now, after) in zip(Part, olds, news, strict=True):
+        if (was, before) != (now, after):
+            edits.append(PartEdit(part, before, after, was != part, now != part))
+    return edits
 
 
 def _rule_edits(old: Level, new: Level) -> list[RuleEdit]:

@@ -41,6 +41,9 @@ def lint(
     remarks = [*_solvability(result), *_intentions(level, result)]
     if draft.earlier and level.par is None and not level.answer and result.has_chain:
         remarks += _shortening(draft.earlier, level, budget.start(_SHARE_OF_COMPARISON))
+    for slip in draft.slips:
+        cause = Cause("doubtful-key", place=str(slip.place), detail=slip.cause)
+        remarks.append(Remark(Topic.MISSPELT_KEY, True, cause, value=slip.place.line))
     if duplicate_of is not None:
         remarks.append(Remark(Topic.DUPLICATE, True, Cause("duplicate-level", of=duplicate_of)))
     unique, difficulty, about_solutions = None, None, []
@@ -102,7 +105,7 @@ def _shortening(earlier: Level, level: Level, budget: Budget) -> Iterator[Remark
     if difference.change is Change.UNDECIDED:
         yield Remark(Topic.SHORTCUT, False, Cause("whether-shortened"))
     elif difference.change is Change.SHORTER:
-        assert old and new and new.chain
+        assert old is not None and new is not None and new.chain
         edits = list(map(str, (difference.blame and difference.blame.edits) or difference.edits))
         chain = format_chain(new.chain)
         cause = Cause("shortened", before=old.steps, steps=new.steps, edits=edits, chain=chain)

@@ -1,63 +1,83 @@
-"""Which levels of a pack are one puzzle, and which level is whose earlier version."""
+"""What a level's pack tells of it: a twin before it, its earlier version, slips in its file."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
 from itertools import repeat
 
-from chainproof.puzzles.errors import LevelError
-from chainproof.puzzles.level import Kind, Level, Match, Rule
+from chainproof.puzzles.errors import LevelError, LevelWarning
+from chainproof.puzzles.formats.sources import Warn, log_warning
+from chainproof.puzzles.level import Kind, Level, Match
 from .pairing import earlier_versions
+
+Reader = Callable[[Warn], Iterable[Level | LevelError]]
 
 
 @dataclass(frozen=True, slots=True)
 class Draft:
-    """A level, with what its pack and its history tell of it."""
-
     level: Level
     earlier: Level | None = None  # Its version from before some edits.
     duplicate_of: str | None = None  # The name of a level before it in the pack.
+    slips: tuple[LevelWarning, ...] = ()  # Keys that look misspelt.
 
 
 def drafts(
-    entries: Iterable[Level | LevelError], olds: Sequence[Level] = ()
+    read: Reader, olds: Sequence[Level] = (), *, keep_slips: bool = False
 ) -> Iterator[Draft | LevelError]:
-    """Duplicates differ only in the names of letters, the order of rules, or mirroring."""
+    """Duplicates differ only in the names of letters, the order of rules, or mirroring.
+
+    Slips that are not kept are logged.
+    """
+    entries = _with_warnings(read) if keep_slips else read(log_warning)
     versions: Iterator[Level | None] = repeat(None)
     if olds:
         entries = list(entries)
         versions = iter(earlier_versions(olds, [x for x in entries if isinstance(x, Level)]))
     names: dict[bytes, str] = {}
+    slips: list[LevelWarning] = []
     for entry in entries:
-        if isinstance(entry, LevelError):
-            yield entry
+        if isinstance(entry, LevelWarning):
+            slips.append(entry)
             continue
-        ways = (
-            (1, -1) if entry.match is Match.ANY else (1,)
-        )  # Leftmost matches have no mirror image.
-        form = blake2b(min(_normal_form(entry, way) for way in ways).encode()).digest()
-        yield Draft(entry, next(versions), names.get(form))
-        names.setdefault(form, entry.name)
+        if isinstance(entry, LevelError):
+            for slip in slips:  # It may be why the level cannot be read.
+                log_warning(slip)
+            yield entry
+        else:
+            form = _normal_form(entry)
+            yield Draft(entry, next(versions), names.get(form), tuple(slips))
+            names.setdefault(form, entry.name)
+        slips.clear()
 
 
-def _normal_form(level: Level, way: int) -> str:
-    """The whole level, with letters numbered as they first appear, so it fits no other puzzle.
+def _with_warnings(read: Reader) -> Iterable[Level | LevelError]:
+    heard: list[LevelWarning] = []
+    for entry in read(heard.append):
+        yield from heard
+        heard.clear()
+        yield entry
 
-    It can tell two copies apart if rules differ only in letters that the start and the goal lack.
-    """
-    ends = level.start[::way], level.goal[::way]
-    numbers = {letter: n for n, letter in enumerate(dict.fromkeys("".join(ends)))}
 
-    def spelled(rule: Rule) -> str:
-        sides = [
-            [numbers.get(letter) for letter in side[::way]] for side in (rule.left, rule.right)
-        ]
-        return repr(
-            (rule.kind, rule.limit, sorted(sides, key=repr) if rule.kind is Kind.SWAP else sides)
+def _normal_form(level: Level) -> bytes:
+    """It spells out the whole level, so it fits no other puzzle. Where two letters have one colour
+    and yet different parts, a renamed copy may get another form."""
+    if level.has_patterns:
+        forms = [_spelled(level, 1, {})]
+    else:
+        forms = []
+        # Leftmost matches have no mirror image.
+        for way in (1, -1) if level.match is Match.ANY else (1,):
+            order = dict.fromkeys([*level.start[::way], *level.goal[::way], *level.letters()])
+            forms.append(_spelled(level, way, {ord(x): n for n, x in enumerate(order)}))
+    return blake2b(min(forms).encode()).digest()
+
+
+def _spelled(level: Level, way: int, renaming: dict[int, int]) -> str:
+    rules = []
+    for rule in level.rules:
+        sides = [side[::way].translate(renaming) for side in (rule.left, rule.right)]
+        rules.append(
+            ascii((rule.kind, rule.limit, sorted(sides) if rule.kind is Kind.SWAP else sides))
         )
-
-    for rule in sorted(level.rules, key=spelled):
-        for letter in rule.left[::way] + rule.right[::way]:
-            numbers.setdefault(letter, len(numbers))
-    ends_spelled = [[numbers[letter] for letter in end] for end in ends]
-    return repr((level.match, ends_spelled, sorted(map(spelled, level.rules))))
+    ends = {end: text[::way].translate(renaming) for end, text in level.ends.items()}
+    return ascii((level.match, ends, sorted(rules)))

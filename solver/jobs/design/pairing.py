@@ -66,8 +66,8 @@ def earlier_versions(olds: Sequence[Level], news: Sequence[Level]) -> list[Level
     """
     keys: list[Callable[[Level], Hashable]] = [
         lambda level: replace(level, name="", par=None, answer=None),
-        lambda level: (level.name, level.start, level.goal),
-        lambda level: (level.start, level.goal),
+        lambda level: (level.name, *level.ends.items()),
+        lambda level: (*level.ends.items(),),
         lambda level: level.rules,
         lambda level: level.name,
     ]

@@ -110,13 +110,16 @@ class Proposals(AbstractContextManager["Proposals"]):
         Under `match: first`, more context can open a place that an earlier match had hidden.
         """
         ways = [-self._limit(number, limit) for number, limit in proposal.limits.items()]
+        if self._level.match is Match.FIRST:
+            return ways + self.ways_to_change_context(proposal)
         for number, choices in self._contexts.items():
             own = proposal.contexts.get(number, Context())
-            if self._level.match is Match.FIRST:
-                ways.append(-choices[own])
-            else:
-                ways += [chosen for other, chosen in choices.items() if not other.includes(own)]
+            ways += [chosen for other, chosen in choices.items() if not other.includes(own)]
         return ways
+
+    def ways_to_change_context(self, proposal: Proposal) -> list[int]:
+        own = proposal.contexts
+        return [-choices[own.get(n, Context())] for n, choices in self._contexts.items()]
 
     def propose(self) -> Proposal | None:
         """The fewest edits, with limits as high as they can be. None if no edits will do."""

@@ -26,6 +26,7 @@ from .edits import with_limits
 _TURNS_AT_A_GLANCE = 2, 24
 _TURNS_BEFORE_WORKERS = 400  # Compiled only. Sharing a core with the provers would take longer.
 _FAILURES_BEFORE_SEARCH_LEADS = 16
+_SECONDS_FOR_PATTERNS = 0.2
 _LEAST_SECONDS = 1.0  # Less would hardly let a worker load its back ends.
 _GROWTH = 3
 
@@ -70,8 +71,8 @@ class Queries:
 
     def _ask(self, level: Level, max_steps: int | None, any_chain: bool) -> Result:
         rules = list(map(format_rule, level.rules))
-        question = rules, level.start, level.goal, level.match, max_steps, any_chain
-        key = hashlib.blake2b(repr(question).encode()).digest()
+        question = rules, level.ends, level.match, max_steps, any_chain
+        key = hashlib.blake2b(ascii(question).encode()).digest()
         evidence = None
         if key not in self._settled and key not in self._tried:
             self._tried.add(key)
@@ -104,6 +105,8 @@ def glance(
     search_first: bool = False,
 ) -> Result:
     """What the simplest invariants and a short search prove, in this process."""
+    if level.has_patterns:  # Other techniques take those.
+        return solve_level(level, budget.start(at_most=_SECONDS_FOR_PATTERNS), max_steps=max_steps)
     race = Race(Task(level, max_steps, budget.memory // 2), budget)
     if not search_first:
         race.run_here([TECHNIQUES["invariant"]])
@@ -119,7 +122,7 @@ def _solve(level: Level, budget: Budget, max_steps: int | None, any_chain: bool)
         if any_chain and known.chain:
             budget.cancel()
 
-    if is_compiled():
+    if is_compiled() and not level.has_patterns:
         result = glance(level, budget.start(0.5), max_steps, turns=_TURNS_BEFORE_WORKERS)
         if result.is_final:
             return result

@@ -16,6 +16,7 @@ class Topic(StrEnum):
     SHORTCUT = "shortcut"
     PAR_TOO_LOW = "par_too_low"
     WRONG_ANSWER = "wrong_answer"
+    MISSPELT_KEY = "misspelt_key"
     DUPLICATE = "duplicate"
     NOT_UNIQUE = "not_unique"
     NEVER_FIRES = "never_fires"
@@ -28,17 +29,25 @@ class Topic(StrEnum):
 # These make a level unfit to ship; the others are for the designer to weigh.
 FAULTS = frozenset({Topic.UNSOLVABLE, Topic.SHORTCUT, Topic.PAR_TOO_LOW, Topic.WRONG_ANSWER})
 # What may be required of a level, and the finding that is then an error too.
-REQUIREMENTS = {"unique": Topic.NOT_UNIQUE, "needed": Topic.OPTIONAL, "distinct": Topic.DUPLICATE}
+REQUIREMENTS = {
+    "unique": Topic.NOT_UNIQUE,
+    "needed": Topic.OPTIONAL,
+    "distinct": Topic.DUPLICATE,
+    "keys": Topic.MISSPELT_KEY,
+}
 
 
 def required(names: str | Iterable[str]) -> frozenset[Topic]:
-    """The findings that a list like "unique,needed" makes errors. Raises ValueError."""
+    """The findings that a list like "unique,needed" makes errors. Raises ValueError.
+
+    Any list requires the keys too, as a misspelt `par` would hide a shortcut.
+    """
     lists = [names] if isinstance(names, str) else names
     words = [word for each in lists for word in each.replace(",", " ").split()]
     for word in words:
         if word not in REQUIREMENTS:
             raise ValueError(Cause("unknown-requirement", word=word, known=list(REQUIREMENTS)))
-    return frozenset(REQUIREMENTS[word] for word in words)
+    return frozenset(REQUIREMENTS[word] for word in ([*words, "keys"] if words else []))
 
 
 @dataclass(frozen=True, slots=True)

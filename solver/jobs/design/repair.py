@@ -66,6 +66,7 @@ class Repairs(NoTruthValue):
 
 def find_repairs(level: Level, budget: Budget, *, edits: int = 1) -> Repairs:
     """With `edits=2`, also pairs of edits of which neither is a repair alone."""
+    level.require_strings("repair")
     budget = budget.start()
     result = solve_level(level, budget.start(_SHARE_OF_THE_LEVEL_ITSELF))
     if result.has_chain:

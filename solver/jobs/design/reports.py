@@ -131,6 +131,8 @@ def tightening_lines(found: "Tightening") -> Iterator[str]:
     yield from (f"  {edit}" for edit in found.edits)
     if found.level and found.edits:
         yield f"  rules: {', '.join(map(format_rule, found.level.rules))}"
+    if found.level and found.chain and found.level.par not in (None, len(found.chain) - 1):
+        yield f"  note: {Cause('par-is-not-the-answers', par=found.level.par)}"
     if found.level and found.chain and not found.level.answer:
         yield f"  answer: {format_chain(found.chain)}"
 

@@ -8,19 +8,27 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from chainproof.puzzles.causes import Cause
-from chainproof.puzzles.errors import LevelError, Place
-from chainproof.puzzles.formats.sources import read_source, read_sources
+from chainproof.puzzles.errors import LevelError, LevelWarning, Place
+from chainproof.puzzles.formats.sources import Warn, ignore, read_sources, split_source
 from chainproof.puzzles.level import Level
 
 
-def staged_levels(sources: Sequence[str], format: str | None) -> list[Level | LevelError]:
+def staged_levels(
+    sources: Sequence[str], format: str | None, warn: Warn
+) -> Iterator[Level | LevelError]:
     """What the next commit would hold."""
-    paths = list(map(os.path.relpath, sources))
+    paths, sources = _relative(sources)
+    entries: list[Level | LevelError] = []
     with _checked_out(paths, None):
         for path in paths:
             if not os.path.exists(path):
                 raise LevelError(Cause("nothing-staged"), Place(path))
-        return list(read_sources(paths, format))
+        entries += read_sources(sources, format, entries.append)
+    for entry in entries:  # Out here, where the working folder is the user's again.
+        if isinstance(entry, LevelWarning):
+            warn(entry)
+        else:
+            yield entry
 
 
 def committed_levels(sources: Sequence[str], revision: str, format: str | None) -> list[Level]:
@@ -32,13 +40,19 @@ def committed_levels(sources: Sequence[str], revision: str, format: str | None) 
         if revision == "HEAD":  # Before the first commit.
             return []
         raise LevelError(Cause("unknown-revision", revision=revision)) from None
-    paths = list(map(os.path.relpath, sources))
+    paths, sources = _relative(sources)
     types = {Path(path).suffix for path in paths} - {""}
     gone = _git("diff-index", "-z", "--name-only", "--relative", "--diff-filter=D", tree)
-    paths += [path for path in gone.split("\0") if Path(path).suffix in types]
-    with _checked_out(paths, tree):
-        files = filter(os.path.exists, dict.fromkeys(paths))
-        return [x for path in files for x in read_source(path, format) if isinstance(x, Level)]
+    renamed = [path for path in gone.split("\0") if Path(path).suffix in types]
+    with _checked_out(paths + renamed, tree):
+        held = (s for s in dict.fromkeys(sources + renamed) if os.path.exists(split_source(s)[0]))
+        return [x for x in read_sources(held, format, ignore) if isinstance(x, Level)]
+
+
+def _relative(sources: Sequence[str]) -> tuple[list[str], list[str]]:
+    """The files and folders, and the sources that name them or one level of theirs."""
+    parts = [(os.path.relpath(pack), name) for pack, name in map(split_source, sources)]
+    return [p for p, _ in parts], [p if name is None else f"{p}#{name}" for p, name in parts]
 
 
 @contextmanager

@@ -25,19 +25,22 @@ class RuleUses:
             self._learn(result.moves)
 
     def all_remarks(self, only_needs: bool) -> list[Remark]:
-        ahead = None if only_needs else Reach(self._level, True, self._queries.budget)
+        is_walked = not only_needs and not self._level.has_patterns
+        ahead = Reach(self._level, True, self._queries.budget) if is_walked else None
         for _ in self._queries.rounds():
             remarks: list[Remark] = []
             for number in range(len(self._level.rules)):
-                remarks += self._firing(number, ahead) if ahead else ()
+                remarks += () if only_needs else self._firing(number, ahead)
                 remarks += self._need(number, not only_needs) if self._solvable else ()
         return remarks
 
     def _named(self, number: int) -> dict[str, Any]:
         return {"number": number, "rule": format_rule(self._level.rules[number])}
 
-    def _firing(self, number: int, ahead: Reach) -> Iterator[Remark]:
-        fires = number in self._fired or can_fire(self._level, number, ahead, self._queries)
+    def _firing(self, number: int, ahead: Reach | None) -> Iterator[Remark]:
+        fires = number in self._fired or (
+            ahead and can_fire(self._level, number, ahead, self._queries)
+        )
         if fires is None:
             yield Remark(
                 Topic.NEVER_FIRES, False, Cause("whether-fires", **self._named(number)), number

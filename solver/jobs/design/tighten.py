@@ -60,7 +60,8 @@ class Tightening(NoTruthValue):
 def find_tightening(
     level: Level, budget: Budget, *, only_limits: bool = False, unique: bool = False
 ) -> Tightening:
-    """Raises LevelError if the level has no answer and no par, or a wrong answer."""
+    """Raises LevelError if the level has no answer and no par, a wrong answer, or patterns."""
+    level.require_strings("tighten")
     search = _Search(level, Queries(budget), unique)
     for _ in search.queries.rounds():
         with suppress(OutOfBudget):
@@ -79,6 +80,9 @@ class _Search:
     def run(self, only_limits: bool) -> Tightening:
         """Raises OutOfBudget at the first question that stays open."""
         try:
+            if not self.level.answer and not self._chain_within(self.level, self.steps):
+                cause = Cause("par-out-of-reach", steps=self.steps)
+                return Tightening(self.level.name, None, (), True, False, None, cause)
             found = self._fewest({})
             self.limits_suffice = found is not None
             if not found and not only_limits:
@@ -151,6 +155,9 @@ class _Search:
             if len(rivals) == 2 and changes(rivals[0]) == changes(rivals[1]):
                 # With looser rules, a reordering may lead from one to the other.
                 ways += proposals.ways_to_loosen(proposal)
+                # Context can also make a rule its own mirror image, which no reversal touches.
+                if any(rule.kind is Kind.REVERSE for rule in level.rules):
+                    ways += proposals.ways_to_change_context(proposal)
             proposals.require(ways)
             return None
         return chain

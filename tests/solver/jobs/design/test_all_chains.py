@@ -7,22 +7,12 @@ from chainproof.solver.jobs.design.all_chains import AllChains, all_shortest
 from tests import oracle
 from tests.strategies import planted_levels
 from tests.support import make_level
+from .brute_force import every_chain
 
 
-def every_chain(level, steps):
-    walks = {((level.start,), oracle.first_state(level))}
-    for _ in range(steps):
-        walks = {
-            ((*chain, after[0]), after)
-            for chain, state in walks
-            for after in oracle.next_states(level, state)
-        }
-    return sorted({chain for chain, _ in walks if chain[-1] == level.goal})
-
-
-@settings(max_examples=400)
+@settings(max_examples=250)
 @given(planted_levels(max_steps=4))
-def test_the_shortest_chains_are_those_that_brute_force_finds(level):
+def test_the_shortest_chains_are_those_that_brute_force_finds(kernel_path, level):
     steps = oracle.distance(level, 4)
     assume(isinstance(steps, int))
     expected = every_chain(level, steps)

@@ -4,6 +4,7 @@ from dataclasses import replace
 import pytest
 from hypothesis import given, settings
 
+from chainproof.api.authoring import diff
 from chainproof.puzzles.formats.objects import level_from_object
 from chainproof.solver.core.budget import Budget
 from chainproof.solver.jobs.design.diff import compare
@@ -148,3 +149,15 @@ def test_the_change_is_right_on_a_sample_of_shared_edits():
         lengths = {-1: "shorter", 0: "same", 1: "longer"}
         expected = "broken" if now is None else lengths[(now > was) - (now < was)]
         assert differ(level_from_object(case), level_from_object(base)).change == expected
+
+
+def test_an_edit_of_a_pattern_is_blamed_as_one():
+    old = make_level("a→b, b→c", None, "cc", start_pattern="a+")
+    shorter = differ(replace(old, start_pattern="[ab]+", rules=old.rules * 2), old)
+    assert shorter.change == "shorter"
+    assert blamed(shorter) == ["change the start from the pattern a+ to the pattern [ab]+"]
+    broken = differ(replace(old, start="a+", start_pattern=None), old)
+    assert broken.change == "broken"
+    assert blamed(broken) == ["change the start from the pattern a+ to a+"]
+    assert broken.old_solution.fault == "wrong_start"
+    assert diff(old, old).to_json()["change"] == "same"
