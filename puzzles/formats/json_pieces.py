@@ -112,11 +112,15 @@ class JsonLayout(Layout):
         return super().remarks("\n".join(re.findall(r"(?m)^[\s,\[\]]*?((?:#|//).*)", text)))
 
     def extras(self, piece: Piece) -> Extras:
-        data = _level_part(plain_spaces(piece.body))
-        if data is None:
+        part = _level_part(plain_spaces(piece.body))
+        if part is None:
             return Extras()
-        own = _SED_KEYS if sets.is_sed(data.data) else objects.own_keys(data.data).values()
-        return Extras({k: v for k, v in data.data.items() if k not in own and k != UNFINISHED})
+        keys = objects.own_keys(part.data)
+        has_no_chain = isinstance(piece.entry, Level) and not piece.entry.answer
+        if has_no_chain and part.data.get(keys.get(Field.ANSWER)):
+            del keys[Field.ANSWER]  # It is a remark, and no chain.
+        own = (*(_SED_KEYS if sets.is_sed(part.data) else keys.values()), UNFINISHED)
+        return Extras({key: value for key, value in part.data.items() if key not in own})
 
     def typed(self, piece: Piece) -> str | None:
         if isinstance(piece.entry, Level):

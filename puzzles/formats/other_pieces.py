@@ -3,6 +3,7 @@
 import re
 from itertools import accumulate
 
+from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError
 from chainproof.puzzles.level import Level
 from chainproof.puzzles.notation import Spell
@@ -79,9 +80,10 @@ class ContestLayout(Layout):
         def words(line: str) -> tuple[str, ...]:
             return tuple(re.split(r"\s*+=>\s*+|\s++", line.strip()))
 
+        is_renamed = piece is not None and level.name != piece.entry.name
+        if lost := more.as_lines() + ["name"] * is_renamed:
+            raise LevelError(Cause("not-carried", format=self.format, keys=lost, name=level.name))
         write = contests.write_noip if self.format == "noip" else contests.write_advent
         known = {words(line): line for line in piece.body.split("\n")} if piece else {}
         lines = write(level).rstrip("\n").split("\n")
-        # A comment makes this unreadable, so that it is saved in a format that holds comments.
-        lines += [f"// {line} //" for line in more.as_lines()]
         return "\n".join(known.get(words(line), line) for line in lines)

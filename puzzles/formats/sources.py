@@ -184,16 +184,12 @@ def _read_pack(source: str, format: str | None) -> Iterator[Level | LevelError]:
 
 
 def _warned(entries: Iterable[Level | LevelError], warn: Warn) -> Iterator[Level | LevelError]:
-    logged: set[tuple[Place, Cause]] = (
-        set()
-    )  # A table's header is about each of its rows, but is logged once.
+    logged: dict[Cause, Place] = {}  # A table's header is about each row, but is logged once.
     for entry in entries:
         if not isinstance(entry, LevelWarning):
             yield entry
-        elif warn is not log_warning or (entry.place, entry.cause) not in logged:
-            logged = {seen for seen in logged if seen[0] == entry.place} | {
-                (entry.place, entry.cause)
-            }
+        elif warn is not log_warning or logged.get(entry.cause) != entry.place:
+            logged[entry.cause] = entry.place
             warn(entry)
 
 

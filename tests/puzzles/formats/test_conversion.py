@@ -69,6 +69,10 @@ def test_a_file_with_more_than_levels_is_unchanged_in_its_own_format(convert, fi
     assert convert(data, file.removeprefix("pack."), file)[0] == data
 
 
+def test_a_remark_in_place_of_an_answer_is_carried(convert):
+    assert b"// answer: ask Kim" in convert(json.dumps(LEVEL | {"answer": "ask Kim"}), "text")[0]
+
+
 def test_what_the_target_cannot_hold_is_named(convert):
     text = "rules: ab->a  # easy\nstart: ab\ngoal: a\npar: 1\nauthor: Kim\n"
     converted, (warning,) = convert(text, "noip")

@@ -334,3 +334,12 @@ def test_a_pack_of_2000_levels_saves(file):
     edits = untouched(document)
     edits[1000] = LevelEdit(1000, level=replace(document.readings()[1000].level, start="abbc"))
     assert document.save(edits).data.replace(b"abbc", b"abc") == big.data
+
+
+@pytest.mark.parametrize("text", ["ab c\na c\nb c\n", "e => H\nH => HO\n\nHO\n"])
+def test_a_contest_input_has_no_place_for_a_new_name_and_is_saved_as_text(text):
+    document = Document.open(text.encode(), "input")
+    level = replace(document.readings()[0].level, name="mine")
+    saved = document.save([LevelEdit(0, level=level)])
+    assert [notice.code for notice in saved.notices] == ["saved-afresh"]
+    assert list(read_bytes(saved.data)) == [level]
