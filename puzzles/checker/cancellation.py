@@ -27,10 +27,8 @@ def check(level: Level, evidence: Mapping[str, Any], meter: Meter) -> None:
 
     def continuations(string: str, target: str, longest: int) -> tuple[str, str] | None:
         """What both need at their ends to become equal, within `longest` letters."""
-        letters, added = list(string), ""
-        for _, old, new in _respell(letters, target, equations, longest):
-            meter.tick(4 + len(new))
-            added += "" if old else new
+        letters = list(string)
+        added = "".join(_respell(letters, target, equations, longest, meter))
         result = "".join(letters)
         return (added, result[len(target) :]) if result.startswith(target) else None
 
@@ -56,18 +54,19 @@ def _read_equations(level: Level) -> Equations:
 
 
 def _respell(
-    letters: list[str], target: str, equations: Equations, longest: int = 0
-) -> Iterator[tuple[int, str, str]]:
-    """Make `letters` begin with `target`, as far as that goes. Yields each place, old and new side.
+    letters: list[str], target: str, equations: Equations, longest: int, meter: Meter
+) -> Iterator[str]:
+    """Make `letters` begin with `target`, as far as that goes.
 
-    Where they run out, the letter that is needed is added, up to `longest` in all.
+    Where they run out, the letter that is needed is added and yielded, up to `longest` in all.
     """
+    meter.tick(1 + (len(letters) + len(target)) // 4)
     wanted = list(enumerate(target))[::-1]
     while wanted:
         at, letter = wanted[-1]
         if at == len(letters) < longest:
             letters.append(letter)
-            yield at, "", letter
+            yield letter
         if at == len(letters):
             return
         if letters[at] == letter:
@@ -76,8 +75,8 @@ def _respell(
         if (letters[at], letter) not in equations:
             return
         old, new = equations[letters[at], letter]
+        meter.tick(2 + len(old))
         if letters[at : at + len(old)] == list(old):
             letters[at : at + len(old)] = new
-            yield at, old, new
         else:
             wanted += list(enumerate(old, at))[:0:-1]

@@ -7,7 +7,7 @@ the same one, no use of that rule changes it.
 
 Two kinds of overlap need no check. If neither left side spans the overlap, and a third lies inside
 it and touches neither end, each of the two agrees with the third within a shorter string. And if
-no rule changes the length, no string longer than both the start and the goal ever occurs.
+no rule changes the length, no string is ever longer than the start, so `longest` may cap overlaps.
 """
 
 import math
@@ -15,7 +15,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from chainproof.puzzles.level import Level
-from .base import Meter, as_list, as_string, field, require
+from .base import Meter, as_int, as_list, as_string, field, require
 from .orbits import orbits_of
 
 Simplification = tuple[str, str]
@@ -77,8 +77,11 @@ def check(level: Level, evidence: Mapping[str, Any], meter: Meter) -> None:
     orbits = orbits_of(level, evidence, meter)
     steps = [_read_step(step) for step in as_list(field(evidence, "rules"), '"rules"')]
     simplifier = Simplifier(steps, meter)
-    keeps_length = all(len(left) == len(right) for _, left, right in orbits.rewrites)
-    longest = max(len(level.start), len(level.goal)) if keeps_length else math.inf
+    longest = math.inf
+    if "longest" in evidence:
+        longest = as_int(evidence["longest"], '"longest"', len(level.start))
+        for number, left, right in orbits.rewrites:
+            require(len(left) == len(right), f"rule {number} changes the length")
 
     def agree(one: str, other: str) -> bool:
         return simplifier.normal_form(one) == simplifier.normal_form(other)

@@ -46,6 +46,7 @@ def check(level: Level, evidence: Mapping[str, Any], meter: Meter) -> int | None
         return reached
 
     def read(string: str, begin: int) -> Pieces:
+        meter.tick()
         reached = after_gap({begin: 0})
         for letter in string:
             meter.tick()

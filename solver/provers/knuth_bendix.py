@@ -97,7 +97,8 @@ class _Completion(_Simplifications):
 
     def __init__(self, longest: float, memory: int) -> None:
         super().__init__()
-        self._longest, self._room = longest, memory // _BYTES_PER_ENTRY
+        self.longest, self._room = longest, memory // _BYTES_PER_ENTRY
+        self.is_partial = False  # Whether anything longer was left out.
         # Overlaps, by their length, and equations, which have no second step.
         self._pending: list[tuple[int, int, Derivation, Derivation | None]] = []
         self._order = count()
@@ -159,8 +160,10 @@ class _Completion(_Simplifications):
 
     def _queue(self, length: int, first: Derivation, second: Derivation | None) -> None:
         self.work += 1
-        if length <= self._longest:
+        if length <= self.longest:
             heappush(self._pending, (length, next(self._order), first, second))
+        else:
+            self.is_partial = True
 
 
 def prove(task: Task, known: Knowledge) -> Findings:
@@ -212,6 +215,8 @@ def _refutation(relaxed: Relaxation, completion: _Completion) -> Unsolvable:
     simplify = completion.simplify
     steps = sorted((left, simplify(step.right)) for left, step in completion.steps.items())
     evidence = {"kind": "normal-forms", "merged": relaxed.merged, "rules": list(map(list, steps))}
+    if completion.is_partial:
+        evidence["longest"] = completion.longest
     # Under a reversal or a swap, a reachable string is some image of the start, rewritten.
     forms = strings(set(map(simplify, relaxed.starts)))
     rules = [f"{format_string(left)}→{format_string(right)}" for left, right in steps]
