@@ -3,6 +3,7 @@
 Sed puzzles may be among them: their goal is the empty string, and they have `match: first`.
 """
 
+import json
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
@@ -81,9 +82,10 @@ def _written_by_hand(
     data: dict[str, Any], name: str, place: Place, lines: Sequence[str], first_line: int
 ) -> list[Level | LevelError]:
     def located(miss: NearMiss) -> NearMiss:
-        key, numbers = to_json(miss.key), range((place.line or 1) - first_line, len(lines))
-        found = next((n + first_line for n in numbers if key in lines[n]), place.line)
-        return miss._replace(place=Place(place.file, found))
+        plain, escaped = to_json(miss.key), json.dumps(miss.key)
+        numbers = range((place.line or 1) - first_line, len(lines))
+        found = (n + first_line for n in numbers if plain in lines[n] or escaped in lines[n])
+        return miss._replace(place=Place(place.file, next(found, place.line)))
 
     own = {key: key for key in data} if data.keys() <= _FIELDS else own_keys(data)
     foreign = [pair for pair in data.items() if pair[0] not in own]

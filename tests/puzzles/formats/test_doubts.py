@@ -47,6 +47,7 @@ def line_of(**keys):
         ("rules: ab->a\nanswr: abab->aba\nstart: abab\ngoal: aba", 2, "answer"),
         (line_of(pra=2), 1, "par"),
         (json.dumps(OBJECT | {"answr": "abab→aba"}, indent=1), 7, "answer"),
+        (json.dumps(OBJECT | {"pär": 2}, indent=1), 7, "par"),
         (f"title,,,\n{TABLE},parr\nx,ab->a,abab,aba,1", 2, "par"),
     ],
 )
