@@ -2,11 +2,12 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from chainproof.puzzles.errors import LevelError, LevelWarning
+from chainproof.puzzles.errors import LevelError
 from chainproof.puzzles.escaping import to_json
 from chainproof.puzzles.level import Level
 from chainproof.puzzles.notation import Spell, parse_rule
@@ -102,7 +103,8 @@ class JsonLayout(Layout):
             yield from _parts(text, start)
 
     def usual_joint(self) -> tuple[str, str]:
-        comma, gap = super().usual_joint()
+        joints = Counter(piece.joint for piece in self.pieces[:-1])
+        comma, gap = joints.most_common(1)[0][0] if joints else self.joint
         return (comma, gap) if self._is_array or "\n" in gap else self.joint
 
     def opening_remarks(self) -> Extras:
@@ -156,8 +158,7 @@ def _span(part: _Part, body: str, name: str, origin: Origin, line: int) -> Span:
     if part.data is ...:
         value = next(v for v in read_document(body, origin.file, line) if isinstance(v, LevelError))
         name = found[1] if (found := re.search(r'"name"\s*:\s*"([^"\\]+)"', body)) else name
-    *warnings, entry = sets.entries_of(value, name, body.split("\n"), line)
-    return Span(part.start, part.end, entry, [w for w in warnings if isinstance(w, LevelWarning)])
+    return Span.of(part.start, part.end, sets.entries_of(value, name, body.split("\n"), line))
 
 
 def _level_part(body: str) -> _Part | None:

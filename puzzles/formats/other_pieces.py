@@ -1,7 +1,6 @@
 """Sokoban boards and contest inputs as documents. They hold little beside the puzzle."""
 
 import re
-from itertools import accumulate
 
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError
@@ -10,7 +9,7 @@ from chainproof.puzzles.notation import Spell
 from . import contests, xsb
 from .extras import Extras, comments_in, from_text
 from .origin import Origin
-from .pieces import Layout, Piece, Span
+from .pieces import Layout, Piece, Span, line_spans
 from .text_lines import key_and_value
 
 
@@ -19,16 +18,8 @@ class BoardLayout(Layout):
     joint = ("", "\n\n")
 
     def __init__(self, text: str, origin: Origin) -> None:
-        starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
-        boards = xsb.find_boards(text)
-        spans = [
-            Span(starts[board.extent.start - 1], starts[board.extent.stop - 1] - 1, entry)
-            for board, entry in zip(boards, xsb.read_xsb(text, origin), strict=False)
-        ]
-        super().__init__(text, spans)
-
-    def usual_joint(self) -> tuple[str, str]:
-        return self.joint
+        boards = zip(xsb.find_boards(text), xsb.read_xsb(text, origin), strict=False)
+        super().__init__(text, line_spans(text, ((b.extent, [entry]) for b, entry in boards)))
 
     def extras(self, piece: Piece) -> Extras:
         extras, (board, *_) = Extras(), xsb.find_boards(piece.body)

@@ -2,11 +2,10 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from itertools import pairwise, zip_longest
+from itertools import accumulate, pairwise, zip_longest
 from typing import Any, NamedTuple
 
 from chainproof.puzzles.errors import LevelError, LevelWarning
@@ -24,6 +23,24 @@ class Span(NamedTuple):
     end: int
     entry: Level | LevelError
     warnings: Sequence[LevelWarning] = ()
+
+    @classmethod
+    def of(cls, start: int, end: int, entries: Sequence[Level | LevelError]) -> "Span":
+        """`entries` are as a reader gives them: any warnings, and then the level or its error."""
+        *others, entry = entries
+        return cls(start, end, entry, [each for each in others if isinstance(each, LevelWarning)])
+
+
+def line_spans(
+    text: str, found: Iterable[tuple[range, Sequence[Level | LevelError]]]
+) -> list[Span]:
+    """For levels that fill whole lines, each given with the numbers of those."""
+    starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
+    spans = []
+    for lines, entries in found:
+        start, stop = starts[lines.start - 1], starts[lines.stop - 1]
+        spans.append(Span.of(start, start + len(text[start:stop].rstrip("\n")), entries))
+    return spans
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,8 +76,8 @@ class Layout(ABC):
             lead = self.tail = text[found.end() : end]
 
     def usual_joint(self) -> tuple[str, str]:
-        joints = Counter(piece.joint for piece in self.pieces[:-1])
-        return joints.most_common(1)[0][0] if joints else self.joint
+        """What stands between a level and a new neighbour."""
+        return self.joint
 
     def join(self, bodies: Sequence[tuple[int | None, str]]) -> str:
         """The file with these bodies, each beside the number of the piece that it was, if any.

@@ -2,10 +2,8 @@
 
 import re
 from dataclasses import replace
-from itertools import accumulate
 
 from chainproof.puzzles import notation
-from chainproof.puzzles.errors import LevelWarning
 from chainproof.puzzles.level import Level
 from chainproof.puzzles.notation import Spell
 from chainproof.puzzles.tokens import fold
@@ -13,7 +11,7 @@ from . import tables
 from .extras import Extras, from_text
 from .fields import UNFINISHED, Field
 from .origin import Origin
-from .pieces import Layout, Piece, Span, changes, relisted, rule_speller
+from .pieces import Layout, Piece, changes, line_spans, relisted, rule_speller
 
 _FORMATS = {"\t": "tsv", "|": "markdown"}
 
@@ -21,18 +19,8 @@ _FORMATS = {"\t": "tsv", "|": "markdown"}
 class TableLayout(Layout):
     def __init__(self, text: str, origin: Origin) -> None:
         self._header = tables.header_of(text, origin)
-        starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
-        spans = []
-        for lines, (*others, entry) in tables.read_rows(text, self._header, origin):
-            start = starts[lines.start - 1]
-            end = start + len(text[start : starts[lines.stop - 1]].rstrip("\n"))
-            warnings = [other for other in others if isinstance(other, LevelWarning)]
-            spans.append(Span(start, end, entry, warnings))
-        super().__init__(text, spans)
+        super().__init__(text, line_spans(text, tables.read_rows(text, self._header, origin)))
         self.format = _FORMATS.get(self._header.delimiter, "csv")
-
-    def usual_joint(self) -> tuple[str, str]:
-        return self.joint
 
     def remarks(self, text: str) -> Extras:
         rows = tables.cells_of(text, self._header.delimiter)

@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Iterable
-from itertools import accumulate
 
 from chainproof.puzzles import notation
-from chainproof.puzzles.errors import LevelError, LevelWarning
+from chainproof.puzzles.errors import LevelError
 from chainproof.puzzles.level import Level, Rule
 from chainproof.puzzles.notation import Spell
 from chainproof.puzzles.tokens import fold
@@ -13,7 +12,7 @@ from . import text as level_text
 from .extras import Extras, comments_in, from_text
 from .fields import END_OF, PATTERN_OF, Field, format_name
 from .origin import Origin
-from .pieces import Layout, Piece, Span, aligned, changes, relisted, rule_speller
+from .pieces import Layout, Piece, aligned, changes, line_spans, relisted, rule_speller
 from .text_blocks import Block, Entry, extents, find_blocks
 from .text_lines import Line, LineKind, classify_lines, key_and_value
 from .text_values import answer_lines, rule_lines, setting_line, string_line
@@ -27,20 +26,12 @@ class TextLayout(Layout):
     def __init__(self, text: str, origin: Origin) -> None:
         lines = classify_lines(text)
         blocks = find_blocks(lines)
-        starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
-        spans = []
-        ranges = extents(lines, blocks)
-        for own, entries in zip(ranges, level_text.read_blocks(lines, blocks, origin), strict=True):
-            *others, entry = entries
-            warnings = [other for other in others if isinstance(other, LevelWarning)]
-            spans.append(Span(starts[own.start - 1], starts[own.stop - 1] - 1, entry, warnings))
+        entries = level_text.read_blocks(lines, blocks, origin)
+        spans = line_spans(text, zip(extents(lines, blocks), entries, strict=True))
         if len(spans) == 1:  # All that the file says is about this level.
             spans = [spans[0]._replace(start=0, end=len(text.rstrip("\n")))]
         super().__init__(text, spans)
         self.format = "japanese" if _is_japanese(text, blocks) else "text"
-
-    def usual_joint(self) -> tuple[str, str]:
-        return self.joint
 
     def typed(self, piece: Piece) -> str:
         return piece.body + "\n"
