@@ -1,6 +1,6 @@
 """Levels as the page holds them: with rules in parts, so that it needs no parser."""
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
 from pydantic import BaseModel, Field
 
@@ -8,8 +8,7 @@ from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError
 from chainproof.puzzles.formats.objects import level_from_object, level_to_object
 from chainproof.puzzles.level import Kind, Level, Match, Rule
-from chainproof.solver.jobs.design.edits import PartEdit
-from chainproof.solver.jobs.design.repair import Repair
+from chainproof.puzzles.notation import format_whole_number
 
 
 class PageRule(BaseModel):
@@ -21,7 +20,7 @@ class PageRule(BaseModel):
 
     @classmethod
     def of(cls, rule: Rule) -> Self:
-        limit = None if rule.limit is None else str(rule.limit)
+        limit = None if rule.limit is None else format_whole_number(rule.limit)
         return cls.model_construct(kind=rule.kind, left=rule.left, right=rule.right, limit=limit)
 
     def to_rule(self, number: int) -> Rule:
@@ -32,10 +31,14 @@ class PageRule(BaseModel):
 
 
 class PageLevel(BaseModel):
+    """A pattern stands in place of its end, whose string the page keeps to switch back to."""
+
     name: str
     rules: list[PageRule]
     start: str
     goal: str
+    start_pattern: str | None = None
+    goal_pattern: str | None = None
     match: Match = Match.ANY
     par: int | None = None
     answer: tuple[str, ...] | None = None
@@ -43,24 +46,16 @@ class PageLevel(BaseModel):
     @classmethod
     def of(cls, level: Level) -> Self:
         fields = {name: getattr(level, name) for name in cls.model_fields}
+        fields |= {"start": "", "goal": "", **level.ends}
         fields["rules"] = list(map(PageRule.of, level.rules))
         return cls.model_construct(**fields)
 
     def to_level(self) -> Level:
         """The level, held to all that a file's would be. Raises LevelError."""
         rules = tuple(rule.to_rule(number) for number, rule in enumerate(self.rules))
-        name = self.name or "level"
-        level = Level(rules, self.start, self.goal, self.match, name, self.par, self.answer)
+        fields = self.model_dump(exclude={"rules"}) | {"name": self.name or "level"}
+        for end in ("start", "goal"):
+            if fields[f"{end}_pattern"] is not None:
+                del fields[end]
+        level = Level(rules, **fields)
         return level_from_object(level_to_object(level))
-
-
-def describe_repair(repair: Repair) -> dict[str, Any]:
-    """What the page needs to draw the edit and to make it."""
-    edit = repair.edit
-    change: dict[str, Any]
-    if isinstance(edit, PartEdit):
-        change = {"part": edit.part, "after": edit.after}
-    else:
-        assert edit.after
-        change = {"part": "rule", "number": edit.number, "after": PageRule.of(edit.after)}
-    return change | {"steps": repair.result.steps, "verdict": repair.result.verdict}

@@ -1,24 +1,33 @@
-"""Serves the page on 127.0.0.1, and admits only small, prompt requests that the page made."""
+"""Serves the page on 127.0.0.1, and admits only bounded, prompt requests that the page made."""
 
 import asyncio
 import errno
+import mimetypes
 import socket
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from types import FrameType
 
 import uvicorn
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.staticfiles import StaticFiles
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from chainproof.puzzles.causes import Cause
-from chainproof.puzzles.errors import SetupError
+from chainproof.puzzles.errors import InternalFault, LevelError, SetupError
+from chainproof.puzzles.formats.typed import Reading
 from chainproof.puzzles.level import Level
 from chainproof.solver.core.budget import Budget
-from .routes import Solves, build_app
+from .file_routes import MOST_FILE_BYTES, Opening, file_routes
+from .playable import STATIC
+from .solver_routes import Solves, solver_routes
+from .wording import describe_error
 
 _ADDRESS = "127.0.0.1"
-MOST_BYTES = 2**20
+# What opens must save, and a save sends the file and its edited levels, which are wordier.
+_REQUEST_PER_FILE = 8
 _SECONDS_TO_SEND = 10
 _HEADERS = {
     "Content-Security-Policy": (
@@ -41,13 +50,16 @@ class _Server(uvicorn.Server):
 
 
 def serve_page(
-    opening: Sequence[Level], port: int, budget: Budget, on_ready: Callable[[str], None]
+    opening: Opening | list[Level], port: int, budget: Budget, on_ready: Callable[[str], None]
 ) -> None:
     """Serve until a signal ends it. Port 0 is any free one; `on_ready` is told the address."""
+    if isinstance(opening, list):
+        opening = Opening([Reading(level.name, level, None) for level in opening])
+    most_bytes = _REQUEST_PER_FILE * max(MOST_FILE_BYTES, opening.size)
     with _listen(port) as listener:
         port = listener.getsockname()[1]
         config = uvicorn.Config(
-            Guard(build_app(Solves(budget), opening), port),
+            Guard(build_app(Solves(budget), opening), port, most_bytes),
             log_level="warning",
             lifespan="off",
             ws="none",
@@ -56,6 +68,29 @@ def serve_page(
         )
         on_ready(f"http://{_ADDRESS}:{port}/")
         _Server(config, budget).run([listener])
+
+
+def build_app(solves: Solves, opening: Opening) -> FastAPI:
+    """The page and its routes, which are private to it."""
+    app = FastAPI(openapi_url=None)
+    app.include_router(file_routes(opening), prefix="/api")
+    app.include_router(solver_routes(solves), prefix="/api")
+    mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain.
+    app.mount("/", StaticFiles(directory=STATIC, html=True))
+    for kind in (LevelError, InternalFault, RequestValidationError):
+        app.add_exception_handler(kind, _explain)
+    return app
+
+
+def _explain(request: Request, error: Exception) -> JSONResponse:
+    if isinstance(error, InternalFault):
+        return JSONResponse(describe_error(LevelError(error.cause)), 500)
+    if isinstance(error, RequestValidationError):
+        first = error.errors()[0]
+        detail = f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
+        error = LevelError(Cause("bad-request", detail=detail))
+    assert isinstance(error, LevelError)
+    return JSONResponse(describe_error(error), 422)
 
 
 def _listen(port: int) -> socket.socket:
@@ -70,13 +105,13 @@ def _listen(port: int) -> socket.socket:
 
 
 class _Refusal(Exception):
-    def __init__(self, status: int, cause: str) -> None:
-        self.response = JSONResponse({"error": cause}, status)
+    def __init__(self, status: int, cause: Cause) -> None:
+        self.response = JSONResponse(describe_error(LevelError(cause)), status)
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, port: int) -> None:
-        self._app = app
+    def __init__(self, app: ASGIApp, port: int, most_bytes: int) -> None:
+        self._app, self._most_bytes = app, most_bytes
         suffixes = (f":{port}", "") if port == 80 else (f":{port}",)
         self._hosts = {name + suffix for name in ("127.0.0.1", "localhost") for suffix in suffixes}
 
@@ -88,7 +123,8 @@ class Guard:
 
         try:
             self._check_sender(Headers(scope=scope), scope["path"])
-            unread: list[Message] = [{"type": "http.request", "body": await _body(receive)}]
+            body = await _body(receive, self._most_bytes)
+            unread: list[Message] = [{"type": "http.request", "body": body}]
         except _Refusal as refusal:
             await refusal.response(scope, receive, send_with_headers)
             return
@@ -102,25 +138,25 @@ class Guard:
         # Another Host is how a site reaches this port by pointing its own name at 127.0.0.1.
         host = headers.get("host", "").lower()
         if host not in self._hosts:
-            raise _Refusal(403, "this server answers only to 127.0.0.1 and localhost")
+            raise _Refusal(403, Cause("foreign-host"))
         is_foreign = headers.get("sec-fetch-site", "none") not in ("none", "same-origin")
         is_link = path == "/" and headers.get("sec-fetch-mode") == "navigate"
         if headers.get("origin") not in (None, f"http://{host}") or (is_foreign and not is_link):
-            raise _Refusal(403, "this server answers only to its own page")
+            raise _Refusal(403, Cause("foreign-page"))
 
 
-async def _body(receive: Receive) -> bytes:
+async def _body(receive: Receive, most_bytes: int) -> bytes:
     body = bytearray()
     try:
         async with asyncio.timeout(_SECONDS_TO_SEND):
             while True:
                 message = await receive()
                 body += message.get("body", b"")
-                if len(body) > MOST_BYTES:
-                    raise _Refusal(413, "this is over the page's 1 MiB. Use the command line.")
+                if len(body) > most_bytes:
+                    raise _Refusal(413, Cause("request-too-large", limit=most_bytes))
                 if message["type"] != "http.request":
-                    raise _Refusal(400, "the request was cut short")
+                    raise _Refusal(400, Cause("request-cut-short"))
                 if not message.get("more_body"):
                     return bytes(body)
     except TimeoutError:
-        raise _Refusal(408, "the request took too long to arrive") from None
+        raise _Refusal(408, Cause("request-too-slow")) from None

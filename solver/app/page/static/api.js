@@ -1,20 +1,44 @@
 // Calls to the server.
 
-import { word } from "./words.js";
+import { inBoth } from "./words.js";
+
+const KNOCK_MS = 1000;
+
+/** A failure that can be told to the user: `words` is [English, Japanese]. */
+export class Failure extends Error {
+  constructor(words, details = {}) {
+    super(words[0]);
+    Object.assign(this, { words }, details);
+  }
+}
+
+export const wordsOf = (error) => error.words ?? inBoth("pageFault", error.message);
+
+let knocking = null;
+let whenBack = () => {};
+
+export const onServerBack = (callback) => (whenBack = callback);
+
+function knockUntilBack() {
+  knocking ??= setInterval(async () => {
+    if (!(await fetch("api/alive").catch(() => null)) || knocking === null) return;
+    clearInterval(knocking);
+    knocking = null;
+    whenBack();
+  }, KNOCK_MS);
+}
 
 async function call(path, options) {
-  let response;
-  try {
-    response = await fetch(`api/${path}`, options);
-  } catch {
-    options?.signal?.throwIfAborted();
-    throw Object.assign(new Error(word("noServer")), { offline: true });
-  }
-  const body = await response.json().catch(() => null);
+  const response = await fetch(`api/${path}`, options).catch(() => null);
+  const body = await response?.json().catch(() => null);
   // An answer that arrives after its question was withdrawn must reach no one.
   options?.signal?.throwIfAborted();
-  if (!response.ok || !body) throw new Error(body?.error ?? `HTTP ${response.status}`);
-  return body;
+  if (!response || (response.ok && !body)) {
+    knockUntilBack();
+    throw new Failure(inBoth("noServer"), { offline: true });
+  }
+  if (response.ok) return body;
+  throw new Failure(body?.words ?? inBoth("pageFault", `HTTP ${response.status}`), { level: body?.name });
 }
 
 function post(path, data, signal) {
@@ -23,27 +47,21 @@ function post(path, data, signal) {
 }
 
 export const opening = () => call("opening");
-export const write = (level, japanese, signal) => post("write", { level, japanese }, signal);
-export const writeFile = (levels, japanese) => post("file", { levels, japanese });
-
-export function read(body, name, signal) {
-  return call(`read?name=${encodeURIComponent(name)}`, { method: "POST", body, signal });
-}
+export const open = (file) =>
+  call(`open?name=${encodeURIComponent(file.name)}`, { method: "POST", body: file });
+export const read = ({ text, name }, signal) => post("text/read", { text, name }, signal);
+export const write = ({ level, text }, japanese, signal) =>
+  post("text/write", { level, text, japanese }, signal);
+export const automatonOf = (text, signal) => post("pattern", { text }, signal);
+export const save = (request) => post("save", request);
+export const survey = (level, signal) => post("survey", { level, seconds: 3 }, signal);
 
 /** Asks briefly, to have something to show, and in the end for as long as the server allows. */
-async function askInStages(path, level, signal, isFinal, report) {
+export async function askInStages(path, level, signal, isFinal, report) {
   for (const seconds of [2, 7, undefined]) {
     const answer = await post(path, { level, seconds }, signal);
     const final = isFinal(answer) || !seconds;
     report(answer, final);
     if (final) return;
   }
-}
-
-export function solve(level, signal, isFinal, report) {
-  return askInStages("solve", level, signal, isFinal, report);
-}
-
-export function repair(level, signal, report) {
-  return askInStages("repair", level, signal, (found) => found.complete, report);
 }

@@ -1,45 +1,84 @@
 // Edits the level as blocks.
 
-import { sign } from "./blocks.js";
-import { byId, digitsOf, element, setValue } from "./dom.js";
+import { MOST_RULES, sign } from "./blocks.js";
+import { byId, element } from "./dom.js";
 import { Field } from "./field.js";
-import { lettersOf } from "./game.js";
-import { doc, editLevel, level } from "./store.js";
+import { hasPattern, lettersOf } from "./game.js";
+import { isWhole } from "./levels.js";
+import { editLevel, level } from "./store.js";
 import { showTray } from "./tray.js";
+import { onTyped, setValue } from "./typing.js";
 import { word } from "./words.js";
 
-export const MOST_RULES = 200;
-
-const ends = {};
+let ends = [];
 // Rows outlive each edit, so that the focus and the caret stay where they are.
 let rows = [];
 
 export function setUpBlockEditor() {
-  for (const part of ["start", "goal"]) {
-    ends[part] = new Field((value) => editLevel({ [part]: value }, part));
-    byId(part).append(ends[part].root);
-  }
+  ends = ["start", "goal"].map(endRow);
   byId("add-rewrite").onclick = () => addRule("rewrite", "", "");
   byId("add-reverse").onclick = () => addRule("reverse", "", "");
   byId("add-swap").onclick = () => addRule("swap", "a", "b");
-  byId("name").oninput = ({ target }) => editLevel({ name: target.value }, "name");
   byId("first").onchange = ({ target }) => editLevel({ match: target.checked ? "first" : "any" });
-  byId("par").oninput = ({ target }) => {
-    editLevel({ par: digitsOf(target) ? Number(digitsOf(target)) : null }, "par");
+  byId("remove-answer").onclick = () => editLevel({ answer: null });
+  byId("mend-text").onclick = () => {
+    byId("text-tab").click();
+    byId("source").focus();
   };
+  onTyped(byId("name"), (name) => editLevel({ name }, "name"));
+  onNumber(byId("par"), (par) => editLevel({ par }, "par"));
+}
+
+/** The start or the goal: a row of blocks, or a pattern, which is plain text. */
+function endRow(part) {
+  const key = `${part}_pattern`;
+  const field = new Field((value) => editLevel({ [part]: value }, part));
+  const box = element("input.pattern", { spellcheck: false, autocapitalize: "off" });
+  const toggle = byId(`${part}-is-pattern`);
+  onTyped(box, (text) => editLevel({ [key]: text }, key));
+  toggle.onclick = () => {
+    editLevel({ [key]: hasPattern(level(), part) ? null : level()[part] });
+    (box.hidden ? field.input : box).focus();
+  };
+  byId(part).append(field.root, box);
+
+  function show() {
+    const isPattern = hasPattern(level(), part);
+    [field.root.hidden, box.hidden, toggle.ariaPressed] = [isPattern, !isPattern, isPattern];
+    field.show(level()[part], word(part));
+    setValue(box, level()[key] ?? "");
+    box.setAttribute("aria-label", word(key));
+  }
+
+  return { field, box, show };
+}
+
+/** A number stays the text that was typed: 1.5 is to be refused, and not to become another. */
+function onNumber(input, listener) {
+  onTyped(input, (text) => listener(text.normalize("NFKC").trim() || null));
+}
+
+function showNumber(input, number) {
+  setValue(input, String(number ?? ""));
+  input.setAttribute("aria-invalid", !isWhole(number));
 }
 
 export function showBlockEditor() {
-  const { rules, name, par, match } = level();
-  for (const part of ["start", "goal"]) ends[part].show(level()[part], word(part));
+  const { rules, name, par, match, answer, unread } = level();
+  ends.forEach((end) => end.show());
+  byId("about-patterns").hidden = ends.every(({ box }) => box.hidden);
   showRules(rules.slice(0, MOST_RULES));
   byId("more-rules").hidden = rules.length <= MOST_RULES;
   byId("more-rules").textContent = word("moreRules", rules.length - MOST_RULES);
-  byId("behind-text").hidden = !doc().unread;
+  // An edit of the blocks would cost the text that cannot be read yet.
+  byId("behind-text").hidden = !unread;
+  byId("parts").inert = Boolean(unread);
+  byId("answer-note").hidden = !answer;
+  byId("answer").textContent = answer?.map((string) => string || "ε").join(" → ");
   setValue(byId("name"), name);
-  setValue(byId("par"), String(par ?? ""));
+  showNumber(byId("par"), par);
   byId("first").checked = match === "first";
-  showTray(ends.start);
+  showTray();
 }
 
 function showRules(rules) {
@@ -84,7 +123,7 @@ function ruleRow({ kind }, number) {
   const [left, right] = ["left", "right"].map(sideField);
   const caption = element("span.faint");
   const limit = element("input.number", { inputMode: "numeric", placeholder: "∞" });
-  limit.oninput = () => edit("limit", digitsOf(limit) || null);
+  onNumber(limit, (typed) => edit("limit", typed));
   const remove = element("button.icon.quiet", { onclick: () => removeRule(number) }, "×");
   const middle =
     kind === "reverse"
@@ -96,7 +135,7 @@ function ruleRow({ kind }, number) {
     left.show(rule.left, word("leftOf", number));
     right.show(rule.right, word("rightOf", number));
     caption.textContent = word("reverseAll");
-    setValue(limit, rule.limit ?? "");
+    showNumber(limit, rule.limit);
     limit.setAttribute("aria-label", word("limitOf", number));
     remove.setAttribute("aria-label", (remove.title = word("remove", number)));
   }

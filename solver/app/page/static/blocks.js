@@ -1,10 +1,11 @@
 // Draws letters, strings and rules as blocks.
 
 import { element } from "./dom.js";
-import { lettersOf } from "./game.js";
+import { hasPattern, lettersOf } from "./game.js";
 import { word } from "./words.js";
 
 export const MOST_BLOCKS = 500;
+export const MOST_RULES = 200;
 const FIXED_LETTERS = "abcdefgh";
 
 let palette = [];
@@ -14,8 +15,9 @@ export const setPalette = (colours) => (palette = colours);
 export const lettersInUse = () => [...looks.keys()];
 
 /** As in pictures, `a` to `h` always look the same, and other letters take the free looks. */
-export function assignLooks({ rules, start, goal }) {
-  const all = new Set(start + goal + rules.map((rule) => rule.left + rule.right).join(""));
+export function assignLooks(level) {
+  const ends = ["start", "goal"].map((part) => (hasPattern(level, part) ? "" : level[part]));
+  const all = new Set([...ends, ...level.rules.map((rule) => rule.left + rule.right)].join(""));
   const letters = [...all].sort((a, b) => a.codePointAt(0) - b.codePointAt(0));
   let free = 0;
   looks = new Map();
@@ -46,6 +48,13 @@ export function stringView(string) {
   return element("span.string", label, ...blocks, unshown > 0 && moreLetters(unshown));
 }
 
+/** A pattern is text, and never blocks: its signs are no letters. */
+export function goalView(level) {
+  if (!hasPattern(level, "goal")) return stringView(level.goal);
+  const pattern = element("code", {}, level.goal_pattern || "()");
+  return element("span.matching", {}, pattern, element("span.faint", {}, word("anyMatch")));
+}
+
 export const moreLetters = (count) => element("span.faint", {}, word("moreLetters", count));
 
 /** Gives `className` to the blocks [from, to) within `view`, and takes it from the others. */
@@ -53,6 +62,16 @@ export function mark(view, className, [from, to] = [0, 0]) {
   view.querySelectorAll(".block:not(.void)").forEach((each, index) => {
     each.classList.toggle(className, from <= index && index < to);
   });
+  return view;
+}
+
+/** Marks one side of a move in `view`. An empty side has no blocks, so its gap is marked. */
+export function markSide(view, className, side) {
+  view.querySelector(`.gap.${className}`)?.remove();
+  mark(view, className, side);
+  if (!side || side[0] !== side[1]) return view;
+  const gap = element(`span.gap.${className}`);
+  view.insertBefore(gap, view.querySelectorAll(":scope > :not(.gap)")[side[0]] ?? null);
   return view;
 }
 

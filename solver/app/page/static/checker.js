@@ -1,11 +1,11 @@
-// Keeps the findings in step with the document. Each edit drops them and cancels their search.
+// Keeps the findings in step with the level. Each edit drops them and cancels their search.
 //
-// Findings are {busy, result, error, offline, repairs, repairing, complete}, all optional.
+// Findings are {busy, result, error, offline}, with {repairs, repairing, complete} for a level
+// that is unsolvable, and {tightened, tightening} for one with a shortcut. All are optional.
 
-import { read, repair, solve } from "./api.js";
-import { puzzleKey, unfinishedSwap } from "./game.js";
-import { acceptText, doc, level } from "./store.js";
-import { word } from "./words.js";
+import { Failure, askInStages, read, wordsOf } from "./api.js";
+import { awaitsReading, flawOf, questionKey } from "./levels.js";
+import { acceptReading, level } from "./store.js";
 
 const TYPING_GAP_MS = 40;
 
@@ -17,27 +17,27 @@ let listener = () => {};
 export const currentFindings = () => findings;
 export const onFindings = (callback) => (listener = callback);
 
+export const hasShortcut = (result) => Boolean(result?.chain) && result.steps < result.intended;
+
 export function check({ again = false } = {}) {
-  const { unread, text, index } = doc();
-  const key = unread ? `${index}:${text}` : puzzleKey(level());
+  const checked = level();
+  const key = checked.unread ? (checked.problems ?? checked) : questionKey(checked);
   if (key === subject && !again) return;
-  const justRead = !unread && text !== null;
   subject = key;
   work.abort();
   const { signal } = (work = new AbortController());
   findings = { busy: true };
-  setTimeout(
-    async () => {
-      try {
-        signal.throwIfAborted();
-        await (unread ? readText(text, signal) : judge(level(), signal));
-      } catch (error) {
-        if (signal.aborted) return;
-        report({ busy: false, repairing: false, error: error.message, offline: error.offline });
-      }
-    },
-    justRead ? 0 : TYPING_GAP_MS,
-  );
+  setTimeout(async () => {
+    try {
+      signal.throwIfAborted();
+      if (awaitsReading(checked)) acceptReading(checked, await read(checked, signal));
+      else await judge(checked, signal);
+    } catch (error) {
+      if (signal.aborted) return;
+      const stopped = { busy: false, repairing: false, tightening: false };
+      report({ ...stopped, error: wordsOf(error), offline: error.offline });
+    }
+  }, TYPING_GAP_MS);
 }
 
 function report(news) {
@@ -45,27 +45,29 @@ function report(news) {
   listener();
 }
 
-async function readText(text, signal) {
-  const { levels, errors } = await read(text, "level", signal);
-  if (errors.length) throw new Error(errors[0]);
-  if (levels.length !== 1) throw new Error(word("notOneLevel", levels.length));
-  acceptText(levels[0]);
-}
-
 async function judge(judged, signal) {
-  if (unfinishedSwap(judged) >= 0) throw new Error(word("unfinishedSwap", unfinishedSwap(judged)));
-  const isFinal = ({ verdict }) => verdict === "shortest" || verdict === "unsolvable";
-  await solve(judged, signal, isFinal, (result, final) => {
-    report({ result, busy: !final, repairing: result.verdict === "unsolvable" });
+  const flaw = judged.unread ? judged.problems[0].words : flawOf(judged);
+  if (flaw) throw new Failure(flaw);
+  const ask = (path, isFinal, take) => askInStages(path, judged, signal, isFinal, take);
+  const isProved = ({ verdict }) => verdict === "shortest" || verdict === "unsolvable";
+  const isComplete = ({ complete }) => complete;
+  await ask("solve", isProved, (result, final) => {
+    const next = { repairing: result.verdict === "unsolvable", tightening: hasShortcut(result) };
+    report({ result, busy: !final, ...next });
   });
-  if (!findings.repairing) return;
-  await repair(judged, signal, ({ repairs, complete }, final) => {
-    report({ repairs: joined(findings.repairs ?? [], repairs), complete, repairing: !final });
-  });
+  if (findings.repairing) {
+    await ask("repair", isComplete, ({ repairs, complete }, final) => {
+      const offers = repairs.map(({ steps, verdict, ...edit }) => ({ edits: [edit], steps, verdict }));
+      report({ repairs: joined(findings.repairs ?? [], offers), complete, repairing: !final });
+    });
+  } else if (findings.tightening) {
+    const isSettled = (found) => found.complete || found.edits;
+    await ask("tighten", isSettled, (tightened, final) => report({ tightened, tightening: !final }));
+  }
 }
 
 /** Repairs that are on show keep their places: one may be about to be clicked. */
 function joined(earlier, later) {
-  const key = ({ part, number, after }) => JSON.stringify([part, number, after]);
+  const key = ({ edits }) => JSON.stringify(edits);
   return [...new Map([...earlier, ...later].map((each) => [key(each), each])).values()];
 }

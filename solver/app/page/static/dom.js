@@ -15,14 +15,31 @@ export function element(selector, properties = {}, ...children) {
   return made;
 }
 
-/** Assigning an equal value would move the caret and break off an IME. */
-export function setValue(input, value) {
-  if (input.value !== value) input.value = value;
+/** Lets the arrow keys move among the buttons of `group`. */
+export function roveWithArrows(group) {
+  group.addEventListener("keydown", (event) => {
+    const by = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 }[event.key];
+    if (!by || event.altKey) return;
+    event.preventDefault();
+    const buttons = [...group.querySelectorAll("button:enabled")];
+    buttons.at((buttons.indexOf(event.target) + by) % buttons.length)?.focus();
+  });
 }
 
-export const digitsOf = (input) => input.value.normalize("NFKC").replace(/\D/g, "");
+/** Binds Ctrl (or ⌘) with a letter. Z and Y call `travel` with -1 to undo and 1 to redo. */
+export function bindShortcuts(travel, others = {}) {
+  document.addEventListener("keydown", (event) => {
+    if (!(event.ctrlKey || event.metaKey) || event.altKey || event.isComposing) return;
+    const actions = { z: () => travel(event.shiftKey ? 1 : -1), y: () => travel(1), ...others };
+    const action = actions[event.key.toLowerCase()];
+    if (!action) return;
+    event.preventDefault();
+    action();
+  });
+}
 
-export function notify(text) {
-  byId("notice").hidden = !text;
-  byId("notice-text").textContent = text ?? "";
+/** Scrolls `list`, and not the page, as little as shows its `row`. */
+export function reveal(list, row) {
+  const [outer, inner] = [list, row].map((each) => each.getBoundingClientRect());
+  list.scrollTop += Math.min(inner.top - outer.top, Math.max(0, inner.bottom - outer.bottom));
 }

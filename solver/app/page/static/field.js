@@ -1,8 +1,15 @@
 // A text box that shows its letters as blocks.
 
-import { mark, stringView } from "./blocks.js";
-import { element, setValue } from "./dom.js";
+import { lettersInUse, mark, stringView } from "./blocks.js";
+import { element } from "./dom.js";
 import { lettersOf } from "./game.js";
+import { isComposing, onTyped, setValue } from "./typing.js";
+
+/** As in level text, an input method's ａ is a, unless the level has that very letter. */
+function typedLetters(text) {
+  const narrow = (wide) => (lettersInUse().includes(wide) ? wide : wide.normalize("NFKC"));
+  return text.normalize("NFC").replace(/[！-～]/g, narrow);
+}
 
 export class Field {
   /** The field that had the focus last: the tray of letters types into it. */
@@ -12,9 +19,10 @@ export class Field {
     this.input = element("textarea", { rows: 1, spellcheck: false, autocapitalize: "off" });
     this.view = stringView("");
     this.root = element("div.field", {}, this.view, this.input);
-    this.changed = () => onInput(this.input.value.normalize("NFC"));
+    this.changed = () => onInput(typedLetters(this.input.value));
     const on = (type, handler) => this.input.addEventListener(type, handler);
-    on("input", this.changed);
+    onTyped(this.input, this.changed);
+    on("input", () => isComposing(this.input) && this.draw());
     on("focus", () => (Field.last = this));
     on("keydown", (event) => event.key === "Enter" && !event.isComposing && event.preventDefault());
     on("click", (event) => (event.detail > 1 ? this.input.select() : this.moveCaretTo(event)));
@@ -26,7 +34,11 @@ export class Field {
   show(value, label) {
     setValue(this.input, value);
     this.input.setAttribute("aria-label", label);
-    this.view.replaceWith((this.view = stringView(value)));
+    this.draw();
+  }
+
+  draw() {
+    this.view.replaceWith((this.view = stringView(this.input.value)));
     this.view.setAttribute("aria-hidden", "true");
     this.drawCaret();
   }

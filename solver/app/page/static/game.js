@@ -3,14 +3,23 @@
 export const lettersOf = (string) => Array.from(string);
 
 /** Equal for two levels just if they pose the same question. */
-export function puzzleKey({ rules, start, goal, match }) {
-  return JSON.stringify([rules.map((r) => [r.kind, r.left, r.right, r.limit]), start, goal, match]);
+export function puzzleKey(level) {
+  const rules = level.rules.map((rule) => [rule.kind, rule.left, rule.right, rule.limit]);
+  const end = (part) => (hasPattern(level, part) ? [patternOf(level, part)] : level[part]);
+  return JSON.stringify([rules, end("start"), end("goal"), level.match]);
 }
 
-/** The number of a swap that lacks its one letter on each side, or -1. */
-export function unfinishedSwap(level) {
-  const isLetter = (side) => lettersOf(side).length === 1;
-  return level.rules.findIndex((r) => r.kind === "swap" && ![r.left, r.right].every(isLetter));
+/** The pattern that stands in place of the level's "start" or "goal", if one does. */
+export const patternOf = (level, part) => level[`${part}_pattern`];
+export const hasPattern = (level, part) => typeof patternOf(level, part) === "string";
+
+/** For each goal pattern in play, the automaton {columns, next, accepting} that Python made. */
+export const automata = new Map();
+
+export function isWon(level) {
+  if (!hasPattern(level, "goal")) return level.start === level.goal;
+  const { columns, next, accepting } = automata.get(level.goal_pattern);
+  return accepting[lettersOf(level.start).reduce((at, x) => next[at][columns[x] ?? 0], 0)];
 }
 
 /** Where a rule applies to the level's start. A reversal or a swap has the one place null. */

@@ -1,20 +1,27 @@
-// Starts the page, and redraws it when the document, the findings or the language change.
+// Starts the editor, and redraws it when the draft, the findings or the language change.
 
-import { opening } from "./api.js";
+import { onServerBack, opening, wordsOf } from "./api.js";
 import { setUpBlockEditor, showBlockEditor } from "./block-editor.js";
 import { assignLooks, setPalette } from "./blocks.js";
+import { BOARD_WORDS } from "./board-words.js";
+import { focusBoard, windBy } from "./board.js";
 import { check, currentFindings, onFindings } from "./checker.js";
-import { byId, notify } from "./dom.js";
-import { saveLevel, setUpFiles, showFiles } from "./files.js";
-import { setUpPlay, showPlay } from "./play.js";
-import { showRepairs } from "./repairs.js";
+import { bindShortcuts, byId } from "./dom.js";
+import { EDITOR_WORDS } from "./editor-words.js";
+import { savePack, setUpFiles, showFiles, showOpened } from "./files.js";
+import { puzzleKey } from "./game.js";
+import { setUpLevelList, showLevelList } from "./level-list.js";
+import { notify, showNotice } from "./notice.js";
+import { isForGame, isGameLost, setUpPlay, showPlay } from "./play.js";
+import { showRepairs, showTightening } from "./repairs.js";
 import { setUpStepper, showStepper } from "./stepper.js";
-import { recall, remember } from "./storage.js";
+import { onOtherTab, recall, remember } from "./storage.js";
 import * as store from "./store.js";
 import { setUpTabs } from "./tabs.js";
 import { setUpTextEditor, showTextEditor } from "./text-editor.js";
 import { showVerdict } from "./verdict.js";
-import { showWords, switchLanguage, word } from "./words.js";
+import { adoptVersion1 } from "./version-1.js";
+import { addWords, showWords, switchLanguage, word } from "./words.js";
 
 const FIRST_EXAMPLE = "blockll/5";
 
@@ -22,82 +29,99 @@ function showAll() {
   check();
   assignLooks(store.level());
   showFiles();
+  showLevelList();
   showBlockEditor();
   showTextEditor();
-  showFindings();
   showPlay();
-  byId("undo").disabled = !store.canUndo();
-  byId("redo").disabled = !store.canRedo();
+  showFindings();
   document.title = `${store.level().name} – chainproof`;
 }
 
 function showFindings() {
   const findings = currentFindings();
   const broken = findings.result?.verdict === "unsolvable";
-  showVerdict(findings, store.level(), { retry, goToRepairs });
+  showStanding();
   showStepper(findings.result, store.level());
   showRepairs(findings);
+  showTightening(findings);
   byId("solution-tab").textContent = word(broken ? "repairs" : "solution");
   byId("no-chain").hidden = broken || Boolean(findings.result?.chain);
 }
 
+/** Shows what depends on both the level and the game. */
+function showStanding() {
+  showVerdict(currentFindings(), store.level(), { isGameLost: isGameLost(), retry, goToRepairs });
+  byId("undo").disabled = !store.canTravel(-1) && !isForGame(-1);
+  byId("redo").disabled = !store.canTravel(1) && !isForGame(1);
+}
+
+const travel = (by) => (isForGame(by) ? windBy(by) : store.travel(by));
+
 function retry() {
-  check({ again: true });
+  check({ again: Boolean(currentFindings().error) });
+  showPlay({ again: true });
   showAll();
 }
 
-function goToRepairs() {
-  byId("solution-tab").click();
-  byId("trying").scrollIntoView();
+function goToTab(id) {
+  byId(id).click();
+  byId(id).focus({ preventScroll: true });
+  byId("trying").scrollIntoView({ block: "nearest" });
 }
 
-function onShortcut(event) {
-  if (!(event.ctrlKey || event.metaKey) || event.altKey || event.isComposing) return;
-  const action = {
-    z: () => store.travel(event.shiftKey ? 1 : -1),
-    y: () => store.travel(1),
-    s: saveLevel,
-    o: () => byId("file").click(),
-  }[event.key.toLowerCase()];
-  if (!action) return;
-  event.preventDefault();
-  action();
+const goToRepairs = () => goToTab("solution-tab");
+
+function goToPlay() {
+  goToTab("play-tab");
+  focusBoard();
 }
 
 function onLanguage() {
   switchLanguage();
   showWords();
-  // An error may be in the page's own words.
-  check({ again: Boolean(currentFindings().error) });
+  showNotice();
   showAll();
 }
 
-function openFirstDocument({ id, levels, examples }) {
-  const restored = store.restore();
-  if (id && !(restored && id === recall("opening"))) store.openLevels(levels);
-  else if (!restored) store.openLevels(examples.filter(({ name }) => name === FIRST_EXAMPLE));
+/** A SOURCE opens unless it is the one of last time, whose draft must keep the user's edits. */
+function openFirstDraft({ id, source, examples }) {
+  const old = adoptVersion1();
+  if (old) store.openDraft(old.draft, old.index);
+  const isRestored = Boolean(old) || store.restore();
+  // Version 1 knew its SOURCE by another id, but its history holds the levels.
+  const known = new Set(old?.draft.base.levels.map(puzzleKey));
+  const isKnown = id === recall("opening") || source?.levels.every((each) => known.has(puzzleKey(each)));
+  if (source && !(isRestored && isKnown)) showOpened(source);
+  else if (!isRestored) {
+    store.openPack({ file: null, levels: examples.filter(({ name }) => name === FIRST_EXAMPLE) });
+  }
   remember("opening", id);
 }
 
 async function start() {
+  addWords(BOARD_WORDS, EDITOR_WORDS);
+  setUpPlay(showStanding);
   showWords();
   const given = await opening();
   setPalette(given.palette);
-  openFirstDocument(given);
-  setUpFiles(given.examples);
+  setUpFiles(given);
+  setUpLevelList();
   setUpBlockEditor();
   setUpTextEditor();
   setUpStepper();
-  setUpPlay();
   setUpTabs("edit-tabs", showTextEditor);
-  setUpTabs("try-tabs", showPlay);
-  byId("undo").onclick = () => store.travel(-1);
-  byId("redo").onclick = () => store.travel(1);
+  setUpTabs("try-tabs", () => showPlay());
+  openFirstDraft(given);
+  byId("go-play").onclick = goToPlay;
+  byId("undo").onclick = () => travel(-1);
+  byId("redo").onclick = () => travel(1);
   byId("language").onclick = onLanguage;
-  document.addEventListener("keydown", onShortcut);
+  bindShortcuts(travel, { s: savePack, o: () => byId("file").click() });
   store.onChange(showAll);
   onFindings(showFindings);
+  onServerBack(retry);
+  onOtherTab((name) => name.startsWith("game.") && showPlay());
   showAll();
 }
 
-start().catch((error) => notify(error.message));
+start().catch((error) => notify(wordsOf(error)));

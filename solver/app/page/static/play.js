@@ -1,77 +1,78 @@
-// A game in progress: its moves, and whether it can still be won.
+// Play in the editor: the board, with the solver's word on whether the game can still be won.
 
-import { solve } from "./api.js";
-import { stringView } from "./blocks.js";
-import { roveWithArrows, showChoices, showPosition } from "./board.js";
-import { byId } from "./dom.js";
-import { afterMove, puzzleKey, span, unfinishedSwap } from "./game.js";
-import { recall, remember } from "./storage.js";
-import { doc, level } from "./store.js";
-import { word } from "./words.js";
+import { askInStages, automatonOf, wordsOf } from "./api.js";
+import { pickRule, setUpBoard, showBoard, showForecast } from "./board.js";
+import { byId, element } from "./dom.js";
+import { automata, hasPattern, isWon, puzzleKey } from "./game.js";
+import { gameOf, positionIn } from "./games.js";
+import { flawOf } from "./levels.js";
+import { editedAt, level } from "./store.js";
+import { inLanguage, word } from "./words.js";
 
-let game = recall("game") ?? { key: null, moves: [] };
-let picked = null;
-let hinted;
 let forecast = { key: null };
 let work = new AbortController();
+let listener = () => {};
 
-const position = () => game.moves.reduce(afterMove, level());
+const isPlaying = () => !byId("play").hidden && !obstacle();
 
-export function setUpPlay() {
-  byId("take-back").onclick = () => setMoves(game.moves.slice(0, -1));
-  byId("restart").onclick = () => setMoves([]);
-  byId("hint").onclick = () => pick(forecast.result.moves[0].rule, forecast.result.moves[0].position);
-  byId("play").onkeydown = ({ key }) => {
-    if (key === "Escape" && picked !== null) pick(picked);
-  };
-  ["position", "choices"].map(byId).forEach(roveWithArrows);
+/** Why the level cannot be played now, if it cannot. */
+function obstacle() {
+  if (level().unread || flawOf(level())) return word("noGame");
+  if (hasPattern(level(), "start")) return word("noStartToPlay");
+  if (!lacksAutomaton()) return null;
+  return forecast.error ? inLanguage(forecast.error) : word("checking");
 }
 
-export function showPlay() {
-  const playable = !doc().unread && unfinishedSwap(level()) < 0;
-  byId("game").hidden = !playable;
-  byId("no-game").hidden = playable;
-  if (game.key !== puzzleKey(level())) {
-    game = { key: puzzleKey(level()), moves: [] };
-    [picked, hinted] = [null, undefined];
+const lacksAutomaton = () => hasPattern(level(), "goal") && !automata.has(level().goal_pattern);
+
+export const isGameLost = () => forecast.result?.verdict === "unsolvable" && gameOf(level()).made > 0;
+
+/** `onNews` is called when the game or its forecast changes. */
+export function setUpPlay(onNews) {
+  listener = onNews;
+  const onclick = () => pickRule(forecast.result.moves[0].rule, forecast.result.moves[0].position);
+  setUpBoard(showPlay, element("button", { id: "hint", "data-word": "hint", onclick }));
+}
+
+export function showPlay({ again = false } = {}) {
+  if (again || byId("play").hidden) stopLooking();
+  byId("game").hidden = !isPlaying();
+  byId("no-game").hidden = isPlaying();
+  if (isPlaying()) {
+    const now = positionIn(level());
+    showBoard(level());
+    if (forecast.key !== puzzleKey(now)) lookAhead(now);
+    showOutlook(now);
+  } else {
+    if (byId("play").hidden || !lacksAutomaton()) stopLooking();
+    else if (forecast.key !== level().goal_pattern) fetchAutomaton(level().goal_pattern);
+    listener();
   }
-  if (!playable || byId("play").hidden) return stopLooking();
-  const now = position();
-  const last = game.moves.at(-1);
-  const written = last && span(now.rules[last.rule].right, last.position);
-  showPosition(now, { picked, hinted, written }, (place) => {
-    setMoves([...game.moves, { rule: picked, position: place }]);
-  });
-  showChoices(now, picked, (number) => pick(number));
-  byId("target").replaceChildren(stringView(now.goal));
-  byId("prompt").textContent = word(picked === null ? "pickRule" : "pickPlace");
-  byId("played").textContent = word("played", game.moves.length);
-  byId("take-back").disabled = byId("restart").disabled = !game.moves.length;
-  if (forecast.key !== puzzleKey(now)) lookAhead(now);
-  showForecast(now);
+  byId("no-game").textContent = obstacle();
 }
 
-/** Picks a rule, or puts it down again. A hint picks one and names its place too. */
-function pick(number, place) {
-  picked = number === picked && place === undefined ? null : number;
-  hinted = place;
-  showPlay();
-  const view = byId("position");
-  const offered = view.querySelector(".hinted") ?? view.querySelector("button");
-  (offered ?? byId("choices").children[number])?.focus();
-}
-
-function setMoves(moves) {
-  game = { ...game, moves };
-  [picked, hinted] = [null, undefined];
-  remember("game", game);
-  showPlay();
-  // The button that was pressed may be gone or disabled now.
-  const { activeElement } = document;
-  if (activeElement === document.body || activeElement.disabled) {
-    const next = byId("choices").querySelector("button:enabled") ?? byId("forecast");
-    next.focus({ preventScroll: true });
+async function fetchAutomaton(pattern) {
+  stopLooking();
+  const { signal } = (work = new AbortController());
+  forecast = { key: pattern };
+  try {
+    automata.set(pattern, await automatonOf(pattern, signal));
+  } catch (error) {
+    if (signal.aborted) return;
+    forecast.error = wordsOf(error);
   }
+  showPlay();
+}
+
+/** Whether undo (-1) or redo (1) is meant for the game, and not for the level. */
+export function isForGame(by) {
+  if (!isPlaying()) return false;
+  const { moves, made, at } = gameOf(level());
+  const focused = document.activeElement;
+  if (editedAt() > at && !byId("play").contains(focused) && focused !== document.body) return false;
+  // Once all moves are taken back, one Ctrl-Z too many on the board must not change the level.
+  if (by < 0) return made > 0 || (moves.length > 0 && byId("play").contains(focused));
+  return made < moves.length;
 }
 
 function stopLooking() {
@@ -86,29 +87,29 @@ async function lookAhead(now) {
   forecast = { key, busy: true };
   function report(news) {
     forecast = { key, ...news };
-    showForecast(now);
+    showOutlook(now);
   }
   try {
     const isFinal = ({ verdict }) => verdict !== "unknown";
-    await solve(now, signal, isFinal, (result, final) => report({ result, busy: !final }));
+    const take = (result, final) => report({ result, busy: !final });
+    await askInStages("solve", { ...now, answer: null }, signal, isFinal, take);
   } catch (error) {
-    if (!signal.aborted) report({ error: error.message });
+    if (!signal.aborted) report({ error: wordsOf(error) });
   }
 }
 
-function showForecast(now) {
-  const [tone, text] = describeForecast(now);
-  byId("forecast").dataset.tone = tone;
-  byId("forecast").textContent = text;
+function showOutlook(now) {
+  showForecast(...describeForecast(now));
   byId("hint").disabled = !forecast.result?.steps;
+  listener();
 }
 
 function describeForecast(now) {
   const { result, busy, error } = forecast;
-  if (now.start === now.goal) return ["good", word("won", game.moves.length)];
+  if (isWon(now)) return ["good", word("won", gameOf(level()).made)];
   if (busy) return ["busy", word("checking")];
   if (result?.verdict === "unsolvable") return ["bad", word("lost")];
   if (result?.verdict === "shortest") return ["plain", word("winnable", result.steps)];
   if (result?.verdict === "solvable") return ["plain", word("winnableWithin", result.steps)];
-  return ["unsure", error ?? word("unsureOfWin")];
+  return ["unsure", error ? inLanguage(error) : word("unsureOfWin")];
 }

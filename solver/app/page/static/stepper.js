@@ -1,7 +1,8 @@
-// Steps through the chain that the solver found.
+// Steps through the chain that the solver found. Each rule stands between the string that it
+// takes from and the string that it writes.
 
-import { mark, ruleView, stringView } from "./blocks.js";
-import { byId, element } from "./dom.js";
+import { markSide, ruleView, stringView } from "./blocks.js";
+import { byId, element, reveal } from "./dom.js";
 import { span } from "./game.js";
 
 let shown = {};
@@ -16,37 +17,43 @@ export function setUpStepper() {
 export function showStepper(result, { rules }) {
   byId("stepper").hidden = !result?.chain;
   if (!result?.chain) return byId("chain").replaceChildren();
-  if (result !== shown.result) step = 0;
+  if (result !== shown.result) step = Math.min(1, result.steps);
   shown = { result, rules };
-  byId("step").max = result.steps;
+  Object.assign(byId("step"), { min: Math.min(1, result.steps), max: result.steps });
   byId("chain").replaceChildren(...result.chain.map(row));
   goTo(step);
 }
 
 function row(string, index) {
-  const move = shown.result.moves[index - 1];
-  const rule = shown.rules[move?.rule];
+  const rule = shown.rules[shown.result.moves[index - 1]?.rule];
   return element(
     "li",
     { onclick: () => goTo(index) },
-    element("span.ordinal", {}, `${index}`),
-    mark(stringView(string), "written", move && span(rule.right, move.position)),
-    move && ruleView(rule),
+    rule && element("span.via", {}, element("span.ordinal", {}, `${index}`), ruleView(rule)),
+    stringView(string),
   );
 }
 
-/** Picks out a row, and in it the blocks that the next move takes. */
+/** Picks out one move: the blocks that it takes, its rule, and the blocks that it writes. */
 function goTo(wanted) {
-  const { result, rules } = shown;
-  const list = byId("chain");
-  list.children[step].removeAttribute("aria-current");
-  mark(list.children[step], "aimed");
-  step = Math.max(0, Math.min(wanted, result.steps));
-  const [current, next] = [list.children[step], result.moves[step]];
-  current.setAttribute("aria-current", "step");
-  mark(current.children[1], "aimed", next && span(rules[next.rule].left, next.position));
-  list.scrollTop = current.offsetTop - (list.clientHeight - current.clientHeight) / 2;
+  const { result } = shown;
+  markMove(false);
+  step = Math.min(Math.max(1, wanted), result.steps);
+  markMove(true);
   byId("step").value = step;
   byId("step").setAttribute("aria-valuetext", `${step}: ${result.chain[step]}`);
   byId("step-count").textContent = `${step} / ${result.steps}`;
+}
+
+function markMove(isOn) {
+  const move = shown.result.moves[step - 1];
+  if (!move) return;
+  const list = byId("chain");
+  const { left, right } = shown.rules[move.rule];
+  const [before, after] = [list.children[step - 1], list.children[step]];
+  before.classList.toggle("before", isOn);
+  after.ariaCurrent = isOn ? "step" : null;
+  markSide(before.lastChild, "aimed", isOn ? span(left, move.position) : undefined);
+  markSide(after.lastChild, "written", isOn ? span(right, move.position) : undefined);
+  if (isOn) [after, before.lastChild].forEach((part) => reveal(list, part));
 }

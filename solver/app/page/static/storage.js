@@ -1,24 +1,44 @@
-// Keeps values across reloads. Each tab keeps its own; a new tab starts from the latest of any.
+// Keeps values across reloads. A browser may have no room, or forbid storage: writing then
+// returns false, and reading gives null.
 
 const PREFIX = "chainproof.v1.";
 
-export function recall(name) {
+function attempt(action, otherwise) {
   try {
-    const key = PREFIX + name;
-    return JSON.parse(sessionStorage.getItem(key) ?? localStorage.getItem(key));
+    return action();
   } catch {
-    return null;
+    return otherwise;
   }
 }
 
-/** Returns false if the browser has no room, or forbids storage. */
+function shelf(area) {
+  return {
+    get: (name) => attempt(() => JSON.parse(window[area].getItem(PREFIX + name)), null),
+    set: (name, value) =>
+      attempt(() => window[area].setItem(PREFIX + name, JSON.stringify(value)) ?? true, false),
+    remove: (name) => attempt(() => window[area].removeItem(PREFIX + name)),
+    /** The rest of each name that begins with `start`. */
+    names: (start) =>
+      attempt(() => Object.keys(window[area]), [])
+        .filter((key) => key.startsWith(PREFIX + start))
+        .map((key) => key.slice((PREFIX + start).length)),
+  };
+}
+
+export const thisTab = shelf("sessionStorage");
+export const allTabs = shelf("localStorage");
+
+/** A choice that each tab makes for itself. A new tab starts from the latest of any. */
+export const recall = (name) => thisTab.get(name) ?? allTabs.get(name);
+
 export function remember(name, value) {
-  try {
-    const text = JSON.stringify(value);
-    sessionStorage.setItem(PREFIX + name, text);
-    localStorage.setItem(PREFIX + name, text);
-    return true;
-  } catch {
-    return false;
-  }
+  thisTab.set(name, value);
+  allTabs.set(name, value);
+}
+
+/** Calls `listener` with the name of each value that another tab writes. */
+export function onOtherTab(listener) {
+  window.addEventListener("storage", ({ key }) => {
+    if (key?.startsWith(PREFIX)) listener(key.slice(PREFIX.length));
+  });
 }

@@ -7,7 +7,7 @@ import { word } from "./words.js";
 
 const MOST_LETTERS = 24;
 
-export function showTray(fallbackField) {
+export function showTray() {
   const used = lettersInUse().slice(0, MOST_LETTERS);
   const spare = [..."abcdefgh"].filter((letter) => !used.includes(letter));
   const letters = [...used, ...spare.slice(0, Math.max(1, 4 - used.length))].sort();
@@ -21,9 +21,12 @@ export function showTray(fallbackField) {
         tabIndex: -1, // The keyboard has these keys already.
         onmousedown: (event) => event.preventDefault(),
         onclick() {
-          const field = Field.last?.root.isConnected ? Field.last : fallbackField;
-          field.input.focus();
-          action(field);
+          if (!Field.last?.root.offsetParent) {
+            byId("parts").querySelector(".field:not([hidden]) textarea")?.focus();
+          }
+          if (!Field.last?.root.offsetParent) return;
+          Field.last.input.focus();
+          action(Field.last);
         },
       },
       content,

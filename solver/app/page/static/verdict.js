@@ -1,16 +1,20 @@
-// Shows the verdict and its reason.
+// Shows the verdict, its reason, and where the level is not as its designer intends.
 
+import { hasShortcut } from "./checker.js";
 import { byId, element } from "./dom.js";
-import { explain } from "./reasons.js";
-import { word } from "./words.js";
+import { editLevel } from "./store.js";
+import { inLanguage, word } from "./words.js";
 
 const SIGNS = { good: "✓", bad: "✕", unsure: "?", busy: "" };
 
-export function showVerdict(findings, level, { retry, goToRepairs }) {
-  const { state, tone, headline, detail } = describe(findings);
-  const button = (id, text, onclick) => element("button", { id, onclick }, text);
-  const parNote = state !== "error" && aboutPar(findings.result, level.par);
+export function showVerdict(findings, level, { isGameLost, retry, goToRepairs }) {
+  const { result, offline } = findings;
+  const { state, tone, headline, detail } = describe(findings, isGameLost);
+  const button = (id, key, onclick) => element("button", { id, onclick }, word(key));
+  const warnings = level.unread ? [] : (level.problems ?? []).map(({ words }) => inLanguage(words));
+  const notes = [result && aboutPar(result, level.par), ...warnings].filter(Boolean);
   const card = byId("verdict");
+  const focused = card.contains(document.activeElement) && document.activeElement.id;
   Object.assign(card.dataset, { state, tone });
   card.replaceChildren(
     element("span.badge", { "aria-hidden": "true" }, state === "error" ? "!" : SIGNS[tone]),
@@ -19,30 +23,45 @@ export function showVerdict(findings, level, { retry, goToRepairs }) {
       {},
       element("strong", {}, headline),
       detail && element("p", {}, detail),
-      parNote && element("p.par", {}, parNote),
+      ...notes.map((note) => element("p.par", {}, note)),
+      result?.cause.hint?.code === "try-goal-pattern" &&
+        element(
+          "span.tools",
+          {},
+          button("as-pattern", "readAsPattern", () => editLevel({ goal_pattern: level.goal })),
+        ),
+      result?.wrong_answer && element("p.par", {}, inLanguage(result.wrong_answer)),
+      result?.wrong_answer &&
+        element(
+          "span.tools",
+          {},
+          result.chain && button("take-chain", "takeChain", () => editLevel({ answer: result.chain })),
+          button("drop-answer", "dropAnswer", () => editLevel({ answer: null })),
+        ),
     ),
   );
-  if (findings.offline) card.append(button("retry", word("retry"), retry));
-  if (state === "unsolvable") card.append(button("to-repairs", word("repairs"), goToRepairs));
+  if (offline) card.append(button("retry", "retry", retry));
+  if (state === "unsolvable") card.append(button("to-repairs", "repairs", goToRepairs));
+  if (focused) byId(focused)?.focus();
 }
 
-function describe({ result, busy, error }) {
+function describe({ result, busy, error }, isGameLost) {
   const view = (state, tone, headline, detail) => ({ state, tone, headline, detail });
-  if (error && !result) return view("error", "unsure", word("noVerdict"), error);
+  if (error && !result) return view("error", "unsure", word("noVerdict"), inLanguage(error));
   if (!result) return view("checking", "busy", word("checking"));
   const { verdict, steps, lower_bound: bound } = result;
-  if (verdict === "unsolvable") return view(verdict, "bad", word("unsolvable"), explain(result));
+  if (verdict === "unsolvable") return view(verdict, "bad", word("unsolvable"), inLanguage(result.words));
+  if (isGameLost && result.chain) return view("lost", "bad", word("gameLost"), word("fromStart", steps));
   if (verdict === "shortest") {
     return view(verdict, "good", word("solvableIn", steps), word(steps ? "proved" : "trivial"));
   }
-  const progress = error ?? word(busy ? "stillLooking" : "gaveUp", bound);
+  const progress = error ? inLanguage(error) : word(busy ? "stillLooking" : "gaveUp", bound);
   if (verdict === "solvable") return view(verdict, "good", word("solvableIn", steps), progress);
   if (busy) return view("checking", "busy", word("checking"), progress);
   return view(verdict, "unsure", word("unknown"), progress);
 }
 
 function aboutPar(result, par) {
-  if (par === null || !result || result.verdict === "unsolvable") return null;
-  if (result.steps !== null && result.steps < par) return word("shortcut", par);
-  return result.lower_bound > par ? word("parTooLow", par) : null;
+  if (hasShortcut(result)) return word(par === null ? "beatsAnswer" : "shortcut", result.intended);
+  return par !== null && result.lower_bound > result.intended && word("parTooLow", par);
 }

@@ -1,17 +1,23 @@
 // Looks words up in the language that the user chose.
+//
+// An entry is [English, Japanese]: two strings, or two functions of the values in the sentence.
 
 import { recall, remember } from "./storage.js";
-import english from "./words-en.js";
-import japanese from "./words-ja.js";
 
+const entries = {};
 let language = recall("language") ?? (navigator.language.startsWith("ja") ? "ja" : "en");
 
+export const addWords = (...tables) => Object.assign(entries, ...tables);
 export const isJapanese = () => language === "ja";
+export const inLanguage = ([english, japanese]) => (isJapanese() ? japanese : english);
+export const counted = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
 
-export function word(key, ...values) {
-  const entry = (isJapanese() ? japanese : english)[key];
-  return typeof entry === "function" ? entry(...values) : entry;
+/** A sentence in both languages, for what stays on show when the language is switched. */
+export function inBoth(key, ...values) {
+  return entries[key].map((entry) => (typeof entry === "function" ? entry(...values) : entry));
 }
+
+export const word = (key, ...values) => inLanguage(inBoth(key, ...values));
 
 export function switchLanguage() {
   language = isJapanese() ? "en" : "ja";

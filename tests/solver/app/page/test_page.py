@@ -1,162 +1,159 @@
-"""Drives the editor in a real browser."""
+"""Editing a level in a real browser."""
 
 import json
 import re
-import shutil
 
 import pytest
 
-import chainproof
-from tests.support import serving
+from .driving import PHONE, TWO_STEPS, expect, fits_its_width, move, press
 
-playwright = pytest.importorskip("playwright.sync_api")
-expect = playwright.expect
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="chromium is not on PATH")
-PATIENCE_MS = 120_000
-TWO_STEPS = "rules: ab->c[2], b->d\nstart: abab\ngoal: cc\n"
+JAPANESE_ONLY = re.compile(r"^(?![\s\S]*[A-Za-z]{4})")
 
 
-@pytest.fixture(scope="module")
-def address():
-    with serving("blockll/1", "--jobs", 1) as (address, _):
-        yield address
+def test_a_level_is_edited_broken_repaired_and_played_to_the_goal(editor):
+    editor.open(TWO_STEPS).says("Solvable in 2 moves")
+    editor.box("Limit of rule 0").fill("1")
+    editor.says("Unsolvable")
+    editor.page.locator(".repair", has_text="[2]").click()
+    editor.says("Solvable in 2 moves")
+    editor["#play-tab"].click()
+    move(editor.page, 0, 3)
+    move(editor.page, 0, 1)
+    expect(editor["#forecast"]).to_have_text("You reached the goal in 2 moves!")
 
 
-@pytest.fixture(scope="module")
-def browser():
-    expect.set_options(timeout=PATIENCE_MS)
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=CHROMIUM)
+def test_an_edit_withdraws_the_verdict_and_cancels_its_solve(editor):
+    editor.page.evaluate("""() => {
+        const send = fetch;
+        window.held = [];
+        window.fetch = (path, options) => path === "api/solve" && options.body.includes('"z"')
+            ? new Promise(() => held.push(options.signal)) : send(path, options);
+    }""")
+    editor.box("Goal").fill("z")
+    editor.page.wait_for_function("() => held.length")
+    assert editor["#verdict"].get_attribute("data-state") == "checking"
+    assert editor["#chain li"].count() == 0
+    editor.box("Goal").fill("bb")
+    editor.says("Solvable in 1 move")
+    assert editor.page.evaluate("held[0].aborted")
 
 
-@pytest.fixture
-def page(browser, address):
-    """A fresh page. It may raise no error, and load nothing from elsewhere."""
-    faults = []
-    with browser.new_context(locale="en") as context:
-        context.set_default_timeout(PATIENCE_MS)
-        page = context.new_page()
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("request", lambda r: address in r.url or faults.append(r.url))
-        page.goto(address)
-        says(page, "Solvable in 1 move")
-        yield page
-    assert not faults
+def test_blocks_and_text_edit_one_level_and_undo_survives_a_reload(editor):
+    editor.box("Start").press("End")
+    editor.page.get_by_role("button", name="Insert b").click()
+    editor.says("Solvable in 2 moves")
+    expect(editor.text()).to_have_value(re.compile("start: abb\n"))
+    editor.text().fill("rules: a->b[2\nstart: a\ngoal: b")
+    editor.says('Line 1: "a->b[2" has no closing')
+    editor.page.reload()
+    expect(editor["#source"]).to_have_value(re.compile(r"a->b\[2\n"))
+    press(editor.page, "Control+z")
+    editor.says("Solvable in 2 moves")
+    press(editor.page, "Control+Shift+z")
+    editor.says("No verdict")
+    editor.text().fill("rules: x<=>y\nstart: xxy\ngoal: yyx")
+    editor.says("Solvable in 1 move")
+    editor["#blocks-tab"].click()
+    expect(editor["#start .block"]).to_have_text(["x", "x", "y"])
+    editor["#add-reverse"].click()
+    editor.page.get_by_role("button", name="Remove rule 0").click()
+    editor.says("Unsolvable")
 
 
-def says(page, text):
-    expect(page.locator("#verdict")).to_contain_text(text)
+def test_the_stepper_shows_one_move_and_marks_deletions_and_insertions(editor):
+    editor.open("rules: ab->c[1], cx->c[1], d->[1], ->e[1]\nstart: abx\ngoal: c").says("2 moves")
+    expect(editor["#chain .block.aimed"]).to_have_text(["a", "b"])
+    expect(editor["#chain [aria-current] .via .block"]).to_have_text(["a", "b", "c"])
+    expect(editor["#chain .block.written"]).to_have_text(["c"])
+    expect(editor["#legend li"]).to_have_text(["taken", "written", "inserted here", "deleted here"])
+    for start, goal, gap in ("cdc", "cc", "written"), ("cc", "cec", "aimed"):
+        editor.box("Start").fill(start)
+        editor.box("Goal").fill(goal)
+        expect(editor["#chain li:last-child > .string"]).to_have_attribute("aria-label", goal)
+        expect(editor[f"#chain .block:nth-child(1) + .gap.{gap}"]).to_have_count(1)
 
 
-def open_file(page, text, name="level.txt", encoding="utf-8"):
-    file = {"name": name, "mimeType": "text/plain", "buffer": text.encode(encoding)}
-    page.set_input_files("#file", file)
+def test_a_shortcut_is_listed_and_closed_by_the_offer_beside_its_warning(editor):
+    rules = ["a→b", "b→c", "a→c"]
+    levels = [
+        {"name": "cut", "rules": rules, "start": "a", "goal": "c", "answer": "a→b→c"},
+        {"name": "stuck", "rules": rules, "start": "c", "goal": "a"},
+        {"name": "fork", "rules": ["a→b", "a→d", "b→c"], "start": "a", "goal": "c"},
+    ]
+    editor.open("\n".join(map(json.dumps, levels)), "pack.jsonl").says("That is a shortcut")
+    expect(editor["#rows .outcome"]).to_have_text(["! Shortcut", "✕ Unsolvable", "✓ 2 moves"])
+    expect(editor["#row-2 .measures"]).to_have_text("1.5 choices · 33% lose · luck 50%")
+    editor["#tightening .repair"].click()
+    editor.says("Solvable in 2 moves")
+    expect(editor.box("Limit of rule 2")).to_have_value("0")
+    expect(editor["#row-0 .outcome"]).to_have_text("✓ 2 moves")
+    expect(editor["#tightening"]).to_be_hidden()
 
 
-def box(page, label):
-    return page.get_by_role("textbox", name=label, exact=True)
+def test_the_page_gives_reasons_and_errors_in_japanese_and_fits_a_phone(editor):
+    editor.page.set_viewport_size(PHONE | {"width": 340})
+    editor["#language"].click()
+    editor.open("変換規則：ab→a\n元文字列：ab\n目的文字列：c\n", encoding="cp932").says(
+        "解けません"
+    )
+    expect(editor["#verdict"]).to_have_text(JAPANESE_ONLY)
+    assert fits_its_width(editor.page)
+    editor.text().fill("変換規則：ab→a[\n元文字列：ab\n目的文字列：c\n")
+    editor.says("1 行目：「ab→a[」に閉じる「]」がありません。")
+    editor["#language"].click()
+    editor.says("has no closing")
 
 
-def test_a_level_is_edited_broken_repaired_and_played_to_the_goal(page):
-    open_file(page, TWO_STEPS)
-    says(page, "Solvable in 2 moves")
-    box(page, "Limit of rule 0").fill("1")
-    says(page, "Unsolvable")
-    page.locator(".repair", has_text="[2]").click()
-    says(page, "Solvable in 2 moves")
-    page.click("#play-tab")
-    for uses, block in (("2 left", 3), ("1 left", 1)):
-        page.get_by_role("button", name=uses).click()
-        page.get_by_role("button", name=f"Apply at block {block}").click()
-    expect(page.locator("#forecast")).to_have_text("You reached the goal in 2 moves!")
+def test_an_input_method_types_into_every_field(editor, browser):
+    if browser.browser_type.name != "chromium":
+        pytest.skip("only Chromium lets a test be the input method")
+    method = editor.page.context.new_cdp_session(editor.page)
+
+    def compose(field, steps, value):
+        field.fill("")
+        for text in steps:
+            caret = {"selectionStart": len(text), "selectionEnd": len(text)}
+            method.send("Input.imeSetComposition", {"text": text, **caret})
+            expect(field).to_have_value(text)
+        method.send("Input.insertText", {"text": steps[-1]})
+        expect(field).to_have_value(value)
+
+    compose(editor.box("Start"), ["ｋ", "か", "火"], "火")
+    compose(editor.box("Left side of rule 0"), ["ｋ", "か", "火"], "火")
+    compose(editor.box("Right side of rule 0"), ["ｚ"], "z")
+    compose(editor.box("Goal"), ["ｚ"], "z")
+    compose(editor.box("Limit of rule 0"), ["１", "１２"], "12")
+    compose(editor.box("Par"), ["３"], "3")
+    compose(editor.box("Name"), ["ｎ", "な", "名"], "名")
+    editor.says("par is 3")
+    expect(editor.text()).to_have_value(re.compile(r"name: 名\nrules: 火→z\[12\]"))
+    compose(editor.text(), ["き", "規則"], "規則")
 
 
-def test_the_keyboard_alone_loses_takes_back_and_wins_by_hints(page):
-    open_file(page, TWO_STEPS)
-    says(page, "Solvable in 2 moves")
-    page.press("#solution-tab", "ArrowRight")
-    for key in ("Tab", "ArrowDown", "Enter", "ArrowRight", "Enter"):
-        page.keyboard.press(key)
-    expect(page.locator("#position")).to_have_attribute("aria-label", "abad")
-    expect(page.locator("#forecast")).to_have_text("This position can no longer be won.")
-    page.press("#take-back", "Enter")
-    for left in ("2 moves", "1 move"):
-        expect(page.locator("#forecast")).to_have_text(f"The goal is {left} away.")
-        page.press("#hint", "Enter")
-        page.keyboard.press("Enter")
-    expect(page.locator("#forecast")).to_contain_text("You reached the goal")
+def test_patterns_are_shown_as_text_kept_edited_and_played(editor):
+    text = "# Two tokens?\nrules: TN->NT, NT->TN\nstart pattern: N*TN*\ngoal pattern: .*T.*T.*\n"
+    editor.open(text).says("Unsolvable")
+    expect(editor.box("Start pattern")).to_have_value("N*TN*")
+    expect(editor["#goal .block:visible"]).to_have_count(0)
+    editor["#play-tab"].click()
+    expect(editor["#no-game"]).to_contain_text("The start is a pattern")
+    editor.box("Goal pattern").fill("(N*T")
+    editor.says('"(" has no closing ")"')
+    editor.box("Goal pattern").fill("N+T")
+    assert editor.save()[1] == text.replace(".*T.*T.*", "N+T")
+    editor["#start-is-pattern"].click()
+    editor.box("Start").fill("TNN")
+    editor.says("Solvable in 2 moves")
+    assert "start: TNN\ngoal pattern: N+T\n" in editor.save()[1]
+    expect(editor["#target code"]).to_have_text("N+T")
+    move(editor.page, 0, 1)
+    expect(editor["#forecast"]).to_have_text("The goal is 1 move away.")
+    move(editor.page, 0, 2)
+    expect(editor["#forecast"]).to_have_text("You reached the goal in 2 moves!")
 
 
-def test_an_edit_withdraws_the_verdict_and_cancels_its_solve(page):
-    held = []
-    page.route("**/api/solve", lambda route: held.append(route))
-    with page.expect_request("**/api/solve"):
-        box(page, "Goal").fill("z")
-    assert page.get_attribute("#verdict", "data-state") == "checking"
-    assert page.locator("#chain li").count() == 0
-    with page.expect_event("requestfailed") as failed:
-        box(page, "Goal").fill("b")
-    assert failed.value.post_data_json["level"]["goal"] == "z"
-    page.unroute("**/api/solve")
-    box(page, "Goal").fill("bb")
-    says(page, "Solvable in 1 move")
-
-
-def test_blocks_and_text_edit_one_level_and_undo_survives_a_reload(page):
-    box(page, "Start").press("End")
-    page.get_by_role("button", name="Insert b").click()
-    says(page, "Solvable in 2 moves")
-    page.click("#text-tab")
-    expect(page.locator("#source")).to_have_value(re.compile("start: abb\n"))
-    page.fill("#source", "rules: a->b[2\nstart: a\ngoal: b")
-    says(page, "level:1:")
-    page.reload()
-    expect(page.locator("#source")).to_have_value(re.compile(r"a->b\[2\n"))
-    page.keyboard.press("Control+z")
-    says(page, "Solvable in 2 moves")
-    page.keyboard.press("Control+Shift+z")
-    says(page, "No verdict")
-    page.fill("#source", "rules: x<=>y\nstart: xxy\ngoal: yyx")
-    says(page, "Solvable in 1 move")
-    page.click("#blocks-tab")
-    expect(page.locator("#start .block")).to_have_text(["x", "x", "y"])
-
-
-def test_rules_are_added_and_removed_and_the_chain_is_stepped_through(page):
-    box(page, "Goal").fill("ba")
-    page.click("#add-reverse")
-    says(page, "Solvable in 1 move")
-    page.click("#step-on")
-    expect(page.locator("#chain [aria-current] > .string .block")).to_have_text(["b", "a"])
-    page.get_by_role("button", name="Remove rule 2").click()
-    says(page, "Unsolvable")
-
-
-def test_a_set_is_opened_edited_and_saved_and_its_text_is_never_html(page):
-    markup = "<img src=x>"
-    levels = [{"name": name, "rules": ["i->😀"], "start": markup, "goal": "a"} for name in "xy"]
-    levels[1]["name"] = markup
-    open_file(page, "\n".join(map(json.dumps, levels)), "set.jsonl")
-    page.select_option("#shelf", label=markup)
-    box(page, "Goal").fill("<😀mg src=x>")
-    says(page, "Solvable in 1 move")
-    assert page.locator("main img").count() == 0
-    with page.expect_download() as download:
-        page.click("#save-all")
-    assert [each.goal for each in chainproof.load(download.value.path())] == ["a", "<😀mg src=x>"]
-    with page.expect_download() as download:
-        page.click("#save")
-    [saved] = chainproof.load(download.value.path())
-    assert (saved.name, saved.start) == (markup, markup)
-
-
-def test_the_page_speaks_japanese_and_fits_a_phone(page):
-    page.set_viewport_size({"width": 340, "height": 700})
-    page.click("#language")
-    open_file(page, "変換規則：ab→a\n元文字列：ab\n目的文字列：c\n", encoding="cp932")
-    says(page, "解けません")
-    says(page, "目的文字列")
-    assert page.evaluate("document.documentElement.scrollWidth") <= 340
-    keys = "async (file) => Object.keys((await import(file)).default)"
-    assert page.evaluate(keys, "./words-ja.js") == page.evaluate(keys, "./words-en.js")
+def test_a_goal_that_looks_like_a_pattern_becomes_one_at_a_click(editor):
+    editor.box("Goal").fill("b+")
+    editor["#as-pattern"].click()
+    expect(editor.box("Goal pattern")).to_have_value("b+")
+    editor.says("Solvable in 1 move")

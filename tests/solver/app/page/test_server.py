@@ -4,13 +4,16 @@ import signal
 import socket
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
 import pytest
+from starlette.testclient import TestClient
 
-from chainproof.page.routes import SolveRequest, Solves
-from chainproof.page.server import MOST_BYTES
+from chainproof.page.file_routes import Opening
+from chainproof.page.server import Guard
+from chainproof.page.solver_routes import SolveRequest, Solves, ask
 from chainproof.solver.core.budget import Budget
 from tests.support import run, serving
 
@@ -54,8 +57,36 @@ def test_other_origins_and_host_names_are_refused(server, headers):
     assert post(server, "/api/solve", {"level": LEVEL}, **headers)[0] == 403
 
 
-def test_a_large_request_is_refused(server):
-    assert post(server, "/api/read", b"a" * (MOST_BYTES + 1))[0] == 413
+def test_a_large_request_is_refused():
+    client = TestClient(Guard(None, 80, 2**20), base_url="http://127.0.0.1")
+    refusal = client.post("/api/read", content=b"a" * (2**20 + 1))
+    assert (refusal.status_code, refusal.json()["cause"]["code"]) == (413, "request-too-large")
+
+
+def test_the_routes_of_the_first_release_answer_as_they_did(server):
+    text = "name: x\nrules: a→b\nstart: a\ngoal: b\n"
+    read = post(server, "/api/read?name=p.txt", f"{text}\nrules: a→[\nstart: a\ngoal: b".encode())[
+        1
+    ]
+    assert (len(read["levels"]), read["unread"], read["errors"][0][:8]) == (1, 1, "p.txt:6:")
+    assert post(server, "/api/write", {"level": read["levels"][0]})[1] == {"text": text}
+    assert post(server, "/api/file", {"levels": [LEVEL]})[1]["text"].startswith(text)
+    assert post(server, "/api/file", {"levels": [LEVEL] * 2})[1]["text"].count('{"name": "x"') == 2
+    found = post(server, "/api/repair", {"level": LEVEL | {"goal": "c"}})[1]
+    assert found["complete"]
+    assert {"part": "goal", "after": "b", "steps": 1, "verdict": "shortest"} in found["repairs"]
+
+
+def test_a_source_opens_as_its_file_and_several_as_one_set_with_their_own_keys(tmp_path):
+    line = '{"id": 7, "rules": ["a→b"], "start": "a", "goal": "b"}\n'
+    typo, good = tmp_path / "typo.jsonl", tmp_path / "good.jsonl"
+    typo.write_text(line + "{oops\n", encoding="utf-8")
+    good.write_text(line, encoding="utf-8")
+    opened = Opening.of_sources([str(typo)], None)
+    assert (opened.name, opened.data) == ("typo.jsonl", typo.read_bytes())
+    assert [level["unread"] for level in opened.to_json()["levels"]] == [False, True]
+    joined = Opening.of_sources([str(good), "blockll/1"], None)
+    assert [json.loads(each).get("id") for each in joined.data.splitlines()] == [7, None]
 
 
 @pytest.mark.parametrize(
@@ -81,13 +112,19 @@ def test_a_job_is_capped_in_time_and_cancelled_when_the_page_hangs_up():
             await asyncio.to_thread(begun.wait)
 
     def job(level, budget):
+        return ask(public_function, level, budget)
+
+    def public_function(level, timeout, jobs, max_memory):
+        budget = Budget(timeout, jobs, max_memory).start()
         begun.set()
         while not budget.ended:
             time.sleep(0.01)
         return budget.timeout <= 120, budget.ended.code
 
     question = SolveRequest(level=LEVEL, seconds=1e9)
-    assert asyncio.run(Solves(Budget(120)).run(Leaving(), question, job)) == (True, "interrupted")
+    with ThreadPoolExecutor() as thread:  # Playwright may have its loop running in this one.
+        found = thread.submit(asyncio.run, Solves(Budget(120)).run(Leaving(), question, job))
+    assert found.result() == (True, "interrupted")
 
 
 def test_a_port_in_use_is_a_clear_error():

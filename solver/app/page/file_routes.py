@@ -1,0 +1,223 @@
+"""The routes that open and save files. They keep nothing: a save sends back what was opened."""
+
+import base64
+import hashlib
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any, Self
+
+from fastapi import APIRouter, Request
+from pydantic import Base64Bytes, BaseModel, Field
+from starlette.concurrency import run_in_threadpool
+
+from chainproof.puzzles.bundled import COLLECTION, bundled_levels
+from chainproof.puzzles.causes import Cause
+from chainproof.puzzles.errors import LevelError, LevelWarning, without_errors
+from chainproof.puzzles.formats.conversion import convert_sources
+from chainproof.puzzles.formats.documents import Document, LevelEdit
+from chainproof.puzzles.formats.objects import level_to_line
+from chainproof.puzzles.formats.sources import open_source, read_bytes, read_sources
+from chainproof.puzzles.formats.text import level_to_text, write_text
+from chainproof.puzzles.formats.typed import Reading, read_typed, write_typed
+from chainproof.puzzles.level import Level
+from chainproof.puzzles.tokens import checked_letters
+from chainproof.svg import PALETTE
+from .models import PageLevel
+from .playable import automaton_of
+from .wording import describe_error, describe_problem, fault_of_answer, words_of
+
+MOST_FILE_BYTES = 8 * 2**20
+_MOST_ERRORS = 5
+_NO_LEVEL = Level((), "", "")  # The blocks that stand behind a text which does not read.
+
+
+@dataclass(frozen=True, slots=True)
+class Opening:
+    """What the page begins with: its levels, and the file that they are saved into."""
+
+    readings: Sequence[Reading] = ()
+    name: str = ""
+    data: bytes | None = None
+    format: str | None = None
+    warnings: Sequence[LevelError] = ()
+
+    @classmethod
+    def of_file(
+        cls, name: str, data: bytes, format: str | None = None, warnings: Sequence[LevelError] = ()
+    ) -> Self:
+        return cls(Document.open(data, name, format).readings(), name, data, format, warnings)
+
+    @classmethod
+    def of_sources(cls, sources: Sequence[str], format: str | None) -> Self:
+        """One file opens as it is, even with a typo. Several are joined into a new level set."""
+        if len(sources) == 1 and os.path.isfile(sources[0]):
+            name = os.path.basename(sources[0]).encode(errors="replace").decode()
+            with open_source(sources[0]) as stream:
+                return cls.of_file(name, stream.read(), format)
+        if all(s.partition("/")[0] == COLLECTION and not os.path.lexists(s) for s in sources):
+            levels = without_errors(read_sources(sources, format))
+            return cls([Reading(level.name, level, None, ()) for level in levels])
+        parts = list(convert_sources(sources, "jsonl", format))
+        warnings = [part for part in parts if isinstance(part, LevelWarning)]
+        data = b"".join(without_errors(p for p in parts if not isinstance(p, LevelWarning)))
+        return cls.of_file("levels.jsonl", data, None, warnings)
+
+    @property
+    def size(self) -> int:
+        return len(self.data or b"")
+
+    def to_json(self) -> dict[str, Any]:
+        has_file = self.data is not None
+        levels = [
+            PageLevel.of(_NO_LEVEL).model_dump()
+            | {"name": reading.name, "text": reading.text, "was": number if has_file else None}
+            | _describe_reading(reading)
+            for number, reading in enumerate(self.readings)
+        ]
+        file = _describe_file(self.name, self.data or b"") | {"format": self.format}
+        notices = [describe_error(warning)["words"] for warning in self.warnings]
+        return {"file": file if has_file else None, "levels": levels, "notices": notices}
+
+
+class OpenedFile(BaseModel):
+    name: str
+    data: Base64Bytes
+    format: str | None = None
+
+
+class PagePiece(BaseModel):
+    """A level to be written: which one it `was` in the file, its text, and its edited blocks."""
+
+    was: Annotated[int, Field(ge=0)] | None = None
+    name: str = "level"
+    text: str | None = None
+    level: PageLevel | None = None
+
+    def to_edit(self) -> LevelEdit:
+        try:
+            level = self.level.to_level() if self.level else None
+            return LevelEdit(self.was, self.text, level, self.name)
+        except LevelError as error:
+            raise error.spoiling(self.name) from None
+
+
+class SaveRequest(BaseModel):
+    file: OpenedFile | None
+    pieces: Annotated[list[PagePiece], Field(min_length=1)]
+    alone: bool = False
+    japanese: bool = False
+
+
+class TypedRequest(BaseModel):
+    text: str
+    name: str = "level"
+
+
+class TextRequest(BaseModel):
+    level: PageLevel
+    text: str | None = None
+    japanese: bool = False
+
+
+class FileRequest(BaseModel):
+    levels: Annotated[list[PageLevel], Field(min_length=1)]
+    japanese: bool = False
+
+
+def file_routes(opening: Opening) -> APIRouter:
+    routes = APIRouter()
+
+    @routes.get("/alive")
+    async def answer() -> Any:
+        return {}
+
+    @routes.get("/opening")
+    def begin() -> Any:
+        levels = [reading.level for reading in opening.readings if reading.level]
+        # By this the page tells a new SOURCE from a reload, which must keep the user's edits.
+        digest = hashlib.sha256(repr((opening.name, opening.data or levels)).encode()).hexdigest()
+        return {
+            "palette": PALETTE,
+            "examples": list(map(PageLevel.of, bundled_levels())),
+            "most_bytes": MOST_FILE_BYTES,
+            "id": digest if opening.readings else None,
+            "levels": list(map(PageLevel.of, levels)),
+            "source": opening.to_json() if opening.readings else None,
+        }
+
+    @routes.post("/open")
+    async def open_file(request: Request, name: str = "level") -> Any:
+        data = await request.body()
+        return await run_in_threadpool(lambda: Opening.of_file(name, data).to_json())
+
+    @routes.post("/text/read")
+    def read_text(request: TypedRequest) -> Any:
+        return _describe_reading(read_typed(request.text, request.name))
+
+    @routes.post("/text/write")
+    def rewrite_text(request: TextRequest) -> Any:
+        reading = write_typed(request.level.to_level(), request.text, request.japanese)
+        return {"text": reading.text, "problems": list(map(describe_problem, reading.problems))}
+
+    @routes.post("/pattern")
+    def compile_pattern(request: TypedRequest) -> Any:
+        return automaton_of(checked_letters(request.text, None))
+
+    routes.post("/save")(_save)
+    routes.include_router(_first_routes())
+    return routes
+
+
+def _save(request: SaveRequest) -> Any:
+    file, edits = request.file, [piece.to_edit() for piece in request.pieces]
+    document = Document.open(file.data, file.name, file.format) if file else Document.new()
+    if request.alone:
+        saved = document.save_alone(edits[0], request.japanese)
+    else:
+        saved = document.save(edits, request.japanese)
+    notices = [*filter(None, map(_caution, request.pieces, edits)), *saved.notices]
+    return {"file": _describe_file(saved.name, saved.data), "notices": list(map(words_of, notices))}
+
+
+def _caution(piece: PagePiece, edit: LevelEdit) -> Cause | None:
+    """What a designer must not save unseen: an answer that an edit has made wrong."""
+    level = edit.level or (read_typed(edit.text, piece.name).level if edit.text else None)
+    return fault_of_answer(level) if level else None
+
+
+def _describe_reading(reading: Reading) -> dict[str, Any]:
+    level = PageLevel.of(reading.level).model_dump() if reading.level else {}
+    return level | {"unread": not level, "problems": list(map(describe_problem, reading.problems))}
+
+
+def _describe_file(name: str, data: bytes) -> dict[str, Any]:
+    return {"name": name, "data": base64.b64encode(data).decode()}
+
+
+def _first_routes() -> APIRouter:
+    """What the first release of the page calls, which may still be open in a tab."""
+    routes = APIRouter()
+
+    @routes.post("/read")
+    async def read(request: Request, name: str = "level") -> Any:
+        entries = await run_in_threadpool(list, read_bytes(await request.body(), name))
+        errors = [entry for entry in entries if isinstance(entry, LevelError)]
+        return {
+            "levels": [PageLevel.of(entry) for entry in entries if isinstance(entry, Level)],
+            "errors": list(map(str, errors[:_MOST_ERRORS])),
+            "unread": len(errors),
+        }
+
+    @routes.post("/write")
+    def write(request: TextRequest) -> Any:
+        return {"text": level_to_text(request.level.to_level(), request.japanese)}
+
+    @routes.post("/file")
+    def write_file(request: FileRequest) -> Any:
+        levels = [draft.to_level() for draft in request.levels]
+        if len(levels) == 1:
+            return {"text": write_text(levels[0], request.japanese)}
+        return {"text": "".join(f"{level_to_line(level)}\n" for level in levels)}
+
+    return routes

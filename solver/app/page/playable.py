@@ -1,0 +1,111 @@
+"""A pack as one HTML file that plays from disk, with the editor's own board and no answers."""
+
+import base64
+import hashlib
+import html
+import json
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from string import Template
+from typing import Any
+
+from chainproof.puzzles.causes import Cause
+from chainproof.puzzles.errors import LevelError
+from chainproof.puzzles.formats.fields import require_fit
+from chainproof.puzzles.level import Level
+from chainproof.puzzles.notation import format_whole_number
+from chainproof.puzzles.patterns import read_pattern
+from chainproof.solver.grading.answers import Strings
+from chainproof.solver.grading.judge import judge_strings
+from chainproof.svg import PALETTE
+
+STATIC = Path(__file__).resolve().parent / "static"
+
+_VERSION = 1
+_MOST_BLOCKS, _MOST_RULES = 500, 200  # What blocks.js draws.
+_STYLES = "base.css", "blocks.css", "board.css", "pack.css"
+_IMPORT = re.compile(r'^import .* from "\./(.+)";\n', re.MULTILINE)
+
+
+def write_playable(
+    levels: Iterable[Level | LevelError], title: str
+) -> Iterator[bytes | LevelError]:
+    """An error for each level that is unreadable or cannot be played, then the others' page."""
+    played = []
+    for level in levels:
+        try:
+            if isinstance(level, LevelError):
+                raise level
+            played.append(_for_players(level))
+        except LevelError as error:
+            yield error
+    if played:
+        goals = [each["goal_pattern"] for each in played if "goal_pattern" in each]
+        automata = [(goal, automaton_of(goal)) for goal in dict.fromkeys(goals)]
+        pack = {"version": _VERSION, "palette": PALETTE, "levels": played, "automata": automata}
+        yield _page(pack, title).encode()
+
+
+def _for_players(level: Level) -> dict[str, Any]:
+    require_fit(level.start_pattern is None, level, "html", Cause("no-start-to-play"))
+    sides = [side for rule in level.rules for side in (rule.left, rule.right)]
+    goal = level.ends.get("goal", "")
+    longest = max(map(len, [level.start, goal, *sides]))
+    fits = longest <= _MOST_BLOCKS and len(level.rules) <= _MOST_RULES
+    too_large = Cause("board-too-small", letters=_MOST_BLOCKS, rules=_MOST_RULES)
+    require_fit(fits, level, "html", too_large)
+    par = level.par
+    if par is None and level.answer and judge_strings(level, Strings(level.answer)).correct:
+        par = len(level.answer) - 1
+    rules = [
+        {
+            "kind": rule.kind,
+            "left": rule.left,
+            "right": rule.right,
+            # A JavaScript number would round a large limit.
+            "limit": None if rule.limit is None else format_whole_number(rule.limit),
+        }
+        for rule in level.rules
+    ]
+    ends = {"goal": goal, **level.ends}
+    return {"name": level.name, "rules": rules, **ends, "match": level.match, "par": par}
+
+
+def automaton_of(pattern: str) -> dict[str, Any]:
+    """What game.js matches a pattern by. A page's own regular expressions could take for ever."""
+    read = read_pattern(pattern)
+    return {"columns": read.columns, "next": read.next, "accepting": read.accepting}
+
+
+def _page(pack: dict[str, Any], title: str) -> str:
+    style, script = "".join(map(_static, _STYLES)), "".join(_modules("pack.js", set()))
+    # Only this style and this script may run, and nothing may be fetched.
+    policy = f"default-src 'none'; img-src data:; style-src {_digest(style)}; script-src "
+    return Template(_static("pack.html")).substitute(
+        policy=policy + _digest(script),
+        title=html.escape(title),
+        icon="data:image/svg+xml;base64," + base64.b64encode(_static("icon.svg").encode()).decode(),
+        style=style,
+        script=script,
+        # Without a "<", no text can end the element that holds it.
+        data=json.dumps(pack, separators=(",", ":")).replace("<", "\\u003c"),
+    )
+
+
+def _modules(name: str, seen: set[str]) -> Iterator[str]:
+    """A module after those that it imports, to be joined: a page on disk can import nothing."""
+    if name not in seen:
+        seen.add(name)
+        source = _static(name)
+        for imported in _IMPORT.findall(source):
+            yield from _modules(imported, seen)
+        yield re.sub("^export ", "", _IMPORT.sub("", source), flags=re.MULTILINE) + "\n"
+
+
+def _static(name: str) -> str:
+    return (STATIC / name).read_text(encoding="utf-8")
+
+
+def _digest(text: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"

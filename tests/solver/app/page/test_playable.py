@@ -1,0 +1,80 @@
+"""`convert --to html`: a pack that plays from disk."""
+
+import json
+import re
+
+import pytest
+
+from tests.support import run
+
+MARKUP = '</script><img src=x onerror="alert(1)"><!-- $title'
+LEVELS = [
+    {"name": MARKUP, "rules": ["ab→c[2]", "b→d"], "start": "abab", "goal": "cc", "par": 2},
+    {"name": "two", "rules": ["😀→q", "⇔[1]"], "start": "😀z", "goal": "zq", "answer": "😀z→qz→zq"},
+]
+
+
+def convert(folder, levels):
+    source = folder / "<b>&pack.jsonl"
+    source.write_text("\n".join(json.dumps(level | {"note": "spoiler"}) for level in levels))
+    return run("convert", source, "--to", "html")
+
+
+def pack_in(html):
+    return json.loads(re.search('type="application/json">(.*?)</script>', html)[1])
+
+
+@pytest.fixture(scope="module")
+def pack(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("pack")
+    finished = convert(folder, LEVELS)
+    assert (finished.returncode, finished.stderr) == (0, "")
+    (folder / "pack.html").write_text(finished.stdout, encoding="utf-8")
+    return folder / "pack.html"
+
+
+def test_a_pack_holds_par_but_no_answer_and_no_note(pack):
+    html = pack.read_text(encoding="utf-8")
+    assert [(level["name"], level["par"]) for level in pack_in(html)["levels"]] == [
+        (MARKUP, 2),
+        ("two", 2),
+    ]
+    assert "qz" not in json.dumps(pack_in(html))
+    assert "spoiler" not in html
+
+
+def test_a_level_that_the_board_cannot_play_is_named_and_left_out(tmp_path):
+    long = LEVELS[0] | {"name": "long", "start": "a" * 501}
+    finished = convert(tmp_path, [long, {"name": "typo"}, LEVELS[1]])
+    assert finished.returncode == 2
+    assert "long does not fit the html format" in finished.stderr
+    assert ':2: "rules" is missing' in finished.stderr
+    assert [level["name"] for level in pack_in(finished.stdout)["levels"]] == ["two"]
+
+
+def test_a_pack_is_played_from_disk_on_a_phone_and_keeps_its_progress(context, pack):
+    from .driving import PHONE, expect, fits_its_width, move, press, shows
+
+    page, loaded = context.new_page(), set()
+    page.on("request", lambda request: loaded.add(request.url))
+    page.set_viewport_size(PHONE)
+    page.goto(pack.as_uri())
+    expect(page.locator("#level-name")).to_have_text(MARKUP)
+    expect(page).to_have_title("<b>&pack")
+    assert page.locator("main img, h1 b").count() == 0
+    move(page, 1, 2)
+    press(page, "Control+z")
+    move(page, 0, 3)
+    move(page, 0, 1)
+    expect(page.locator("#forecast")).to_contain_text("in 2 moves! That is par.")
+    press(page, "Enter", "Enter", "Enter")
+    shows(page, "qz")
+    page.reload()
+    shows(page, "qz")
+    expect(page.locator("#solved")).to_have_text("1 of 2 solved")
+    page.click("#language")
+    page.locator("#choices button").last.click()
+    page.get_by_role("button", name="全体に適用").click()
+    expect(page.locator("#forecast")).to_contain_text("全問クリアです。")
+    assert fits_its_width(page)
+    assert {url for url in loaded if not url.startswith("data:")} <= {pack.as_uri()}

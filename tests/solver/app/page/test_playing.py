@@ -1,0 +1,75 @@
+"""Play in the editor, in a real browser."""
+
+from urllib.parse import urlsplit
+
+from tests.support import serving
+from .driving import PHONE, TWO_STEPS, Editor, expect, fits_its_width, move, press, shows
+
+
+def test_on_a_phone_the_keyboard_alone_loses_takes_back_and_wins_by_hints(editor):
+    page = editor.page
+    page.set_viewport_size(PHONE)
+    editor.open(TWO_STEPS).says("Solvable in 2 moves")
+    page.reload()
+    editor.says("Solvable in 2 moves")
+    press(page, "Tab", "Enter", "ArrowDown", "Enter", "ArrowRight", "Enter")
+    shows(page, "abad")
+    expect(editor["#forecast"]).to_have_text("This position can no longer be won.")
+    editor.says("This game is lost")
+    expect(editor["#position"]).to_be_in_viewport(ratio=1)
+    verdict, string = (editor[part].bounding_box() for part in ("#verdict", "#position"))
+    assert verdict["y"] + verdict["height"] <= string["y"]
+    assert fits_its_width(page)
+    page.press("#take-back", "Enter")
+    for left in ("2 moves", "1 move"):
+        expect(editor["#forecast"]).to_have_text(f"The goal is {left} away.")
+        page.press("#hint", "Enter")
+        press(page, "Enter")
+    expect(editor["#forecast"]).to_contain_text("You reached the goal")
+
+
+def test_undo_takes_back_a_move_and_a_game_survives_other_levels_and_stray_edits(editor):
+    page = editor.page
+    editor.open(f"{TWO_STEPS}\nrules: x->y\nstart: x\ngoal: y\n").says("Solvable in 2 moves")
+    editor.box("Name").fill("edited")
+    editor["#play-tab"].click()
+    move(page, 0, 1)
+    press(page, "Control+z")
+    shows(page, "abab")
+    press(page, "Control+z", "Control+Shift+z")
+    shows(page, "cab")
+    expect(editor.box("Name")).to_have_value("edited")
+    editor.pick(1)
+    shows(page, "x")
+    editor.pick(0)
+    shows(page, "cab")
+    editor.box("Start").fill("ababb")
+    shows(page, "ababb")
+    editor["#undo"].click()
+    shows(page, "cab")
+
+
+def test_enter_plays_the_place_that_is_raised(editor):
+    page = editor.page
+    editor.open(TWO_STEPS).says("Solvable in 2 moves")
+    editor["#play-tab"].click()
+    editor["#choices button"].first.click()
+    page.get_by_role("button", name="Apply at block 3").hover()
+    expect(editor["#position .cell:nth-child(3) .aimed"]).to_have_count(1)
+    press(page, "ArrowLeft")
+    expect(editor["#position .cell:nth-child(-n+2) .aimed"]).to_have_count(2)
+    expect(editor["#position .aimed"]).to_have_count(2)
+    press(page, "Enter")
+    shows(page, "cab")
+
+
+def test_play_goes_on_by_itself_when_the_server_is_back(context, tmp_path):
+    with serving("--jobs", 1) as (address, _):
+        editor = Editor(context, address, tmp_path).says("Solvable")
+        editor.open(TWO_STEPS).says("Solvable in 2 moves")
+        editor["#play-tab"].click()
+    move(editor.page, 0, 1)
+    expect(editor["#forecast"]).to_contain_text("The server does not answer")
+    with serving("--jobs", 1, "--port", urlsplit(address).port):
+        expect(editor["#forecast"]).to_have_text("The goal is 1 move away.")
+        expect(editor["#hint"]).to_be_enabled()

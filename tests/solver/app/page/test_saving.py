@@ -1,0 +1,155 @@
+"""Nothing is lost between opening a file and saving it, in a real browser."""
+
+import json
+import re
+
+from .driving import TWO_STEPS, Editor, expect, press, shows
+
+MARKUP = "<img src=x>"
+SET = (
+    '{"id": 7, "name":"one", "rules":["a->b"], "start":"a", "goal":"b", "tags": ["easy"]}\r\n'
+    '{"name": "typo", "rules": ["a->b"] "start": "a", "goal": "b"}\r\n'
+    f'{{"name": "{MARKUP}", "author": "é", "rules": ["a->b"], "start": "aa", "goal": "bb"}}\r\n'
+)
+TEXT = """# My pack
+
+name: one
+author: me
+# The first rule is a trap.
+rules: ab->c[2], b->d
+start: abab
+goal: cc
+answer: abab->cab->cc
+
+name: two
+rules: x->y
+start: x
+goal: y
+"""
+
+
+def test_a_set_with_foreign_keys_and_a_bad_line_differs_only_by_the_edit(editor):
+    editor.open(SET, "my pack v1.2.jsonl")
+    assert editor.save() == ("my pack v1.2.jsonl", SET)
+    editor.pick(2)
+    editor.box("Goal").fill("ab")
+    editor.says("Solvable in 1 move")
+    expect(editor["#row-2 .name"]).to_have_text(MARKUP)
+    assert editor["main img"].count() == 0
+    assert editor.save("#save-all") == ("my pack v1.2.jsonl", SET.replace('"bb"', '"ab"'))
+    editor.pick(1)
+    editor.text().fill(editor.text().input_value().replace("] ", "], "))
+    expect(editor["#row-1 .outcome"]).to_have_text("✓ 1 move")
+    lines = editor.save()[1].splitlines()
+    assert [json.loads(line)["goal"] for line in lines] == ["b", "b", "ab"]
+
+
+def test_level_text_keeps_its_comments_and_a_wrong_answer_is_not_saved_unseen(editor):
+    editor.open(TEXT, "pack.txt").says("Solvable in 2 moves")
+    editor.box("Goal").fill("cad")
+    editor.says("The answer of one is wrong")
+    assert editor.save() == ("pack.txt", TEXT.replace("goal: cc", "goal: cad"))
+    expect(editor["#notice"]).to_contain_text("does not end on the goal")
+    editor["#take-chain"].click()
+    expect(editor["#row-0 .outcome"]).to_have_text("✓ 2 moves")
+    editor.box("Name").fill("intro v1.2")
+    name, text = editor.save("#save")
+    assert name == "intro v1.2.txt"
+    assert "author: me\n# The first rule is a trap.\n" in text
+
+
+def test_unfinished_text_is_kept_and_a_typo_opens_marked_to_be_mended(editor):
+    editor.open(TEXT, "pack.txt")
+    editor.text().fill(editor.text().input_value().replace("b->d", "b->d, ca->bb[3"))
+    editor.pick(1)
+    expect(editor["#row-0 .outcome"]).to_have_text("! Unfinished")
+    assert editor.save()[1] == TEXT.replace("b->d", "b->d, ca->bb[3")
+    editor.open("name: x\nrules: a->b\nstart: a\ngaol: b\npar: 1\n", "typo.txt")
+    editor.says(re.compile("Line 4: .*gaol.*goal"))
+    expect(editor["#marks mark"]).to_have_text(["gaol: b"])
+    editor.text().fill("rules: a->b\nstart: a\ngoal: b\npra: 2\n")
+    editor.says(re.compile("Solvable in 1 move.*Line 4: .*pra.*par"))
+    expect(editor["#marks mark"]).to_have_text(["pra: 2"])
+
+
+def test_levels_are_added_moved_and_deleted_and_a_failed_save_names_its_level(editor):
+    editor.open(SET, "pack.jsonl")
+    editor["#new"].click()
+    editor["#level-up"].click()
+    editor.pick(2)
+    editor["#delete-level"].click()
+    expect(editor["#rows .name"]).to_have_text(["level 4", "one", MARKUP])
+    added, *kept = editor.save()[1].splitlines(keepends=True)
+    assert (json.loads(added)["name"], kept) == ("level 4", SET.splitlines(keepends=True)[::2])
+    editor.pick(1)
+    editor.box("Limit of rule 0").press_sequentially("1.5")
+    expect(editor.box("Limit of rule 0")).to_have_value("1.5")
+    editor.pick(0)
+    press(editor.page, "Control+s")
+    expect(editor["#notice"]).to_contain_text(re.compile("level 2, “one”.*not 1.5"))
+    expect(editor["#notice"]).to_be_in_viewport(ratio=1)
+
+
+def test_a_pack_of_2000_levels_opens_and_saves(editor):
+    level = {"rules": ["ab→c[2]", "b→d", "⇔[1]"] * 4, "start": "abab", "goal": "cc"}
+    lines = [json.dumps({"name": f"n{n}", "id": n} | level) + "\n" for n in range(2000)]
+    editor.open("".join(lines), "large.jsonl")
+    editor["#shelf"].press("End")
+    expect(editor.box("Name")).to_have_value("n1999")
+    editor.box("Name").fill("last")
+    assert editor.save()[1] == "".join(lines).replace("n1999", "last")
+
+
+def test_two_tabs_keep_each_others_work(editor, context, address, tmp_path):
+    editor.open(TEXT, "pack.txt")
+    other = Editor(context, address, tmp_path).says("Solvable in 2 moves")
+    other.pick(1)
+    other.box("Name").fill("second")
+    expect(editor["#row-1 .name"]).to_have_text("second")
+    editor.box("Name").fill("first")
+    other.open(TWO_STEPS, "other.txt").box("Goal").fill("cab")
+    editor.page.reload()
+    editor.says("Solvable in 2 moves")
+    assert editor.save()[1] == TEXT.replace(": one", ": first").replace(": two", ": second")
+    editor["#show-drafts"].click()
+    editor.page.locator(".draft", has_text="other.txt").click()
+    expect(editor.box("Goal")).to_have_value("cab")
+
+
+def test_version_1_of_the_storage_opens_with_its_history_text_and_game(context, address, tmp_path):
+    def level(name, start, goal, *sides):
+        rules = [{"kind": "rewrite", "left": a, "right": b, "limit": None} for a, b in sides]
+        notes = {"match": "any", "par": None, "answer": None}
+        return {"name": name, "rules": rules, "start": start, "goal": goal} | notes
+
+    def step(levels, index, text=None):
+        return {"levels": levels, "index": index, "text": text, "unread": bool(text)}
+
+    levels = [
+        level("p", "aa", "bb", "ab"),
+        level("q", "x", "y", "xy"),
+        level("p", "aaa", "bbb", "ab"),
+    ]
+    docs = [step([0, 1], 0), step([2, 1], 0), step([2, 1], 1), step([2, 1], 1, "rules: x->y[")]
+    key = json.dumps([[["rewrite", "a", "b", None]], "aaa", "bbb", "any"], separators=(",", ":"))
+    stored = {
+        "history": {"docs": docs, "levels": levels, "present": 3},
+        "game": {"key": key, "moves": [{"rule": 0, "position": 1}]},
+        "opening": context.request.get(f"{address}api/opening").json()["id"],
+        "edit-tabs": 1,
+        "try-tabs": 1,
+    }
+    earlier = context.new_page()
+    earlier.goto(f"{address}base.css")
+    for name, value in stored.items():
+        item = [f"chainproof.v1.{name}", json.dumps(value)]
+        earlier.evaluate("(item) => localStorage.setItem(...item)", item)
+    editor = Editor(context, address, tmp_path).says("No verdict")
+    editor.page.reload()
+    expect(editor["#source"]).to_have_value("rules: x->y[")
+    editor.pick(0)
+    shows(editor.page, "aba")
+    editor["#solution-tab"].click()
+    editor.says("Solvable in 3 moves")
+    press(editor.page, "Control+z", "Control+z")
+    editor.says("Solvable in 2 moves")
