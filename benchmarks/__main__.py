@@ -3,6 +3,7 @@
 import argparse
 import shlex
 import signal
+import subprocess
 import sys
 import threading
 from collections.abc import Callable, Sequence
@@ -13,6 +14,7 @@ from benchmarks.contestant import CONTESTANTS, EXTRA_PACKAGES
 from benchmarks.level_sets import OWN_CASES, SETS, load_set
 from benchmarks.limits import ROOT, Limits
 from benchmarks.measure import Bench
+from benchmarks.peers import cpp_search
 from benchmarks.plan import Plan
 from benchmarks.report import problems, publish, write_report
 from benchmarks.results import Results
@@ -35,14 +37,17 @@ def _parse(arguments: Sequence[str]) -> argparse.Namespace:
         "python -m benchmarks", description="Run chainproof beside its peers.", allow_abbrev=False
     )
     add = parser.add_argument
-    add("--quick", action="store_true", help="--timeout 1 --sample 6 --sample-only")
+    add("--quick", action="store_true", help="--timeout 1 --sample 1 --levels 8 --minutes 4")
     add("--sets", type=_names(SETS), default=SETS, help=",".join(SETS))
     add("--contestants", type=_names(CONTESTANTS), help=",".join(CONTESTANTS))
     add("--timeout", type=float, default=10.0, help="wall seconds for each run (10)")
     add("--memory", type=int, default=4096, help="MiB for each run (4096)")
-    add("--lanes", type=int, default=1, help="runs at a time, each on its own core (1)")
-    add("--sample", type=int, default=12, help="levels of a set that all run; 0 for all (12)")
-    add("--sample-only", action="store_true", help="give nobody more than the sample")
+    add("--lanes", type=int, default=min(2, machine_cores()), help="runs at a time (2)")
+    add("--minutes", type=float, default=24.0, help="stop after so many (24)")
+    add("--sample", type=int, default=4, help="levels of a set for a slow peer; 0 for all (4)")
+    add("--sample-only", action="store_true", help="--levels is the same as --sample")
+    add("--more", action="store_true", help="add the comparisons that no target needs")
+    add("--levels", type=int, default=0, help="levels of a set for anyone; 0 for all (0)")
     add("--seed", type=int, default=0, help="for samples and generated sets (0)")
     add("--cases", type=Path, help="the folder of level sets (benchmarks/cases)")
     add("--generate", action="store_true", help="generate hard and edits instead")
@@ -52,13 +57,15 @@ def _parse(arguments: Sequence[str]) -> argparse.Namespace:
     add("--publish", action="store_true", help="also put the report into docs/speed.md")
     if "--quick" in arguments:
         out = ROOT / "build" / "benchmark-quick"
-        parser.set_defaults(timeout=1.0, sample=6, sample_only=True, out=out)
+        parser.set_defaults(timeout=1.0, sample=1, levels=8, minutes=4.0, out=out)
     options = parser.parse_args(arguments)
     for fine, complaint in (
         (sys.platform == "linux", "pinning to a core and the memory readings need Linux"),
         (1 <= options.lanes <= machine_cores(), f"--lanes must be from 1 to {machine_cores()}"),
-        (0 < options.timeout < 1e6 and options.memory > 0, "the limits must be positive"),
-        (options.sample >= 0, "--sample cannot be negative"),
+        (0 < options.timeout < 1e6, "--timeout must be positive"),
+        (0 < options.minutes < 1e6, "--minutes must be positive"),
+        (options.memory > 0, "--memory must be positive"),
+        (min(options.sample, options.levels) >= 0, "--sample and --levels cannot be negative"),
         (not options.cases or options.cases.is_dir(), "--cases must be a folder"),
     ):
         if not fine:
@@ -67,9 +74,17 @@ def _parse(arguments: Sequence[str]) -> argparse.Namespace:
 
 
 def _installed(asked: Sequence[str] | None) -> list[str]:
-    missing = [name for name, package in EXTRA_PACKAGES.items() if not find_spec(package)]
-    for name in missing:
-        advice = f"{name} is not installed: it is in the dependency group `bench`."
+    missing = {
+        name: f"{name} is not installed: it is in the dependency group `bench`."
+        for name, package in EXTRA_PACKAGES.items()
+        if not find_spec(package)
+    }
+    try:
+        if "cpp" in (asked or CONTESTANTS):
+            cpp_search.build()
+    except (OSError, subprocess.CalledProcessError) as error:
+        missing["cpp"] = f"cpp cannot be built: {error}."
+    for name, advice in missing.items():
         if asked is None:
             print(f"{advice} Going on without it.", file=sys.stderr)
         elif name in asked:
@@ -85,9 +100,9 @@ def _plan(options: argparse.Namespace, results: Results) -> Plan:
         contestants=_installed(options.contestants),
         sets={name: load_set(name, folder, options.seed) for name in options.sets},
         sample=options.sample or None,
-        sample_only=options.sample_only,
-        redo=options.redo,
+        most_levels=(options.sample if options.sample_only else options.levels) or None,
         seed=options.seed,
+        more=options.more,
     )
 
 
@@ -98,7 +113,9 @@ def main(arguments: Sequence[str]) -> int:
     if not options.report:
         command = shlex.join(["python", "-m", "benchmarks", *arguments])
         try:
-            carry_out(_plan(options, results), options.lanes, command)
+            carry_out(
+                _plan(options, results), options.lanes, options.minutes, options.redo, command
+            )
         except KeyboardInterrupt:
             print("Interrupted. The same command resumes.", file=sys.stderr)
             interrupted = True

@@ -11,10 +11,11 @@ import time
 from collections.abc import Callable
 from importlib import import_module
 
-from benchmarks.peers.puzzle import AtLeast, Chain, Claim, Peer, Puzzle, Rule
+from benchmarks.peers.puzzle import AtLeast, Chain, Claim, NoChain, Peer, Puzzle, Rule, SomeChain
 
-ENGINES = ("auto", "sat")
-PEERS = {
+ENGINES = ("auto", "sat", "smt", "search")
+TWO_CORES, CERTIFIED = "two-cores", "certified"  # `auto` with `--jobs 2`, and with `--certificate`.
+PYTHON_PEERS = {
     "bfs": "searches:breadth_first",
     "bidirectional": "searches:bidirectional",
     "maude": "maude_search:search",
@@ -22,8 +23,10 @@ PEERS = {
     "z3-strings": "z3_strings:unroll",
     "textbook-sat": "textbook_sat:deepen",
 }
-CONTESTANTS = (*ENGINES, *PEERS)
-EXTRA_PACKAGES = {"maude": "maude", "clingo": "clingo"}
+PEERS = {"cpp": "cpp_search:search", "libsemigroups": "word_problem:decide", **PYTHON_PEERS}
+CONTESTANTS = (*ENGINES, TWO_CORES, CERTIFIED, *PEERS)
+EXTRA_PACKAGES = {"maude": "maude", "clingo": "clingo", "libsemigroups": "libsemigroups_pybind11"}
+KINDS = {AtLeast: "at_least", Chain: "chain", SomeChain: "some_chain", NoChain: "no_chain"}
 
 Solve = Callable[[Puzzle, Callable[[Claim], None]], None]
 _WARM_UP = Puzzle([Rule("rewrite", "ab", "a", 2)], "abb", "a", first_only=False)
@@ -37,10 +40,11 @@ def load_peer(name: str) -> Peer:
 
 
 def _load(name: str, timeout: float, memory: int) -> Solve:
-    if name in ENGINES:
+    if name not in PEERS:
         from benchmarks.ours import Ours
 
-        return Ours(name, timeout, memory).solve
+        engine, jobs = ("auto", 2) if name == TWO_CORES else (name, 1)
+        return Ours(engine, timeout, jobs, memory).solve
     peer = load_peer(name)
     # The searches hold millions of tuples without cycles, which the collector would rescan.
     gc.set_threshold(1_000_000, 50, 50)
@@ -55,17 +59,17 @@ def _load(name: str, timeout: float, memory: int) -> Solve:
 def _run(solve: Solve, puzzle: Puzzle) -> None:
     def report(claim: Claim) -> None:
         seconds = round(time.perf_counter() - began, 6)
-        kind = {AtLeast: "at_least", Chain: "chain"}.get(type(claim), "no_chain")
-        print(json.dumps([kind, seconds, *claim]), flush=True)
+        print(json.dumps([KINDS[type(claim)], seconds, *claim]), flush=True)
 
     print('["ready"]', flush=True)
+    sys.stdin.readline()  # The harness reads the memory that start-up has taken.
     began = time.perf_counter()
     solve(puzzle, report)
     print('["done"]', flush=True)
 
 
 def main(name: str, file: str, timeout: str, memory: str) -> None:
-    # Loads what is loaded lazily, and starts chainproof's worker.
+    # Loads what is loaded lazily.
     _load(name, _WARM_UP_SECONDS, int(memory))(_WARM_UP, lambda claim: None)
     solve = _load(name, float(timeout), int(memory))
     with open(file, encoding="utf-8") as lines:

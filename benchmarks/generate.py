@@ -61,6 +61,11 @@ def growth(seed: int) -> Iterator[Case]:
         yield Case(Level(tuple(rewrites), start, goal, name=name), Expect(at_most=GROWTH_MOVES))
 
 
+def one_move(letters: int = 100_000) -> Case:
+    rules, start = (Rule(Kind.REWRITE, "a", "b"),), "a" * letters
+    return Case(Level(rules, start, start[1:] + "b", name="one-move"), Expect(1, 1))
+
+
 def stream(seed: int, count: int) -> Iterator[Case]:
     """Different easy levels, so that nothing is gained by remembering one."""
     random = Random(f"stream {seed}")

@@ -16,14 +16,13 @@ class Expect:
 
     at_least: int = 0
     at_most: int | None = None
-    unsolvable: bool = False
-    open: bool = False  # A plain search gave up on it.
+    verdict: str | None = None  # It is "open" if a plain search gave up.
 
     @staticmethod
     def read(data: dict[str, Any]) -> "Expect":
-        steps, verdict = data.get("steps"), data.get("verdict")
+        steps = data.get("steps")
         bounds = data.get("at_least", steps or 0), data.get("at_most", steps)
-        return Expect(*bounds, unsolvable=verdict == "unsolvable", open=verdict == "open")
+        return Expect(*bounds, data.get("verdict"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,9 +36,10 @@ class Outcome:
     """What one contestant settled about one level, within the time limit."""
 
     bounds: tuple[tuple[int, float], ...] = ()  # Rising lower bounds, each with its time.
-    steps: int | None = None  # Of the shortest chain that replayed.
+    steps: int | None = None  # Of its shortest chain.
     unsolvable: bool = False
     decided_at: float | None = None
+    answered_at: float | None = None  # When it knew whether there is a chain.
     fault: str | None = None
 
     @property
@@ -68,21 +68,28 @@ def judge(case: Case, claims: Iterable[Sequence[Any]], timeout: float) -> Outcom
             outcome = replace(outcome, bounds=(*outcome.bounds, (content[0], seconds)))
         elif kind == "no_chain":
             outcome = replace(outcome, unsolvable=True)
-        elif kind == "chain":
+        elif kind in ("chain", "some_chain"):
             try:
-                steps = len(replay(case.level, list(_moves(case.level, content[0])))) - 1
+                steps = _replayed(case.level, *content) if kind == "chain" else content[0]
             except ReplayError as error:
                 return replace(outcome, fault=f"its chain does not replay: {error}")
             if outcome.steps is None or steps < outcome.steps:
                 outcome = replace(outcome, steps=steps)
+        if kind != "at_least" and outcome.answered_at is None:
+            outcome = replace(outcome, answered_at=seconds)
         decided = outcome.unsolvable or outcome.steps == outcome.lower_bound
         if decided and outcome.decided_at is None:
             outcome = replace(outcome, decided_at=seconds)
     return replace(outcome, fault=_fault(outcome, case.expect))
 
 
-def _moves(level: Level, steps: Iterable[Step]) -> Iterator[Move]:
-    before = level.start
+def _replayed(level: Level, steps: Iterable[Step], start: str | None = None) -> int:
+    """A chain names its start only where that is a pattern."""
+    start = level.start if start is None else start
+    return len(replay(level, list(_moves(level, start, steps)), start)) - 1
+
+
+def _moves(level: Level, before: str, steps: Iterable[Step]) -> Iterator[Move]:
     for number, after in steps:
         rules = level.rules[number : number + 1]
         places = [p for r in rules for p, s in successors(r, before, level.match) if s == after]
@@ -96,15 +103,19 @@ def _fault(outcome: Outcome, expect: Expect) -> str | None:
     for steps in (outcome.steps, expect.at_most):
         if steps is not None and outcome.denies_chain_of(steps):
             return f"it rules out a chain of at most {steps} moves, and there is one"
-    if outcome.steps is not None and (expect.unsolvable or outcome.steps < expect.at_least):
-        return f"its chain of {outcome.steps} moves replays, but `expect` rules it out"
+    if outcome.unsolvable:
+        return "it denies that there is a chain" if expect.verdict == "solvable" else None
+    too_short = outcome.steps is not None and outcome.steps < expect.at_least
+    if too_short or (outcome.answered_at is not None and expect.verdict == "unsolvable"):
+        return "it finds a chain that `expect` rules out"
     return None
 
 
 def contestant_claims(lines: Iterable[str]) -> list[list[list[Any]]]:
     """The claims that `benchmarks.contestant` printed, for each puzzle in turn."""
     puzzles: list[list[list[Any]]] = []
-    for claim in map(json.loads, lines):
+    own = (line for line in lines if line.startswith('["'))  # A peer's library may print too.
+    for claim in map(json.loads, own):
         if claim == ["ready"]:
             puzzles.append([])
         elif claim != ["done"]:
@@ -112,15 +123,14 @@ def contestant_claims(lines: Iterable[str]) -> list[list[list[Any]]]:
     return puzzles
 
 
-def solve_claims(lines: Iterable[str]) -> list[list[list[Any]]]:
-    """The same, from the lines of `chainproof solve --json`."""
-    puzzles = []
-    for result in map(json.loads, lines):
-        claims: list[list[Any]] = [["at_least", 0, result.get("lower_bound") or 0]]
-        if result.get("verdict") == "unsolvable":
-            claims.append(["no_chain", 0])
-        if result.get("chain"):
-            rules = [move["rule"] for move in result["moves"]]
-            claims.append(["chain", 0, list(zip(rules, result["chain"][1:], strict=True))])
-        puzzles.append(claims)
-    return puzzles
+def solve_claims(result: dict[str, Any]) -> list[list[Any]]:
+    """The claims in one line of `chainproof solve --json`."""
+    seconds = result.get("seconds", 0)
+    claims: list[list[Any]] = [["at_least", seconds, result.get("lower_bound") or 0]]
+    if result.get("verdict") == "unsolvable":
+        claims.append(["no_chain", seconds])
+    if result.get("chain"):
+        rules = [move["rule"] for move in result["moves"]]
+        start, *strings = result["chain"]
+        claims.append(["chain", seconds, list(zip(rules, strings, strict=True)), start])
+    return claims

@@ -2,18 +2,22 @@
 
 import hashlib
 import json
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 from random import Random
 
 from benchmarks import generate
 from benchmarks.judge import Case, Expect
-from benchmarks.ours import as_puzzle
 from chainproof.puzzles.errors import LevelError, Place
-from chainproof.puzzles.formats.objects import level_from_object
+from chainproof.puzzles.formats.objects import level_from_object, level_to_object
 
-SETS = ("article", "hard", "classic", "edits", "growth")
+SETS = (
+    *("frontier", "hard", "outside", "dialects", "patterns"),
+    *("classic", "article", "edits", "growth"),
+)
 OWN_CASES = Path(__file__).with_name("cases")
 _GENERATORS = {"hard": generate.hard, "edits": generate.edits, "growth": generate.growth}
 
@@ -25,7 +29,7 @@ class LevelSet:
     cases: tuple[Case, ...]  # Shuffled, so that every prefix is a fair sample.
 
     def digest(self) -> str:
-        content = [(case.level.name, as_puzzle(case.level)) for case in self.cases]
+        content = [level_to_object(case.level) for case in self.cases]
         return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:16]
 
 
@@ -38,7 +42,14 @@ def load_set(name: str, folder: Path | None, seed: int) -> LevelSet:
     else:
         origin, cases = f"`{file}`", list(_read(OWN_CASES / file))
     Random(seed).shuffle(cases)
+    if name == "frontier":  # Its families take turns.
+        turns: defaultdict[str, Iterator[int]] = defaultdict(count)
+        cases.sort(key=lambda case: next(turns[family(case.level.name)]))
     return LevelSet(name, origin, tuple(cases))
+
+
+def family(level: str) -> str:
+    return level.rpartition("-")[0]
 
 
 def _read(file: Path) -> Iterator[Case]:

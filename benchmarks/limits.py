@@ -23,7 +23,7 @@ _ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "PYTHONDONT
 
 
 class Cancelled(Exception):
-    """The benchmark was interrupted, so this run counts for nothing."""
+    """The benchmark was interrupted or is out of time, so this run counts for nothing."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +37,7 @@ class Finished:
     lines: list[str]
     seconds: float  # From the start of the process to the end of its output.
     peak_memory: int
+    idle_memory: int  # What a staged program held at its first line.
     stopped: str | None  # "time", "memory", or what is known of a crash.
 
 
@@ -45,8 +46,11 @@ def run_limited(
 ) -> Finished:
     """Run `command` on the calling thread's cores.
 
-    A `staged` program has its time counted from its first line, and is ended at `["done"]`.
+    A `staged` program gets a line in answer to its first, has its time counted from then, and is
+    ended at `["done"]`.
     """
+    if cancel.is_set():
+        raise Cancelled
     with tempfile.TemporaryFile() as errors:
         began = time.perf_counter()
         process = subprocess.Popen(
@@ -74,13 +78,14 @@ def run_limited(
             errors.seek(0)
             last_words = errors.read().decode(errors="replace").strip().splitlines()[-1:]
             stopped = ": ".join([f"crashed with code {process.returncode}", *last_words])
-    return Finished(output.lines, output.ended_at - began, tree.peak, stopped)
+    return Finished(output.lines, output.ended_at - began, tree.peak, output.idle_memory, stopped)
 
 
 class _Output(threading.Thread):
     def __init__(self, process: "subprocess.Popen[str]", staged: bool) -> None:
         super().__init__(daemon=True)
-        self._stream, self.staged = process.stdout or (), staged
+        self._process, self.staged = process, staged
+        self.idle_memory = 0
         self.lines: list[str] = []
         self.first_at: float | None = None
         self.ended_at = 0.0
@@ -88,7 +93,12 @@ class _Output(threading.Thread):
         self.start()
 
     def run(self) -> None:
-        for line in self._stream:
+        for line in self._process.stdout or ():
+            if self._process.stdin and not self.first_at:
+                with contextlib.suppress(OSError, psutil.Error):
+                    (tree := _Tree(self._process.pid)).measure()
+                    self.idle_memory = tree.peak
+                    os.write(self._process.stdin.fileno(), b"\n")
             self.first_at = self.first_at or time.perf_counter()
             if line.endswith("\n"):  # A kill may cut the last one short.
                 self.lines.append(line)

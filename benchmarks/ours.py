@@ -25,27 +25,24 @@ def as_level(puzzle: peers.Puzzle) -> Level:
 class Ours:
     engine: str
     timeout: float
+    jobs: int
     memory: int
 
     def solve(self, puzzle: peers.Puzzle, report: Callable[[peers.Claim], None]) -> None:
-        level = as_level(puzzle)
-        reported: list[peers.Claim] = []
-
-        def claim(news: peers.Claim) -> None:
-            if news not in reported:
-                reported.append(news)
-                report(news)
+        level, bound, chain = as_level(puzzle), 0, None
 
         def on_progress(known: Knowledge) -> None:
-            claim(peers.AtLeast(known.lower_bound))
-            if known.chain:
-                rules = [move.rule for move in known.chain.moves]
-                strings = play(level, known.chain.moves)[1:]
-                claim(peers.Chain(list(zip(rules, strings, strict=True))))
+            nonlocal bound, chain
+            if known.lower_bound > bound:
+                report(peers.AtLeast(bound := known.lower_bound))
+            if known.chain and known.chain is not chain:
+                chain = known.chain
+                rules, strings = [move.rule for move in chain.moves], play(level, chain.moves)[1:]
+                report(peers.Chain(list(zip(rules, strings, strict=True))))
             if known.unsolvable:
-                claim(peers.NoChain())
+                report(peers.NoChain())
 
-        budget = Budget(self.timeout, jobs=1, max_memory=self.memory)
+        budget = Budget(self.timeout, self.jobs, self.memory)
         result = solve_level(level, budget, Engine(self.engine), on_progress=on_progress)
         if result.steps == 0:  # Settled before there was any progress to report.
-            claim(peers.Chain([]))
+            report(peers.Chain([]))

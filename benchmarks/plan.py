@@ -1,25 +1,41 @@
 """Which measurements to make, in which order: first those that the targets need."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 from benchmarks import generate
-from benchmarks.contestant import ENGINES, PEERS
+from benchmarks.contestant import CERTIFIED, PYTHON_PEERS, TWO_CORES
 from benchmarks.judge import Case, Expect
-from benchmarks.level_sets import LevelSet
+from benchmarks.level_sets import LevelSet, family
 from benchmarks.measure import Bench
-from benchmarks.results import Batch, Results, Run
+from benchmarks.ours import as_puzzle
+from benchmarks.results import ONE_MOVE, REPAIR, STREAMS, Batch, Results, Run
 
-Job = Callable[[], Run | Batch]
+Job = Callable[[], Sequence[Run | Batch]]
 
-STREAMS = {"stream-1000": 1_000, "stream-10000": 10_000}
-# Who is given the whole of a set. The others are given the sample.
-_WHOLE = {
-    "article": (*ENGINES, *PEERS),
-    "hard": (*ENGINES, "bidirectional", "textbook-sat", "clingo"),
-    "classic": (*ENGINES, "bidirectional"),
-}
+CERTIFIED_SETS = ("hard", "frontier", "edits", "classic")
+FEW_MOVES = 6  # SAT and SMT are to prove each random pattern level of at most so many.
+PATTERN_ENGINES = ("sat", "smt", "search")
+# The strongest peer of each kind. They try every level that `auto` leaves unproved.
+BEST_PEERS = ("cpp", "clingo", "textbook-sat")
+# Multiples of the time limit. A certificate may take as long again as its verdict. A glance is for
+# a pattern that an engine need not decide, but must not get wrong.
+WITH_CERTIFICATE, FOR_A_PATTERN, GLANCE = 2.0, 0.5, 0.05
+
+_CPP_SAMPLES = {"frontier": 2, "hard": 2, "edits": 6}  # Multiples of the sample.
+_CPP_BEST_FAMILY = "narrow"
+_LEAST_SECONDS_TO_RACE = 0.05
+_LEVELS_PER_COMMAND = {"frontier": 5, "hard": 10}  # Few where they are slow, so lanes end together.
+_EASY_LEVELS_PER_COMMAND = 25
+
+
+@dataclass(frozen=True, slots=True)
+class Stage:
+    title: str
+    jobs: list[Job]
+    cores: int = 1  # Of each job.
+    alone: bool = False  # Whether no other job may run beside one.
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,68 +45,120 @@ class Plan:
     sets: dict[str, LevelSet]
     contestants: Sequence[str]
     sample: int | None
-    sample_only: bool
-    redo: Sequence[str]
+    most_levels: int | None
     seed: int
+    more: bool  # Whether to go on to the comparisons that no target needs.
 
-    def sample_size(self, name: str) -> int:
-        size = len(self.sets[name].cases)
-        return size if name in ("article", "growth") else min(size, self.sample or size)
+    def stages(self) -> Iterator[Stage]:
+        """Each is planned from the results of those before it."""
+        yield Stage("whole programs", [*self._whole_programs()], alone=True)
+        yield Stage("verdicts", [*self._verdicts(), *self._patterns()])
+        slow = self._where("frontier", "auto", takes_long)
+        yield Stage("two cores", self._runs("frontier", slow, TWO_CORES), cores=2, alone=True)
+        yield Stage("the C++ search", [*self._cpp_search()])
+        jobs = [*self._search_races(), *self._certificates(), *self._peers_on_the_unproved()]
+        yield Stage("races and certificates", jobs)
+        if self.more:
+            yield Stage("many levels", [*self._race("edits"), *self._streams()])
+            yield Stage("slow peers", [*self._slow_peers()])
 
-    def stages(self) -> Iterator[tuple[str, list[Job]]]:
-        """Titled lists of jobs. Each is planned from the results of those before it."""
-        planned: set[tuple[str, str, str]] = set()
+    def _whole_programs(self) -> Iterator[Job]:
+        yield from self._race("article")
+        if "growth" in self.sets:
+            yield from self._batch(ONE_MOVE, [generate.one_move()], "auto")
+        is_due = "auto" in self.contestants and (REPAIR, "auto") not in self.results.batches
+        if "article" in self.sets and is_due:
+            yield self.bench.repair
 
-        def runs(name: str, cases: Iterable[Case], contestants: Iterable[str]) -> list[Job]:
-            jobs: list[Job] = []
-            for case in cases:
-                for contestant in filter(self.contestants.__contains__, contestants):
-                    key = name, case.level.name, contestant
-                    if key not in planned and self._is_due(contestant, self.results.run(*key)):
-                        planned.add(key)
-                        jobs.append(partial(self.bench.run, name, case, contestant))
-            return jobs
+    def _verdicts(self) -> Iterator[Job]:
+        for name in ("frontier", "hard", "outside", "dialects", "classic", "growth", "article"):
+            yield from self._runs(name, self._cases(name), "auto")
+        words = [case for case in self._cases("outside") if as_puzzle(case.level).is_word_problem()]
+        yield from self._runs("outside", words, "libsemigroups")
+        for name in ("hard", "growth"):
+            yield from self._runs(name, self._cases(name), "sat")
 
-        yield "article", runs("article", self._cases("article"), _WHOLE["article"])
-        searchable = [case for case in self._cases("edits") if not case.expect.open]
-        yield "edits, for the search", runs("edits", searchable, ["bidirectional"])
-        yield "whole programs", [*self._races(), *self._streams()]
-        yield "growth", runs("growth", self._cases("growth"), ENGINES)
-        for name in ("classic", "hard"):
-            yield name, runs(name, self._cases(name), _WHOLE[name])
-        yield "hard, where auto fails", runs("hard", self._undecided_by_auto(), PEERS)
-        for name in ("hard", "classic", "edits"):
-            yield f"{name}, the sample", runs(name, self._sample(name), self.contestants)
+    def _patterns(self) -> Iterator[Job]:
+        cases = self._cases("patterns")
+        easy = [case for case in cases if is_easy_pattern(case.level.name, case.expect)]
+        rest = [case for case in cases if case not in easy]
+        yield from self._commands("patterns", cases, CERTIFIED, FOR_A_PATTERN)
+        for engine in PATTERN_ENGINES:
+            yield from self._commands("patterns", easy, engine, FOR_A_PATTERN)
+            yield from self._commands("patterns", rest, engine, GLANCE)
 
-    def _is_due(self, contestant: str, earlier: Run | Batch | None) -> bool:
-        return earlier is None or contestant in self.redo
+    def _cpp_search(self) -> Iterator[Job]:
+        """It runs out of time on most levels, so it gets samples, and those where it may win."""
+        for name in ("frontier", "hard"):
+            best = [c for c in self._cases(name) if family(c.level.name) == _CPP_BEST_FAMILY]
+            sample = self._sample(self._cases(name), _CPP_SAMPLES[name])
+            cases = dict.fromkeys([*self._unproved(name), *sample, *best])
+            yield from self._runs(name, cases, "cpp")
+        yield from self._runs("article", self._cases("article"), "cpp")
+        # It decides the other edits in less time than is worth a race.
+        gave_up = [case for case in self._cases("edits") if case.expect.verdict == "open"]
+        yield from self._runs("edits", self._sample(gave_up, _CPP_SAMPLES["edits"]), "cpp")
 
-    def _sample(self, name: str) -> Sequence[Case]:
-        return self.sets[name].cases[: self.sample_size(name)] if name in self.sets else ()
+    def _search_races(self) -> Iterator[Job]:
+        for name in self.sets:
+            yield from self._runs(name, self._where(name, "cpp", is_worth_racing), "search")
+
+    def _certificates(self) -> Iterator[Job]:
+        for name in ("outside", *CERTIFIED_SETS):
+            unproved = self._unproved(name)
+            cases = [case for case in self._cases(name) if case not in unproved]
+            yield from self._commands(name, cases, CERTIFIED, WITH_CERTIFICATE)
+
+    def _peers_on_the_unproved(self) -> Iterator[Job]:
+        for name in ("hard", "frontier"):
+            yield from self._runs(name, self._unproved(name), *BEST_PEERS)
+
+    def _slow_peers(self) -> Iterator[Job]:
+        yield from self._runs("article", self._cases("article"), "sat", *PYTHON_PEERS)
+        for name in ("hard", "classic"):
+            yield from self._runs(name, self._sample(self._cases(name)), "sat", *PYTHON_PEERS)
 
     def _cases(self, name: str) -> Sequence[Case]:
-        whole = name in self.sets and not self.sample_only
-        return self.sets[name].cases if whole else self._sample(name)
+        return self.sets[name].cases[: self.most_levels] if name in self.sets else ()
 
-    def _undecided_by_auto(self) -> Iterator[Case]:
-        for case in self._cases("hard"):
-            run = self.results.run("hard", case.level.name, "auto")
-            if run and not run.outcome.decided:
-                yield case
+    def _sample(self, cases: Sequence[Case], times: int = 1) -> Sequence[Case]:
+        return cases[: self.sample and times * self.sample]
 
-    def _races(self) -> Iterator[Job]:
-        for name in ("edits", "article"):
-            if cases := list(self._decided_by_search(name)):
-                yield from self._batch(name, cases, "auto")
-                yield from self._batch(name, cases, "bidirectional")
+    def _unproved(self, name: str) -> list[Case]:
+        return self._where(name, "auto", lambda run: not run.outcome.decided)
 
-    def _decided_by_search(self, name: str) -> Iterator[Case]:
-        """Each with the search's answer as the one to expect."""
-        for case in self._cases(name):
-            run = self.results.run(name, case.level.name, "bidirectional")
-            if run and run.outcome.decided:
-                steps = run.outcome.steps
-                yield replace(case, expect=Expect(steps or 0, steps, run.outcome.unsolvable))
+    def _where(self, name: str, contestant: str, test: Callable[[Run], bool]) -> list[Case]:
+        runs = ((c, self.results.run(name, c.level.name, contestant)) for c in self._cases(name))
+        return [case for case, run in runs if run and test(run)]
+
+    def _due(self, name: str, cases: Iterable[Case], contestant: str) -> list[Case]:
+        if contestant not in self.contestants:
+            return []
+        return [case for case in cases if not self.results.run(name, case.level.name, contestant)]
+
+    def _runs(self, name: str, cases: Iterable[Case], *contestants: str) -> list[Job]:
+        """A process for each level, so that one that does not stop can be killed."""
+        return [
+            partial(self.bench.run, name, case, contestant)
+            for case in cases
+            for contestant in contestants
+            if self._due(name, [case], contestant)
+        ]
+
+    def _commands(
+        self, name: str, cases: Iterable[Case], contestant: str, share: float
+    ) -> Iterator[Job]:
+        """chainproof's command line on several levels at once, each with a share of the time."""
+        due = self._due(name, cases, contestant)
+        size = _LEVELS_PER_COMMAND.get(name, _EASY_LEVELS_PER_COMMAND)
+        for at in range(0, len(due), size):
+            yield partial(self.bench.solve, name, due[at : at + size], contestant, share)
+
+    def _race(self, name: str) -> Iterator[Job]:
+        whole = self.sets[name].cases if name == "article" and name in self.sets else ()
+        if cases := [c for c in whole or self._cases(name) if c.expect.verdict != "open"]:
+            yield from self._batch(name, cases, "auto")
+            yield from self._batch(name, cases, "bidirectional")
 
     def _streams(self) -> Iterator[Job]:
         for name, count in STREAMS.items() if "growth" in self.sets else ():
@@ -98,6 +166,18 @@ class Plan:
 
     def _batch(self, name: str, cases: Sequence[Case], contestant: str) -> Iterator[Job]:
         earlier = self.results.batches.get((name, contestant))
-        current = earlier if earlier and earlier.levels == len(cases) else None
-        if contestant in self.contestants and self._is_due(contestant, current):
+        if contestant in self.contestants and not (earlier and earlier.levels == len(cases)):
             yield partial(self.bench.batch, name, cases, contestant)
+
+
+def is_easy_pattern(name: str, expect: Expect) -> bool:
+    is_random = name.startswith("pattern-")
+    return is_random and expect.verdict == "shortest" and expect.at_least <= FEW_MOVES
+
+
+def takes_long(run: Run) -> bool:
+    return run.outcome.decided and (run.outcome.decided_at or 0) > 1
+
+
+def is_worth_racing(run: Run) -> bool:
+    return run.outcome.decided and (run.outcome.decided_at or 0) >= _LEAST_SECONDS_TO_RACE

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from importlib.util import find_spec
 from pathlib import Path
 
+from benchmarks import tables
 from benchmarks.contestant import CONTESTANTS
 from benchmarks.results import Results
-from benchmarks.tables import TABLE_SETS, label, markdown_table, mebibytes, peer_wins, set_table
+from benchmarks.tables import TABLE_SETS, label, markdown_table, mebibytes
 from benchmarks.targets import Target, targets
 from chainproof.puzzles.errors import LevelError, Place
 
@@ -36,8 +37,8 @@ def _paragraphs(results: Results, with_plot: bool) -> Iterator[str]:
     commands = " and ".join(dict.fromkeys(f"`{i.command}`" for i in invocations))
     yield (
         f"Measured by {commands}, on {results.conditions.machine}, with "
-        f"{invocations[-1].software}. Each run had one core, {results.timeout:g} s and "
-        f"{mebibytes(results.conditions.memory)}."
+        f"{invocations[-1].software}. Unless a target says otherwise, each run had one core, "
+        f"{results.timeout:g} s and {mebibytes(results.conditions.memory)}."
     )
     if found := problems(results):
         yield "**Wrong answers and crashes:**\n\n" + "\n".join(f"- {note}" for note in found)
@@ -51,10 +52,25 @@ def _paragraphs(results: Results, with_plot: bool) -> Iterator[str]:
     for roster in filter(None, map(results.rosters.get, TABLE_SETS)):
         yield f"### {roster.name}"
         yield f"{len(roster.levels)} levels, {roster.origin}."
-        yield set_table(results, roster)
+        yield tables.set_table(results, roster.name)
+        if roster.name == "frontier":
+            yield tables.family_table(results, roster.name)
+    if results.runs("outside", "auto"):
+        yield "### outside"
+        yield "A dash is no answer. libsemigroups runs only the word problems, and shows no chain."
+        yield tables.outside_table(results)
+    if races := list(tables.search_rows(results)):
+        yield "### Plain search against C++"
+        yield markdown_table(
+            ("Level", "`search`", "`cpp`", "Memory of `search`", "Of `cpp`"), races
+        )
+    if proofs := list(tables.certificate_rows(results)):
+        yield "### Certificates"
+        columns = "Set", "Certified, of those proved", "Size: median, most", "Check: median, most"
+        yield markdown_table((*columns, "Check ÷ solve", "Memory to check", "Kinds"), proofs)
     yield "### Where a peer wins"
     head = ("Set", "Peer", "Decides, and `auto` does not", "Faster than `auto` on", "By at most")
-    wins = list(peer_wins(results))
+    wins = list(tables.peer_wins(results))
     yield markdown_table(head, wins) if wins else "On no level that a peer and `auto` both ran."
 
 

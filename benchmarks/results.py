@@ -4,12 +4,16 @@ import json
 import threading
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
-from benchmarks.judge import Outcome
+from benchmarks.judge import Expect, Outcome
 from chainproof.puzzles.errors import LevelError, Place
 
-VERSION = 1
+VERSION = 2
+STREAMS = {"stream-1000": 1_000, "stream-10000": 10_000}
+ONE_MOVE, REPAIR = "one-move", "repair"
+# The sets with which these whole programs are run.
+OWN_SETS = {**dict.fromkeys([*STREAMS, ONE_MOVE], "growth"), REPAIR: "article"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,9 +38,19 @@ class Roster:
     name: str
     origin: str
     digest: str
-    levels: list[str]
-    unsolvable: list[str]  # Those whose `expect` says so.
-    sample: int  # Every contestant is given this many of the first levels.
+    levels: dict[str, Expect]  # In an order of which every prefix is a fair sample.
+
+
+@dataclass(frozen=True, slots=True)
+class Proof:
+    """A certificate that was accepted."""
+
+    verdict: str
+    kind: str | None
+    size: int
+    seconds: float
+    solve_seconds: float
+    peak_memory: int  # Of the process that checked it, and others.
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,8 +61,14 @@ class Run:
     level: str
     contestant: str
     outcome: Outcome
-    peak_memory: int
     stopped: str | None
+    peak_memory: int
+    idle_memory: int = 0
+    proof: Proof | None = None
+
+    @property
+    def added_memory(self) -> int:
+        return self.peak_memory - self.idle_memory
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,8 +85,16 @@ class Batch:
     fault: str | None
 
 
-Record = Conditions | Invocation | Roster | Run | Batch
-_TYPES = {kind.__name__.lower(): kind for kind in (Conditions, Invocation, Roster, Run, Batch)}
+@dataclass(frozen=True, slots=True)
+class Withdrawal:
+    """The earlier results of these contestants on these sets no longer count."""
+
+    sets: list[str]
+    contestants: list[str]
+
+
+Record = Conditions | Invocation | Roster | Run | Batch | Withdrawal
+_TYPES = {kind.__name__.lower(): kind for kind in get_args(Record)}
 
 
 class Results:
@@ -110,6 +138,13 @@ class Results:
                 self._runs.setdefault((record.set, record.level), {})[record.contestant] = record
             case Batch():
                 self.batches[record.set, record.contestant] = record
+            case Withdrawal(sets, contestants):
+                for (name, _), runs in self._runs.items():
+                    for contestant in contestants if name in sets else ():
+                        runs.pop(contestant, None)
+                for name, contestant in [*self.batches]:
+                    if contestant in contestants and OWN_SETS.get(name, name) in sets:
+                        del self.batches[name, contestant]
 
     def run(self, level_set: str, level: str, contestant: str) -> Run | None:
         """The run, marked as wrong if another contestant's chain refutes it."""
@@ -125,9 +160,12 @@ class Results:
                 return replace(run, outcome=replace(run.outcome, fault=fault))
         return run
 
+    def levels(self, level_set: str) -> dict[str, Expect]:
+        return self.rosters[level_set].levels if level_set in self.rosters else {}
+
     def runs(self, level_set: str, contestant: str) -> list[Run]:
-        levels = self.rosters[level_set].levels if level_set in self.rosters else []
-        return [run for level in levels if (run := self.run(level_set, level, contestant))]
+        runs = (self.run(level_set, level, contestant) for level in self.levels(level_set))
+        return [run for run in runs if run]
 
 
 def _parse(line: bytes, place: Place) -> Record:
@@ -137,6 +175,10 @@ def _parse(line: bytes, place: Place) -> Record:
             raise ValueError(f"its version is {version}, not {VERSION}")
         if outcome := data.get("outcome"):
             data["outcome"] = Outcome(**outcome | {"bounds": tuple(map(tuple, outcome["bounds"]))})
+        if proof := data.get("proof"):
+            data["proof"] = Proof(**proof)
+        if data["type"] == "roster":
+            data["levels"] = {name: Expect(**expect) for name, expect in data["levels"].items()}
         record: Record = _TYPES[data.pop("type")](**data)
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise LevelError(f"this is not a benchmark record: {error}", place) from error

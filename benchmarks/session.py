@@ -4,28 +4,52 @@ import os
 import platform
 import re
 import sys
+import threading
+import time
+from collections.abc import Sequence
 from contextlib import closing, suppress
+from datetime import timedelta
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
 from benchmarks.lanes import run_in_lanes
-from benchmarks.plan import Plan
-from benchmarks.results import Batch, Conditions, Invocation, Roster, Run
+from benchmarks.limits import Cancelled
+from benchmarks.plan import Plan, Stage
+from benchmarks.results import Batch, Conditions, Invocation, Roster, Run, Withdrawal
 from benchmarks.tables import label, mebibytes
 from chainproof.puzzles.errors import LevelError, Place
-from chainproof.solver.core.budget import machine_memory
+from chainproof.solver.core.budget import machine_cores, machine_memory
+from chainproof.solver.kernel import is_compiled
 
-_PACKAGES = ("chainproof", "python-sat", "z3-solver", "clingo", "maude")
+_PACKAGES = ("chainproof", "python-sat", "z3-solver", "clingo", "maude", "libsemigroups-pybind11")
 
 
-def carry_out(plan: Plan, lanes: int, command: str) -> None:
+def carry_out(plan: Plan, lanes: int, minutes: float, redo: Sequence[str], command: str) -> None:
+    """Whatever still runs after so many minutes is ended, and left for the next time."""
     _begin(plan)
     plan.results.add(Invocation(command, _software(), lanes))
-    for title, jobs in plan.stages():
-        with closing(run_in_lanes(jobs, lanes, plan.bench.cancel)) as records:
-            for number, record in enumerate(records, start=1):
+    if redo:
+        plan.results.add(Withdrawal(list(plan.sets), list(redo)))
+    began, deadline = time.monotonic(), threading.Timer(60 * minutes, plan.bench.cancel.set)
+    deadline.start()
+    try:
+        for stage in plan.stages():
+            if stage.cores <= machine_cores():
+                _run_stage(plan, stage, 1 if stage.alone else lanes, began)
+    except Cancelled:
+        print("Out of time. The same command resumes.", file=sys.stderr)
+    finally:
+        deadline.cancel()
+
+
+def _run_stage(plan: Plan, stage: Stage, lanes: int, began: float) -> None:
+    with closing(run_in_lanes(stage.jobs, lanes, stage.cores, plan.bench.cancel)) as finished:
+        for number, records in enumerate(finished, start=1):
+            clock = timedelta(seconds=round(time.monotonic() - began))
+            for record in records:
                 plan.results.add(record)
-                print(f"{title} {number}/{len(jobs)}: {_summary(record)}", file=sys.stderr)
+                place = f"{clock} {stage.title} {number}/{len(stage.jobs)}"
+                print(f"{place}: {_summary(record)}", file=sys.stderr)
 
 
 def _begin(plan: Plan) -> None:
@@ -33,15 +57,8 @@ def _begin(plan: Plan) -> None:
     results, limits = plan.results, plan.bench.limits
     conditions = Conditions(limits.seconds, limits.memory, plan.seed, _machine())
     rosters = [
-        Roster(
-            name,
-            level_set.origin,
-            level_set.digest(),
-            levels=[case.level.name for case in level_set.cases],
-            unsolvable=[case.level.name for case in level_set.cases if case.expect.unsolvable],
-            sample=plan.sample_size(name),
-        )
-        for name, level_set in plan.sets.items()
+        Roster(name, each.origin, each.digest(), {c.level.name: c.expect for c in each.cases})
+        for name, each in plan.sets.items()
     ]
     other_levels = any(results.rosters.get(r.name, r).digest != r.digest for r in rosters)
     if other_levels or results.conditions not in (None, conditions):
@@ -65,7 +82,7 @@ def _software() -> str:
     for package in _PACKAGES:
         with suppress(PackageNotFoundError):
             names.append(f"{package} {version(package)}")
-    return ", ".join(names)
+    return ", ".join(names) + ("" if is_compiled() else ", on the plain Python path")
 
 
 def _summary(record: Run | Batch) -> str:
@@ -78,5 +95,7 @@ def _summary(record: Run | Batch) -> str:
         if outcome.decided:
             answer = "unsolvable" if outcome.unsolvable else f"{outcome.steps} moves"
             what = f"{answer}, proved in {outcome.decided_at:.3f} s"
+        if record.proof:
+            what += f"; its certificate takes {record.proof.seconds:.3f} s to check"
     notes = (what, mebibytes(record.peak_memory), record.stopped, fault and f"WRONG: {fault}")
     return f"{label(record.contestant)} on {where}: {'; '.join(filter(None, notes))}"

@@ -25,6 +25,11 @@ class Puzzle(NamedTuple):
         sides = "".join(rule.left + rule.right for rule in self.rules)
         return sorted(set(self.start + self.goal + sides))
 
+    def is_word_problem(self) -> bool:
+        """Whether every rule is a rewrite without a limit, and is there in both directions."""
+        mirrored = {Rule("rewrite", rule.right, rule.left, None) for rule in self.rules}
+        return not self.first_only and mirrored == set(self.rules)
+
     def longest_after(self, moves: int) -> int:
         """The most letters that a string can have `moves` moves after the start."""
         return len(self.start) + moves * max([0, *(rule.growth for rule in self.rules)])
@@ -47,9 +52,15 @@ class Chain(NamedTuple):
     steps: list[Step]
 
 
+class SomeChain(NamedTuple):
+    """There is a chain, of so many moves if that is known. It is not shown."""
+
+    moves: int | None
+
+
 class NoChain(NamedTuple):
     """No chain of any length exists."""
 
 
-Claim = AtLeast | Chain | NoChain
+Claim = AtLeast | Chain | SomeChain | NoChain
 Peer = Callable[[Puzzle], Iterator[Claim]]

@@ -1,6 +1,7 @@
 """The benchmark's harness: its checks, limits, results file and report."""
 
 import json
+import re
 import subprocess
 import sys
 import threading
@@ -11,7 +12,7 @@ from benchmarks import generate
 from benchmarks.judge import Case, Expect, Outcome, judge
 from benchmarks.limits import Limits, run_limited
 from benchmarks.report import problems, publish
-from benchmarks.results import Batch, Conditions, Invocation, Results, Roster, Run
+from benchmarks.results import Batch, Conditions, Invocation, Proof, Results, Roster, Run
 from benchmarks.tables import peer_wins, set_table
 from benchmarks.targets import targets
 from chainproof.puzzles.errors import LevelError
@@ -43,7 +44,11 @@ def test_a_claim_after_the_time_limit_does_not_count():
         (Expect(), [["at_least", 1, 4], ["chain", 1, CHAIN]], "rules out"),
         (Expect(at_most=3), [["no_chain", 1]], "rules out"),
         (Expect(3, 3), [["at_least", 1, 4]], "rules out"),
-        (Expect(unsolvable=True), [["at_least", 1, 3], ["chain", 1, CHAIN]], "`expect`"),
+        (Expect(verdict="solvable"), [["no_chain", 1]], "denies"),
+        (Expect(verdict="unsolvable"), [["some_chain", 1, None]], "`expect`"),
+        (Expect(3, 3), [["some_chain", 1, 2]], "`expect`"),
+        (Expect(), [["chain", 1, CHAIN[1:], "ca"]], "does not begin on the start"),
+        (Expect(verdict="unsolvable"), [["at_least", 1, 3], ["chain", 1, CHAIN]], "`expect`"),
     ],
 )
 def test_a_wrong_answer_is_caught(expect, claims, fault):
@@ -57,13 +62,21 @@ def results(tmp_path):
     results = Results(tmp_path / "results.jsonl")
     results.add(Conditions(10, 2**30, 0, "a machine"))
     results.add(Invocation("python -m benchmarks", "Python", 1))
-    results.add(Roster("hard", "made up", "", ["x", "y"], [], sample=1))
+    add_set(results, "hard", "x", "y")
     return results
 
 
-def add_run(results, level, contestant, bounds=(), steps=None, decided_at=None):
-    outcome = Outcome(tuple(bounds), steps, decided_at=decided_at)
-    results.add(Run("hard", level, contestant, outcome, 2**20, None))
+def add_set(results, name, *levels, **expect):
+    results.add(Roster(name, "made up", "", dict.fromkeys(levels, Expect(**expect))))
+
+
+def add_run(results, level, contestant, bounds=(), steps=None, decided_at=None, on="hard", **more):
+    outcome = Outcome(tuple(bounds), steps, False, decided_at, steps and (decided_at or 1))
+    results.add(Run(on, level, contestant, outcome, None, **{"peak_memory": 2**20} | more))
+
+
+def add_proved(results, level, contestant, seconds, **more):
+    add_run(results, level, contestant, [(3, seconds)], 3, seconds, **more)
 
 
 def target(results, words):
@@ -83,18 +96,20 @@ def test_par2_charges_twice_the_limit_and_a_sample_stands_apart(results):
     add_run(results, "x", "auto", [(3, 1)], 3, decided_at=1)
     add_run(results, "y", "auto")
     add_run(results, "x", "bfs")
-    assert set_table(results, results.rosters["hard"]).splitlines()[2:] == [
-        "| chainproof auto | 1 | 10.500 s | 1 MiB | 1 | 1.000 s | 1 MiB |",
-        "| bfs | – | – | – | 0 | 20.000 s | 1 MiB |",
+    assert set_table(results, "hard").splitlines()[2:] == [
+        "| chainproof auto | 1 of 2 | 10.500 s | 1 MiB |  |  |",
+        "| bfs | 0 of 1 | 20.000 s | 1 MiB | 1 of 1 | 1.000 s |",
     ]
 
 
 def test_the_speed_up_is_taken_at_the_peers_deepest_bound(results):
+    add_set(results, "article", "easy")
+    add_proved(results, "easy", "clingo", 1, on="article")
     add_run(results, "x", "clingo", [(3, 1), (4, 8)])
     add_run(results, "x", "sat", [(3, 0.01), (5, 0.1), (9, 7)])
     add_run(results, "y", "clingo", [(6, 4)])
     add_run(results, "y", "sat", [(5, 0.1)])
-    measured = target(results, "clingo")
+    measured = target(results, "than clingo")
     assert measured.measured.startswith("4.0× over 2 levels")  # The mean of 8/0.1 and 4/20.
     assert "on 1 it did not reach" in measured.measured
     assert not measured.met
@@ -104,16 +119,67 @@ def test_a_level_lost_to_a_peer_is_named(results):
     add_run(results, "x", "auto", steps=3)
     add_run(results, "x", "maude", [(3, 1)], 3, decided_at=1)
     lost = target(results, "loses no level")
-    assert (lost.measured, lost.met, lost.complete) == ("1 lost: x", False, False)
+    assert lost.measured == "1 lost of 1 unproved; it lost x; maude tried 1"
+    assert (lost.met, lost.complete) == (False, False)
     assert [row[:3] for row in peer_wins(results)] == [["hard", "maude", "x"]]
+
+
+def test_the_frontier_is_judged_by_its_worst_family(results):
+    add_set(results, "frontier", "long-0", "long-1", "two-way-0", at_most=9)
+    add_proved(results, "long-0", "auto", 1, on="frontier")
+    add_run(results, "long-1", "auto", steps=9, on="frontier")
+    add_proved(results, "two-way-0", "auto", 1, on="frontier")
+    assert target(results, "70 of 80").measured == "2 of 3; not long-1"
+    assert target(results, "every family").measured == "1 of 2 in the worst, long"
+    assert [target(results, words).met for words in ("every family", "planted")] == [False, True]
+
+
+def test_search_races_the_cpp_in_time_and_in_memory_beyond_start_up(results):
+    add_proved(results, "x", "cpp", 1, peak_memory=50, idle_memory=10)
+    add_proved(results, "x", "search", 2, peak_memory=60, idle_memory=40)
+    time, memory = (target(results, f"no more {cost}") for cost in ("time", "memory"))
+    assert (time.measured, time.met) == ("2.00× over 1 levels, at most 2.00×; more on x", False)
+    assert (memory.measured[:5], memory.met) == ("0.50×", True)
+
+
+def test_two_cores_count_only_on_slow_levels(results):
+    add_set(results, "frontier", "slow-0", "fast-0")
+    for level, seconds in ("slow-0", 4), ("fast-0", 0.5):
+        add_proved(results, level, "auto", seconds, on="frontier")
+        add_proved(results, level, "two-cores", 2, on="frontier")
+    measured = target(results, "two cores")
+    assert measured.measured.startswith("2.0× over 1 levels")
+    assert measured.met and measured.complete
+
+
+@pytest.mark.parametrize("weaker", [None, Proof("solvable", None, 99, 1, 1, 2**20)])
+def test_a_proved_level_needs_a_certificate_of_that_verdict(results, weaker):
+    add_proved(results, "x", "certified", 1, proof=Proof("shortest", "depths", 99, 3, 1, 2**32))
+    add_proved(results, "y", "auto", 9)
+    add_run(results, "y", "certified", steps=3, proof=weaker)
+    assert target(results, "certified in 20 s").measured == "1 of 2; not y"
+    assert target(results, "median check").measured == "3.00×"
+    assert not target(results, "2 GiB").met
+
+
+def test_a_word_problem_is_answered_by_any_chain(results):
+    add_set(results, "outside", "x", "y", verdict="solvable")
+    add_run(results, "x", "auto", steps=50, on="outside")
+    add_run(results, "y", "auto", on="outside")
+    for level in "xy":
+        outcome = judge(Case(LEVEL, Expect()), [["some_chain", 2, None]], 10)
+        results.add(Run("outside", level, "libsemigroups", outcome, None, 1))
+    assert target(results, "27 of 30").measured == "1 of 2; not y"
+    assert target(results, "libsemigroups").measured == "1 against 2, of 2"
+    assert [row[:3] for row in peer_wins(results)] == [["outside", "libsemigroups", "y"]]
 
 
 @pytest.mark.parametrize(("seconds", "decided", "met"), [(3.1, 2, 1), (3.3, 2, 0), (1, 1, 0)])
 def test_a_whole_program_must_be_fast_and_decide_everything(results, seconds, decided, met):
-    results.add(Roster("edits", "made up", "", ["x", "y"], [], sample=1))
+    add_set(results, "edits", "x", "y")
     results.add(Batch("edits", "bidirectional", 2, 2, 2.0, 1, None, None))
     results.add(Batch("edits", "auto", 2, decided, seconds, 1, None, None))
-    assert target(results, "edits").met == met
+    assert target(results, "edits: `auto`").met == met
 
 
 def test_results_survive_a_line_that_was_cut_short(results):
@@ -126,8 +192,8 @@ def test_results_survive_a_line_that_was_cut_short(results):
 
 
 def test_results_of_another_version_are_refused(tmp_path):
-    (tmp_path / "results.jsonl").write_text('{"version": 2}\n')
-    with pytest.raises(LevelError, match=r"results\.jsonl:1: .*version is 2"):
+    (tmp_path / "results.jsonl").write_text('{"version": 1}\n')
+    with pytest.raises(LevelError, match=r"results\.jsonl:1: .*version is 1"):
         Results(tmp_path / "results.jsonl")
 
 
@@ -180,7 +246,7 @@ def test_planted_levels_have_their_chain():
 
 def benchmark(folder, *arguments):
     command = [sys.executable, "-m", "benchmarks", "--cases", folder, "--out", folder / "out"]
-    command += ["--sets", "classic", "--contestants", "auto,bfs", *arguments]
+    command += ["--sets", "classic", "--contestants", "auto,bfs,certified", "--more", *arguments]
     return subprocess.run(command, cwd=ROOT, capture_output=True, encoding="utf-8", timeout=300)
 
 
@@ -194,14 +260,33 @@ def test_a_run_writes_its_report_and_resumes_only_on_the_same_terms(tmp_path):
     write_case(tmp_path, steps=3)
     first, again = benchmark(tmp_path), benchmark(tmp_path)
     assert first.returncode == again.returncode == 0
-    assert "| bfs | 1 |" in first.stdout
-    assert "| chainproof auto | 1 |" in first.stdout
+    assert "| bfs | 1 of 1 |" in first.stdout
+    assert "| chainproof auto | 1 of 1 |" in first.stdout
+    assert "certified in 20 s | 1 of 1 |" in first.stdout
     assert "bfs on sort" in first.stderr
     assert "on sort" not in again.stderr
     assert again.stdout == first.stdout == (tmp_path / "out" / "report.md").read_text("utf-8")
+    redone = benchmark(tmp_path, "--redo", "bfs")
+    assert re.findall(r": (.+) on sort", redone.stderr) == ["bfs"]
     refused = benchmark(tmp_path, "--timeout", "3")
     assert refused.returncode == 2
     assert "other limits" in refused.stderr
+
+
+def test_a_run_ends_when_its_minutes_are_up_and_records_nothing_unfinished(tmp_path):
+    level = {"rules": ["a→ab", "b→ba"], "start": "ab", "goal": "ba"}
+    (tmp_path / "classic.jsonl").write_text(json.dumps(level) + "\n")
+    finished = benchmark(tmp_path, "--contestants", "bfs", "--timeout", "999", "--minutes", "0.02")
+    assert (finished.returncode, finished.stderr[:11]) == (0, "Out of time")
+    assert Results(tmp_path / "out" / "results.jsonl").runs("classic", "bfs") == []
+
+
+def test_a_chain_from_a_start_pattern_is_replayed_from_its_own_start(tmp_path):
+    level = {"rules": ["aa→b"], "start_pattern": "a+", "goal_pattern": "b{3}"}
+    (tmp_path / "patterns.jsonl").write_text(json.dumps(level) + "\n")
+    finished = benchmark(tmp_path, "--sets", "patterns", "--timeout", "200")
+    assert finished.returncode == 0
+    assert "in 5 s each | 1 of 1 |" in finished.stdout
 
 
 def test_an_answer_that_differs_from_the_expected_one_fails_the_run(tmp_path):
