@@ -19,15 +19,9 @@ def fingerprint(level: Level) -> bytes:
     return min(_unnamed(level, 1), _unnamed(level, -1))
 
 
-def _unnamed(level: Level, way: int) -> bytes:
-    """Colour each letter by where it occurs, and describe the level in colours."""
-    parts = [("ends", level.start[::way], level.goal[::way])]
-    for rule in level.rules:
-        label = f"{rule.kind}{rule.limit}"
-        parts.append((label, rule.left[::way], rule.right[::way]))
-        if rule.kind is Kind.SWAP:
-            parts.append((label, rule.right, rule.left))
-    colours = dict.fromkeys(level.letters(), b"")
+def letter_colours(level: Level, way: int) -> dict[str, bytes]:
+    """Colour each letter by where it occurs, reading forwards (1) or backwards (-1)."""
+    parts, colours = _parts(level, way), dict.fromkeys(level.letters(), b"")
     for _ in range(_ROUNDS):
         places = defaultdict(list)
         for label, left, right in parts:
@@ -35,8 +29,24 @@ def _unnamed(level: Level, way: int) -> bytes:
             for position, letter in enumerate(left + right):
                 places[letter].append((shape, position))
         colours = {letter: _digest(sorted(places[letter])) for letter in colours}
+    return colours
+
+
+def _unnamed(level: Level, way: int) -> bytes:
+    """The level, described in colours."""
+    parts, colours = _parts(level, way), letter_colours(level, way)
     coloured = [(label, len(a), [colours[letter] for letter in a + b]) for label, a, b in parts]
     return _digest(sorted(coloured))
+
+
+def _parts(level: Level, way: int) -> list[tuple[str, str, str]]:
+    parts = [("ends", level.start[::way], level.goal[::way])]
+    for rule in level.rules:
+        label = f"{rule.kind}{rule.limit}"
+        parts.append((label, rule.left[::way], rule.right[::way]))
+        if rule.kind is Kind.SWAP:
+            parts.append((label, rule.right, rule.left))
+    return parts
 
 
 def _digest(value: object) -> bytes:
