@@ -16,11 +16,9 @@ from inspect_ai.scorer._scorer import scorer_register
 from inspect_ai.solver import TaskState, generate
 from inspect_ai.util import registry_info
 
-from chainproof.api.evaluating import prompt
+from chainproof.api.evaluating import marker, prompt
 from chainproof.puzzles.formats.sources import read_source
 from chainproof.solver.core.budget import Budget, machine_cores
-from chainproof.solver.jobs.scoring.key import read_key
-from chainproof.solver.jobs.scoring.marks import Submission, mark_task
 from chainproof.solver.jobs.scoring.prompts import PROMPT_VERSION
 from chainproof.solver.jobs.scoring.study import levels_by_name
 
@@ -54,15 +52,13 @@ def referee(
     tasks: str, key: str | None = None, timeout: float = 60, strict: bool = False
 ) -> Scorer:
     """Marks the reply to the level that the sample's id names, as `chainproof score` does."""
-    levels = levels_by_name(read_source(tasks))
-    known = read_key(key, levels) if key else {}
     # Samples end in bursts, and each timeout must have a core to itself.
-    budget, cores = Budget(timeout, jobs=1), anyio.CapacityLimiter(machine_cores())
+    mark = marker(levels_by_name(read_source(tasks)), key, strict, Budget(timeout, jobs=1))
+    cores = anyio.CapacityLimiter(machine_cores())
 
     async def score(state: TaskState, target: Target) -> Score:
         name, reply = str(state.sample_id), state.output.completion
-        submission = Submission(levels[name], reply, known.get(name), strict)
-        (marks,) = await anyio.to_thread.run_sync(mark_task, [submission], budget, limiter=cores)
+        marks = await anyio.to_thread.run_sync(mark, name, reply, limiter=cores)
         value = CORRECT if marks["correct"] else INCORRECT
         return Score(value=value, answer=reply, explanation=marks["message"], metadata=marks)
 

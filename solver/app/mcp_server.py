@@ -12,17 +12,15 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import BeforeValidator, Field, WithJsonSchema
 
+from chainproof.api import evaluating, proving
 from chainproof.api.loading import parse
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import InternalFault, LevelError
 from chainproof.puzzles.formats.text import level_to_text
-from chainproof.puzzles.formats.xsb import lurd
 from chainproof.puzzles.level import Kind, Level
 from chainproof.puzzles.moves import apply, places
 from chainproof.puzzles.notation import format_rule
 from chainproof.solver.core.budget import Budget
-from chainproof.solver.grading.grade import grade
-from chainproof.solver.portfolio.solve import solve_level
 
 Json = dict[str, Any]
 
@@ -48,6 +46,7 @@ def build_server(budget: Budget) -> MCPServer[Any]:
         "chainproof", instructions="Solves string-rewriting puzzles.", log_level="WARNING"
     )
     turn = anyio.CapacityLimiter(1)
+    limits: Json = {"timeout": budget.timeout, "jobs": budget.jobs, "max_memory": budget.max_memory}
 
     @server.tool(annotations=_HARMLESS)
     async def solve(
@@ -56,10 +55,8 @@ def build_server(budget: Budget) -> MCPServer[Any]:
     ) -> Json:
         """Find a shortest chain from the start to the goal, or prove that there is none."""
 
-        def job(puzzle: Level, budget: Budget) -> Json:
-            result = solve_level(puzzle, budget, max_steps=max_steps)
-            moves = lurd(puzzle, result.chain) if result.chain else None
-            return result.to_json() | ({} if moves is None else {"lurd": moves})
+        def job(puzzle: Level) -> Json:
+            return proving.solve(puzzle, max_steps=max_steps, **limits).to_json()
 
         return await _run(level, job, budget, turn)
 
@@ -67,9 +64,14 @@ def build_server(budget: Budget) -> MCPServer[Any]:
     async def check(
         level: LevelText,
         answer: Annotated[str, Field(description='A chain such as "ab->a", or "no solution".')],
+        strict: Annotated[bool, Field(description='Read only the last "Answer:" line.')] = False,
     ) -> Json:
         """Say whether an answer is right, where it first goes wrong, and the shortest length."""
-        return await _run(level, lambda x, budget: grade(x, answer, budget).to_json(), budget, turn)
+
+        def job(puzzle: Level) -> Json:
+            return evaluating.check(puzzle, answer, strict=strict, **limits).to_json()
+
+        return await _run(level, job, budget, turn)
 
     @server.tool(annotations=_HARMLESS)
     async def move(
@@ -80,23 +82,24 @@ def build_server(budget: Budget) -> MCPServer[Any]:
         ] = None,
     ) -> Json:
         """Use one rule once on the start string. To go on, pass the `level` that this returns."""
-        return await _run(level, lambda puzzle, _: make_move(puzzle, rule, position), budget, None)
+        return await _run(level, lambda puzzle: make_move(puzzle, rule, position), budget, None)
 
     return server
 
 
 async def _run(
     text: str,
-    job: Callable[[Level, Budget], Json],
+    job: Callable[[Level], Json],
     budget: Budget,
     turn: anyio.CapacityLimiter | None,
 ) -> Json:
     """Run in a thread, which stops if the client cancels the call or goes away."""
     budget = budget.each()
     try:
-        return await anyio.to_thread.run_sync(
-            lambda: job(parse(text), budget), abandon_on_cancel=True, limiter=turn
-        )
+        with budget.enclosing():  # The thread gets a copy of this context.
+            return await anyio.to_thread.run_sync(
+                lambda: job(parse(text)), abandon_on_cancel=True, limiter=turn
+            )
     except (LevelError, InternalFault) as error:
         raise ToolError(str(error)) from error
     finally:
@@ -108,6 +111,8 @@ def make_move(level: Level, number: int, position: int | None) -> dict[str, Any]
 
     `position` may be left out if the rule applies in one place only.
     """
+    if level.start_pattern is not None:
+        level.require_strings("move")
     if not 0 <= number < len(level.rules):
         raise LevelError(Cause("no-such-rule", number=number, count=len(level.rules)))
     rule = level.rules[number]
@@ -125,5 +130,5 @@ def make_move(level: Level, number: int, position: int | None) -> dict[str, Any]
     rules = list(level.rules)
     rules[number] = replace(rule, limit=None if rule.limit is None else rule.limit - 1)
     string = apply(rule, level.start, position)
-    rest = Level(tuple(rules), string, level.goal, level.match)
-    return {"string": string, "solved": string == level.goal, "level": level_to_text(rest)}
+    rest = Level(tuple(rules), string, level.goal, level.match, goal_pattern=level.goal_pattern)
+    return {"string": string, "solved": level.is_goal(string), "level": level_to_text(rest)}

@@ -72,7 +72,7 @@ def fitting_rules(level: Level, before: str, after: str) -> Fits:
 
 def is_solution(level: Level, strings: Sequence[str]) -> bool:
     """Whether the chain leads from the start to the goal, by legal moves within the limits."""
-    if strings[0] != level.start or strings[-1] != level.goal:
+    if not (level.is_start(strings[0]) and level.is_goal(strings[-1])):
         return False
     contested = []
     for before, after in pairwise(strings):

@@ -21,7 +21,8 @@ def last_winnable(
     Without `moves`, any assignment of rules counts. What can be won from a string can be won from
     the one before it, so bisection finds the last.
     """
-    won, lost = 0, len(prefix)
+    # Of a pattern's starts, only some need be winnable.
+    won, lost = 0 if level.start_pattern is None else -1, len(prefix)
     probe = lost - 1
     while won + 1 < lost:
         rests = levels_left(level, prefix[: probe + 1], moves)
@@ -30,7 +31,7 @@ def last_winnable(
             return None
         won, lost = (probe, lost) if outcome else (won, probe)
         probe = (won + lost) // 2
-    return won
+    return won if won >= 0 else None
 
 
 def _can_win(outcomes: Iterable[bool | None]) -> bool | None:
@@ -60,4 +61,5 @@ def levels_left(
         if len(ways) > _MOST_WAYS:
             return None
     limited = ((replace(r, limit=n) for r, n in zip(level.rules, way, strict=True)) for way in ways)
-    return [replace(level, rules=tuple(rules), start=prefix[-1]) for rules in limited]
+    rest = replace(level, start=prefix[-1], start_pattern=None)
+    return [replace(rest, rules=tuple(rules)) for rules in limited]

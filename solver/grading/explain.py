@@ -8,6 +8,7 @@ from chainproof.puzzles.causes import counted
 from chainproof.puzzles.level import Kind, Level, Match, Rule
 from chainproof.puzzles.moves import successors
 from chainproof.puzzles.notation import format_rule, format_string
+from chainproof.puzzles.tokens import excerpt
 from .assignment import fitting_rules, shared_ends
 
 _SHOWN_LETTERS = 60
@@ -18,6 +19,13 @@ def shown(string: str) -> str:
     if len(string) > _SHOWN_LETTERS:
         return f"`{format_string(string[:25])}…{format_string(string[-25:])}`"
     return f"`{format_string(string)}`"
+
+
+def shown_end(level: Level, end: str) -> str:
+    """The level's "start" or "goal", to follow words like "not on"."""
+    if (pattern := level.ends.get(f"{end}_pattern")) is not None:
+        return f"a string that matches `{excerpt(pattern)}`"
+    return shown(level.start) if end == "start" else f"the goal {shown(level.goal)}"
 
 
 def named(level: Level, number: int) -> str:

@@ -81,8 +81,9 @@ def grade(
     budget = budget.start()
     answer, ruling = _read_and_replay(level, reply, budget, strict)
     steps = _length(answer)
+    first = answer.strings[0] if isinstance(answer, Strings) else None
     if ruling.correct:
-        replay(level, ruling.moves)
+        replay(level, ruling.moves, first)
     if known is None:
         known = solve_level(level, budget, max_steps=steps if ruling.correct else None)
     if isinstance(answer, Claim):
@@ -97,7 +98,7 @@ def grade(
         shortest = steps if known.lower_bound == steps else shortest
         ruling = replace(ruling, message=_praise(steps, shortest))
     is_played = isinstance(answer, Strings | RuleNumbers) and ruling.fault is not Fault.WRONG_START
-    prefix = tuple(play(level, ruling.moves)) if is_played else ()
+    prefix = tuple(play(level, ruling.moves, first)) if is_played else ()
     winnable = None
     if diagnose and prefix and ruling.correct is False:
         if known.chain is not None:

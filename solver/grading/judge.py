@@ -11,7 +11,7 @@ from chainproof.solver.core.budget import Budget
 from . import explain
 from .answers import RuleNumbers, Strings
 from .assignment import Fits, assign, fitting_rules
-from .explain import named, shown
+from .explain import named, shown, shown_end
 from .placing import Placing, place_rules
 
 # Looking for places may always take this long, so that --timeout 0 still grades a short list.
@@ -46,8 +46,8 @@ def _bad_move(fault: Fault, moves: tuple[Move, ...], cause: str) -> Ruling:
 
 def judge_strings(level: Level, answer: Strings) -> Ruling:
     strings = answer.strings
-    if strings[0] != level.start:
-        cause = f"the chain starts on {shown(strings[0])}, not on {shown(level.start)}"
+    if not level.is_start(strings[0]):
+        cause = f"the chain starts on {shown(strings[0])}, not on {shown_end(level, 'start')}"
         return Ruling(False, cause, Fault.WRONG_START)
     steps: list[Fits] = []
     for before, after in pairwise(strings):
@@ -67,15 +67,18 @@ def judge_strings(level: Level, answer: Strings) -> Ruling:
     if len(moves) + 1 < len(strings):
         cause = explain.illegal_step(level, last, strings[len(moves) + 1])
         return _bad_move(Fault.ILLEGAL_MOVE, moves, cause)
-    if last != level.goal:
-        cause = f"the chain ends on {shown(last)}, not on the goal {shown(level.goal)}"
-        if level.goal in strings:
-            cause += f", which it had reached after move {strings.index(level.goal)}"
+    if not level.is_goal(last):
+        cause = f"the chain ends on {shown(last)}, not on {shown_end(level, 'goal')}"
+        if (reached := next(filter(level.is_goal, strings), None)) is not None:
+            cause += f", which it had reached after move {strings.index(reached)}"
         return Ruling(False, cause, Fault.WRONG_GOAL, moves=moves)
     return Ruling(True, moves=moves)
 
 
 def judge_numbers(level: Level, answer: RuleNumbers, budget: Budget) -> Ruling:
+    if level.start_pattern is not None:
+        cause = "the start is a pattern, and rule numbers do not say on which string to begin"
+        return Ruling(False, cause, Fault.WRONG_START)
     budget = budget.start(at_least=_SECONDS_TO_PLACE)
     ruling = _judge_numbers(level, answer, budget)
     if ruling.correct is not False or answer.positions is not None:
@@ -124,7 +127,7 @@ def _judge_numbers(level: Level, answer: RuleNumbers, budget: Budget) -> Ruling:
             if is_fixed
             else "no choice of places ends on"
         )
-        return Ruling(False, f"{cause} the goal {shown(level.goal)}", Fault.WRONG_GOAL, moves=moves)
+        return Ruling(False, f"{cause} {shown_end(level, 'goal')}", Fault.WRONG_GOAL, moves=moves)
     return Ruling(True, moves=moves)
 
 
@@ -157,7 +160,7 @@ def _place_as_given(
             return Placing(tuple(moves), False)
         string = apply(rule, string, position)
         moves.append(Move(number, position))
-    return Placing(tuple(moves), string == level.goal)
+    return Placing(tuple(moves), level.is_goal(string))
 
 
 def _wins_by_skipping(level: Level, answer: RuleNumbers) -> bool:

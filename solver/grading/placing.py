@@ -68,8 +68,10 @@ def place_rules(level: Level, rules: Sequence[int], budget: Budget) -> Placing:
     """Places for `rules`, which must all exist. Limits are not looked at."""
     memory = budget.memory // 4
     playable, counts = _count_letters(level, rules)
-    may_reach = playable == len(rules) and counts == Counter(level.goal)
     ahead = _DepthFirst(level, rules[:playable], forward=True)
+    if level.goal_pattern is not None:
+        return _place_forwards(ahead, len(rules), budget, memory)
+    may_reach = playable == len(rules) and counts == Counter(level.goal)
     back = _DepthFirst(level, rules, forward=False)
     if ahead.farthest == back.farthest:
         return Placing((), True)
@@ -80,9 +82,27 @@ def place_rules(level: Level, rules: Sequence[int], budget: Budget) -> Placing:
             if state := walk.advance():
                 if state in other.came_from:
                     return Placing(ahead.moves(state) + back.moves(state), True)
-                memory -= _BYTES_A_STATE + len(state[1]) * (1 if state[1].isascii() else 4)
+                memory -= _size(state)
         may_reach = may_reach and bool(back.stack)
     return Placing(ahead.moves(ahead.farthest), False)
+
+
+def _place_forwards(ahead: _DepthFirst, length: int, budget: Budget, memory: int) -> Placing:
+    """For a goal pattern, which gives no string to walk back from."""
+    may_reach = len(ahead.rules) == length
+    state: Stage | None = ahead.farthest
+    while ahead.stack and (may_reach or ahead.farthest[0] < len(ahead.rules)):
+        if state and state[0] == length and ahead.level.is_goal(state[1]):
+            return Placing(ahead.moves(state), True)
+        if memory < 0 or budget.ended:
+            return Placing(ahead.moves(ahead.farthest), None if may_reach else False, False)
+        if state := ahead.advance():
+            memory -= _size(state)
+    return Placing(ahead.moves(ahead.farthest), False)
+
+
+def _size(state: Stage) -> int:
+    return _BYTES_A_STATE + len(state[1]) * (1 if state[1].isascii() else 4)
 
 
 def _count_letters(level: Level, rules: Sequence[int]) -> tuple[int, Counter[str]]:

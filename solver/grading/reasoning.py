@@ -21,7 +21,10 @@ MARKERS = {
 _GLUED_OPENING, _GLUED_CLOSING = re.compile(r"\s*+analysis[^\s:]"), "assistantfinal"
 _ALL = sorted({*MARKERS, *MARKERS.values()} - {""})
 _BY_SIGN = {
-    sign: re.compile(rf"\{sign}(?ai:{'|'.join(re.escape(m[1:]) for m in _ALL if m[0] == sign)})")
+    sign: re.compile(
+        # The look ahead turns "x < y" and "[0, 1]" away before any marker is tried.
+        rf"\{sign}(?=[A-Za-z/|｜])(?ai:{'|'.join(re.escape(m[1:]) for m in _ALL if m[0] == sign)})"
+    )
     for sign in sorted({marker[0] for marker in _ALL})
 }
 _WINDOW, _LONGEST = 2000, max(map(len, _ALL))

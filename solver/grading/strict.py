@@ -61,7 +61,7 @@ def _last_label(said: str) -> re.Match[str] | None:
 
 def _read_line(level: Level, line: str) -> Strings | Claim | None:
     line = line.strip().strip("`* ")
-    if line.endswith((".", "。")) and not level.goal.endswith(line[-1]):
+    if line.endswith((".", "。")) and not _may_end_the_goal(level, line[-1]):
         line = line[:-1].rstrip("`*")
     if _PLAIN_CHAIN.fullmatch(plain := line.replace("->", "→").replace(" → ", "→")):
         strings = tuple(plain.split("→"))
@@ -71,7 +71,11 @@ def _read_line(level: Level, line: str) -> Strings | Claim | None:
         strings = _in_notation(line)
     if len(strings) < 2 and _LURD.fullmatch(line) and (corridor := as_corridor(level)):
         return play_lurd(corridor, re.sub("[ ,]", "", line))
-    return Strings(strings) if len(strings) > 1 or strings == (level.start,) else None
+    return Strings(strings) if len(strings) > 1 or any(map(level.is_start, strings)) else None
+
+
+def _may_end_the_goal(level: Level, sign: str) -> bool:
+    return level.goal.endswith(sign) if level.goal_pattern is None else sign in level.letters()
 
 
 def _in_notation(line: str) -> tuple[str, ...]:

@@ -7,7 +7,7 @@ come, under a budget that its caller can cancel.
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
@@ -155,6 +155,21 @@ def score_each(
         presentation.write_plot(summary, plot)
 
 
+def marker(
+    levels: Mapping[str, Level], key: str | None, strict: bool, budget: Budget
+) -> Callable[[str, str], dict[str, Any]]:
+    """For replies that come one by one: gives the line of `score` for a task's name and a reply."""
+    from chainproof.solver.jobs.scoring.key import read_key
+    from chainproof.solver.jobs.scoring.marks import Submission, mark_task
+
+    known = read_key(key, levels) if key else {}
+
+    def mark(name: str, reply: str) -> dict[str, Any]:
+        return mark_task([Submission(levels[name], reply, known.get(name), strict)], budget)[0]
+
+    return mark
+
+
 def generate(
     *,
     steps: _Numbers,
@@ -204,7 +219,8 @@ def generate_each(
     from chainproof.solver.runtime.overwriting import require_distinct
 
     require_distinct(_files(exclude), (key, output))
-    taken = set(map(fingerprint, without_errors(_levels_of(exclude))))
+    excluded = without_errors(_levels_of(exclude))
+    taken = {fingerprint(level) for level in excluded if not level.has_patterns}  # None has any.
     slots = make_slots(request, taken, wants_key=key is not None)
     return generate_set(slots, taken, budget, scheduler, output, key)
 

@@ -10,38 +10,36 @@ from chainproof.puzzles.formats.fields import Field
 from chainproof.puzzles.level import Level
 from . import cues
 from .drafts import Reading, WrittenChain
-from .notes import NOTE
-from .plain_moves import is_result, take_plain_moves
+from .plain_moves import take_plain_moves
 from .prose import Sentence
-from .runs import Run, RunFinder, has_words
+from .runs import Lexicon, Run, has_words
 
+_Growth = tuple[WrittenChain | None, list[str | None]]  # A chain, and the strings that it gains.
 _LONGEST_BRANCHED = 200  # A step back copies the chain so far.
-_LIST_SIGNS = f" \t,;、/|>\"'[]-–—↓{NOTE}"
+_LIST_SIGNS = f" \t,;、/|>\"'[]-–—↓{cues.NOTE}"
 _LIST_GAP = re.compile(rf"(?:and|to|(?:and )?then)?|(?P<dots>{cues.ELLIPSIS})")
 _ONLY_DOTS = re.compile(rf"[\s(]*+{cues.ELLIPSIS}[\s)]*+")
 _TRAILING_DOTS = re.compile(rf"\s*{cues.ELLIPSIS}\s*$")
 
 
-def find_chains(level: Level, sentences: list[Sentence], finder: RunFinder) -> list[WrittenChain]:
-    reading = Reading(level, sentences)
-    lists_rules = False
+def find_chains(lexicon: Lexicon, sentences: list[Sentence]) -> list[WrittenChain]:
+    reading, lists_rules = Reading(lexicon, sentences), False
     for reading.index, sentence in enumerate(sentences):
-        if sentence.label and reading.draft and reading.draft.has_moves:
+        if sentence.label and reading.has_moves:
             reading.close()
-        runs = finder.runs(sentence.bare)
-        runs = runs if sentence.is_row else _with_list_joined(level, runs)
-        only_rules = all(is_rule(reading, run) for run in runs)
+        runs = lexicon.runs(sentence.bare)
+        runs = runs if sentence.is_row else _with_list_joined(lexicon.level, runs)
+        only_rules = all(_is_rule(reading, run) for run in runs)
         if sentence.field is Field.RULES and only_rules:
             lists_rules = not runs
             continue
         has_rule = bool(runs) or "⇔" in sentence.text
         lists_rules = lists_rules and only_rules and has_rule and not sentence.label
-        if lists_rules or take_arrow_moves(reading, runs):
+        if lists_rules or _take_arrow_moves(reading, runs):
             continue
         take_plain_moves(reading, runs)
-        is_omission = _ONLY_DOTS.fullmatch(sentence.bare) or sentence.says(cues.OMISSION)
-        if reading.draft and is_omission:
-            reading.draft.mark_omission()
+        if reading.draft and (_ONLY_DOTS.fullmatch(sentence.bare) or sentence.says(cues.OMISSION)):
+            reading.draft.has_omission = True
     reading.close()
     return reading.finished
 
@@ -52,40 +50,40 @@ def _with_list_joined(level: Level, runs: list[Run]) -> list[Run]:
         return runs
     strings = runs[0].strings[:1]
     for run in runs[1:]:
-        gap = _LIST_GAP.fullmatch(run.before.strip(_LIST_SIGNS))
-        if gap is None:
+        if not (gap := _LIST_GAP.fullmatch(run.before.strip(_LIST_SIGNS))):
             return runs
         strings += [None, *run.strings] if gap["dots"] else run.strings
-    starts, ends = strings[0] == level.start, strings[-1] == level.goal
+    starts, ends = level.is_start(runs[0].first), level.is_goal(runs[-1].first)
     is_alone = not has_words(runs[0].before + runs[-1].after)
     if (starts or ends) if len(runs) > 2 else (starts and is_alone):
         return [Run(strings, before=runs[0].before, after=runs[-1].after)]
     return runs
 
 
-def is_rule(reading: Reading, run: Run) -> bool:
+def _is_rule(reading: Reading, run: Run) -> bool:
     """Whether the run reads exactly as one of the level's rules does."""
     return (*[""] * run.leads, *run.strings, *[""] * run.trails) in reading.sides
 
 
-def take_arrow_moves(reading: Reading, runs: list[Run]) -> bool:
+def _take_arrow_moves(reading: Reading, runs: list[Run]) -> bool:
     """Add the moves among a sentence's runs to the reading. Whether there were any."""
     arrows = [_without_rule(reading, run) for run in runs if run.has_arrow]
     plain = [run for run in runs if not run.has_arrow]
-    results = {run.strings[0] for run in plain if reading.sentence.is_row or is_result(run)}
-    linking = [run for run in arrows if _links(reading, run) and not is_rule(reading, run)]
+    results = {r.first for r in plain if reading.sentence.is_row or r.is_called(*cues.RESULT)}
+    linking = [run for run in arrows if _links(reading, run) and not _is_rule(reading, run)]
     took = False
     for index, run in enumerate(arrows):
         has_result = len(results) > (_links(reading, run) and run.strings[-1] in results)
-        if is_rule(reading, run):
-            is_repeated = any(_repeats(run, other) for other in arrows[index + 1 : index + 3])
+        is_other, is_long = has_result or run.is_called(*cues.RULE), len(run.strings) > 2
+        if _is_rule(reading, run):
+            # In "aaa→a: aaa → a", the first is the rule and the second the move.
+            later = (r for r in arrows[index + 1 : index + 3] if not r.is_called(*cues.RULE))
+            is_repeated = any(other.leads or other.strings[0] == run.strings[0] for other in later)
             is_beside_move = bool(linking) and not took and linking[0].strings[-1] != run.strings[0]
-            is_move = not (_is_quoted(run) or has_result or is_repeated or is_beside_move)
+            is_move = not (is_other or is_repeated or is_beside_move)
             is_move = is_move and _may_be_move(reading, run, took, len(runs) == 1)
-        elif _links(reading, run) or len(run.strings) > 2:
-            is_move = True
         else:
-            is_move = not (_is_quoted(run) or has_result or took or linking)
+            is_move = _links(reading, run) or is_long or not (is_other or took or linking)
         if is_move:
             _take(reading, run)
             took = True
@@ -94,16 +92,7 @@ def take_arrow_moves(reading: Reading, runs: list[Run]) -> bool:
 
 def _links(reading: Reading, run: Run) -> bool:
     is_awaited = reading.draft is not None and reading.draft.awaits_string
-    return run.leads or is_awaited or run.strings[0] in (reading.current, reading.level.start)
-
-
-def _is_quoted(run: Run) -> bool:
-    return bool(cues.BEFORE_RULE.search(run.before[-30:]) or cues.AFTER_RULE.match(run.after))
-
-
-def _repeats(run: Run, later: Run) -> bool:
-    """As in "aaa→a: aaa → a", where the first is the rule and the second the move."""
-    return (later.leads or later.strings[0] == run.strings[0]) and not _is_quoted(later)
+    return run.leads or is_awaited or run.strings[0] in (reading.current, reading.start)
 
 
 def _without_rule(reading: Reading, run: Run) -> Run:
@@ -128,10 +117,10 @@ def _may_be_move(reading: Reading, run: Run, follows_move: bool, is_only: bool) 
     if draft and draft.awaits_string:
         return True
     is_alone = is_only and not has_words(run.before + run.after)
-    if draft is None or not draft.has_moves:
-        return first == reading.level.start
+    if draft is None or not reading.has_moves:
+        return first == reading.start
     if first != reading.current:
-        is_restart = first == reading.level.start and not reading.goes_on
+        is_restart = first == reading.start and not reading.goes_on
         return is_restart or (reading.is_next_number and is_alone and not reading.is_at_goal)
     if reading.is_at_goal or draft.is_inline:
         return is_alone and reading.goes_on
@@ -143,46 +132,38 @@ def _take(reading: Reading, run: Run) -> None:
     if draft is None:
         return
     for at, string in enumerate(strings, start=len(run.strings) - len(strings)):
-        if at in run.omissions:
-            draft.mark_omission()
+        draft.has_omission |= at in run.omissions
         reading.append(draft, string)
     draft.is_story, draft.is_inline = False, len(run.strings) > 2
     draft.awaits_string = run.trails and not has_words(run.after)
-    if cues.OMISSION.search(run.after) or _TRAILING_DOTS.match(run.after):
-        draft.mark_omission()
+    draft.has_omission |= bool(cues.OMISSION.search(run.after) or _TRAILING_DOTS.match(run.after))
 
 
-def _chain_for(reading: Reading, run: Run) -> tuple[WrittenChain | None, list[str | None]]:
-    """The chain that the run belongs to, and the strings that it adds."""
-    draft, start = reading.draft, reading.level.start
-    first, *rest = run.strings
+def _chain_for(reading: Reading, run: Run) -> _Growth:
+    draft, start, (first, *rest) = reading.draft, reading.start, run.strings
     if run.leads and not start and (draft is None or reading.is_at_goal):
         return reading.open([start]), run.strings
     if draft is None:
         return (None, []) if first is None else (reading.open([first]), rest)
-    is_awaited = draft.awaits_string and (
-        first not in (reading.current, start) or reading.is_one_move_to(first)
-    )
-    if run.leads or is_awaited or first is None:
+    is_new = first not in (reading.current, start) or reading.is_one_move_to(first)
+    if run.leads or (draft.awaits_string and is_new) or first is None:
         is_remark = reading.is_at_goal and not (reading.is_adjacent and not has_words(run.before))
         if first == start and rest and (is_remark or not reading.is_one_move_to(start)):
             return reading.open([start]), rest
         return (None, []) if is_remark else (draft, run.strings)
     if first != reading.current:
         return _branch(reading, draft, first, rest)
-    if not draft.has_moves:
+    if not reading.has_moves:
         draft.first = reading.index
-    elif first in (start, reading.level.goal) and (not reading.goes_on or reading.was_retracted):
+    elif first in (start, reading.goal) and (not reading.goes_on or reading.was_retracted):
         return reading.open([first]), rest
     return draft, rest
 
 
-def _branch(
-    reading: Reading, old: WrittenChain, first: str, rest: list[str | None]
-) -> tuple[WrittenChain, list[str | None]]:
+def _branch(reading: Reading, old: WrittenChain, first: str, rest: list[str | None]) -> _Growth:
     """For a run that does not go on from the last string: a gap, a slip, or a step back."""
-    is_start = first == reading.level.start
-    if not old.has_moves or reading.is_at_goal:
+    is_start = first == reading.start
+    if not reading.has_moves or reading.is_at_goal:
         return reading.open([first]), rest
     if old.has_omission and first not in old.strings[-_LONGEST_BRANCHED:]:
         return old, [first, *rest]
@@ -192,8 +173,7 @@ def _branch(
         return old, rest
     if is_start or first not in old.strings[:_LONGEST_BRANCHED]:
         return reading.open([first]), rest
-    kept = old.strings[: old.strings.index(first) + 1]
-    draft = reading.open(kept)
+    draft = reading.open(kept := old.strings[: old.strings.index(first) + 1])
     draft.first = old.first
     draft.gap, draft.jump = (n if n and n < len(kept) else None for n in (old.gap, old.jump))
     return draft, rest

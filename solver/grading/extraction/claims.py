@@ -2,9 +2,9 @@
 
 import re
 
-from chainproof.puzzles.level import Level
 from chainproof.solver.grading.answers import NO_SOLUTION, Assertion, Claim
 from .cues import words
+from .runs import Lexicon
 
 _NUMBER_WORDS = (
     "zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|thirteen|fourteen|fifteen"
@@ -21,11 +21,10 @@ _CANNOT = r"(?:cannot|can not|can['’]t|can never|could never)"
 _DO = r"(?:solve|reach|transform|convert|turn|get (?:from|to)|derive|obtain|do (?:it|this))"
 _DONE = r"(?:solved|done|reached|transformed|converted|turned|derived|obtained|produced|rewritten)"
 _IMPOSSIBLE = r"(?:impossible|not possible)"
-# As a program would say it.
-FLAG = words(
-    r"(?:is|has|goal)?[_ ]?(?:solvable|possible|feasible|reachable|solution(?:[_ ]?exists)?): (?:false|no)",
-    r"(?:is)?[_ ]?(?:unsolvable|impossible|no[_ ]?solution): (?:true|yes)",
-    r"\w++: (?:unsolvable|impossible|no[_ ]?solution)",
+_NONE = r"(?:unsolvable|impossible|no[_ ]?solution)"
+FLAG = words(  # As a program would say it.
+    r"(?:is|has|goal)?[_ ]?(?:solvable|possible|feasible|reachable|solution(?:[_ ]?exists)?)"
+    rf": (?:false|no)|(?:is)?[_ ]?{_NONE}: (?:true|yes)|\w++: {_NONE}"
 )
 _NO_SOLUTION = words(
     rf"\bno (?:(?:valid|such|possible|legal|finite) ){{0,2}}{_SOLUTION}\b",
@@ -86,21 +85,22 @@ _CLAUSE_END = words(
 )
 
 
-def claim_in(level: Level, sentence: str) -> tuple[Claim, str] | None:
+def claim_in(lexicon: Lexicon, sentence: str) -> tuple[Claim, str] | None:
     """The last claim of the sentence, with the clause that makes it."""
     for clause in reversed(_CLAUSE_END.split(sentence)):
-        if (claim := _claim(level, clause)) and not _HEDGE.search(clause):
+        lexicon.tick()
+        if (claim := _claim(lexicon, clause)) and not _HEDGE.search(clause):
             return claim, clause
     return None
 
 
-def _claim(level: Level, clause: str) -> Claim | None:
+def _claim(lexicon: Lexicon, clause: str) -> Claim | None:
     if _NO_MOVES.search(clause):
         return Claim(Assertion.SHORTEST, 0)
     found = _search(_SHORTEST, clause)
     if found and not re.search(r"at (?:least|most)|以[上下]", clause):
         return Claim(Assertion.SHORTEST, _number(found["count"]))
-    names_both = level.start in clause and level.goal in clause.replace(level.start, "", 1)
+    names_both = lexicon.start in clause and lexicon.goal in clause.replace(lexicon.start, "", 1)
     if not _NO_SOLUTION.search(clause) and not (names_both and "is impossible" in clause):
         return None
     if found := _search(_BOUND, clause):

@@ -2,6 +2,9 @@
 
 import re
 
+# Private-use characters stand in for notes, so that nothing in a note is taken for a string.
+NOTE, OMISSION_NOTE = "\ue000", "\ue001"
+
 
 def words(*patterns: str) -> re.Pattern[str]:
     return re.compile("|".join(patterns), re.IGNORECASE)
@@ -25,41 +28,37 @@ NOT_MINE = words(
 )
 # What begins another problem, and the words that give its start or its goal.
 HEADING = words(
-    r"\W*+(?:(?P<example>(?:example|例題?) ?[0-9]*+\W*+$)|(?P<rules>rules:|変換規則:)|(?:\w++ ){0,3}"
-    r"(?:problem(?:id)?|puzzle|question|task|example|q|user|human|問題?)(?: ?[0-9]++)?(?:[:.)]|$))"
+    r"\W*+(?:(?P<example>(?:example|例題?) ?[0-9]*+\W*+$)|(?P<rules>rules:|start:|変換規則:"
+    r"|.{0,30}another one:)|(?:\w++ ){0,3}(?:problem(?:id)?|puzzle|question|task|example|q|user"
+    r"|human|問題?)(?: ?[0-9]++)?(?:[:.)]|$))"
 )
 POSED = words(
     r"(?:\b(?:start(?:ing)?|initial|(?P<goal>goal|target))(?: ?string)?(?: is|:| =)? |元文字列: ?"
-    r"|\b(?:transform|convert|turn) )(?!(?:it|this|start|string|goal|here|over|again)\b)"
+    r"|\b(?:transform|convert|turn) )(?!(?:it|this|start|string|goal|here|over|again|reached)\b)"
     r"(?P<string>[^\s,;]++)(?=[,;]|\s*+$| and | into | goal)|(?P<board>#[ .$]*+@|@[ .$]*+#)"
 )
 # What offers a second answer beside the first, and what may at the head of a sentence.
-OR = words(
-    r"\b(?:or|otherwise|else|unless|failing that|if not)\b",
-    r"または|あるいは|もしくは|それとも| / |\((?=no |unsol|imposs|解な)",
-)
+_OR = r"\b(?:or|otherwise|else|unless|failing that|if not)\b|または|あるいは|もしくは|それとも| / "
+OR, LAST_OR = words(_OR), words(rf"(?<!\S)(?:{_OR})\s*+$")
+BETWEEN_ANSWERS = words(_OR, r"\b(?:maybe|perhaps|possibly)\b| か |\((?=no |unsol|imposs|解な)")
 DOUBT = words(
-    rf"^\W*+(?:(?:but|though) )?(?:{OR.pattern}|maybe|perhaps|possibly|alternatively(?!.*(?:→|->|\[))"
-    r"|if (?:th\w++|it|so)\b[^,]{{0,40}},"
-    r"|(?:it|this|there|the \w++) (?:may|might|could)(?: also| well)?(?: be)?)"
+    rf"^\W*+(?:(?:but|though) )?(?:{_OR}|maybe|perhaps|possibly|if (?:th\w++|it|so)\b[^,]{{0,40}},"
+    r"|alternatively(?!.*[→>\[])|(?:it|this|there|the \w+) (?:may|might|could)(?: also| well| be)*)"
 )
 WITHDRAWAL = words(
-    r"^\W*+(?:(?:no|wait|oops|hmm+|sorry|actually|but)\W++)*+(?:scratch that|I was wrong|(?:that|this)"
-    r"(?: answer| chain| list)?(?: is| was|['’]s) (?:wrong|incorrect|invalid|not (?:right|correct|valid)))"
-    r"|^(?:いや、?)?(?:これ|それ)は(?:誤り|間違)|^間違えました"
+    r"^\W*+(?:(?:no|wait|oops|hmm+|sorry|actually|but)\W++)*+(?:scratch that|I was wrong"
+    r"|th(?:at|is)(?: answer| chain| list)?(?: is| was|['’]s) (?:wrong|(?:in|not )(?:right|correct"
+    r"|valid)))|^(?:いや、?)?(?:これ|それ)は(?:誤り|間違)|^間違えました"
 )
 PROSE = words(r"\b[a-z]++ [a-z]++ [a-z]|[ぁ-ん]{2}")
 STILL_AT_WORK = words(r"\b(?:wait|hmm+|let(?: me|['’]s) (?!know))")
 SUMMARY = words(r"[.!。]\W*+$|\b(?:above|yes|solvable|possible|moves?|steps?)\b|上記|以上|可能|手")
 # The keys of JSON that hold the answer, those that never do, and those for a step's new string.
-ANSWER_KEYS = (
-    ["final_answer", "answer", "答え", "chain", "solution", "moves", "path", "reply", "response", "output", "steps"]
-)
-ASIDE_KEY = words(
-    "think|thought|reasoning|draft|scratch|attempt|wrong|unused|positions|count|limit"
-)
+_KEYS = "final_answer answer 答え chain solution moves path reply response output steps"
+_ASIDE_KEYS = "think|thought|reasoning|draft|scratch|attempt|wrong|unused|positions|count|limit"
+ANSWER_KEYS, ASIDE_KEY = _KEYS.split(), words(_ASIDE_KEYS)
 AFTER_KEYS = (
-    "after|result|new|next|output",
+    "after|result|new|next|output|yield|give",
     "^(?!prev|old|input|.*before).*(?:str|state)|current|^to",
 )
 REJECTION = words(
@@ -135,7 +134,8 @@ BEFORE_RESULT = words(
     r"|結果は?|変換後|適用後|現在の文字列)[\s:=]*+$"
 )
 AFTER_RESULT = words(r"\s*+(?:[にと]な[るりっ]|[をが]得|に(?:変換|変わ|し|する|到達))")
-MAY_PRECEDE_RESULT = words(r"(?:[:=|,—–-]|\b(?:to|into|then|finally|and)|[てとば]、?)\s*+$")
+RULE, RESULT = (BEFORE_RULE, AFTER_RULE), (BEFORE_RESULT, AFTER_RESULT)
+LEAD_IN = words(r"(?:[:=|,—–-]|\b(?:to|into|then|finally|and)|[てとば]、?)\s*+$")
 # A sentence that sets the task, or denies that it can be done, names strings but makes no move.
 TASK = words(
     r"\b(?:need|want|must|task|asked|cannot|can[’']t|impossible|unable|no way|never|whether)\b"

@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass
 
-from chainproof.puzzles.level import Level
-from chainproof.solver.grading.assignment import fitting_rules
 from . import cues
 from .prose import Sentence
+from .runs import Lexicon
 
 _SENTENCES_TO_LOOK_BACK = 20
 
@@ -19,33 +18,20 @@ class WrittenChain:
     last: int
     gap: int | None = None
     jump: int | None = None
-    omission: int | None = None  # Words like "and so on" came before this move.
+    has_omission: bool = False  # After "and so on": a gap, unless the next string is a move away.
     number: int | None = None  # Of its last numbered item.
     is_story: bool = True  # No arrow or list sets any of its moves apart from prose.
     is_inline: bool = False  # Its last moves were written as one run.
     awaits_string: bool = False  # It ends in an arrow.
-
-    @property
-    def has_moves(self) -> bool:
-        return len(self.strings) > 1
-
-    @property
-    def has_omission(self) -> bool:
-        return self.omission == len(self.strings)
-
-    def mark_omission(self) -> None:
-        """It becomes a gap only if the next string is no move away, or none comes."""
-        self.omission = len(self.strings)
 
     def mark_gap(self) -> None:
         self.gap = self.gap or len(self.strings)
 
 
 class Reading:
-    def __init__(self, level: Level, sentences: list[Sentence]) -> None:
-        self.level, self.sentences = level, sentences
-        self.sides = {(rule.left, rule.right) for rule in level.rules}
-        self.index = 0
+    def __init__(self, lexicon: Lexicon, sentences: list[Sentence]) -> None:
+        self.lexicon, self.sentences, self.index = lexicon, sentences, 0
+        self.start, self.goal, self.sides = lexicon.start, lexicon.goal, lexicon.sides
         self.draft: WrittenChain | None = None
         self.finished: list[WrittenChain] = []
 
@@ -58,8 +44,12 @@ class Reading:
         return self.draft.strings[-1] if self.draft else None
 
     @property
+    def has_moves(self) -> bool:
+        return self.draft is not None and len(self.draft.strings) > 1
+
+    @property
     def is_at_goal(self) -> bool:
-        return self.current == self.level.goal
+        return self.current is not None and self.lexicon.is_goal(self.current)
 
     @property
     def is_adjacent(self) -> bool:
@@ -79,7 +69,7 @@ class Reading:
         if self.sentence.number is not None and self.draft.number is not None:
             return self.is_next_number
         is_alike = (self.sentence.number is None) == (self.draft.number is None)
-        is_alike |= not self.draft.has_moves
+        is_alike |= not self.has_moves
         return self.is_adjacent and is_alike and not self.draft.is_inline
 
     @property
@@ -88,12 +78,7 @@ class Reading:
         return any(s.says(cues.RETRACTION) for s in self.sentences[first : self.index + 1])
 
     def is_one_move_to(self, string: str | None) -> bool:
-        last = self.current
-        return (
-            last is not None
-            and string is not None
-            and bool(fitting_rules(self.level, last, string))
-        )
+        return self.lexicon.is_move(self.current, string)
 
     def open(self, strings: list[str]) -> WrittenChain:
         self.close()
@@ -106,12 +91,12 @@ class Reading:
             draft.mark_gap()
         else:
             # Where "." or "?" is a letter, it may still end the sentence.
-            is_stopped = string.endswith(tuple(".!?,")) and string[:-1] == self.level.goal != ""
-            if is_stopped and not self.is_one_move_to(string):
-                string = self.level.goal
+            is_stopped = string.endswith(tuple(".!?,")) and string[:-1] == self.goal != ""
+            string = self.goal if is_stopped and not self.is_one_move_to(string) else string
             if draft.has_omission and not self.is_one_move_to(string):
                 draft.mark_gap()
             draft.strings.append(string)
+            draft.has_omission = False
         draft.last, draft.awaits_string = self.index, False
         if self.sentence.number is not None:
             draft.number = self.sentence.number
@@ -119,12 +104,10 @@ class Reading:
     def close(self) -> None:
         if (draft := self.draft) is None:
             return
-        if not self.is_at_goal:
-            if draft.awaits_string and not self.level.goal:
-                draft.strings.append("")
-            elif draft.has_omission and draft.has_moves:
-                draft.mark_gap()
-        elif draft.awaits_string and draft.last == len(self.sentences) - 1 and self.level.goal:
-            draft.mark_gap()  # The reply was cut off after an arrow.
+        is_cut_off = draft.awaits_string and draft.last == len(self.sentences) - 1 and self.goal
+        if draft.awaits_string and not (self.goal or self.is_at_goal):
+            draft.strings.append("")
+        elif is_cut_off if self.is_at_goal else draft.has_omission and self.has_moves:
+            draft.mark_gap()
         self.finished.append(draft)
         self.draft = None

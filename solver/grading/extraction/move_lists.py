@@ -2,22 +2,25 @@
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 from typing import Any
 
 from chainproof.puzzles.formats.corridor import as_corridor
-from chainproof.puzzles.level import MAX_LETTERS, Level
-from chainproof.solver.grading.answers import RuleNumbers, Strings, play_lurd
+from chainproof.puzzles.level import MAX_LETTERS
+from chainproof.solver.grading.answers import RuleNumbers, play_lurd
 from .prose import Sentence
+from .runs import Lexicon
 
-_ITEM = r"(?:(?i:rules?|r|transitions?|規則|ルール) ?#?)?-?[0-9]{1,18}+"
+_Found = tuple[int, int, Any]  # A first and a last sentence, and what they hold.
+_ITEM = r"(?:(?i:rules?|[rt]|transitions?|規則|ルール) ?#?)?-?[0-9]{1,18}+"
 _GAP = r"(?:\s*+(?:,?\s*+(?:and then|then|and)\b|[,、;→⇒]|->|=>)\s*+|\s++)"
 _LIST = rf"{_ITEM}(?:{_GAP}{_ITEM})*+"
 _BRACKETED = re.compile(rf"(?<![\w\]⇔])\[\s*+(?P<list>{_LIST})?,?\s*+\]")
 _WHOLE = re.compile(rf"\s*+\(?(?P<list>{_LIST})\)?[.。]?\s*+(?:です。?)?")
 _INTRODUCED = re.compile(
-    r"(?:(?i:\b(?:appl\w++|use|order|sequence|numbers|indices|moves|solution|rules (?:used|applied)))"
-    rf"(?: is| are| the)?:?|(?i:\brules):|(?:順番?|番号|手順)[はに:]、?|^)\s*+(?P<list>{_LIST})"
-    r"(?:[.。]?\s*+$|,? in (?:that|this) order| \(|\s?(?:の順|を順))"
+    r"(?:(?i:\b(?:appl\w++|use|order|sequence|numbers|indices|moves|solution|rules (?:used"
+    r"|applied)))(?: is| are| the)?:?|(?i:\brules):|(?:順番?|番号|手順)[はに:]、?|^)\s*+"
+    rf"(?P<list>{_LIST})(?:[.。]?\s*+$|,? in (?:that|this) order| \(|\s?(?:の順|を順))"
 )
 _LONE = re.compile(rf"\s*+(?i:apply |use )?({_ITEM})(?:を適用)?[\s,.。\ue000]*+(?:(?:#|//).*)?")
 _WAYS = {"left": "l", "up": "u", "right": "r", "down": "d"}
@@ -28,47 +31,34 @@ _DIRECTION = re.compile(
     rf"(?:({_COUNT})#? ?)?({'|'.join(_WAYS)})(?: ?[x×] ?([0-9]{{1,5}})| ?({_COUNT})#)?"
 )
 _FILLER = re.compile(
-    r"\b(?:move|go|walk|push|step|the|box|player|to|and|then|first|finally|again|by)s?\b|[にへ]"
-    r"|移動|押す|進む|です|[\"'.。,、;\[\]\ue000]|(?<=\w) ?(?:->|→) ?(?=\w)"
+    r"\b(?:move|go|walk|push|step|the|box|player|to|and|then|first|finally|again|by|are)s?\b"
+    r"|[にへ]|移動|押す|進む|です|[\"'.。,、;|\[\]\ue000]|(?<=\w) ?(?:->?|→) ?(?=\w)"
 )
 
 
-def find_move_lists(
-    level: Level, sentences: list[Sentence]
-) -> Iterator[tuple[int, int, RuleNumbers | Strings]]:
-    """Each list, with the indices of its first and last sentence."""
-    letters = set(level.letters())
+def find_move_lists(lexicon: Lexicon, sentences: list[Sentence]) -> Iterator[_Found]:
     for index, sentence in enumerate(sentences):
-        if not _spells_strings(level, letters, sentence.text):
+        if not _spells_strings(lexicon, sentence.text):
             for numbers in _lists_in(sentence, is_whole=len(sentences) == 1):
                 yield index, index, RuleNumbers(numbers)
     for first, last, items in _one_a_line(sentences, lambda s: _LONE.fullmatch(s.bare)):
-        if last > first and not _spells_strings(level, letters, sentences[first].text):
+        if last > first and not _spells_strings(lexicon, sentences[first].text):
             yield first, last, RuleNumbers(tuple(_numbers(item[1])[0] for item in items))
-    if corridor := as_corridor(level):
+    if corridor := as_corridor(lexicon.level):
         for first, last, items in _one_a_line(sentences, _directions):
             # Lines make one list if they are numbered or give one direction each.
             is_list = sentences[last].number is not None or all(len(item) == 1 for item in items)
             moves = [move for item in (items if is_list else items[-1:]) for move in item]
-            if sum(count for _, count in moves) <= min(
-                MAX_LETTERS, 2 * corridor.length * len(moves)
-            ):
+            if sum(n for _, n in moves) <= min(MAX_LETTERS, 2 * corridor.length * len(moves)):
                 played = play_lurd(corridor, "".join(way * count for way, count in moves))
                 yield first if is_list else last, last, played
 
 
-def _one_a_line(
-    sentences: list[Sentence], read: Callable[[Sentence], Any]
-) -> Iterator[tuple[int, int, list[Any]]]:
+def _one_a_line(sentences: list[Sentence], read: Callable[[Sentence], Any]) -> Iterator[_Found]:
     """Each stretch of sentences that `read` makes something of. A label begins a new one."""
-    first, items = 0, []
-    for index, sentence in enumerate([*sentences, None]):
-        item = sentence and read(sentence)
-        if items and not (item and sentence and not sentence.label):
-            yield first, index - 1, items
-            items = []
-        first = first if items else index
-        items += [item] if item else []
+    items = [*map(read, sentences), None]
+    cuts = [n for n, item in enumerate(items) if not (item and items[n - 1]) or sentences[n].label]
+    return ((first, end - 1, items[first:end]) for first, end in pairwise(cuts) if items[first])
 
 
 def _lists_in(sentence: Sentence, is_whole: bool) -> Iterator[tuple[int, ...]]:
@@ -86,13 +76,13 @@ def _numbers(text: str) -> tuple[int, ...]:
     return tuple(map(int, re.findall("-?[0-9]+", text)))
 
 
-def _spells_strings(level: Level, letters: set[str], text: str) -> bool:
+def _spells_strings(lexicon: Lexicon, text: str) -> bool:
     """Where digits are letters, numbers are strings if they are long, or joined by arrows."""
     numbers = re.findall("[0-9]+", text)
-    if not numbers or not set(numbers[0]) <= letters or "[" in text:
+    if not numbers or not lexicon.spells(numbers[0]) or "[" in text:
         return False
-    is_rule = all(str(int(n[:9])) == n and int(n) < len(level.rules) for n in numbers)
-    return numbers[0] == level.start or not is_rule
+    is_rule = all(str(int(n[:9])) == n and int(n) < len(lexicon.level.rules) for n in numbers)
+    return lexicon.level.is_start(numbers[0]) or not is_rule
 
 
 def _directions(sentence: Sentence) -> list[tuple[str, int]]:

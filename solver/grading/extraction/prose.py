@@ -2,14 +2,14 @@
 
 import dataclasses
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
 
 from chainproof.puzzles.formats.fields import Field, field_named
-from chainproof.puzzles.level import Level
 from . import cues
-from .markup import plain_text
-from .notes import Notes
+from .markup import plain_text, without_notes
+from .runs import Lexicon
 
 # The number of a list's next item, in the middle of a line.
 _NEXT_ITEM = re.compile(r"(?<=\S) (?=[①-⑳] ?\w|(?<=[^\s>→] )[0-9]{1,3}[.)] \w++ ?(?:→|->))")
@@ -42,45 +42,42 @@ class Sentence:
         return self._said[id(cue)]
 
 
-def sentences_of(reply: str, level: Level) -> Iterator[Sentence]:
-    letters = set(level.letters())
-    notes = Notes(level)
+def sentences_of(lexicon: Lexicon, reply: str) -> Iterator[Sentence]:
+    letters, label = lexicon.letters, Label.NONE
     stops = re.escape("".join(sorted(set(".!?") - letters)))
     sentence_end = re.compile(rf"(?<=[{stops}。])(?<!\.\.)\s++(?=[A-Z\u3040-\u9fff])|(?<=。)")
-    label = Label.NONE
-    text = _NEXT_ITEM.sub("\n", plain_text(reply, level))
+    text = _NEXT_ITEM.sub("\n", plain_text(lexicon, reply))
     lines = (line.strip() for line in text.split("\n") if _has_content(line, letters))
-    for count, line in enumerate(_own_lines(lines, level)):
-        line, number, is_row = _without_numbering(line, level, letters)
+    for count, line in enumerate(_own_lines(lexicon, lines)):
+        line, number, is_row = _without_numbering(lexicon, line)
         for found, part in _labelled_parts(line):
             label = max(label, found)
             for text in _outside_brackets(sentence_end.split(part)):
+                lexicon.tick()
                 if _has_content(text, letters):
                     key, colon, _ = text.partition(":")
                     field = field_named(key) if colon or len(text) < 20 else None
-                    bare = notes.replace(text)
+                    bare = without_notes(lexicon, text)
                     yield Sentence(text, bare, count, label, number, is_row, field)
                     label = Label.NONE
     if label and not re.search(r"(?:my|the|our|an) (?:final )?answer\W*$", reply[-40:], re.I):
         yield Sentence("", "", count + 1, label)
 
 
-def _own_lines(lines: Iterable[str], level: Level) -> Iterator[str]:
+def _own_lines(lexicon: Lexicon, lines: Iterable[str]) -> Iterator[str]:
     """Without what answers a worked example, or a problem that the model made up."""
     is_posing = is_foreign = was_answered = False
     for line in lines:
         if (heading := cues.HEADING.match(line)) and (was_answered or not heading["rules"]):
-            is_posing, is_foreign = (
-                True,
-                bool(heading["example"] or (is_foreign and heading["rules"])),
-            )
+            is_posing = True
+            is_foreign = bool(heading["example"] or (is_foreign and heading["rules"]))
         for posed in cues.POSED.finditer(line) if is_posing else ():
-            own = level.goal if posed["goal"] else level.start
+            own = lexicon.goal if posed["goal"] else lexicon.start
             is_other = own and own not in (posed["string"], (posed["string"] or "").strip('".'))
             is_foreign |= was_answered if posed["board"] else bool(is_other)
-        if not is_foreign or {level.start, level.goal} <= set(re.split(r"[\s:→]|->", line)):
+        if not is_foreign or {lexicon.start, lexicon.goal} <= set(re.split(r"[\s:→]|->", line)):
             yield line
-        if cues.LABEL.search(line):
+        if any(label for label, _ in _labelled_parts(line)):
             is_posing, was_answered = False, was_answered or not is_foreign
             is_foreign &= was_answered
 
@@ -89,11 +86,12 @@ def _has_content(text: str, letters: set[str]) -> bool:
     return bool(set(text.strip()) - (set(" \t-=_|:#>【[{}↓⬇⇓") - letters))
 
 
-def _without_numbering(line: str, level: Level, letters: set[str]) -> tuple[str, int | None, bool]:
-    is_chain = line.startswith(f"{level.start} |") and line.endswith(f"| {level.goal}")
+def _without_numbering(lexicon: Lexicon, line: str) -> tuple[str, int | None, bool]:
+    letters = lexicon.letters
+    is_chain = line.startswith(f"{lexicon.start} |") and line.endswith(f"| {lexicon.goal}")
     if "|" not in letters and line.count("|") >= 2 and not is_chain:
         cell = re.match(r"\s*+\|?\s*+([0-9]{1,4})\s*+\|", line)
-        if cell and (cell[1] != level.start or line.count(level.start) > 1):
+        if cell and (cell[1] != lexicon.start or line.count(lexicon.start) > 1):
             return line[cell.end() - 1 :], int(cell[1]), True
         return line, None, True
     bare = re.match(r"\s*+([0-9]{1,4})\s++(?=(\S++))", line)
@@ -103,9 +101,8 @@ def _without_numbering(line: str, level: Level, letters: set[str]) -> tuple[str,
     if numbering is None or (set(numbering[0].strip()) <= letters and not numbering.lastgroup):
         is_bullet = numbering and re.match(r"[^\s→]", line[numbering.end() :])
         return (line[numbering.end() :] if numbering and is_bullet else line), None, False
-    digits = numbering[numbering.lastgroup] if numbering.lastgroup else None
-    number = digits and (int(digits) if digits.isascii() else ord(digits) - ord("①") + 1)
-    return line[numbering.end() :], None if digits is None else int(number or 0), False
+    digits = unicodedata.normalize("NFKC", numbering[numbering.lastgroup or 0])  # ① becomes 1.
+    return line[numbering.end() :], int(digits) if numbering.lastgroup else None, False
 
 
 def _labelled_parts(line: str) -> Iterator[tuple[Label, str]]:

@@ -55,8 +55,9 @@ def _result(data: dict[str, Any], level: Level, place: Place) -> Result | None:
         if data.get("verdict") != Verdict.SHORTEST:
             return None
         moves = [Move(move["rule"], move["position"]) for move in data["moves"]]
-        chain, steps = replay(level, moves), len(moves)
-    except (KeyError, TypeError) as error:
+        first = None if level.start_pattern is None else data["chain"][0]
+        chain, steps = replay(level, moves, first), len(moves)
+    except (LookupError, TypeError) as error:
         raise LevelError(Cause("damaged-key-line", name=level.name), place) from error
     except ValueError as error:
         raise LevelError(Cause("key-misfit", name=level.name, detail=str(error)), place) from error

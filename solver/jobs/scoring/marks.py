@@ -92,7 +92,7 @@ def _moves_needed(
         return None, None
     if graded.correct:
         return 0, False
-    if len(graded.prefix) <= 1:
+    if not graded.prefix or (not graded.moves and level.start_pattern is None):
         return graded.shortest, False
     moves = graded.moves if isinstance(graded.answer, RuleNumbers) else None
     if not (rests := levels_left(level, graded.prefix, moves)):

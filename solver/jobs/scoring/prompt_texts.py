@@ -16,6 +16,7 @@ class PromptTexts:
     leftmost: str
     empty: str
     quoted: str
+    patterns: str
     limits: str
     reversal: str
     swap: str
@@ -42,6 +43,11 @@ PROMPT_TEXTS = {
         ),
         empty="ε stands for the empty string, so a→ε deletes an a and ε→a inserts one.",
         quoted="Double quotes enclose a string, with JSON's escapes. They are not part of it.",
+        patterns=(
+            "A pattern is a regular expression that must match a whole string. With a start "
+            "pattern, begin on any string that matches it. With a goal pattern, any string that "
+            "matches it is a goal. Strings have only these letters: {}"
+        ),
         limits=(
             "A rule followed by [n] may be used at most n times in all. "
             "Other rules may be used any number of times."
@@ -81,6 +87,11 @@ PROMPT_TEXTS = {
         leftmost="ab→c のような規則は、いちばん左にある ab だけを c に置き換えます。",
         empty="ε は空の文字列です。a→ε は a を1つ消し、ε→a は a を1つ挿入します。",
         quoted="二重引用符は文字列を囲む記号で、中身には入りません。エスケープはJSONと同じです。",
+        patterns=(
+            "パターンは文字列全体に一致する正規表現です。元パターンがあれば一致する好きな"
+            "文字列から始めてよく、目的パターンがあれば一致するどの文字列で終えても構いません。"
+            "文字列に使える文字は次のものだけです：{}"
+        ),
         limits="末尾に [n] が付いた規則は合計 n 回まで、ほかの規則は何回でも使えます。",
         reversal="単独の ⇔ は、文字列全体の並びを逆順にします。",
         swap="a⇔b のような規則は、a と b を1手ですべて入れ替えます。",

@@ -44,7 +44,7 @@ def write_prompt(level: Level, language: Language) -> str:
 def _rewriting_prompt(level: Level, wording: PromptTexts, japanese: bool) -> Iterator[str]:
     def posed(level: Level) -> str:
         # A name or a designer's notes could give the answer away.
-        return level_to_text(Level(level.rules, level.start, level.goal, level.match), japanese)
+        return level_to_text(replace(level, name="level", par=None, answer=None), japanese)
 
     topics = list(_topics(level, wording))
     yield "\n".join([wording.opening, *(f"- {sentence}" for sentence, _ in topics)])
@@ -60,7 +60,7 @@ def _rewriting_prompt(level: Level, wording: PromptTexts, japanese: bool) -> Ite
 def _topics(level: Level, wording: PromptTexts) -> Iterator[tuple[str, Example | None]]:
     kinds = [rule.kind for rule in level.rules]
     rewrites = [rule for rule in level.rules if rule.kind is Kind.REWRITE]
-    strings = [level.start, level.goal, *(s for rule in rewrites for s in (rule.left, rule.right))]
+    strings = [*level.ends.values(), *(s for rule in rewrites for s in (rule.left, rule.right))]
     if level.match is Match.ANY:
         yield wording.anywhere, _ANYWHERE
     else:
@@ -69,6 +69,8 @@ def _topics(level: Level, wording: PromptTexts) -> Iterator[tuple[str, Example |
         yield wording.empty, None
     if any(format_string(letter) != letter for letter in level.letters()):
         yield wording.quoted, None
+    if level.has_patterns:
+        yield wording.patterns.format(" ".join(map(format_string, level.letters()))), None
     if any(rule.limit is not None for rule in level.rules):
         yield wording.limits, _LIMITED
     if Kind.REVERSE in kinds:
