@@ -31,11 +31,11 @@ _WORK_PER_LAYER = 20
 _LETTERS_PER_WORK = 128
 _BYTES_PER_STATE = 260
 _STATES_CHECKED_UNASKED = 300  # Checking more would take longer than most levels do.
-_MOST_WORK_LISTED = 20_000  # Beyond this, evidence gives the depths and leaves out the states.
+_MOST_WORK_LISTED = 500  # Beyond this, evidence gives only depths, which are quicker to check.
 _LONG = 5_000  # From so many letters on, even the first layer may not fit in memory.
 
 
-class _Half(Protocol):
+class AnySide(Protocol):
     """What the search needs of a side, on either path."""
 
     forward: bool
@@ -47,7 +47,11 @@ class _Half(Protocol):
     def strings(self) -> int: ...
     @property
     def layers(self) -> list[list[State]]: ...
-    def advance(self, other: Self, memory: int) -> Generator[None, None, Meeting | None]: ...
+    @property
+    def bytes(self) -> int: ...
+    def advance(self, other: Self | None, memory: int) -> Generator[None, None, Meeting | None]: ...
+    def holds(self, string: str, depth: int) -> bool: ...
+    def shared(self, other: Self) -> Iterator[list[str]]: ...
 
 
 class Side:
@@ -66,6 +70,7 @@ class Side:
             (rule, uses.one[number], *self._spelled(rule)) for number, rule in level.usable_rules()
         ]
         self._counters = Counter() if counters is None else counters
+        self._held = 0, {origin}  # The strings of the layer that was last asked about.
         self.work = self.bytes = self._work_this_turn = 0
         self._bytes_per_letter = 1 if "".join(level.letters()).isascii() else 4
 
@@ -141,6 +146,16 @@ class Side:
         self._parents.append(parents)
         return None
 
+    def holds(self, string: str, depth: int) -> bool:
+        """Whether that layer has the string."""
+        if self._held[0] != depth:
+            self._held = depth, {held for held, _ in self.layers[depth]}
+        return string in self._held[1]
+
+    def shared(self, other: "Side") -> Iterator[list[str]]:
+        """The strings of the last layer that `other` has in any, in batches."""
+        yield [string for string, _ in self.layers[-1] if string in other.seen]
+
     def _account(self, work: int, states: list[State], memory: int) -> None:
         self.work += work
         self._counters["states"] += len(states)
@@ -185,7 +200,7 @@ def search(task: Task, known: Knowledge) -> Findings:
 def _deepen(task: Task, known: Knowledge) -> Findings:
     level, uses = task.level, Uses(task.level)
     task.counters["states"] = 2
-    ahead, behind = _sides(task, uses)
+    ahead, behind = both_sides(level, uses, task.counters)
     fan_ahead, fan_behind = _first_fans(level)
     for depth in count():
         is_cheaper = _cost(ahead, fan_ahead) <= _cost(behind, fan_behind)
@@ -207,12 +222,12 @@ def _deepen(task: Task, known: Knowledge) -> Findings:
             return
 
 
-def _sides(task: Task, uses: Uses) -> list[_Half]:
+def both_sides(level: Level, uses: Uses, counters: Counter[str]) -> list[AnySide]:
     if not is_compiled():
-        return [Side(task.level, uses, forward, task.counters) for forward in (True, False)]
+        return [Side(level, uses, forward, counters) for forward in (True, False)]
     from chainproof.solver.kernel.packed_side import PackedSide
 
-    return [PackedSide(task.level, uses, forward, task.counters) for forward in (True, False)]
+    return [PackedSide(level, uses, forward, counters) for forward in (True, False)]
 
 
 def _is_long(level: Level) -> bool:
@@ -233,7 +248,7 @@ def _first_fans(level: Level) -> tuple[int, int]:
     return ahead, fan(level.goal, [rule.right for rule in rules])
 
 
-def _cost(side: _Half, first_fan: int) -> float:
+def _cost(side: AnySide, first_fan: int) -> float:
     """The size of the next layer, but so that no thin, endless side starves one that would end."""
     if len(side.sizes) == 1:
         return first_fan
@@ -277,7 +292,7 @@ def _join(level: Level, uses: Uses, to_start: list[State], to_goal: list[State])
     return Chain(tuple(moves))
 
 
-def _listing(side: _Half, uses: Uses) -> list[list[tuple[str, list[int]]]]:
+def _listing(side: AnySide, uses: Uses) -> list[list[tuple[str, list[int]]]]:
     return [[(string, uses.unpack(used)) for string, used in layer] for layer in side.layers]
 
 
@@ -287,7 +302,7 @@ def _depths(level: Level, forward: int, backward: int) -> Evidence:
     return {"kind": "depths", "tracked": tracked, "forward": forward, "backward": backward}
 
 
-def _layers(level: Level, ahead: _Half, behind: _Half, uses: Uses, is_listed: bool) -> Evidence:
+def _layers(level: Level, ahead: AnySide, behind: AnySide, uses: Uses, is_listed: bool) -> Evidence:
     if not is_listed:
         return _depths(level, len(ahead.sizes) - 1, len(behind.sizes) - 1)
     return {
@@ -298,7 +313,7 @@ def _layers(level: Level, ahead: _Half, behind: _Half, uses: Uses, is_listed: bo
     }
 
 
-def _exhausted(side: _Half, uses: Uses, wants_evidence: bool) -> Unsolvable:
+def _exhausted(side: AnySide, uses: Uses, wants_evidence: bool) -> Unsolvable:
     if side.strings == 1:
         cause = Cause("start-is-stuck" if side.forward else "goal-is-isolated")
     else:

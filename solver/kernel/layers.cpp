@@ -244,8 +244,8 @@ public:
     }
 
     // Works on the next layer for about so many turns. Gives the turns that it did take, and
-    // whether it has ended: the layer is whole, or it has met `other`.
-    std::pair<size_t, bool> advance(const Layers& other, size_t turns, size_t memory) {
+    // whether it has ended: the layer is whole, or it has met `other`, which may be null.
+    std::pair<size_t, bool> advance(const Layers* other, size_t turns, size_t memory) {
         // For a short while it is not worth waiting to get the lock back.
         std::optional<py::gil_scoped_release> unlocked;
         if (turns > 1) unlocked.emplace();
@@ -270,6 +270,27 @@ public:
         return first;
     }
 
+    // The numbers of the states that hold this string, counted as in `listing`.
+    std::vector<size_t> numbers_of(const Letters& letters) const {
+        const Words words = mover_.pack(letters).words;
+        const size_t count = mover_.words_for(letters.size());
+        Index string = strings_.find(words.data(), count, hash(words.data(), count));
+        std::vector<size_t> numbers;
+        for (Index visit = latest_visit(string); visit != NONE; visit = earlier(visit))
+            numbers.push_back((visit - ORIGIN) / stride_);
+        return numbers;
+    }
+
+    // The strings of the states numbered [from, end) that `other` holds too.
+    std::vector<Letters> shared(const Layers& other, size_t from, size_t end) const {
+        std::vector<Letters> found;
+        for (; from < std::min(end, states()); from++) {
+            Letters letters = state(ORIGIN + Index(from) * stride_).first;
+            if (!other.numbers_of(letters).empty()) found.push_back(letters);
+        }
+        return found;
+    }
+
 private:
     static constexpr Index NONE = 0, ORIGIN = 1;
 
@@ -278,16 +299,18 @@ private:
     Index earlier(Index visit) const { return low(visits_[visit]); }
 
     // Whether it meets `other`.
-    bool expand_a_batch(const Layers& other) {
+    bool expand_a_batch(const Layers* other) {
         if (!is_expanding_) begin_parent();
         const auto& children = mover_.next_batch([&](const Rule& rule) {
             return !rule.one_use || limits_.fits(rule.use_word, uses(parent_)[rule.use_word] + rule.one_use);
         });
-        for (const auto& child : children)
-            strings_.prefetch_slot(child.tag), other.strings_.prefetch_slot(child.tag);
+        for (const auto& child : children) {
+            strings_.prefetch_slot(child.tag);
+            if (other) other->strings_.prefetch_slot(child.tag);
+        }
         for (const auto& child : children) strings_.prefetch_string(child.tag);
         for (const auto& child : children)
-            if (admit(child) && meets(child, other)) return true;
+            if (admit(child) && other && meets(child, *other)) return true;
         if (mover_.is_done()) {
             end_turn_if_due();
             parent_ += stride_, is_expanding_ = false;
@@ -383,5 +406,7 @@ PYBIND11_MODULE(_layers, module) {
         .def_property_readonly("bytes", &Layers::bytes)
         .def("advance", &Layers::advance)
         .def("meeting", &Layers::meeting)
+        .def("numbers_of", &Layers::numbers_of)
+        .def("shared", &Layers::shared)
         .def("listing", &Layers::listing);
 }

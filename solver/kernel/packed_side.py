@@ -1,7 +1,7 @@
 """The compiled twin of `Side` in engines/search.py: it leaves the loop to layers.cpp."""
 
 from collections import Counter
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from itertools import islice, repeat
 
 from chainproof.puzzles.level import Level, Match
@@ -12,6 +12,7 @@ from ._layers import Layers
 # turns wastes little.
 _WORK_PER_EXTRA_TURN = 200_000
 _MOST_TURNS_PER_CALL = 16
+_STATES_PER_CALL = 2_000
 
 
 class PackedSide:
@@ -19,15 +20,15 @@ class PackedSide:
         self.forward, self._counters = forward, counters
         self.sizes = [1]
         self._letters = ["", *level.letters()]
-        code = {letter: number for number, letter in enumerate(self._letters)}.__getitem__
+        self._codes = {letter: code for code, letter in enumerate(self._letters)}
         rules = []
         for number, rule in level.usable_rules():
             old, new = (rule.left, rule.right) if forward else (rule.right, rule.left)
             bit = uses.one[number].bit_length() - 1 if uses.one[number] else None
-            rules.append((rule.kind.value, [*map(code, old)], [*map(code, new)], bit))
+            rules.append((rule.kind.value, self._spell(old), self._spell(new), bit))
         offsets = range(0, uses.guards.bit_length(), WORD)
         self._layers = Layers(
-            [*map(code, level.start if forward else level.goal)],
+            self._spell(level.start if forward else level.goal),
             rules,
             max(1, len(self._letters) - 1).bit_length(),
             forward,
@@ -46,11 +47,15 @@ class PackedSide:
     def strings(self) -> int:
         return self._layers.strings
 
+    @property
+    def bytes(self) -> int:
+        return self._layers.bytes
+
     def advance(
-        self, other: "PackedSide", memory: int
+        self, other: "PackedSide | None", memory: int
     ) -> Generator[None, None, tuple[list[State], list[State]] | None]:
-        mine, theirs = self._layers, other._layers
-        memory = max(0, memory - theirs.bytes)
+        mine, theirs = self._layers, other._layers if other else None
+        memory = max(0, memory - (theirs.bytes if theirs else 0))
         counted = before = mine.states
         ended = False
         while not ended:
@@ -61,7 +66,7 @@ class PackedSide:
             yield from repeat(None, turns)
             if mine.bytes > memory:
                 raise MemoryError
-        if ways := mine.meeting(theirs):
+        if theirs and (ways := mine.meeting(theirs)):
             return [*map(self._state, ways[0])], [*map(self._state, ways[1])]
         self.sizes.append(counted - before)
         return None
@@ -71,7 +76,24 @@ class PackedSide:
         states = map(self._state, self._layers.listing(sum(self.sizes)))
         return [list(islice(states, size)) for size in self.sizes]
 
+    def holds(self, string: str, depth: int) -> bool:
+        numbers = self._layers.numbers_of(self._spell(string))
+        first = sum(self.sizes[:depth]) if numbers else 0
+        return any(0 <= number - first < self.sizes[depth] for number in numbers)
+
+    def shared(self, other: "PackedSide") -> Iterator[list[str]]:
+        end = sum(self.sizes)
+        for first in range(end - self.sizes[-1], end, _STATES_PER_CALL):
+            found = self._layers.shared(other._layers, first, min(end, first + _STATES_PER_CALL))
+            yield [*map(self._string, found)]
+
+    def _spell(self, string: str) -> list[int]:
+        return [*map(self._codes.__getitem__, string)]
+
+    def _string(self, codes: list[int]) -> str:
+        return "".join(map(self._letters.__getitem__, codes))
+
     def _state(self, packed: tuple[list[int], list[int]]) -> State:
         codes, words = packed
         used = sum([word << WORD * place for place, word in enumerate(words)])
-        return "".join(map(self._letters.__getitem__, codes)), used
+        return self._string(codes), used

@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+from collections import Counter
 from dataclasses import replace
 from itertools import islice
 from random import Random
@@ -17,7 +18,8 @@ from chainproof.puzzles.moves import replay, successors
 from chainproof.solver import kernel
 from chainproof.solver.core.findings import Chain
 from chainproof.solver.core.technique import Knowledge, Task, run_for
-from chainproof.solver.engines.search import search
+from chainproof.solver.core.uses import Uses
+from chainproof.solver.engines.search import both_sides, search
 from tests import oracle
 from tests.strategies import any_levels
 from tests.support import PROGRAM, make_level
@@ -74,6 +76,18 @@ def test_both_paths_agree_beyond_the_size_of_a_machine_word(shape):
     for seed in range(12):
         level = random_level(seed, *shape)
         assert transcript(level, False, 14) == transcript(level, True, 14), seed
+
+
+@settings(max_examples=100)
+@given(level=any_levels())
+def test_sides_that_grow_alone_know_what_they_hold_and_share(kernel_path, level):
+    ahead, behind = both_sides(level, Uses(level), Counter())
+    for side in ahead, ahead, behind:
+        list(side.advance(None, 2**30))
+    near, far = ([{string for string, _ in layer} for layer in s.layers] for s in (ahead, behind))
+    assert set().union(*ahead.shared(behind)) == near[-1] & set().union(*far)
+    for depth, layer in enumerate(near):
+        assert {s for s in set().union(*near, *far) if ahead.holds(s, depth)} == layer
 
 
 @settings(max_examples=200)
