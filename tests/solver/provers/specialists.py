@@ -5,25 +5,14 @@ import random
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
+from itertools import combinations
 
-from chainproof.puzzles.checker import (
-    automaton,
-    cancellation,
-    inversions,
-    normal_forms,
-    spans,
-    stages,
-    weights,
-)
 from chainproof.puzzles.checker.base import Meter, Rejected
+from chainproof.puzzles.checker.certificate import check_evidence
 from chainproof.puzzles.level import Kind, Level, Rule
 from chainproof.solver.core.technique import Knowledge, Task, run_for
 from tests import oracle
 
-CHECKERS = {
-    module.__name__.split(".")[-1].replace("_", "-"): module.check
-    for module in (automaton, cancellation, inversions, normal_forms, spans, stages, weights)
-}
 NO_CHAIN = float("inf")
 
 
@@ -38,7 +27,7 @@ def evidence_of(known):
 def proved(level, evidence):
     """The least number of moves that the checker grants; 0 if it rejects the evidence."""
     with suppress(Rejected):
-        bound = CHECKERS[evidence["kind"]](level, evidence, Meter())
+        bound = check_evidence(level, evidence, Meter())
         return NO_CHAIN if bound is None else bound
     return 0
 
@@ -53,6 +42,68 @@ def both_ways(equations):
 
 def level_of(sides, start, goal):
     return Level(tuple(Rule(Kind.REWRITE, *pair) for pair in sides), start, goal)
+
+
+def unruly(rng):
+    """A small level with every kind of rule."""
+
+    def rule():
+        limit = rng.choice([None, None, None, 0, 1, 2])
+        kind = rng.choice([Kind.REWRITE] * 8 + [Kind.REVERSE, Kind.SWAP])
+        if kind is Kind.REWRITE:
+            return Rule(kind, word(rng, letters, 0, 2), word(rng, letters, 0, 3), limit)
+        return Rule(kind, *(rng.sample(letters, 2) if kind is Kind.SWAP else ()), limit=limit)
+
+    letters = rng.choice(["ab", "abc"])
+    rules = [rule() for _ in range(rng.randint(1, 4))]
+    return Level(rules, word(rng, letters, 0, 4), word(rng, letters, 1, 4))
+
+
+def presentation(rng):
+    equations = [(word(rng, "ab", 2, 4), word(rng, "ab", 0, 3)) for _ in range(rng.randint(1, 3))]
+    return level_of(both_ways(equations), word(rng, "ab", 0, 5), word(rng, "ab", 0, 5))
+
+
+def respelling(rng):
+    """One equation for most pairs of first letters. Many such sets fail the checker's test."""
+    equations = []
+    for x, y in rng.sample(list(combinations("abc", 2)), rng.choice([2, 3, 3])):
+        size = rng.randint(0, 2)
+        equations.append((x + word(rng, "abc", size, size), y + word(rng, "abc", size, size)))
+    return level_of(both_ways(equations), word(rng, "abc", 5, 5), word(rng, "abc", 5, 5))
+
+
+def grammar(rng):
+    sides = [
+        (rng.choice(["a", "a", "b", "b", "c", ""]), word(rng, "abc", 0, 3))
+        for _ in range(rng.randint(1, 4))
+    ]
+    return level_of(sides, word(rng, "abc", 0, 2), word(rng, "abc", 0, 5))
+
+
+def undone_grammar(rng):
+    level = grammar(rng)
+    return level_of([(rule.right, rule.left) for rule in level.rules], level.goal, level.start)
+
+
+def staged(rng):
+    def around(marker, most):
+        return word(rng, "ab", 0, most) + marker + word(rng, "ab", 0, most)
+
+    sides = [(around("?", rng.random() < 0.2), around("?", 2)) for _ in range(rng.randint(1, 3))]
+    sides.append(("?", around("=", 1)))
+    sides += [(around("=", 1), around("=", rng.random() < 0.2)) for _ in range(rng.randint(2, 4))]
+    sides += [(around("=", 1), word(rng, "ab", 0, 1))] * rng.randint(0, 1)
+    start = around("?", 1) + rng.choice(["", "", "", "?", "=a"])
+    return level_of(sides, start, around(rng.choice(["=", "=", "", "?"]), 1))
+
+
+def shuffling(rng):
+    lefts = [word(rng, "abc", 2, 3) for _ in range(rng.randint(2, 4))]
+    sides = [(left, "".join(rng.sample(left, len(left)))) for left in lefts]
+    sides += [(word(rng, "abc", 0, 2), word(rng, "abc", 0, 2)) for _ in range(rng.randint(0, 2))]
+    start = word(rng, "abc", 5, 7)
+    return level_of(sides, start, "".join(sorted(start)))
 
 
 def distances(level, most=400):

@@ -5,20 +5,11 @@ from tests.solver.provers.specialists import (
     assert_no_mutant_overstates,
     assert_sound,
     evidence_of,
-    level_of,
     proved,
     run,
-    word,
+    shuffling,
 )
 from tests.support import make_level
-
-
-def shuffling(rng):
-    lefts = [word(rng, "abc", 2, 3) for _ in range(rng.randint(2, 4))]
-    sides = [(left, "".join(rng.sample(left, len(left)))) for left in lefts]
-    sides += [(word(rng, "abc", 0, 2), word(rng, "abc", 0, 2)) for _ in range(rng.randint(0, 2))]
-    start = word(rng, "abc", 5, 7)
-    return level_of(sides, start, "".join(sorted(start)))
 
 
 def test_inversions_agree_with_the_oracle():

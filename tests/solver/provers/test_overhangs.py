@@ -17,7 +17,7 @@ from tests.solver.provers.specialists import (
     level_of,
     proved,
     run,
-    word,
+    staged,
 )
 from tests.support import make_level
 
@@ -34,18 +34,6 @@ def one_way(request):
             yield from overhangs._search(task, known, way(level, early, markers), early)
 
     return technique
-
-
-def staged(rng):
-    def around(marker, most):
-        return word(rng, "ab", 0, most) + marker + word(rng, "ab", 0, most)
-
-    sides = [(around("?", rng.random() < 0.2), around("?", 2)) for _ in range(rng.randint(1, 3))]
-    sides.append(("?", around("=", 1)))
-    sides += [(around("=", 1), around("=", rng.random() < 0.2)) for _ in range(rng.randint(2, 4))]
-    sides += [(around("=", 1), word(rng, "ab", 0, 1))] * rng.randint(0, 1)
-    start = around("?", 1) + rng.choice(["", "", "", "?", "=a"])
-    return level_of(sides, start, around(rng.choice(["=", "=", "", "?"]), 1))
 
 
 def alternating(rng):

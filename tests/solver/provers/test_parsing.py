@@ -11,25 +11,13 @@ from tests.solver.provers.specialists import (
     assert_sound,
     cases,
     evidence_of,
+    grammar,
     level_of,
     proved,
     run,
-    word,
+    undone_grammar,
 )
 from tests.support import make_level
-
-
-def grammar(rng):
-    sides = [
-        (rng.choice(["a", "a", "b", "b", "c", ""]), word(rng, "abc", 0, 3))
-        for _ in range(rng.randint(1, 4))
-    ]
-    return level_of(sides, word(rng, "abc", 0, 2), word(rng, "abc", 0, 5))
-
-
-def undone_grammar(rng):
-    level = grammar(rng)
-    return level_of([(rule.right, rule.left) for rule in level.rules], level.goal, level.start)
 
 
 @pytest.mark.parametrize("make", [grammar, undone_grammar])

@@ -17,9 +17,10 @@ from tests.solver.provers.specialists import (
     distances,
     evidence_of,
     level_of,
+    presentation,
     proved,
+    respelling,
     run,
-    word,
 )
 from tests.support import make_level
 
@@ -29,20 +30,6 @@ def braids(letters):
         (x + y + x, y + x + y) if ord(y) == ord(x) + 1 else (x + y, y + x)
         for x, y in combinations(letters, 2)
     ]
-
-
-def presentation(rng):
-    equations = [(word(rng, "ab", 2, 4), word(rng, "ab", 0, 3)) for _ in range(rng.randint(1, 3))]
-    return level_of(both_ways(equations), word(rng, "ab", 0, 5), word(rng, "ab", 0, 5))
-
-
-def respelling(rng):
-    """One equation for most pairs of first letters. Many such sets fail the checker's test."""
-    equations = []
-    for x, y in rng.sample(list(combinations("abc", 2)), rng.choice([2, 3, 3])):
-        size = rng.randint(0, 2)
-        equations.append((x + word(rng, "abc", size, size), y + word(rng, "abc", size, size)))
-    return level_of(both_ways(equations), word(rng, "abc", 5, 5), word(rng, "abc", 5, 5))
 
 
 @pytest.mark.parametrize("make", [presentation, respelling])
