@@ -57,6 +57,6 @@ def _converted(sources: list[str], to: str, format: str | None) -> Iterator[byte
 
         title = Origin.of_source(os.path.abspath(sources[0])).stem if sources[0] != "-" else ""
         return write_playable(read_sources(sources, format), title or "chainproof")
-    from chainproof.puzzles.formats.conversion import convert_sources
+    from chainproof.puzzles.formats.documents.conversion import convert_sources
 
     return convert_sources(sources, to, format)

@@ -14,12 +14,12 @@ from starlette.concurrency import run_in_threadpool
 from chainproof.puzzles.bundled import COLLECTION, bundled_levels
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, LevelWarning, without_errors
-from chainproof.puzzles.formats.conversion import convert_sources
-from chainproof.puzzles.formats.documents import Document, LevelEdit
+from chainproof.puzzles.formats.documents.conversion import convert_sources
+from chainproof.puzzles.formats.documents.document import Document, LevelEdit
+from chainproof.puzzles.formats.documents.typed import Reading, read_typed, write_typed
 from chainproof.puzzles.formats.objects import level_to_line
 from chainproof.puzzles.formats.sources import open_source, read_bytes, read_sources
 from chainproof.puzzles.formats.text import level_to_text, write_text
-from chainproof.puzzles.formats.typed import Reading, read_typed, write_typed
 from chainproof.puzzles.level import Level
 from chainproof.puzzles.tokens import checked_letters
 from chainproof.svg import PALETTE

@@ -17,7 +17,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import InternalFault, LevelError, SetupError
-from chainproof.puzzles.formats.typed import Reading
+from chainproof.puzzles.formats.documents.typed import Reading
 from chainproof.puzzles.level import Level
 from chainproof.solver.core.budget import Budget
 from .file_routes import MOST_FILE_BYTES, Opening, file_routes

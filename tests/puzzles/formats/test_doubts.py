@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from chainproof.puzzles.errors import LevelError
-from chainproof.puzzles.formats.documents import Document, LevelEdit
+from chainproof.puzzles.formats.documents.document import Document, LevelEdit
 from chainproof.puzzles.formats.objects import level_to_object
 from chainproof.puzzles.formats.sources import read_source, read_text
 from chainproof.puzzles.formats.text import level_to_text

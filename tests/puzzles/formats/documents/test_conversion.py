@@ -3,7 +3,7 @@ import json
 import pytest
 
 from chainproof.puzzles.errors import LevelError, LevelWarning
-from chainproof.puzzles.formats.conversion import convert_sources
+from chainproof.puzzles.formats.documents.conversion import convert_sources
 from chainproof.puzzles.formats.sources import ignore, read_bytes
 from chainproof.puzzles.level import Level
 from .test_documents import FILES, PACKS

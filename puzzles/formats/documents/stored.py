@@ -6,8 +6,8 @@ from collections import Counter, defaultdict
 from contextlib import suppress
 
 from chainproof.puzzles.errors import LevelError, Place
-from .decoding import MAX_BYTES, decode_as, too_large
-from .json_values import looks_like_json
+from chainproof.puzzles.formats.decoding import MAX_BYTES, decode_as, too_large
+from chainproof.puzzles.formats.json_values import looks_like_json
 
 _LINE = r"([^\r\n]*+)(\r\n?|\n|\Z)"
 

@@ -7,18 +7,25 @@ from itertools import chain
 
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, LevelWarning, Place
+from chainproof.puzzles.formats.decoding import MAX_BYTES
+from chainproof.puzzles.formats.extras import Extras
+from chainproof.puzzles.formats.origin import STANDARD_INPUT, Origin
+from chainproof.puzzles.formats.reading import JSON_FORMATS, format_named
+from chainproof.puzzles.formats.sources import (
+    level_files,
+    open_source,
+    picked,
+    read_source,
+    split_source,
+    unreadable,
+)
+from chainproof.puzzles.formats.streams import lines_or_text
+from chainproof.puzzles.formats.writing import Carried, write_carried
 from chainproof.puzzles.level import Level
-from .decoding import MAX_BYTES
-from .extras import Extras
 from .json_pieces import JsonLayout
 from .layouts import layout_of
-from .origin import STANDARD_INPUT, Origin
 from .pieces import Layout
-from .reading import JSON_FORMATS, format_named
-from .sources import level_files, open_source, picked, read_source, split_source, unreadable
 from .stored import StoredText
-from .streams import lines_or_text
-from .writing import Carried, write_carried
 
 _Entries = Iterator[Carried | LevelError]
 

@@ -9,9 +9,9 @@ from itertools import accumulate, pairwise, zip_longest
 from typing import Any, NamedTuple
 
 from chainproof.puzzles.errors import LevelError, LevelWarning
+from chainproof.puzzles.formats.extras import Extras, comments_in
 from chainproof.puzzles.level import Level, Rule
 from chainproof.puzzles.notation import Spell, format_rule
-from .extras import Extras, comments_in
 
 _TRAIL = r"(?P<trail>(?:[ \t]*+(?:#|//)[^\n]*+)?)"
 _AFTER_JSON = re.compile(rf"(?P<comma>(?:\s*+,)?){_TRAIL}(?P<gap>\s*+)")

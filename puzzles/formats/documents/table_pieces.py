@@ -4,13 +4,13 @@ import re
 from dataclasses import replace
 
 from chainproof.puzzles import notation
+from chainproof.puzzles.formats import tables
+from chainproof.puzzles.formats.extras import Extras, from_text
+from chainproof.puzzles.formats.fields import UNFINISHED, Field
+from chainproof.puzzles.formats.origin import Origin
 from chainproof.puzzles.level import Level
 from chainproof.puzzles.notation import Spell
 from chainproof.puzzles.tokens import fold
-from . import tables
-from .extras import Extras, from_text
-from .fields import UNFINISHED, Field
-from .origin import Origin
 from .pieces import Layout, Piece, changes, line_spans, relisted, rule_speller
 
 _FORMATS = {"\t": "tsv", "|": "markdown"}

@@ -9,15 +9,22 @@ from typing import Any, NamedTuple
 
 from chainproof.puzzles.errors import LevelError
 from chainproof.puzzles.escaping import to_json
+from chainproof.puzzles.formats import objects, sets
+from chainproof.puzzles.formats.extras import Extras
+from chainproof.puzzles.formats.fields import UNFINISHED, Field
+from chainproof.puzzles.formats.json_values import (
+    DECODER,
+    Value,
+    looks_like_json,
+    plain_spaces,
+    read_document,
+    skip_gap,
+)
+from chainproof.puzzles.formats.origin import Origin
+from chainproof.puzzles.formats.streams import is_one_line
 from chainproof.puzzles.level import Level
 from chainproof.puzzles.notation import Spell, parse_rule
-from . import objects, sets
-from .extras import Extras
-from .fields import UNFINISHED, Field
-from .json_values import DECODER, Value, looks_like_json, plain_spaces, read_document, skip_gap
-from .origin import Origin
 from .pieces import Layout, Piece, Span, changes, relisted, rule_speller
-from .streams import is_one_line
 
 _UNDECODABLE = (ValueError, RecursionError)
 _BEFORE_VALUE = re.compile(r"[\s,:]*+")

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, Place
 from chainproof.puzzles.escaping import to_json
+from chainproof.puzzles.formats.extras import Extras
+from chainproof.puzzles.formats.origin import Origin
+from chainproof.puzzles.formats.text import level_to_text, write_text
 from chainproof.puzzles.level import Level
 from chainproof.puzzles.notation import format_string
 from chainproof.puzzles.tokens import split_lines
-from .extras import Extras
 from .layouts import layout_of
-from .origin import Origin
 from .pieces import Layout, Piece
-from .text import level_to_text, write_text
 
 SPELLINGS = (format_string, to_json)  # Quotes are tried where a bare string would be misread.
 

@@ -16,17 +16,17 @@ from typing import Self
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError
 from chainproof.puzzles.escaping import to_json
+from chainproof.puzzles.formats import objects
+from chainproof.puzzles.formats.extras import Extras
+from chainproof.puzzles.formats.fields import UNFINISHED
+from chainproof.puzzles.formats.origin import Origin
+from chainproof.puzzles.formats.reading import format_named
+from chainproof.puzzles.formats.text import write_text
 from chainproof.puzzles.level import Level
 from chainproof.puzzles.notation import Spell
-from . import objects
-from .extras import Extras
-from .fields import UNFINISHED
 from .layouts import layout_of
-from .origin import Origin
 from .pieces import Layout, Piece
-from .reading import format_named
 from .stored import StoredText
-from .text import write_text
 from .typed import SPELLINGS, Reading, read_typed, typed_extras, write_typed
 
 _UNSAFE_IN_FILE_NAMES = re.compile(r'[\x00-\x1f\x7f/\\:*?"<>|]|^[.\s]+')

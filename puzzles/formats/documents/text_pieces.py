@@ -5,17 +5,22 @@ from collections.abc import Iterable
 
 from chainproof.puzzles import notation
 from chainproof.puzzles.errors import LevelError
+from chainproof.puzzles.formats import text as level_text
+from chainproof.puzzles.formats.extras import Extras, comments_in, from_text
+from chainproof.puzzles.formats.fields import END_OF, PATTERN_OF, Field, format_name
+from chainproof.puzzles.formats.origin import Origin
+from chainproof.puzzles.formats.text_blocks import Block, Entry, extents, find_blocks
+from chainproof.puzzles.formats.text_lines import Line, LineKind, classify_lines, key_and_value
+from chainproof.puzzles.formats.text_values import (
+    answer_lines,
+    rule_lines,
+    setting_line,
+    string_line,
+)
 from chainproof.puzzles.level import Level, Rule
 from chainproof.puzzles.notation import Spell
 from chainproof.puzzles.tokens import fold
-from . import text as level_text
-from .extras import Extras, comments_in, from_text
-from .fields import END_OF, PATTERN_OF, Field, format_name
-from .origin import Origin
 from .pieces import Layout, Piece, aligned, changes, line_spans, relisted, rule_speller
-from .text_blocks import Block, Entry, extents, find_blocks
-from .text_lines import Line, LineKind, classify_lines, key_and_value
-from .text_values import answer_lines, rule_lines, setting_line, string_line
 
 _NOWHERE = Origin("", "")
 
