@@ -55,7 +55,7 @@ def _sentence(code: str, values: dict[str, Any]) -> str:
     if limits := values.get("limits"):
         text = f"within the limit{'s' if len(limits) > 1 else ''} of {_listed(limits)}, {text}"
     if hint := values.get("hint"):
-        text = f"{text}. Note: {hint}"
+        text = f"{text.removesuffix('.')}. Note: {hint}"
     if "lower_bound" in values:
         proved = Cause("no-shorter-chain", steps=values["lower_bound"])
         text = "; ".join([*values["also"], text, proved])

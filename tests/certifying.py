@@ -1,6 +1,8 @@
 """What the tests of certificates share."""
 
 import json
+import math
+from unittest import mock
 
 from chainproof.puzzles.checker.base import Meter
 from chainproof.puzzles.checker.certificate import check_certificate
@@ -31,7 +33,9 @@ def verify_file(path, limits=None):
 
 
 def searched(level, max_steps=None):
-    return run_for(search, Knowledge(Task(level, max_steps, wants_evidence=True)), 1000)
+    """Its evidence lists the states, however many they are."""
+    with mock.patch("chainproof.solver.engines.search._MOST_WORK_LISTED", math.inf):
+        return run_for(search, Knowledge(Task(level, max_steps, wants_evidence=True)), 1000)
 
 
 def drat_evidence(level, max_steps):

@@ -19,6 +19,7 @@ from . import (
     end_weights,
     inversions,
     length_bound,
+    lrat,
     normal_forms,
     regular_layers,
     spans,
@@ -27,7 +28,7 @@ from . import (
     tested_strings,
     weights,
 )
-from .base import Meter, Rejected, as_choice, as_int, as_list, as_string, field, require
+from .base import Meter, Rejected, as_choice, as_int, as_list, as_string, field, require, unpacked
 from .ends import check_ends
 from .reader import read_level, read_proof
 
@@ -54,7 +55,7 @@ _CHECKERS = {
     "regular-layers": regular_layers.check,
     "end-weights": end_weights.check,
 }
-KINDS = (*_CHECKERS, "drat", "length-bound")
+KINDS = (*_CHECKERS, "drat", "lrat", "length-bound")
 _KINDS_OF_VERSION_1 = (
     "layers",
     "closed-set",
@@ -133,8 +134,8 @@ def check_evidence(
     kind = as_choice(field(evidence, "kind"), "the kind of evidence", *KINDS)
     fits = kind in _KINDS_FOR_PATTERNS or not level.has_patterns
     require(fits, f'evidence of the kind "{kind}" says nothing of patterns')
-    if kind == "drat":
-        return _check_drat(level, evidence, meter, folder)
+    if kind in ("drat", "lrat"):
+        return _check_sat_proof(level, evidence, meter, folder)
     if kind != "length-bound":
         return _CHECKERS[kind](level, evidence, meter)
     most, refutation = length_bound.check(level, evidence), field(evidence, "refutation")
@@ -148,7 +149,7 @@ def version_for(level: Level, evidence: Any) -> int:
     """The first version that can hold these, so that older checkers read what they can."""
     if evidence and evidence["kind"] == "length-bound":
         evidence = evidence["refutation"]
-    is_new = evidence and evidence["kind"] not in _KINDS_OF_VERSION_1
+    is_new = evidence and (evidence["kind"] not in _KINDS_OF_VERSION_1 or "longest" in evidence)
     return 2 if is_new or level.has_patterns else 1
 
 
@@ -159,13 +160,16 @@ def checksum(data: Mapping[str, Any]) -> str:
     return hashlib.sha256(text.encode("ascii")).hexdigest()
 
 
-def _check_drat(level: Level, evidence: Any, meter: Meter, folder: Path | None) -> int:
+def _check_sat_proof(level: Level, evidence: Any, meter: Meter, folder: Path | None) -> int:
     """The formula is rebuilt from the level: one that came with the proof could say anything."""
     as_choice(field(evidence, "encoding"), "the encoding", certified_v1.NAME)
     steps = as_int(field(evidence, "max_steps"), "the number of moves refuted", 0, MOST_DRAT_STEPS)
-    proof = read_proof(field(evidence, "proof"), folder, meter)
     meter.reserve(certified_v1.memory_needed(level, steps))
-    drat.check_proof(certified_v1.Formula(level, steps).clauses(), proof, meter)
+    formula, proof = certified_v1.Formula(level, steps).clauses(), field(evidence, "proof")
+    if evidence["kind"] == "lrat":
+        lrat.check_proof(formula, unpacked(proof, "the proof", meter), meter)
+    else:
+        drat.check_proof(formula, read_proof(proof, folder, meter), meter)
     return steps + 1
 
 

@@ -7,26 +7,35 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from chainproof.api.authoring import diff, lint, repair, tighten
     from chainproof.api.evaluating import Scores, check, generate, prompt, reward, score
-    from chainproof.api.loading import load, parse
+    from chainproof.api.loading import encode, load, parse
     from chainproof.api.proving import solve, verify
     from chainproof.puzzles.errors import InternalFault, LevelError
     from chainproof.puzzles.level import Level, Move
     from chainproof.solver.core.result import Result, Verdict
     from chainproof.solver.grading.grade import Grade
     from chainproof.solver.grading.judge import Fault
+    from chainproof.solver.jobs.design.diff import Difference
+    from chainproof.solver.jobs.design.remarks import Review
+    from chainproof.solver.jobs.design.repair import Repairs
+    from chainproof.solver.jobs.design.tighten import Tightening
 
 __all__ = [
+    "Difference",
     "Fault",
     "Grade",
     "InternalFault",
     "Level",
     "LevelError",
     "Move",
+    "Repairs",
     "Result",
+    "Review",
     "Scores",
+    "Tightening",
     "Verdict",
     "check",
     "diff",
+    "encode",
     "generate",
     "lint",
     "load",
@@ -49,6 +58,10 @@ _HOMES = (
     "api.evaluating",
     "solver.grading.judge",
     "solver.grading.grade",
+    "solver.jobs.design.diff",
+    "solver.jobs.design.remarks",
+    "solver.jobs.design.repair",
+    "solver.jobs.design.tighten",
 )
 
 

@@ -98,6 +98,8 @@ def _solve_or_report(
 
 def _solve(order: Order, on_progress: Progress | None, level: Level, budget: Budget) -> Solved:
     """The verdict and its extras share the level's timeout."""
+    if order.all_chains:
+        level.require_strings("--all")
     budget, certificate, all_chains = budget.start(), None, None
     result = solve_level(
         level,

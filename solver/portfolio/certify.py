@@ -21,7 +21,7 @@ from .race import Race
 
 # What is in hand gets checked even if solving has used up the time.
 _LEAST_SECONDS_TO_CHECK = 1.0
-# Checking a DRAT proof takes many times as long as finding it. So the other techniques go first,
+# A SAT proof is the largest evidence, and the slowest to make. So the other techniques go first,
 # for this multiple of the time that the verdict took.
 _DRAT, _HEAD_START, _LEAST_HEAD_START_SECONDS = "drat", 10, 1.0
 

@@ -14,6 +14,7 @@ from chainproof.puzzles.errors import LevelError, Place
 from chainproof.puzzles.formats.sources import log_warning, split_source
 from chainproof.puzzles.level import Level, Match
 from chainproof.puzzles.notation import parse_rules, parse_string
+from chainproof.puzzles.patterns import suggesting_pattern
 
 DEFAULT_TIMEOUT = 60.0
 _UNITS = {"": 2**20, "k": 2**10, "m": 2**20, "g": 2**30, "t": 2**40}
@@ -104,7 +105,8 @@ def typed_level(
         for end, string, pattern in ("start", start, start_pattern), ("goal", goal, goal_pattern):
             if string is not None:
                 written.append((string, Place(f"--{end}", 1, 1)))
-                ends[end] = parse_string(*written[-1])
+                with suggesting_pattern(end, string):
+                    ends[end] = parse_string(*written[-1])
             if pattern is not None:
                 ends[f"{end}_pattern"] = parse_pattern(pattern, Place(f"--{end}-pattern", 1, 1))
         level = Level(parsed, **ends, match=match or Match.ANY)

@@ -7,12 +7,10 @@ from typing import Annotated
 from typer import Option
 
 from chainproof.puzzles.causes import Cause
-from chainproof.puzzles.errors import LevelError, Place
-from chainproof.puzzles.formats.fields import parse_pattern
+from chainproof.puzzles.errors import LevelError
 from chainproof.puzzles.formats.origin import STANDARD_INPUT
 from chainproof.puzzles.formats.sources import read_sources
-from chainproof.puzzles.level import Level, Match
-from chainproof.puzzles.notation import parse_rules, parse_string
+from chainproof.puzzles.level import Match
 from chainproof.solver.core.budget import Budget
 from chainproof.solver.core.technique import Engine
 from chainproof.solver.jobs.solve_sets import Order, solve_set
@@ -49,12 +47,12 @@ def solve(
     as_json: options.AsJson = False,
 ) -> None:
     """Find a shortest chain, or prove that there is none."""
-    parts = rules, start, goal, start_pattern, goal_pattern, match
+    parts = rules, start, goal, match, start_pattern, goal_pattern
     if sources and any(part is not None for part in parts):
         raise LevelError(Cause("source-and-rules"))
     options.require_distinct([*(sources or ()), svg], [output])
     options.require_distinct(sources or (), [svg] if svg and svg.parent.is_dir() else [])
-    typed = [] if sources else [_typed_level(*parts)]
+    typed = [] if sources else [options.typed_level(*parts)]
     entries = chain(typed, read_sources(sources or (), format))
     # Looking ahead in a pipe would hold back its first result, and it cannot be read twice.
     is_piped = any(map(_is_a_pipe, sources or ()))
@@ -78,33 +76,6 @@ def solve(
         )
         codes = {printer.show(*line) for line in bar.over(lines)}
     finish(codes)
-
-
-def _typed_level(
-    rules: str | None,
-    start: str | None,
-    goal: str | None,
-    start_pattern: str | None,
-    goal_pattern: str | None,
-    match: Match | None,
-) -> Level | LevelError:
-    if rules is None or (None, None) in ((start, start_pattern), (goal, goal_pattern)):
-        raise LevelError(Cause("no-source"))
-    try:
-        return Level(
-            parse_rules(rules, Place("--rules", 1, 1)),
-            None if start is None else parse_string(start, Place("--start", 1, 1)),
-            None if goal is None else parse_string(goal, Place("--goal", 1, 1)),
-            match or Match.ANY,
-            start_pattern=_typed_pattern(start_pattern, "--start-pattern"),
-            goal_pattern=_typed_pattern(goal_pattern, "--goal-pattern"),
-        )
-    except LevelError as error:
-        return error.spoiling("level")
-
-
-def _typed_pattern(text: str | None, flag: str) -> str | None:
-    return None if text is None else parse_pattern(text, Place(flag, 1, 1))
 
 
 def _is_a_pipe(source: str) -> bool:

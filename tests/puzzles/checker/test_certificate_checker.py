@@ -6,6 +6,7 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
+from chainproof.encodings.acceptors import goals_of, starts_of
 from chainproof.puzzles.bundled import bundled_level
 from chainproof.puzzles.checker.base import Meter, Rejected
 from chainproof.puzzles.checker.certificate import KINDS, check_evidence
@@ -67,7 +68,7 @@ def test_stored_certificates_of_every_kind_still_verify():
 def test_a_certificate_moved_to_a_level_that_one_move_solves_is_rejected(path):
     data = stored_json(path)
     level = verify_file(path).level
-    shortcut = Rule(Kind.REWRITE, level.start, level.goal)
+    shortcut = Rule(Kind.REWRITE, *(next(end(level).strings()) for end in (starts_of, goals_of)))
     data["level"] = level_to_object(replace(level, rules=(*level.rules, shortcut)))
     if data["verdict"] == "solvable":
         data["level"]["goal"] += "a"

@@ -249,3 +249,9 @@ def test_a_limit_of_thousands_of_digits_works_in_every_command(tmp_path):
     ):
         finished = run(*arguments, level)
         assert (finished.returncode, finished.stderr) == (0, ""), arguments
+
+
+def test_a_pattern_given_as_a_plain_goal_points_to_the_option():
+    finished = run("solve", "--rules", "a->ab", "--start", "a", "--goal", ".*bb")
+    assert finished.returncode == 2
+    assert '"a*b". Note: if the goal is meant as a pattern, use --goal-pattern' in finished.stderr
