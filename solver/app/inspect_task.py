@@ -1,5 +1,6 @@
 """An Inspect AI task: `inspect eval chainproof/rewriting -T tasks=tasks.jsonl --model ...`."""
 
+import os
 from pathlib import Path
 from typing import Literal
 
@@ -22,11 +23,6 @@ from chainproof.solver.core.budget import Budget, machine_cores
 from chainproof.solver.jobs.scoring.prompts import PROMPT_VERSION
 from chainproof.solver.jobs.scoring.study import levels_by_name
 
-# Inspect puts the package before a scorer's name and takes it off again for the log, but `inspect
-# score` loads a package only for a name that has it. So the scorer's own name has it too, and it is
-# registered once more under just that name.
-_LOGGED_NAME = "chainproof/referee"
-
 
 @task
 def rewriting(
@@ -42,12 +38,17 @@ def rewriting(
     return Task(
         dataset=MemoryDataset(samples, name=Path(tasks).stem),
         solver=generate(),
-        scorer=referee(tasks, key, timeout, strict),
+        scorer=referee(_absolute(tasks), key and _absolute(key), timeout, strict),
         version=PROMPT_VERSION,
     )
 
 
-@scorer(metrics=[accuracy(), stderr()], name=_LOGGED_NAME)
+def _absolute(source: str) -> str:
+    """The log keeps it, and may be scored again from another folder."""
+    return os.path.abspath(source) if os.path.exists(source) else source
+
+
+@scorer(metrics=[accuracy(), stderr()])
 def referee(
     tasks: str, key: str | None = None, timeout: float = 60, strict: bool = False
 ) -> Scorer:
@@ -65,6 +66,7 @@ def referee(
     return score
 
 
-# The last name is the one that it keeps, so that a log that was scored again can be so once more.
-for _name in _LOGGED_NAME, registry_info(referee).name:
+# A log names the scorer without its package, and `inspect score` looks for just that name. The
+# last name is the one that it keeps.
+for _name in "referee", registry_info(referee).name:
     scorer_register(referee, _name, registry_info(referee).metadata)

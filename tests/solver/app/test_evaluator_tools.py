@@ -3,6 +3,7 @@ import json
 import os
 import signal
 import subprocess
+import sys
 from subprocess import PIPE
 
 import pytest
@@ -36,6 +37,9 @@ def test_a_real_mcp_client_solves_checks_and_plays():
             assert "is missing" in await call("solve", {"rules": ["a→b"], "start": "a"})
             assert (await call("check", answer="abcab→abab→aab"))["correct"] is True
             assert (await call("check", answer="abcab→abab→bab"))["step"] == 2
+            assert (await call("check", answer="abcab→abab→aab", strict=True))["correct"] is False
+            open_goal = LEVEL.replace("goal: aab", "goal pattern: (ab)*")
+            assert (await call("move", open_goal, rule=1))["solved"] is True
             first = await call("move", rule=1)
             assert (first["string"], first["solved"]) == ("abab", False)
             assert "no use left" in await call("move", first["level"], rule=1)
@@ -88,3 +92,9 @@ def test_inspect_runs_the_task_with_our_scorer(tmp_path, monkeypatch):
     by_depth = {score.metadata["shortest"]: score.value for score in scores}
     assert by_depth == {2: "C", 3: "C", 4: "I", 5: "I"}
     assert all(not sample.target for sample in log.samples)
+
+    again = tmp_path / "again.eval"
+    command = ["score", log.location, "--action", "overwrite", "--output-file", again]
+    subprocess.run([sys.executable, "-m", "inspect_ai._cli.main", *command], check=True)
+    (rescored,) = inspect_ai.log.read_eval_log(str(again)).results.scores
+    assert (rescored.name, rescored.metrics["accuracy"].value) == ("referee", 0.5)
