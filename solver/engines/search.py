@@ -6,6 +6,7 @@ meet there is no such chain, and the first meeting is a shortest one. If a side 
 it holds all that it can ever reach, and no chain exists.
 """
 
+import math
 from array import array
 from collections import Counter
 from collections.abc import Generator, Iterator
@@ -180,7 +181,11 @@ class Side:
         return way
 
 
-def search(task: Task, known: Knowledge) -> Findings:
+def search(task: Task, known: Knowledge, *, lists_states: bool = False) -> Findings:
+    """With `lists_states`, evidence lists its states however many they are.
+
+    The keys of `generate` hold it in that form, and a seed must always give the same bytes.
+    """
     level = task.level
     if level.start == level.goal:
         yield Chain(())
@@ -190,14 +195,15 @@ def search(task: Task, known: Knowledge) -> Findings:
         for move in _moves_between(level, level.start, level.goal):
             yield Chain((move,)) if move else None
     try:
-        yield from _deepen(task, known)
+        yield from _deepen(task, known, lists_states)
         return
     except MemoryError:
         pass
     yield GaveUp(Cause("too-large", technique="search"))  # Out here, the sides have been freed.
 
 
-def _deepen(task: Task, known: Knowledge) -> Findings:
+def _deepen(task: Task, known: Knowledge, lists_states: bool) -> Findings:
+    most_listed = math.inf if lists_states else _MOST_WORK_LISTED
     level, uses = task.level, Uses(task.level)
     task.counters["states"] = 2
     ahead, behind = both_sides(level, uses, task.counters)
@@ -205,7 +211,7 @@ def _deepen(task: Task, known: Knowledge) -> Findings:
     for depth in count():
         is_cheaper = _cost(ahead, fan_ahead) <= _cost(behind, fan_behind)
         side, other = (ahead, behind) if is_cheaper else (behind, ahead)
-        is_listed = ahead.work + behind.work <= _MOST_WORK_LISTED
+        is_listed = ahead.work + behind.work <= most_listed
         ends_here = known.horizon is not None and depth >= known.horizon
         # A listing is too dear to make at every depth.
         if task.wants_evidence and (ends_here or not is_listed):
@@ -218,7 +224,7 @@ def _deepen(task: Task, known: Knowledge) -> Findings:
             yield _join(level, uses, *(meeting if side.forward else meeting[::-1]))
             return
         if not side.sizes[-1]:
-            yield _exhausted(side, uses, task.wants_evidence)
+            yield _exhausted(side, uses, task.wants_evidence, side.work <= most_listed)
             return
 
 
@@ -313,7 +319,7 @@ def _layers(level: Level, ahead: AnySide, behind: AnySide, uses: Uses, is_listed
     }
 
 
-def _exhausted(side: AnySide, uses: Uses, wants_evidence: bool) -> Unsolvable:
+def _exhausted(side: AnySide, uses: Uses, wants_evidence: bool, is_listed: bool) -> Unsolvable:
     if side.strings == 1:
         cause = Cause("start-is-stuck" if side.forward else "goal-is-isolated")
     else:
@@ -322,7 +328,7 @@ def _exhausted(side: AnySide, uses: Uses, wants_evidence: bool) -> Unsolvable:
     if not (wants_evidence or is_small):
         return Unsolvable(cause)
     claim = {"direction": "forward" if side.forward else "backward", "tracked": uses.tracked}
-    if is_small or side.work <= _MOST_WORK_LISTED:
+    if is_small or is_listed:
         states = [state for layer in _listing(side, uses) for state in layer]
         return Unsolvable(cause, {"kind": "closed-set", **claim, "states": states})
     return Unsolvable(cause, {"kind": "closure", **claim, "depth": len(side.sizes) - 1})
