@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 
-from chainproof.puzzles.level import Level
+from chainproof.puzzles.level import Level, Match
 from chainproof.solver.core.technique import Engine, Role, Technique
 from chainproof.solver.provers import shapes
 
@@ -17,7 +17,8 @@ from chainproof.solver.provers import shapes
 # ruff: noqa: E501 (one line for each technique)
 _TABLE: tuple[tuple[str, str, Role, dict[str, tuple[float, float]]], ...] = (
     ("sat", "engines.sat:deepen_by_cases", Role.ENGINE, {"auto": (0.7, 1), "wide": (4, 0), "sat": (4, 0)}),
-    ("sweep", "engines.sweep.rounds:sweep", Role.ENGINE, {"auto": (5, 0), "wide": (4, 0), "sweep": (1, 0)}),
+    ("sweep", "engines.sweep.rounds:sweep", Role.ENGINE, {"auto": (8, 0), "sweep": (1, 0), "proof": (8, 0)}),
+    ("guided", "engines.sweep.rounds:search_guided", Role.ENGINE, {"leftmost": (16, 0), "sweep": (2, 0)}),
     ("search", "engines.search:search", Role.ENGINE, {"auto": (2, 0), "wide": (0.3, 0), "search": (1, 0), "proof": (2, 0)}),
     ("regular-search", "provers.automata.regular_search:search", Role.ENGINE, {"auto": (3, 0), "search": (2, 0), "proof": (3, 0)}),
     ("best-first", "engines.best_first:best_first", Role.ENGINE, {"auto": (0.7, 0)}),
@@ -35,7 +36,6 @@ _TABLE: tuple[tuple[str, str, Role, dict[str, tuple[float, float]]], ...] = (
     ("inversions", "provers.counting.orders:bound", Role.BOUNDER, {"sorting": (3, 0.3)}),
     ("length-bound", "provers.termination:prove", Role.PROVER, {"auto": (0.05, 0.5), "sat": (0.05, 1), "smt": (0.05, 0.5)}),
     ("counting-bound", "provers.counting.programs:bound", Role.BOUNDER, {"auto": (0.1, 0.5), "smt": (0.1, 0.5), "proof": (0.1, 0.5)}),
-    ("distances", "engines.sweep.evidence:refute", Role.BOUNDER, {"proof": (2, 0)}),
     ("drat", "engines.certified_sat:refute", Role.BOUNDER, {"proof": (1000, 0)}),
 )
 # fmt: on
@@ -83,6 +83,7 @@ _SHAPES: dict[str, Callable[[Level], object]] = {
     "grammar": shapes.grammars,
     "markers": shapes.markers,
     "sorting": shapes.sorts,
+    "leftmost": lambda level: level.match is Match.FIRST,
 }
 
 

@@ -43,7 +43,7 @@ def test_every_code_is_used_and_listed_in_the_docs_with_its_values():
     constants = {n.value for tree in SOURCE for n in ast.walk(tree) if isinstance(n, ast.Constant)}
     assert SENTENCES.keys() - constants == set()
     page = (ROOT / "docs" / "causes.md").read_text(encoding="utf-8")
-    listed = dict(re.findall(r"`([a-z-]+)`(?: \(([a-z_, ]+)\))?(?=[,.]? ?[`|\n])", page))
+    listed = dict(re.findall(r"`([a-z0-9-]+)`(?: \(([a-z_, ]+)\))?(?=[,.]? ?[`|\n])", page))
     for code in SENTENCES:
         assert values_of(code) <= set(listed[code].split(", ")), code
 

@@ -10,5 +10,5 @@ next letter and either
 
 What was done to the committed part no longer matters, so work in far-apart places adds up instead
 of multiplying. `estimate` bounds the moves still needed, `plans` deals with reversals and swaps,
-`astar` runs the machine, and `rounds` chooses the direction and the precision.
+`cases` runs the machine for each plan, and `rounds` chooses the direction and the precision.
 """

@@ -1,56 +1,94 @@
 """What is fixed before a sweep: the reversals and swaps, and the direction of reading.
 
-A *plan* is the sequence of reversals and swaps in a chain; they cut it into *phases*. Instead of
-turning the string, each phase turns the rules, and the last one the goal. The rewrites of all
-phases can then be made in one sweep, if none consumes a letter that a later phase wrote. Every
-chain has a plan and such a sweep, so trying all plans loses none.
+A *plan* is the sequence of turns in a chain; they cut it into *phases*. A phase's *frame* is what
+the turns after it do to a string. Seen through their frames, the phases join up into one chain
+without turns, in which each phase has its own image of the rules. One sweep can make the rewrites
+of all phases, if none consumes a letter that a later phase wrote.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from chainproof.puzzles.level import Kind, Level, Match, Move, Rule
-from chainproof.puzzles.turns import Plan, sides_after
+from chainproof.puzzles.turns import Plan
 
-Sides = frozenset[tuple[str, str]]  # The left and right sides of some rewrites.
-
-
-MOST_TURNS = 12  # Each way to turn the string needs an estimate of its own.
+Word = tuple[int, ...]  # Letters by their numbers. The end mark has the next one.
+Rewrite = tuple[int, Word, Word]  # A rule's number, and its sides. Neither is empty.
 
 
-@dataclass(frozen=True, slots=True)
-class SweptMove:
-    """A move of a sweep. Its position is in the string as it would be without any turns."""
+class Frame(NamedTuple):
+    mirrored: bool
+    images: Word  # Of each letter.
 
-    rule: int
+
+class Frames:
+    """The frames of a level, and what they make of its strings."""
+
+    def __init__(self, level: Level) -> None:
+        self.level = level
+        self._numbers = {letter: number for number, letter in enumerate(level.letters())}
+        self.end_mark = len(self._numbers)
+        self.last = Frame(False, tuple(range(self.end_mark)))
+        self.turns = [
+            number
+            for number, rule in level.usable_rules()
+            if rule.kind is Kind.REVERSE or (rule.kind is Kind.SWAP and rule.left != rule.right)
+        ]
+        self._before = [{self.last}]
+
+    def across(self, frame: Frame, turn: int) -> Frame:
+        """The frame on the other side of a turn. Turns undo themselves, so either side will do."""
+        rule, images = self.level.rules[turn], list(frame.images)
+        if rule.kind is Kind.REVERSE:
+            return Frame(not frame.mirrored, frame.images)
+        one, other = self._numbers[rule.left], self._numbers[rule.right]
+        images[one], images[other] = images[other], images[one]
+        return Frame(frame.mirrored, tuple(images))
+
+    def before(self, turns: int) -> set[Frame]:
+        """The frames that a phase may have if so many turns follow it, limits aside."""
+        while len(self._before) <= turns:
+            self._before.append({self.across(f, t) for f in self._before[-1] for t in self.turns})
+        return self._before[turns]
+
+    def spell(self, frame: Frame, string: str) -> Word:
+        word = tuple([frame.images[self._numbers[letter]] for letter in string])
+        return word[::-1] if frame.mirrored else word
+
+    def marked(self, frame: Frame, string: str) -> Word:
+        return (*self.spell(frame, string), self.end_mark)
+
+    def rewrites(self, frame: Frame) -> Iterator[Rewrite]:
+        for number, rule in self.level.usable_rules():
+            if rule.kind is Kind.REWRITE:
+                yield from self.padded(
+                    number, *(self.spell(frame, s) for s in (rule.left, rule.right))
+                )
+
+    def padded(self, number: int, left: Word, right: Word) -> list[Rewrite]:
+        """A rule with an empty side takes the next letter along, which may be the end mark."""
+        if left and right:
+            return [(number, left, right)]
+        return [(number, (*left, after), (*right, after)) for after in range(self.end_mark + 1)]
+
+
+class SweptMove(NamedTuple):
+    """A rewrite of a sweep, with its position in the string that the sweep holds."""
+
     phase: int
+    rewrite: Rewrite
     position: int
 
 
-def all_sides(level: Level, plans: Sequence[Plan]) -> Sides:
-    return frozenset((left, right) for p in plans for _, left, right in sides_after(level, p))
-
-
-def longer_plans(level: Level, plan: Plan) -> Iterator[Plan]:
-    for number, rule in level.usable_rules():
-        if rule.kind is not Kind.REWRITE and (
-            rule.limit is None or plan.count(number) < rule.limit
-        ):
-            yield (*plan, number)
-
-
-def as_moves(level: Level, plan: Plan, rewrites: Sequence[SweptMove]) -> list[Move] | None:
-    """The sweep as a chain. None if rules with an empty side tie a phase to a later one."""
-    ordered = _by_phase(level, rewrites)
-    if ordered is None:
-        return None
+def as_moves(level: Level, plan: Plan, mirrored: bool, swept: Sequence[SweptMove]) -> list[Move]:
+    """The sweep as a chain. `mirrored` is that of the first frame."""
+    ordered, length = _by_phase(swept), len(level.start)
     moves: list[Move] = []
-    length, mirrored = len(level.start), False
     for phase in range(len(plan) + 1):
-        for rewrite in (rewrite for rewrite in ordered if rewrite.phase == phase):
-            rule = level.rules[rewrite.rule]
-            from_right = length - rewrite.position - len(rule.left)
-            moves.append(Move(rewrite.rule, from_right if mirrored else rewrite.position))
+        for _, (number, _, _), position in (move for move in ordered if move.phase == phase):
+            rule = level.rules[number]
+            moves.append(Move(number, length - position - len(rule.left) if mirrored else position))
             length += rule.growth
         if phase < len(plan):
             moves.append(Move(plan[phase]))
@@ -58,23 +96,25 @@ def as_moves(level: Level, plan: Plan, rewrites: Sequence[SweptMove]) -> list[Mo
     return moves
 
 
-def _by_phase(level: Level, rewrites: Sequence[SweptMove]) -> list[SweptMove] | None:
-    """Insertion sort, by trading neighbours that do not touch."""
-    ordered = list(rewrites)
+def _by_phase(swept: Sequence[SweptMove]) -> list[SweptMove]:
+    """Insertion sort. Neighbours that are out of order do not touch, so they can trade places."""
+    ordered = list(swept)
     for end in range(1, len(ordered)):
         for index in range(end, 0, -1):
             first, second = ordered[index - 1], ordered[index]
             if first.phase <= second.phase:
                 break
-            first_rule, second_rule = level.rules[first.rule], level.rules[second.rule]
-            if second.position + len(second_rule.left) <= first.position:
-                first = replace(first, position=first.position + second_rule.growth)
-            elif second.position >= first.position + len(first_rule.right):
-                second = replace(second, position=second.position - first_rule.growth)
+            if second.position < first.position:
+                first = first._replace(position=first.position + _growth(second))
             else:
-                return None
+                second = second._replace(position=second.position - _growth(first))
             ordered[index - 1], ordered[index] = second, first
     return ordered
+
+
+def _growth(move: SweptMove) -> int:
+    _, left, right = move.rewrite
+    return len(right) - len(left)
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,6 +123,10 @@ class Direction:
 
     backwards: bool
     mirrored: bool
+
+    @property
+    def name(self) -> str:
+        return "backward" if self.backwards else "forward"
 
     def view(self, level: Level) -> Level:
         start, goal = self._pair(level.start, level.goal)

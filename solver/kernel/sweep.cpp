@@ -1,0 +1,32 @@
+// The sweep's loops, for Python. _sweep.pyi describes them.
+#include "gauge.hpp"
+#include "sweep.hpp"
+
+#include <pybind11/pybind11.h>
+#include <pybind11/stl.h>
+
+namespace py = pybind11;
+
+PYBIND11_MODULE(_sweep, module) {
+    py::class_<Phase, std::shared_ptr<Phase>>(module, "Phase")
+        .def(py::init<uint32_t, uint32_t, const Phase::Pushes&, const Phase::Rewrites&>());
+    py::class_<Estimate, std::shared_ptr<Estimate>>(module, "Estimate")
+        .def(py::init<std::shared_ptr<Phase>, Estimates, Word, Cost, size_t>())
+        .def("build", &Estimate::build)
+        .def_readonly("work", &Estimate::work)
+        .def_readonly("bytes", &Estimate::bytes);
+    py::class_<Gauge>(module, "Gauge")
+        .def(py::init<std::shared_ptr<Estimate>, bool, size_t>())
+        .def("cost", &Gauge::cost)
+        .def_property_readonly("bytes", &Gauge::bytes)
+        .def_readonly("work", &Gauge::work);
+    py::class_<Sweep>(module, "Sweep")
+        .def(py::init<Estimates, Word, const std::vector<std::optional<uint32_t>>&>())
+        .def("prepare", &Sweep::prepare)
+        .def("advance", &Sweep::advance)
+        .def("rewrites", &Sweep::rewrites)
+        .def_readonly("bound", &Sweep::bound)
+        .def_readonly("expanded", &Sweep::expanded)
+        .def_property_readonly("work", &Sweep::work)
+        .def_property_readonly("bytes", &Sweep::bytes);
+}
