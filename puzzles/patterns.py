@@ -6,6 +6,7 @@ a pattern that is too large is refused as it is read, and matching is one look-u
 
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, lru_cache, reduce
 from operator import or_
@@ -56,21 +57,33 @@ def read_pattern(text: str) -> Pattern:
     return positions.determinize(text, sorted(parser.named), whole.last)
 
 
-def escape(string: str) -> str:
-    """The pattern that matches just `string`."""
-    return "".join("\\" + letter if letter in _SIGNS else letter for letter in string)
-
-
 def pattern_hint(goal: str, available: set[str]) -> Cause | None:
     """A hint, if a plain goal reads as a pattern, and only its signs are not `available`."""
     if not (signs := sorted(_SIGNS.intersection(goal) - available)):
         return None
-    try:
-        if not available.issuperset(read_pattern(goal).columns):
-            return None
-    except LevelError:
+    if not (pattern := _if_pattern(goal)) or not available.issuperset(pattern.columns):
         return None
     return Cause("try-goal-pattern", signs=[f'"{sign}"' for sign in signs], many=len(signs) > 1)
+
+
+@contextmanager
+def suggesting_pattern(end: str, text: str) -> Iterator[None]:
+    """Adds a hint to the error of a plain `end` that the notation refuses, but is a pattern."""
+    try:
+        yield
+    except LevelError as error:
+        if '"' in text or _SIGNS.isdisjoint(text) or not _if_pattern(text):
+            raise
+        hint = Cause("reads-as-pattern", end=end)
+        cause = Cause(error.cause.code, **error.cause.values, hint=hint)
+        raise LevelError(cause, error.place, error.name) from None
+
+
+def _if_pattern(text: str) -> Pattern | None:
+    try:
+        return read_pattern(text)
+    except LevelError:
+        return None
 
 
 def _too_large(what: str, limit: int) -> LevelError:

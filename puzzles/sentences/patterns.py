@@ -40,11 +40,15 @@ SENTENCES = {
     "missing-letters": "every goal needs {letters:or}, which no start has and no move can make",
     "remainders-differ": "every rule keeps {quantity} modulo {modulus}: it is {starts:or} in every "
     "start, and {goals:or} in every goal",
+    "joint-remainders": "every rule keeps {quantities:and} modulo {modulus}, and no goal has all "
+    "the remainders of a start",
     "one-way-for-all": "no rule {way}s {quantity}: " + _ENDS,
     "out-of-reach-for-all": "moves can {way} {quantity} by at most {room:,}: " + _ENDS,
     "try-goal-pattern": "{signs:and} in the goal {many:True=are letters|False=is a letter} that no "
     "rule makes; if the goal is meant as a pattern, use --goal-pattern (in a file, goal pattern: "
     "or goal_pattern)",
+    "reads-as-pattern": "if the {end} is meant as a pattern, use --{end}-pattern (in a file, {end} "
+    "pattern: or {end}_pattern).",
     # What cannot take one.
     "takes-no-patterns": "{what} cannot take a level whose start or goal is a pattern",
 }

@@ -14,8 +14,8 @@ from chainproof.puzzles.checker.ends import Strings, check_ends
 from chainproof.puzzles.errors import LevelError
 from chainproof.puzzles.level import Kind, Level, Move, Rule
 from chainproof.puzzles.moves import ReplayError, replay
-from chainproof.puzzles.notation import parse_rules
-from chainproof.puzzles.patterns import escape, read_pattern
+from chainproof.puzzles.notation import parse_rules, parse_string
+from chainproof.puzzles.patterns import read_pattern, suggesting_pattern
 from tests import oracle
 from tests.strategies import pattern_levels, random_pattern
 
@@ -104,7 +104,7 @@ def test_matching_never_backtracks():
 
 def test_an_escaped_string_matches_itself():
     string = "a.[b]{2}(c|d)*+?^$\\-"
-    assert read_pattern(escape(string)).matches(string)
+    assert read_pattern(re.escape(string)).matches(string)
 
 
 def test_a_dot_ranges_over_the_letters_that_the_level_names():
@@ -200,3 +200,13 @@ def test_an_acceptor_lists_its_strings_and_knows_their_lengths():
         assert not short or goals.shortest == len(short[0])
     assert starts_of(ANY_LENGTH).longest is None
     assert not list(starts_of(Level([], start_pattern="[^a]", goal="a")).strings())
+
+
+@pytest.mark.parametrize(
+    ("text", "is_hinted"), [(".*bb", True), ("[ab]b", True), ("*bb*", False), ("a b", False)]
+)
+def test_the_error_of_a_plain_end_that_is_a_pattern_points_to_the_option(text, is_hinted):
+    with pytest.raises(LevelError) as caught, suggesting_pattern("start", text):
+        parse_string(text)
+    assert caught.value.cause.code in ("stray-sign", "not-one-string")
+    assert ("--start-pattern" in str(caught.value)) == is_hinted
