@@ -288,6 +288,12 @@ _EDITOR = {
     "answer-breaks": "{name} の答えが正しくありません。{fault:wrong_start=元文字列から"
     "始まっていません|illegal_move=どの規則でもできない手があります|over_limit=回数制限を"
     "超えています|wrong_goal=目的文字列で終わっていません}（{at}）。",
+    # Why tighten has no edits to offer.
+    "par-out-of-reach": "想定手数（{steps} 手）以内の手順がありません",
+    "edits-cannot": "回数制限を下げても、規則の前後に 1 文字足しても、{steps:,} 手の想定手順は"
+    "{aim:shortest=最短|unique=唯一の最短手順}になりません",
+    "context-undecided": "回数制限だけではふさげず、規則に文字を足せばふさげるかは未確定です。"
+    "{stop}",
     "bad-request": "ページからの要求が正しくありません（{detail}）。"
     "ページを再読み込みしてください。",
     "foreign-host": "このサーバーは 127.0.0.1 と localhost にだけ応答します",

@@ -100,14 +100,16 @@ def _repairs(level: Level, budget: Budget) -> dict[str, Any]:
 
 
 def _tightening(level: Level, budget: Budget) -> dict[str, Any]:
-    if level.answer and fault_of_answer(level):
-        level = replace(level, answer=None)  # No edit can keep it, so par alone is the aim.
+    """It aims at what the warning names: par alone, if the answer is wrong or of another length."""
+    if level.answer and (fault_of_answer(level) or level.par not in (None, len(level.answer) - 1)):
+        level = replace(level, answer=None)
     found = ask(tighten, level, budget)
     return {
         "edits": None if found.level is None else list(map(_change, found.edits)),
         "steps": found.chain and len(found.chain) - 1,
         "verdict": "shortest",
         "complete": found.complete,
+        "why_none": words_of(found.cause) if found.level is None else None,
     }
 
 

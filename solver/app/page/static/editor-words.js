@@ -49,7 +49,7 @@ export const EDITOR_WORDS = {
   levels: ["Levels", "問題一覧"],
   levelCount: [(n) => counted(n, "level"), (n) => `${n} 問`],
   addLevel: ["+ Level", "＋ 問題"],
-  copyLevel: ["Duplicate the level", "問題を複製"],
+  copyLevel: ["Copy", "複製"],
   levelUp: ["Move the level up", "問題を上へ"],
   levelDown: ["Move the level down", "問題を下へ"],
   deleteLevel: ["Delete the level", "問題を削除"],
@@ -202,14 +202,8 @@ export const EDITOR_WORDS = {
     () => "This closes every shortcut, though fewer edits may do. Click to make it.",
     (n) => `${n} か所の変更で抜け道をすべてふさげます（最少とは限りません）。選ぶと適用されます。`,
   ],
-  noTightening: [
-    "No edit of the kinds that tighten tries closes the shortcut.",
-    "tighten が試す種類の変更では、抜け道をふさげません。",
-  ],
-  tighteningCutShort: [
-    "No edits that close the shortcut were found in time.",
-    "抜け道をふさぐ変更は、時間内に見つかりませんでした。",
-  ],
+  noTightening: ["It takes a larger change.", "もっと大きな変更が必要です。"],
+  tighteningCutShort: ["No edits that close it were found.", "抜け道をふさぐ変更は見つかりませんでした。"],
 
   play: ["Play", "プレイ"],
   noGame: ["Finish editing the level first.", "先に問題の編集を終えてください。"],

@@ -107,7 +107,8 @@ async function saveFile({ alone }) {
     download(saved.file);
     notify(...saved.notices);
   } catch (error) {
-    const at = numbers[error.at] ?? numbers.find((n) => store.levelAt(n).name === error.level);
+    const isNamed = (n) => !store.isUntouched(n) && store.levelAt(n).name === error.level;
+    const at = numbers[error.at] ?? numbers.find(isNamed);
     if (at !== undefined) store.select(at);
     const heading = at === undefined ? inBoth("notSaved") : inBoth("notSavedFor", at + 1, store.level().name);
     return notify(heading, wordsOf(error));

@@ -9,7 +9,6 @@ import { check, currentFindings, onFindings } from "./checker.js";
 import { bindShortcuts, byId } from "./dom.js";
 import { EDITOR_WORDS } from "./editor-words.js";
 import { savePack, setUpFiles, showFiles, showOpened } from "./files.js";
-import { puzzleKey } from "./game.js";
 import { setUpLevelList, showLevelList } from "./level-list.js";
 import { notify, showNotice } from "./notice.js";
 import { isForGame, isGameLost, setUpPlay, showPlay } from "./play.js";
@@ -20,7 +19,7 @@ import * as store from "./store.js";
 import { setUpTabs } from "./tabs.js";
 import { setUpTextEditor, showTextEditor } from "./text-editor.js";
 import { showVerdict } from "./verdict.js";
-import { adoptVersion1 } from "./version-1.js";
+import { adoptVersion1, isEditOf } from "./version-1.js";
 import { addWords, showWords, switchLanguage, word } from "./words.js";
 
 const FIRST_EXAMPLE = "blockll/5";
@@ -88,9 +87,7 @@ function openFirstDraft({ id, source, examples }) {
   const old = adoptVersion1();
   if (old) store.openDraft(old.draft, old.index);
   const isRestored = Boolean(old) || store.restore();
-  // Version 1 knew its SOURCE by another id, but its history holds the levels.
-  const known = new Set(old?.draft.base.levels.map(puzzleKey));
-  const isKnown = id === recall("opening") || source?.levels.every((each) => known.has(puzzleKey(each)));
+  const isKnown = old && source ? isEditOf(old.draft, source.levels) : id === recall("opening");
   if (source && !(isRestored && isKnown)) showOpened(source);
   else if (!isRestored) {
     store.openPack({ file: null, levels: examples.filter(({ name }) => name === FIRST_EXAMPLE) });

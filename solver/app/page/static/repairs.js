@@ -20,12 +20,13 @@ export function showRepairs({ result, repairs = [], repairing, complete, error }
 }
 
 export function showTightening({ result, tightened, tightening, error }) {
-  const { edits, complete } = tightened ?? {};
+  const { edits, complete, why_none: whyNone } = tightened ?? {};
   byId("tightening").hidden = !hasShortcut(result);
-  let note = word(complete ? "noTightening" : "tighteningCutShort");
+  let note = "";
   if (edits) note = word(complete ? "fewestEdits" : "someEdits", edits.length);
   else if (tightening) note = word("seekingTightening");
   else if (error) note = inLanguage(error);
+  else if (whyNone) note = `${word(complete ? "noTightening" : "tighteningCutShort")} ${inLanguage(whyNone)}`;
   byId("tightening-note").textContent = note;
   showOffers(byId("tightening-list"), edits ? [tightened] : []);
 }

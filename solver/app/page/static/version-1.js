@@ -5,7 +5,7 @@
 
 import { newDraft, storeDraft } from "./drafts.js";
 import { adoptOldGame } from "./games.js";
-import { commonEnds } from "./levels.js";
+import { commonEnds, questionKey } from "./levels.js";
 import { allTabs, thisTab } from "./storage.js";
 
 /** Takes in this tab's old data and the latest of any tab. Returns the first as {draft, index}. */
@@ -22,6 +22,16 @@ export function adoptVersion1() {
     if (!storeDraft(adopted.get(key).draft)) shelf.set("history", old);
   }
   return [...adopted.values()][0];
+}
+
+/** Whether the draft began as `levels`, and differs now. If not, their file is the better one to
+ * show: version 1 kept none of a file's own keys and comments. */
+export function isEditOf({ base, work }, levels) {
+  const key = (level) => level && questionKey(level) + level.name;
+  const known = new Set(base.levels.map(key));
+  const isSame = (entry, at) => key(base.levels[entry]) === key(levels[at]);
+  const isUnedited = work.order.length === levels.length && work.order.every(isSame);
+  return !isUnedited && levels.every((level) => known.has(key(level)));
 }
 
 function draftOf({ docs, levels, present }) {

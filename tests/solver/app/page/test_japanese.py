@@ -8,7 +8,7 @@ from chainproof.page.japanese import in_japanese
 from chainproof.page.japanese_sentences import JAPANESE
 from chainproof.page.wording import words_of
 from chainproof.puzzles.causes import Cause
-from chainproof.puzzles.sentences import SENTENCES
+from chainproof.puzzles.sentences import SENTENCES, patterns, verdicts
 from tests.support import ROOT
 
 # The source that reads, writes and solves for the page. Of the jobs, it shows only edits.
@@ -47,6 +47,7 @@ def test_each_code_that_can_reach_the_page_has_its_japanese_sentence():
     }
     reaching = (named & SENTENCES.keys()) - ONLY_IN_A_TERMINAL
     assert {"open-limit", "parity", "out-of-time"} <= reaching
+    reaching |= {*verdicts.SENTENCES, *patterns.SENTENCES} - {"from-key"}
     assert sorted(reaching - JAPANESE.keys()) == []
 
 

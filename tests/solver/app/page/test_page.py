@@ -127,6 +127,10 @@ def test_an_input_method_types_into_every_field(editor, browser):
     compose(editor.box("Name"), ["ｎ", "な", "名"], "名")
     editor.says("par is 3")
     expect(editor.text()).to_have_value(re.compile(r"name: 名\nrules: 火→z\[12\]"))
+    editor["#blocks-tab"].click()
+    editor["#goal-is-pattern"].click()
+    compose(editor.box("Goal pattern"), ["ｋ", "か", "火"], "火")
+    editor.says("Solvable in 0 moves")
     compose(editor.text(), ["き", "規則"], "規則")
 
 

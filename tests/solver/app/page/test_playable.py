@@ -12,6 +12,7 @@ LEVELS = [
     {"name": MARKUP, "rules": ["ab→c[2]", "b→d"], "start": "abab", "goal": "cc", "par": 2},
     {"name": "two", "rules": ["😀→q", "⇔[1]"], "start": "😀z", "goal": "zq", "answer": "😀z→qz→zq"},
 ]
+PATTERNED = {"rules": ["→b", "a⇔c"], "start": "a" * 40, "goal_pattern": "(a*)*c|c+b"}
 
 
 def convert(folder, levels):
@@ -45,9 +46,11 @@ def test_a_pack_holds_par_but_no_answer_and_no_note(pack):
 
 def test_a_level_that_the_board_cannot_play_is_named_and_left_out(tmp_path):
     long = LEVELS[0] | {"name": "long", "start": "a" * 501}
-    finished = convert(tmp_path, [long, {"name": "typo"}, LEVELS[1]])
+    open_start = {"name": "open", "rules": ["a→b"], "start_pattern": "a+", "goal": "b"}
+    finished = convert(tmp_path, [long, {"name": "typo"}, open_start, LEVELS[1]])
     assert finished.returncode == 2
     assert "long does not fit the html format" in finished.stderr
+    assert "open does not fit the html format: its start is a pattern" in finished.stderr
     assert ':2: "rules" is missing' in finished.stderr
     assert [level["name"] for level in pack_in(finished.stdout)["levels"]] == ["two"]
 
@@ -78,3 +81,21 @@ def test_a_pack_is_played_from_disk_on_a_phone_and_keeps_its_progress(context, p
     expect(page.locator("#forecast")).to_contain_text("全問クリアです。")
     assert fits_its_width(page)
     assert {url for url in loaded if not url.startswith("data:")} <= {pack.as_uri()}
+
+
+def test_a_goal_pattern_is_won_by_touch(browser, tmp_path):
+    from .driving import PHONE, expect, shows
+
+    if browser.browser_type.name != "chromium":
+        pytest.skip("only Chromium lets a test touch the screen")
+    (tmp_path / "pack.html").write_text(convert(tmp_path, [PATTERNED]).stdout, encoding="utf-8")
+    with browser.new_context(locale="en", viewport=PHONE, has_touch=True) as phone:
+        page = phone.new_page()
+        page.goto((tmp_path / "pack.html").as_uri())
+        expect(page.locator("#target code")).to_have_text(PATTERNED["goal_pattern"])
+        for rule, string in (0, "a" * 40 + "b"), (1, "c" * 40 + "b"):
+            expect(page.locator("#forecast")).not_to_contain_text("You reached")
+            page.locator("#choices button").nth(rule).tap()
+            page.locator("#position button").last.tap()
+            shows(page, string)
+        expect(page.locator("#forecast")).to_contain_text("You reached the goal in 2 moves!")

@@ -2,7 +2,9 @@
 
 import json
 import re
+from pathlib import Path
 
+from tests.support import serving
 from .driving import TWO_STEPS, Editor, expect, press, shows
 
 MARKUP = "<img src=x>"
@@ -116,40 +118,36 @@ def test_two_tabs_keep_each_others_work(editor, context, address, tmp_path):
     expect(editor.box("Goal")).to_have_value("cab")
 
 
-def test_version_1_of_the_storage_opens_with_its_history_text_and_game(context, address, tmp_path):
-    def level(name, start, goal, *sides):
-        rules = [{"kind": "rewrite", "left": a, "right": b, "limit": None} for a, b in sides]
-        notes = {"match": "any", "par": None, "answer": None}
-        return {"name": name, "rules": rules, "start": start, "goal": goal} | notes
-
-    def step(levels, index, text=None):
-        return {"levels": levels, "index": index, "text": text, "unread": bool(text)}
-
-    levels = [
-        level("p", "aa", "bb", "ab"),
-        level("q", "x", "y", "xy"),
-        level("p", "aaa", "bbb", "ab"),
-    ]
-    docs = [step([0, 1], 0), step([2, 1], 0), step([2, 1], 1), step([2, 1], 1, "rules: x->y[")]
-    key = json.dumps([[["rewrite", "a", "b", None]], "aaa", "bbb", "any"], separators=(",", ":"))
-    stored = {
-        "history": {"docs": docs, "levels": levels, "present": 3},
-        "game": {"key": key, "moves": [{"rule": 0, "position": 1}]},
-        "opening": context.request.get(f"{address}api/opening").json()["id"],
-        "edit-tabs": 1,
-        "try-tabs": 1,
-    }
+def after_version_1(context, address, folder, **changes):
+    """The editor, in a browser that has what the first release's page was recorded to store."""
+    stored = json.loads(Path(__file__).with_name("storage-1.json").read_text(encoding="utf-8"))
+    stored["chainproof.v1.history"] |= changes
     earlier = context.new_page()
     earlier.goto(f"{address}base.css")
     for name, value in stored.items():
-        item = [f"chainproof.v1.{name}", json.dumps(value)]
-        earlier.evaluate("(item) => localStorage.setItem(...item)", item)
-    editor = Editor(context, address, tmp_path).says("No verdict")
+        earlier.evaluate("(item) => localStorage.setItem(...item)", [name, json.dumps(value)])
+    return Editor(context, address, folder)
+
+
+def test_version_1_of_the_storage_opens_with_its_history_text_and_game(context, address, tmp_path):
+    editor = after_version_1(context, address, tmp_path).says("No verdict")
     editor.page.reload()
-    expect(editor["#source"]).to_have_value("rules: x->y[")
-    editor.pick(0)
+    expect(editor["#source"]).to_have_value("rules: a->b[")
+    expect(editor["#rows .name"]).to_have_text(["p", "q"])
+    editor["#undo"].click()
     shows(editor.page, "aba")
     editor["#solution-tab"].click()
     editor.says("Solvable in 3 moves")
     press(editor.page, "Control+z", "Control+z")
     editor.says("Solvable in 2 moves")
+
+
+def test_a_source_that_version_1_held_unedited_opens_as_its_file(context, tmp_path):
+    text = (
+        '{"id": 1, "name": "p", "rules": ["a->b"], "start": "aa", "goal": "bb"}\n'
+        '{"id": 2, "name": "q", "rules": ["x->y"], "start": "x", "goal": "z"}\n'
+    )
+    (tmp_path / "pack.jsonl").write_text(text)
+    with serving(tmp_path / "pack.jsonl", "--jobs", 1) as (address, _):
+        editor = after_version_1(context, address, tmp_path, present=1).says("Solvable in 2 moves")
+        assert editor.save() == ("pack.jsonl", text)

@@ -77,6 +77,16 @@ def test_the_routes_of_the_first_release_answer_as_they_did(server):
     assert {"part": "goal", "after": "b", "steps": 1, "verdict": "shortest"} in found["repairs"]
 
 
+def test_tighten_aims_at_par_where_the_answer_has_another_length(server):
+    rules = [RULE | {"left": a, "right": b} for a, b in ("ab", "ac", "cb")]
+    level = LEVEL | {"rules": rules, "par": 2, "answer": ["a", "b"]}
+    found = post(server, "/api/tighten", {"level": level})[1]
+    assert found["edits"] == [{"part": "rule", "number": 0, "after": RULE | {"limit": "0"}}]
+    found = post(server, "/api/tighten", {"level": LEVEL | {"par": 2}})[1]
+    assert (found["edits"], found["complete"]) == (None, True)
+    assert found["why_none"][1].startswith("回数制限を下げても")
+
+
 def test_a_source_opens_as_its_file_and_several_as_one_set_with_their_own_keys(tmp_path):
     line = '{"id": 7, "rules": ["a→b"], "start": "a", "goal": "b"}\n'
     typo, good = tmp_path / "typo.jsonl", tmp_path / "good.jsonl"
