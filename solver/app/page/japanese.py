@@ -20,7 +20,7 @@ def in_japanese(cause: Cause) -> str:
     if limits := values.get("limits"):
         text = f"{_listed(limits)} の回数制限のもとでは、{text}"
     if hint := values.get("hint"):
-        text = f"{text}。なお、{hint}"
+        text = f"{text.removesuffix('。')}。なお、{hint}"
     if "lower_bound" in values:
         proved = in_japanese(Cause("no-shorter-chain", steps=values["lower_bound"]))
         text = "。".join([*values["also"], text, proved])

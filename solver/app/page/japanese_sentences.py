@@ -15,6 +15,8 @@ TERMS = {
     "goal": "目的文字列",
     "start_pattern": "元パターン",
     "goal_pattern": "目的パターン",
+    "match": "一致のしかた",
+    "format_version": "形式のバージョン",
     "par": "想定手数",
     "answer": "答え",
     "player": "プレイヤー",
