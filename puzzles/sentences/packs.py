@@ -36,6 +36,7 @@ SENTENCES = {
     "whether-needed": "whether every solution needs " + _RULE,
     "least-limit-between": "the least limit of " + _RULE + ": it is from {low} to {high}",
     "how-many-solutions": "how many shortest solutions there are",
+    "not-with-patterns": "{question} (lint cannot tell where the start or the goal is a pattern)",
     # lint: its input.
     "unknown-requirement": '"{word}" cannot be required. Choose from {known:and}.',
     "git-failed": "--staged and --since ask git, which says: {detail}",
@@ -55,8 +56,8 @@ SENTENCES = {
     "fewest-edits": "limits alone cannot do it; with {count:edit}, the intended chain of "
     "{steps:move} is " + _AIM + "; fewer will not do",
     "limits-cannot": "no lower limits make the intended chain of {steps:move} " + _AIM,
-    "edits-cannot": "no lower limits, and no letter of context before or after a rule, make the "
-    "intended chain of {steps:move} " + _AIM,
+    "edits-cannot": "no lower limits, and no context of up to {letters:letter} before and after "
+    "each rule, make the intended chain of {steps:move} " + _AIM,
     "fewer-may-do": "these edits will do, but fewer may: {stop}",
     "context-undecided": "limits alone cannot do it, and whether context can is undecided: {stop}",
 }

@@ -292,8 +292,8 @@ _EDITOR = {
     "超えています|wrong_goal=目的文字列で終わっていません}（{at}）。",
     # Why tighten has no edits to offer.
     "par-out-of-reach": "想定手数（{steps} 手）以内の手順がありません",
-    "edits-cannot": "回数制限を下げても、規則の前後に 1 文字足しても、{steps:,} 手の想定手順は"
-    "{aim:shortest=最短|unique=唯一の最短手順}になりません",
+    "edits-cannot": "回数制限を下げても、規則の前後に {letters} 文字ずつまで足しても、"
+    "{steps:,} 手の想定手順は{aim:shortest=最短|unique=唯一の最短手順}になりません",
     "context-undecided": "回数制限だけではふさげず、規則に文字を足せばふさげるかは未確定です。"
     "{stop}",
     "bad-request": "ページからの要求が正しくありません（{detail}）。"

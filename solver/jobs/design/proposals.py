@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import pairwise, product
 
 from pysat.card import CardEnc
 from pysat.formula import IDPool
@@ -20,6 +20,7 @@ from chainproof.solver.core.budget import Budget, OutOfBudget
 from chainproof.solver.grading.assignment import fitting_rules
 from .edits import RuleEdit
 
+WIDEST = 3  # Letters of context before a rule, and after it.
 _CONFLICTS_PER_TURN = 1000
 
 
@@ -29,6 +30,24 @@ class Context:
 
     before: str = ""
     after: str = ""
+
+    @classmethod
+    def at(cls, rule: Rule, string: str, position: int) -> "Context":
+        """The most that may be asked for where `rule` applies in `string`."""
+        end = position + len(rule.left)
+        return cls(string[max(0, position - WIDEST) : position], string[end : end + WIDEST])
+
+    @property
+    def size(self) -> int:
+        return len(self.before) + len(self.after)
+
+    def parts(self) -> Iterator["Context"]:
+        """All that it includes."""
+        for start, end in product(range(len(self.before) + 1), range(len(self.after) + 1)):
+            yield Context(self.before[start:], self.after[:end])
+
+    def shared_with(self, other: "Context") -> "Context":
+        return max(filter(other.includes, self.parts()), key=lambda part: part.size)
 
     def around(self, rule: Rule) -> Rule:
         left, right = (self.before + side + self.after for side in (rule.left, rule.right))
@@ -44,6 +63,21 @@ class Proposal:
 
     limits: Mapping[int, int]
     contexts: Mapping[int, Context]
+
+    @property
+    def size(self) -> int:
+        """The number of edits."""
+        return len(self.limits) + sum(context.size for context in self.contexts.values())
+
+    def looser(self, number: int) -> Iterator["Proposal"]:
+        """With less on one rule: no context, one letter fewer, or its old limit."""
+        own = self.contexts.get(number, Context())
+        less = Context(), Context(own.before[1:], own.after), Context(own.before, own.after[:-1])
+        for context in less:
+            if context != own:
+                yield Proposal(self.limits, {**self.contexts, number: context})
+        if number in self.limits:
+            yield Proposal({n: x for n, x in self.limits.items() if n != number}, self.contexts)
 
     def edits(self, level: Level) -> Iterator[RuleEdit]:
         """One for each limit and each letter. Those of one rule build on each other."""

@@ -9,6 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import pairwise, product
 from typing import Any
 
@@ -24,11 +25,12 @@ from chainproof.solver.grading.assignment import fitting_rules
 from chainproof.solver.grading.judge import judge_strings
 from .all_chains import SolutionGraph
 from .edits import RuleEdit, edited
-from .proposals import Context, Proposal, Proposals
+from .proposals import WIDEST, Context, Proposal, Proposals
 from .queries import NoTruthValue, Queries
 from .reordering import changes, find_rivals
 
 _MOST_CONTEXTS = 200_000
+_TRIES_BEFORE_LOOSENING = 16
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +78,7 @@ class _Search:
         self.limits_suffice: bool | None = None
         self._fallback: tuple[Proposal, list[str]] | None = None
         self._stop = Cause("out-of-time")
+        self._rivals = cache(self._find_rivals)  # Each round begins anew.
 
     def run(self, only_limits: bool) -> Tightening:
         """Raises OutOfBudget at the first question that stays open."""
@@ -92,9 +95,10 @@ class _Search:
             raise
         aim = {"aim": "unique" if self.unique else "shortest", "steps": self.steps}
         if not found:
-            cause = Cause("limits-cannot", **aim) if only_limits else Cause("edits-cannot", **aim)
+            cause = Cause("edits-cannot", letters=WIDEST if self.level.answer else 1, **aim)
+            cause = Cause("limits-cannot", **aim) if only_limits else cause
             return Tightening(self.level.name, None, (), True, False, None, cause)
-        count = len(list(found[0].edits(self.level)))
+        count = found[0].size
         if not count:
             return self._result(*found, True, Cause("tight-already", **aim))
         if self.limits_suffice:
@@ -104,7 +108,7 @@ class _Search:
     def unfinished(self) -> Tightening:
         stop = self.queries.budget.ended or self._stop
         if self._fallback:
-            self.limits_suffice = True
+            self.limits_suffice = self.limits_suffice is not False
             return self._result(*self._fallback, False, Cause("fewer-may-do", stop=stop))
         if self.limits_suffice is False:
             stop = Cause("context-undecided", stop=stop)
@@ -124,21 +128,25 @@ class _Search:
         with Proposals(self.level, contexts, self.queries.budget) as proposals:
             if self.level.answer:
                 proposals.keep(self.level.answer)
-                if not contexts:
-                    self._try_the_tightest(proposals, self.level.answer)
-            while proposal := proposals.propose():
+                # The easiest level to decide. A shortcut there mostly ends the search at once,
+                # and without one there is something to show if time runs out.
+                with suppress(OutOfBudget):
+                    self._try(_tightest(self.level, self.level.answer, bool(contexts)), proposals)
+            for number, proposal in enumerate(iter(proposals.propose, None), 1):
                 if chain := self._try(proposal, proposals):
                     return proposal, chain
+                if number == _TRIES_BEFORE_LOOSENING and self._fallback:
+                    with suppress(OutOfBudget):
+                        self._loosen(self._fallback[0], proposals)
         return None
 
-    def _try_the_tightest(self, proposals: Proposals, answer: Sequence[str]) -> None:
-        """Every limit at the answer's own uses is the easiest level to decide. A shortcut there
-        mostly ends the search at once, and without one there is something to show in any case."""
-        uses = Counter(move.rule for move in _moves(self.level, answer))
-        limits = {n: uses[n] for n, rule in self.level.usable_rules() if rule.limit != uses[n]}
-        with suppress(OutOfBudget):
-            if chain := self._try(tightest := Proposal(limits, {}), proposals):
-                self._fallback = tightest, chain
+    def _loosen(self, proposal: Proposal, proposals: Proposals) -> None:
+        """A long search may not end, so take back the edits that the fallback can do without."""
+        for number in range(len(self.level.rules)):
+            while looser := next(
+                (each for each in proposal.looser(number) if self._try(each, proposals)), None
+            ):
+                proposal = looser
 
     def _try(self, proposal: Proposal, proposals: Proposals) -> list[str] | None:
         """The intended chain if `proposal` will do. If not, a clause now excludes it."""
@@ -160,6 +168,8 @@ class _Search:
                     ways += proposals.ways_to_change_context(proposal)
             proposals.require(ways)
             return None
+        if not self._fallback or proposal.size < self._fallback[0].size:
+            self._fallback = proposal, chain
         return chain
 
     def _chain_within(self, level: Level, steps: int) -> list[str] | None:
@@ -168,7 +178,7 @@ class _Search:
             raise OutOfBudget(result.cause)
         return result.chain
 
-    def _rivals(self, level: Level) -> Sequence[list[str]]:
+    def _find_rivals(self, level: Level) -> Sequence[list[str]]:
         """Shortest chains that cannot all stay, if there are such."""
 
         def unlike_the_answer(*chains: list[str] | None) -> list[list[str]]:
@@ -199,8 +209,21 @@ def _moves(level: Level, chain: Sequence[str]) -> tuple[Move, ...]:
     return ruling.moves
 
 
+def _tightest(level: Level, answer: Sequence[str], with_context: bool) -> Proposal:
+    """The tightest rules that still make the answer's own moves."""
+    moves = _moves(level, answer)
+    uses = Counter(move.rule for move in moves)
+    limits = {n: uses[n] for n, rule in level.usable_rules() if rule.limit != uses[n]}
+    contexts: dict[int, Context] = {}
+    for string, move in zip(answer, moves, strict=False):
+        if with_context and move.position is not None:
+            here = Context.at(level.rules[move.rule], string, move.position)
+            contexts[move.rule] = here.shared_with(contexts.get(move.rule, here))
+    return Proposal(limits, contexts)
+
+
 def _contexts(level: Level, budget: Budget) -> dict[int, Sequence[Context]]:
-    """A letter before a rewrite, after it, or both.
+    """Letters before a rewrite, after it, or both. Without an answer to show which, one each.
 
     A context that fits no step of the answer does no more than the limit 0, for no fewer edits.
     """
@@ -219,7 +242,5 @@ def _contexts(level: Level, budget: Budget) -> dict[int, Sequence[Context]]:
                 if cause := budget.ended:
                     raise OutOfBudget(cause)
                 if string == after and position is not None:
-                    end = position + len(rewrites[number].left)
-                    sides = ("", before[:position][-1:]), ("", before[end : end + 1])
-                    found[number].update(Context(*pair) for pair in product(*sides))
+                    found[number].update(Context.at(rewrites[number], before, position).parts())
     return {number: sorted(found[number]) for number in sorted(found)}

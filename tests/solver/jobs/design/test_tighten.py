@@ -6,15 +6,17 @@ from itertools import islice, product
 import pytest
 
 from chainproof.api.authoring import lint, tighten
+from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError
 from chainproof.puzzles.formats.objects import level_from_object
 from chainproof.puzzles.level import Kind, Rule
 from chainproof.solver.core.budget import OutOfBudget
-from chainproof.solver.jobs.design.proposals import Proposals
+from chainproof.solver.jobs.design.proposals import Proposal, Proposals
 from tests import oracle
 from tests.support import json_lines, make_level, needs_shared, run, shared_cases
 from .brute_force import are_reorderings, every_chain, walked_levels
 
+JOB = "chainproof.solver.jobs.design.tighten"
 DETOUR = make_level("a→b, b→c, a→c, c→d", "a", "d", answer=tuple("abcd"))
 
 
@@ -35,11 +37,23 @@ def will_do(level, unique):
     return not unique or are_reorderings(level, every_chain(level, steps))
 
 
+def surroundings(level, rule):
+    """With an answer, up to three letters each way; a rule with any others cannot take part."""
+    if not level.answer:
+        yield from product(["", *level.letters()], repeat=2)
+    for string in level.answer or ():
+        for at, back, on in product(range(len(string) + 1), range(4), range(4)):
+            if string.startswith(rule.left, at):
+                yield string[:at][::-1][:back][::-1], string[at + len(rule.left) :][:on]
+
+
 def forms(level, rule, with_context):
     """Each tighter form of the rule, with its number of edits."""
-    sides = ["", *level.letters()] if with_context and rule.kind == "rewrite" else [""]
+    contexts = {("", "")}
+    if with_context and rule.kind == "rewrite":
+        contexts |= set(surroundings(level, rule))
     top = intended(level) if rule.limit is None else min(rule.limit, intended(level))
-    for before, after, limit in product(sides, sides, [rule.limit, *range(top)]):
+    for (before, after), limit in product(contexts, [rule.limit, *range(top)]):
         left, right = (before + side + after for side in (rule.left, rule.right))
         cost = len(before + after) + (limit != rule.limit)
         yield cost, replace(rule, left=left, right=right, limit=limit)
@@ -87,7 +101,8 @@ def test_the_fewest_limits_are_those_of_brute_force(unique, by_par):
 
 @pytest.mark.parametrize("by_par", [False, True])
 @pytest.mark.parametrize("unique", [False, True])
-def test_where_limits_cannot_the_fewest_edits_are_those_of_brute_force(unique, by_par):
+def test_where_limits_cannot_the_fewest_edits_are_those_of_brute_force(unique, by_par, monkeypatch):
+    monkeypatch.setattr(f"{JOB}._TRIES_BEFORE_LOOSENING", 1)  # Its clauses must be sound too.
     levels = flawed_levels(3, unique, by_par, steps=(2, 3), rules=(2, 2))
     seen = Counter()
     for level in islice((each for each in levels if fewest(each, unique) is None), 25):
@@ -148,12 +163,32 @@ def test_without_time_nothing_is_claimed():
 
 def test_edits_that_will_do_are_given_even_if_fewer_may(monkeypatch):
     def give_up(proposals):
-        raise OutOfBudget(tighten(DETOUR, timeout=0).cause)
+        raise OutOfBudget(Cause("out-of-time"))
 
     monkeypatch.setattr(Proposals, "propose", give_up)
     found = tightened(DETOUR)
     assert will_do(found.level, unique=False)
     assert (found.complete, found.cause.code) == (False, "fewer-may-do")
+
+
+def test_a_search_that_does_not_end_shows_no_needless_edit(monkeypatch):
+    def give_up_after_one(proposals):
+        if first:
+            return first.pop()
+        raise OutOfBudget(Cause("out-of-time"))
+
+    first = [Proposal({}, {})]
+    monkeypatch.setattr(f"{JOB}._TRIES_BEFORE_LOOSENING", 1)
+    monkeypatch.setattr(Proposals, "propose", give_up_after_one)
+    found = tightened(DETOUR)
+    assert (list(map(str, found.edits)), found.complete) == (["set the limit of a→c to 0"], False)
+
+
+def test_a_rule_may_need_more_than_one_letter_of_context():
+    answer = ("xxxa", "yxxa", "yxxb", "xxxb")
+    found = tightened(make_level("a→b, xxx→yxx, y→x", "xxxa", "xxxb", answer=answer))
+    assert found.level.rules[0] == Rule(Kind.REWRITE, "yxxa", "yxxb")
+    assert (len(found.edits), found.complete) == (3, True)
 
 
 @pytest.mark.parametrize(
