@@ -21,18 +21,24 @@ if TYPE_CHECKING:
 
 
 def diff(
-    old: Level,
-    new: Level,
+    old: Level | None,
+    new: Level | None,
     *,
     timeout: float = 60,
     jobs: int | None = None,
     max_memory: int | None = None,
 ) -> Difference:
-    """What the edits from `old` to `new` did to the level, and which of them are to blame."""
+    """What the edits from `old` to `new` did to the level, and which of them are to blame.
+
+    None stands for the missing side of a level that was added or removed.
+    """
     from chainproof.solver.jobs.design.diff import compare
     from chainproof.solver.jobs.design.pairing import Pair
 
-    return compare(Pair(_level(old), _level(new)), Budget(timeout, jobs, max_memory))
+    if old is None and new is None:
+        raise TypeError("diff() needs an old level or a new one")
+    pair = Pair(*(None if level is None else _level(level) for level in (old, new)))
+    return compare(pair, Budget(timeout, jobs, max_memory))
 
 
 def lint(
@@ -50,12 +56,11 @@ def lint(
     `require` holds "unique" or "needed". With `quiet` it looks for errors only. A level with no
     par and no answer must not be shorter than its earlier version, `since`.
     """
-    from chainproof.solver.jobs.design.lint import lint
-    from chainproof.solver.jobs.design.lookalikes import Draft
+    from chainproof.solver.jobs.design.lint import review
     from chainproof.solver.jobs.design.remarks import required
 
-    draft = Draft(_level(level), None if since is None else _level(since))
-    return lint(draft, Budget(timeout, jobs, max_memory), require=required(require), quiet=quiet)
+    budget, earlier = Budget(timeout, jobs, max_memory), None if since is None else _level(since)
+    return review(_level(level), budget, require=required(require), quiet=quiet, earlier=earlier)
 
 
 def difficulty(

@@ -8,18 +8,18 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Argument, BadParameter, Option
 
-from chainproof.puzzles.errors import LevelError, without_errors
+from chainproof.api import authoring
+from chainproof.puzzles.errors import LevelError
 from chainproof.puzzles.formats.sources import read_source, read_sources
 from chainproof.solver.core.budget import Budget
 from chainproof.solver.core.result import Verdict
 from chainproof.solver.jobs.design import reports
-from chainproof.solver.jobs.design.diff import Change, Difference, compare
+from chainproof.solver.jobs.design.diff import Change, Difference
 from chainproof.solver.jobs.design.difficulty import hardness
-from chainproof.solver.jobs.design.lint import lint as review
 from chainproof.solver.jobs.design.lookalikes import Draft, drafts
-from chainproof.solver.jobs.design.pairing import pair_sources
+from chainproof.solver.jobs.design.pairing import Pair, pair_sources
 from chainproof.solver.jobs.design.remarks import Review, required
-from chainproof.solver.jobs.design.repair import Repairs, find_repairs
+from chainproof.solver.jobs.design.repair import Repairs
 from chainproof.solver.runtime.batch import run_batch
 from . import options
 from .output import Exit, finish, interruptible, print_each, say
@@ -33,9 +33,14 @@ _REPAIR_TIMEOUT = 25.0
 
 @contextmanager
 def _outcomes(job: Callable[..., Any], items: Iterable[Any], budget: Budget) -> Iterator[Any]:
-    def run(item: Any, budget: Budget) -> Any:
+    """`job` takes an item, and its share of the budget as the public functions do."""
+
+    def run(item: Any, share: Budget) -> Any:
         try:
-            return job(item, budget)
+            with share.enclosing():
+                return job(
+                    item, timeout=share.timeout, jobs=share.jobs, max_memory=share.max_memory
+                )
         except LevelError as error:  # It spoils this level alone.
             return error
 
@@ -61,15 +66,12 @@ def diff(
     as_json: options.AsJson = False,
 ) -> None:
     """Say what edits did to levels. Exit 3 if one broke, else 5 if one is undecided."""
-    budget = Budget(timeout, jobs, max_memory)
-    _each(
-        compare,
-        pair_sources(old, new, format),
-        budget,
-        reports.difference_lines,
-        _diff_exit,
-        as_json,
-    )
+
+    def job(pair: Pair, **limits: Any) -> Difference:
+        return authoring.diff(pair.old, pair.new, **limits)
+
+    pairs, budget = pair_sources(old, new, format), Budget(timeout, jobs, max_memory)
+    _each(job, pairs, budget, reports.difference_lines, _diff_exit, as_json)
 
 
 def _diff_exit(difference: Difference) -> Exit:
@@ -118,10 +120,12 @@ def lint(
     olds = [] if since is None else committed_levels(sources, since, format)
     read = partial(staged_levels if staged else read_sources, sources, format)
     pack = drafts(read, olds, keep_slips=bool(topics))
+    review = partial(authoring.lint, require=require or (), quiet=quiet)
     reviews: list[Review] = []
 
-    def job(draft: Draft, budget: Budget) -> Review:
-        return review(draft, budget, require=topics, quiet=quiet)
+    def job(draft: Draft, **limits: Any) -> Review:
+        found = draft.added_to(review(draft.level, since=draft.earlier, **limits))
+        return found.errors_only() if quiet else found
 
     def lines(found: Review) -> Iterable[str]:
         reviews.append(found)
@@ -152,7 +156,7 @@ def repair(
     as_json: options.AsJson = False,
 ) -> None:
     """List the smallest edits that make an unsolvable level solvable."""
-    job, budget = partial(find_repairs, edits=edits), Budget(timeout, jobs, max_memory)
+    job, budget = partial(authoring.repair, edits=edits), Budget(timeout, jobs, max_memory)
     _each(job, read_source(source, format), budget, reports.repair_lines, _repair_exit, as_json)
 
 
@@ -178,13 +182,9 @@ def tighten(
     as_json: options.AsJson = False,
 ) -> None:
     """Find the fewest edits that make the intended chain the shortest. Exit 3 if none will."""
-    from chainproof.solver.jobs.design.tighten import find_tightening
-
-    job = partial(find_tightening, only_limits=bool(only), unique=unique)
-    budget = Budget(timeout, jobs, max_memory)
-    _each(
-        job, read_sources(sources, format), budget, reports.tightening_lines, _tighten_exit, as_json
-    )
+    job = partial(authoring.tighten, only=only, unique=unique)
+    levels, budget = read_sources(sources, format), Budget(timeout, jobs, max_memory)
+    _each(job, levels, budget, reports.tightening_lines, _tighten_exit, as_json)
 
 
 def _tighten_exit(found: "Tightening") -> Exit:
@@ -200,8 +200,9 @@ def serve(
     max_memory: options.MaxMemory = None,
 ) -> None:
     """Edit and play levels in the browser, with a verdict after each edit."""
+    from chainproof.page.file_routes import Opening
     from chainproof.page.server import serve_page
 
-    levels = list(without_errors(read_sources(sources or (), format)))
+    opening = Opening.of_sources(sources or (), format)
     budget = Budget(timeout, jobs, max_memory)
-    serve_page(levels, port, budget, lambda at: say(f"The editor is at {at} (Ctrl-C stops it)"))
+    serve_page(opening, port, budget, lambda at: say(f"The editor is at {at} (Ctrl-C stops it)"))

@@ -8,7 +8,7 @@ the set of use counts that it allows: that way no chain is counted twice.
 """
 
 import itertools
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ from chainproof.puzzles.moves import predecessors, replay, successors
 from chainproof.solver.core.budget import Budget, OutOfBudget
 from chainproof.solver.core.result import Result, Verdict
 from chainproof.solver.core.uses import Uses
-from chainproof.solver.engines.search import Side
+from chainproof.solver.engines.search import AnySide, both_sides
 
 # This runs in the caller's process, and freeing a larger heap would overrun the timeout.
 _MOST_MEMORY = 2**30
@@ -85,25 +85,30 @@ class SolutionGraph:
 
     def _corridor(self, steps: int) -> list[set[str]]:
         """For each depth, a set that holds every string that a solution has there."""
-        ahead, behind = (Side(self.level, self.uses, forward) for forward in (True, False))
+        ahead, behind = both_sides(self.level, self.uses, Counter())
         for _ in range(steps):
-            side, other = sorted((ahead, behind), key=lambda side: len(side.layers[-1]))
+            side, other = sorted((ahead, behind), key=lambda side: side.sizes[-1])
             for _ in side.advance(None, self.memory - other.bytes):
                 self.spend()
             self.spend()
-        middle = {s for s, _ in ahead.layers[-1]} & {s for s, _ in behind.layers[-1]}
+        middle: set[str] = set()
+        for strings in ahead.shared(behind):
+            self.spend(max(map(len, strings), default=0), len(strings))
+            middle.update(
+                string for string in strings if behind.holds(string, len(behind.sizes) - 1)
+            )
         return [*reversed(self._trace(ahead, middle)), middle, *self._trace(behind, middle)]
 
-    def _trace(self, side: Side, strings: set[str]) -> list[set[str]]:
+    def _trace(self, side: AnySide, strings: set[str]) -> list[set[str]]:
         layers = []
-        for layer in reversed(side.layers[:-1]):
-            held = {string for string, _ in layer}
+        for depth in reversed(range(len(side.sizes) - 1)):
             strings = {
                 other
                 for string in strings
                 for _, other in self._steps(string, forward=not side.forward)
-                if other in held
+                if side.holds(other, depth)
             }
+            self.spend(max(map(len, strings), default=0), len(strings))
             layers.append(strings)
         return layers
 

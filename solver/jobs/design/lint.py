@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from dataclasses import replace
 
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.level import Level
@@ -15,10 +14,9 @@ from chainproof.solver.portfolio.solve import solve_level
 from .all_chains import SolutionGraph, graph_of
 from .diff import Change, compare
 from .difficulty import measure
-from .lookalikes import Draft
 from .pairing import Pair
 from .queries import Queries
-from .remarks import Remark, Review, Topic
+from .remarks import Remark, Review, Topic, undecided
 from .reordering import find_rivals
 from .rule_uses import RuleUses
 
@@ -30,37 +28,36 @@ _SHARE_OF_REQUIRED_SOLUTIONS = 0.7
 _SHARE_OF_DIFFICULTY = 0.2
 
 
-def lint(
-    draft: Draft, budget: Budget, *, require: Collection[Topic] = (), quiet: bool = False
+def review(
+    level: Level,
+    budget: Budget,
+    *,
+    require: Collection[Topic] = (),
+    quiet: bool = False,
+    earlier: Level | None = None,
 ) -> Review:
     """With `quiet`, it looks for errors only."""
-    level, duplicate_of = draft.level, draft.duplicate_of
     queries = Queries(budget)
     budget = queries.budget
     result = solve_level(level, budget.start(_SHARE_OF_VERDICT))
     remarks = [*_solvability(result), *_intentions(level, result)]
-    if draft.earlier and level.par is None and not level.answer and result.has_chain:
-        remarks += _shortening(draft.earlier, level, budget.start(_SHARE_OF_COMPARISON))
-    for slip in draft.slips:
-        cause = Cause("doubtful-key", place=str(slip.place), detail=slip.cause)
-        remarks.append(Remark(Topic.MISSPELT_KEY, True, cause, value=slip.place.line))
-    if duplicate_of is not None:
-        remarks.append(Remark(Topic.DUPLICATE, True, Cause("duplicate-level", of=duplicate_of)))
+    if earlier and level.par is None and not level.answer and result.has_chain:
+        remarks += _shortening(earlier, level, budget.start(_SHARE_OF_COMPARISON))
     unique, difficulty, about_solutions = None, None, []
     if result.has_chain and (Topic.NOT_UNIQUE in require or not quiet):
         share = _SHARE_OF_REQUIRED_SOLUTIONS if Topic.NOT_UNIQUE in require else _SHARE_OF_SOLUTIONS
         graph = graph_of(level, result, budget.start(share))
-        rivalry = _rivalry(graph)
+        rivalry = _rivalry(level, graph)
         unique = True if rivalry is None else False if rivalry.proved else None
-        about_solutions = [_count(graph), *filter(None, [rivalry])]
+        about_solutions = [_count(level, graph), *filter(None, [rivalry])]
         if not quiet:
             difficulty = measure(level, result, graph, budget.start(_SHARE_OF_DIFFICULTY))
         del graph  # The questions that follow need its memory.
     if Topic.OPTIONAL in require or not quiet:
         remarks += RuleUses(level, result, queries).all_remarks(only_needs=quiet)
     remarks += about_solutions
-    review = Review(result, tuple(remarks), frozenset(require), unique, duplicate_of, difficulty)
-    return replace(review, remarks=tuple(review.faults)) if quiet else review
+    found = Review(result, tuple(remarks), frozenset(require), unique, difficulty)
+    return found.errors_only() if quiet else found
 
 
 def _solvability(result: Result) -> Iterator[Remark]:
@@ -112,20 +109,20 @@ def _shortening(earlier: Level, level: Level, budget: Budget) -> Iterator[Remark
         yield Remark(Topic.SHORTCUT, True, cause, value=new.steps)
 
 
-def _count(graph: SolutionGraph | None) -> Remark:
+def _count(level: Level, graph: SolutionGraph | None) -> Remark:
     if graph is None:
-        return Remark(Topic.SOLUTIONS, False, Cause("how-many-solutions"))
+        return undecided(level, Topic.SOLUTIONS, Cause("how-many-solutions"))
     cause = Cause(
         "solution-count", count=graph.count, many=graph.count != 1, steps=len(graph.links)
     )
     return Remark(Topic.SOLUTIONS, True, cause, value=graph.count)
 
 
-def _rivalry(graph: SolutionGraph | None) -> Remark | None:
+def _rivalry(level: Level, graph: SolutionGraph | None) -> Remark | None:
     with suppress(OutOfBudget):
         if graph:
             if not (rivals := find_rivals(graph)):
                 return None
             one, other = map(format_chain, rivals)
             return Remark(Topic.NOT_UNIQUE, True, Cause("rival-solutions", one=one, other=other))
-    return Remark(Topic.NOT_UNIQUE, False, Cause("whether-unique"))
+    return undecided(level, Topic.NOT_UNIQUE, Cause("whether-unique"))

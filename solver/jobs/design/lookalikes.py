@@ -1,14 +1,17 @@
 """What a level's pack tells of it: a twin before it, its earlier version, slips in its file."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import blake2b
 from itertools import repeat
 
+from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, LevelWarning
 from chainproof.puzzles.formats.sources import Warn, log_warning
 from chainproof.puzzles.level import Kind, Level, Match
+from chainproof.solver.jobs.generation.likeness import letter_colours
 from .pairing import earlier_versions
+from .remarks import Remark, Review, Topic
 
 Reader = Callable[[Warn], Iterable[Level | LevelError]]
 
@@ -19,6 +22,18 @@ class Draft:
     earlier: Level | None = None  # Its version from before some edits.
     duplicate_of: str | None = None  # The name of a level before it in the pack.
     slips: tuple[LevelWarning, ...] = ()  # Keys that look misspelt.
+
+    def added_to(self, review: Review) -> Review:
+        """The review of the level alone, with what only its pack tells."""
+        remarks = list(review.remarks)
+        for slip in self.slips:
+            cause = Cause("doubtful-key", place=str(slip.place), detail=slip.cause)
+            line = slip.place.line if slip.place else None
+            remarks.append(Remark(Topic.MISSPELT_KEY, True, cause, value=line))
+        if self.duplicate_of is not None:
+            cause = Cause("duplicate-level", of=self.duplicate_of)
+            remarks.append(Remark(Topic.DUPLICATE, True, cause))
+        return replace(review, remarks=tuple(remarks), duplicate_of=self.duplicate_of)
 
 
 def drafts(
@@ -67,7 +82,8 @@ def _normal_form(level: Level) -> bytes:
         forms = []
         # Leftmost matches have no mirror image.
         for way in (1, -1) if level.match is Match.ANY else (1,):
-            order = dict.fromkeys([*level.start[::way], *level.goal[::way], *level.letters()])
+            colours = letter_colours(level, way)
+            order = sorted(level.letters(), key=colours.__getitem__)
             forms.append(_spelled(level, way, {ord(x): n for n, x in enumerate(order)}))
     return blake2b(min(forms).encode()).digest()
 

@@ -1,11 +1,12 @@
 """What `lint` can say of a level, and which of it is an error."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any
 
 from chainproof.puzzles.causes import Cause
+from chainproof.puzzles.level import Level
 from chainproof.solver.core.result import RESULT_VERSION, Result
 from .difficulty import Difficulty
 from .queries import NoTruthValue
@@ -71,6 +72,12 @@ class Remark:
         }
 
 
+def undecided(level: Level, topic: Topic, question: Cause, rule: int | None = None) -> Remark:
+    """For a question that is never put to a level with patterns, where more time would not help."""
+    why = Cause("not-with-patterns", question=question) if level.has_patterns else question
+    return Remark(topic, False, why, rule)
+
+
 @dataclass(frozen=True, slots=True)
 class Review(NoTruthValue):
     """What `lint` found."""
@@ -79,8 +86,8 @@ class Review(NoTruthValue):
     remarks: tuple[Remark, ...]
     required: frozenset[Topic] = frozenset()
     unique: bool | None = None  # One shortest solution, up to reordering. None if not known.
-    duplicate_of: str | None = None
     difficulty: Difficulty | None = None
+    duplicate_of: str | None = None  # The name of a level before it in its pack.
 
     @property
     def faults(self) -> list[Remark]:
@@ -93,6 +100,9 @@ class Review(NoTruthValue):
         if any(fault.proved for fault in self.faults):
             return False
         return None if self.faults else True
+
+    def errors_only(self) -> "Review":
+        return replace(self, remarks=tuple(self.faults))
 
     def is_fault(self, remark: Remark) -> bool:
         may_be_optional = remark.topic is Topic.NEEDED and not remark.proved

@@ -10,7 +10,7 @@ from chainproof.solver.core.result import Result
 from .edits import with_limits
 from .queries import LeastLimit, Queries, least_limit
 from .reach import Reach, can_fire
-from .remarks import Remark, Topic
+from .remarks import Remark, Topic, undecided
 
 
 class RuleUses:
@@ -38,17 +38,14 @@ class RuleUses:
         return {"number": number, "rule": format_rule(self._level.rules[number])}
 
     def _firing(self, number: int, ahead: Reach | None) -> Iterator[Remark]:
-        fires = number in self._fired or (
-            ahead and can_fire(self._level, number, ahead, self._queries)
-        )
+        if number in self._fired:
+            return
+        fires = can_fire(self._level, number, ahead, self._queries) if ahead else None
+        rule = self._named(number)
         if fires is None:
-            yield Remark(
-                Topic.NEVER_FIRES, False, Cause("whether-fires", **self._named(number)), number
-            )
+            yield undecided(self._level, Topic.NEVER_FIRES, Cause("whether-fires", **rule), number)
         elif not fires:
-            yield Remark(
-                Topic.NEVER_FIRES, True, Cause("never-fires", **self._named(number)), number
-            )
+            yield Remark(Topic.NEVER_FIRES, True, Cause("never-fires", **rule), number)
 
     def _need(self, number: int, with_least_limit: bool) -> Iterator[Remark]:
         rule = self._named(number)
