@@ -8,6 +8,7 @@ same is said of the ways from a string to the goal. Of a pattern, all the string
 """
 
 from collections.abc import Iterable, Iterator, Mapping
+from operator import le
 from typing import Any
 
 from chainproof.puzzles.level import Kind, Level, Match, Rule
@@ -46,7 +47,7 @@ class Automaton:
 
     def allows(self, state: int, counts: Counts) -> bool:
         self.meter.tick((1 + len(self.uses[state])) * (1 + len(counts)))
-        return any(all(map(int.__le__, least, counts)) for least in self.uses[state])
+        return any(all(map(le, least, counts)) for least in self.uses[state])
 
     def states_of(self, strings: Strings) -> set[int]:
         """Where it stops on any of these strings."""
@@ -85,6 +86,7 @@ class Automaton:
             # `tail` is the longest end of the prefix that could grow into an occurrence.
             for letter, state in self.next[prefix[0]].items():
                 tail = prefix[2] + letter
+                self.meter.tick(len(left) // 64)
                 while not left.startswith(tail):
                     self.meter.tick(1 + len(tail) // 256)
                     tail = tail[1:]
@@ -136,7 +138,7 @@ class Tracked:
         return tuple(n + (group == self.group_of.get(number)) for group, n in enumerate(counts))
 
     def fits(self, counts: Iterable[int]) -> bool:
-        return all(map(int.__le__, counts, self.room))
+        return all(map(le, counts, self.room))
 
 
 def check(level: Level, evidence: Mapping[str, Any], meter: Meter) -> None:

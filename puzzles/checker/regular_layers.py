@@ -9,6 +9,7 @@ that together keep the limits. If there is no such string, there is no such chai
 
 from collections.abc import Mapping
 from itertools import product
+from operator import add
 from typing import Any
 
 from chainproof.puzzles.level import Level
@@ -37,5 +38,5 @@ def check(level: Level, evidence: Mapping[str, Any], meter: Meter) -> int:
     for front, back in ahead.side_by_side(behind, [(0, 0)], letters):
         for spent, needed in product(ahead.uses[front], behind.uses[back]):
             meter.tick(1 + len(spent))
-            require(not tracked.fits(map(int.__add__, spent, needed)), "the two sides meet")
+            require(not tracked.fits(map(add, spent, needed)), "the two sides meet")
     return moves + 1

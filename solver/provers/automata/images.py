@@ -7,7 +7,16 @@ from itertools import product
 from operator import or_
 
 from chainproof.puzzles.level import Kind, Level
-from .machines import Counters, Machine, TooLarge, combine, explore, members, turned
+from .machines import (
+    MOST_TRANSITIONS,
+    Counters,
+    Machine,
+    TooLarge,
+    combine,
+    explore,
+    members,
+    turned,
+)
 
 # The end of a prefix that may begin a left side, and the rules whose left side it already holds.
 _Seen = tuple[str, frozenset[int]]
@@ -55,6 +64,8 @@ def unspent(origins: Machine, model: Model) -> Machine:
 
 def one_move_more(machine: Machine, model: Model) -> Machine:
     """The strings of `machine`, and all that one move makes of them."""
+    if len(machine.next) * len(machine.letters) > MOST_TRANSITIONS:
+        raise TooLarge
     result = _rewritten(machine, model)
     for number, rule in model.level.usable_rules():
         if rule.kind is not Kind.REWRITE:

@@ -5,6 +5,7 @@ may be enough. So `|` unites two sets of positions, `&` intersects them, and 0 i
 """
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import product
 from typing import TypeVar
@@ -16,7 +17,8 @@ from chainproof.solver.core.findings import Evidence
 
 Key = TypeVar("Key", bound=Hashable)
 
-_MOST_TRANSITIONS = 10_000
+MOST_TRANSITIONS = 10_000
+_MOST_READ = 200_000  # Transitions that are only followed, and not minimised.
 
 
 class TooLarge(Exception):
@@ -119,7 +121,7 @@ def explore(
                 nodes.append(target)
             row.append(number)
         rows.append(tuple(row))
-        if len(nodes) * len(letters) > _MOST_TRANSITIONS:
+        if len(nodes) * len(letters) > MOST_TRANSITIONS:
             raise TooLarge
     return _minimal(Machine(letters, rows, [label(node) for node in nodes]))
 
@@ -144,7 +146,7 @@ def _minimal(machine: Machine) -> Machine:
             break
         size = len(numbers)
         work += len(blocks) * len(columns)
-        if work > 50 * _MOST_TRANSITIONS:
+        if work > 50 * MOST_TRANSITIONS:
             raise TooLarge
     kept = dict(zip(blocks, range(len(blocks)), strict=True)).values()
     rows = [tuple([blocks[target] for target in machine.next[state]]) for state in kept]
@@ -177,7 +179,7 @@ def common_string(one: Machine, other: Machine, test: Callable[[int, int], int])
             if a != dead and b != other_dead and (a, b) not in parents:
                 parents[a, b] = pair, letter
                 pairs.append((a, b))
-        if len(pairs) * len(one.letters) > 20 * _MOST_TRANSITIONS:
+        if len(pairs) * len(one.letters) > _MOST_READ:
             raise TooLarge
     return None
 
@@ -185,27 +187,40 @@ def common_string(one: Machine, other: Machine, test: Callable[[int, int], int])
 def ends_of(level: Level, forward: bool) -> tuple[Machine, Machine]:
     """The origins and the targets, with the label 1. Forwards, the origins are the starts."""
     letters = "".join(level.letters())
-    starts = _matching(letters, level.start, level.start_pattern)
-    goals = _matching(letters, level.goal, level.goal_pattern)
+    starts, goals = (
+        _spelling(letters, string) if pattern is None else matching(letters, pattern)
+        for string, pattern in (
+            (level.start, level.start_pattern),
+            (level.goal, level.goal_pattern),
+        )
+    )
     return (starts, goals) if forward else (goals, starts)
 
 
-def _matching(letters: str, string: str, text: str | None) -> Machine:
-    if text is None:
-        return explore(
-            letters,
-            0,
-            lambda at: [at + 1 if at >= 0 and string[at : at + 1] == x else -1 for x in letters],
-            lambda at: int(at == len(string)),
-        )
+def matching(letters: str, text: str) -> Machine:
     pattern = read_pattern(text)
     columns = [pattern.columns.get(letter, 0) for letter in letters]
-    return explore(
-        letters,
-        0,
-        lambda state: [pattern.next[state][column] for column in columns],
-        lambda state: int(pattern.accepting[state]),
+    rows = (tuple([row[column] for column in columns]) for row in pattern.next)
+    return _end(letters, rows, list(map(int, pattern.accepting)))
+
+
+def _spelling(letters: str, string: str) -> Machine:
+    dead = len(string) + 1
+    rows = (
+        tuple([at + 1 if string[at : at + 1] == x else dead for x in letters])
+        for at in range(dead + 1)
     )
+    return _end(letters, rows, [0] * len(string) + [1, 0])
+
+
+def _end(letters: str, rows: Iterator[tuple[int, ...]], labels: list[int]) -> Machine:
+    """Minimal, if that is quick. Even an end too large to move from can be met from the other."""
+    if len(labels) * len(letters) > _MOST_READ:
+        raise TooLarge
+    machine = Machine(letters, list(rows), labels)
+    with suppress(TooLarge):
+        machine = machine.relabelled(int)
+    return machine
 
 
 def turned(machine: Machine, turn: Rule) -> Machine:
@@ -214,7 +229,7 @@ def turned(machine: Machine, turn: Rule) -> Machine:
         order = [machine.letters.index(apply(turn, letter)) for letter in machine.letters]
         rows = [[row[column] for column in order] for row in machine.next]
         return explore(machine.letters, 0, rows.__getitem__, machine.labels.__getitem__)
-    if len(machine.next) ** 2 > 10 * _MOST_TRANSITIONS:
+    if len(machine.next) ** 2 > 10 * MOST_TRANSITIONS:
         raise TooLarge
     # A node gives, for each state, the label that the mirrored input leads to from there.
     columns = list(zip(*machine.next, strict=True))

@@ -19,15 +19,15 @@ def trace(
     """Follow `string` back, to the depth at which coarsening let it in, or None for the origin."""
     moves: list[Move] = []
     for depth in reversed(range(len(coarse))):
-        options = [
-            option
-            for option in _sources(string, affordable, model)
-            if coarse[depth].label(option[0]) & option[1]
-        ]
-        real = [option for option in options if exact[depth].label(option[0]) & option[1]]
-        if not real:
-            return depth, min((option[0] for option in options), key=len), moves
-        string, affordable, move = real[0]
+        let_in = []
+        for source, counts, move in _sources(string, affordable, model):  # noqa: B007
+            if coarse[depth].label(source) & counts:
+                if exact[depth].label(source) & counts:
+                    break
+                let_in.append(source)
+        else:
+            return depth, min(let_in, key=len), moves
+        string, affordable = source, counts
         moves += [move] if move else []
     return None, string, moves
 

@@ -15,7 +15,7 @@ from chainproof.puzzles.notation import format_string
 from chainproof.solver.core.findings import Unsolvable
 from chainproof.solver.provers.reasons import limits_of
 from .expressions import expression, literal
-from .machines import Counters, Machine, TooLarge, common_string, ends_of, explore
+from .machines import Counters, Machine, TooLarge, common_string, explore, matching
 
 _LONGEST_PIECE = 4
 _LONGEST_EXPRESSION = 50
@@ -30,8 +30,8 @@ def explain(level: Level, machine: Machine, forward: bool, counters: Counters) -
     target, states = level.goal if forward else level.start, len(accepted.next)
     limits = limits_of(level, (number for group in counters.groups for number in group))
     about = {"direction": "forward" if forward else "backward", "limits": limits}
-    if (level.goal_pattern if forward else level.start_pattern) is not None:
-        cause = _cause_for_all(accepted, ends_of(level, forward)[1], about)
+    if (pattern := level.goal_pattern if forward else level.start_pattern) is not None:
+        cause = _cause_for_all(accepted, matching(accepted.letters, pattern), about)
     elif found := next(_traits(accepted, target), None):
         shared, trait, _ = found
         cause = Cause("shared-trait" if shared else "excluded-trait", trait=trait, **about)
