@@ -25,6 +25,7 @@ from . import (
     spans,
     stages,
     states,
+    sweeps,
     tested_strings,
     weights,
 )
@@ -43,6 +44,7 @@ _CHECKERS = {
     "closed-set": states.check_closed_set,
     "depths": depths.check_depths,
     "closure": depths.check_closure,
+    "sweep": sweeps.check,
     "distances": distances.check,
     "automaton": automaton.check,
     "normal-forms": normal_forms.check,

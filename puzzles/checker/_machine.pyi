@@ -1,0 +1,23 @@
+from collections.abc import Callable, Sequence
+
+from .costs import Numerals, Setting, Steps
+from .machine import PhasedRule
+
+class Table:
+    def __init__(
+        self,
+        setting: Setting,
+        steps: Steps,
+        laters: Sequence[Table],
+        reserve: Callable[[int], None],
+        /,
+    ) -> None: ...
+
+class Machine:
+    def __init__(
+        self, tables: Sequence[Table], start: Numerals, reserve: Callable[[int], None], /
+    ) -> None: ...
+    def estimate(self) -> int: ...
+    def finishes(
+        self, rules: Sequence[PhasedRule], limits: Sequence[int], most: int, /
+    ) -> bool: ...

@@ -1,0 +1,267 @@
+// The compiled twin of `Machine` in machine.py. It shares no code with the sweep that it checks.
+#include <pybind11/functional.h>
+#include <pybind11/pybind11.h>
+#include <pybind11/stl.h>
+
+#include <deque>
+#include <optional>
+#include <string>
+#include <unordered_map>
+
+#include "costs.hpp"
+
+namespace py = pybind11;
+
+namespace checker {
+
+using Number = std::uint32_t;
+using PhasedRule = std::tuple<Numerals, Numerals, std::optional<size_t>, vector<Number>>;
+constexpr std::int64_t NEVER = 1 << 30;
+
+// A list of letters. Equal lists are one object: each knows those that are one letter longer.
+template <class Self>
+struct Letters {
+    Number letter = 0, phase = 0;
+    Self *rest = nullptr, *first_longer = nullptr, *sibling = nullptr;
+
+    // Also says whether it is new.
+    std::pair<Self*, bool> with(Number next, Number its_phase, std::deque<Self>& all) {
+        for (Self* known = first_longer; known; known = known->sibling)
+            if (known->letter == next && known->phase == its_phase) return {known, false};
+        Self& made = all.emplace_back();
+        made.letter = next, made.phase = its_phase, made.rest = static_cast<Self*>(this);
+        made.sibling = std::exchange(first_longer, &made);
+        return {&made, true};
+    }
+};
+
+struct Unread : Letters<Unread> {
+    Number floor = 0, first = 0;
+    bool is_of_start = false;
+    vector<Chunk*> prices;  // By column, from `first` on.
+
+    Chunk* at(size_t column) const { return column - first < prices.size() ? prices[column - first] : nullptr; }
+    void set(size_t column, Chunk* chunks) {
+        if (prices.empty()) first = Number(column);
+        if (column < first) prices.insert(prices.begin(), first - column, nullptr), first = Number(column);
+        prices.resize(std::max(prices.size(), column - first + 1));
+        prices[column - first] = chunks;
+    }
+};
+
+struct Pending : Letters<Pending> {
+    vector<std::pair<Number, Number>> shapes;
+};
+
+struct Place {
+    size_t column;
+    Pending* pending;
+    Unread* unread;
+
+    bool operator==(const Place& other) const {
+        return column == other.column && pending == other.pending && unread == other.unread;
+    }
+    size_t operator()(const Place& place) const noexcept {  // Its hash.
+        return (size_t(place.pending) * 1000003 + size_t(place.unread)) * 31 + place.column;
+    }
+};
+
+class Machine {
+public:
+    Machine(vector<std::shared_ptr<Table>> tables, const Numerals& start, std::function<void(size_t)> reserve)
+        : tables_(std::move(tables)), first_(*tables_.at(0)), width_(first_.width), meter_{reserve},
+          empty_(&pendings_.emplace_back()), start_(&unreads_.emplace_back()) {
+        empty_->shapes = {{0, 0}};
+        start_->is_of_start = true;
+        start_->set(first_.goal.size(), allocate());
+        start_->prices[0][0][0] = 0;
+        for (size_t place = start.size(); place--;) {
+            start_ = prepend(start[place], 0, start_);
+            Chunk lowest = filled(first_.ceiling);
+            const size_t last = std::min(first_.goal.size(), place + first_.reach);
+            for (size_t column = place - std::min(place, first_.reach); column <= last; column++) {
+                const Chunk* costs = set_prices(*start_, column);
+                for (size_t i = 0; i < width_; i++) lowest = lesser(lowest, costs[i]);
+            }
+            const Byte floor = start_->prices.empty() ? 0 : least(lowest);
+            for (Chunk* costs : start_->prices) for (size_t i = 0; i < width_; i++) costs[i] -= floor;
+            start_->floor += floor, start_->is_of_start = true;
+        }
+    }
+
+    std::int64_t estimate() { return least_from({0, empty_, start_}); }
+
+    bool finishes(const vector<PhasedRule>& rules, const vector<std::uint16_t>& limits, std::int64_t most) {
+        vector<vector<std::pair<const PhasedRule*, vector<size_t>>>> by_last_letter(first_.letters);
+        for (const PhasedRule& rule : rules) {
+            vector<size_t> words;  // The number of its right side in each of its phases.
+            for (Number phase : std::get<3>(rule)) words.push_back(tables_.at(phase)->words.at(std::get<1>(rule)));
+            by_last_letter.at(std::get<0>(rule).back()).emplace_back(&rule, words);
+        }
+        std::unordered_map<Place, Uses, Place> seen;  // With the uses of each run, one after another.
+        vector<std::pair<Place, Uses>> layer{{{0, empty_, start_}, {limits.begin(), limits.end()}}}, following;
+        for (; !layer.empty(); layer.swap(following), most--) {
+            while (!layer.empty()) {
+                const auto [place, uses] = std::move(layer.back());
+                layer.pop_back();
+                auto [earlier, is_new] = seen.try_emplace(place);
+                meter_.tick(200 + earlier->second.size());
+                if (!is_new && covers(earlier->second, uses)) continue;
+                earlier->second += uses;
+                const auto [column, pending, unread] = place;
+                if (!unread->rest) {
+                    if (pending == empty_ && column == first_.goal.size()) return true;
+                    continue;
+                }
+                const Place pushed{column, push(pending, unread->letter, unread->phase), unread->rest};
+                if (least_from(pushed) <= most) layer.emplace_back(pushed, uses);
+                if (pending == empty_ && column < first_.goal.size() && first_.goal[column] == unread->letter) {
+                    const Place committed{column + 1, empty_, unread->rest};
+                    if (least_from(committed) <= most) layer.emplace_back(committed, uses);
+                }
+                for (auto& [rule, words] : by_last_letter[unread->letter]) {
+                    const auto slot = std::get<2>(*rule);
+                    if (slot && !uses.at(*slot)) continue;
+                    if (auto next = rewrite(place, *rule, words, most - 1)) {
+                        following.emplace_back(*next, uses);
+                        if (slot) following.back().second[*slot]--;
+                    }
+                }
+            }
+        }
+        return false;
+    }
+
+private:
+    using Uses = std::u16string;
+
+    static bool covers(const Uses& earlier, const Uses& uses) {
+        for (size_t at = 0; at < earlier.size(); at += uses.size())
+            if (std::equal(uses.begin(), uses.end(), &earlier[at], std::less_equal<>())) return true;
+        return uses.empty();
+    }
+
+    std::optional<Place> rewrite(Place place, const PhasedRule& rule, const vector<size_t>& words, std::int64_t most) {
+        const auto& [left, right, slot, phases] = rule;
+        Number written = place.unread->phase;
+        meter_.tick(left.size());
+        for (size_t i = left.size() - 1; i--; place.pending = place.pending->rest) {
+            if (place.pending == empty_ || place.pending->letter != left[i]) return {};
+            written = std::max(written, place.pending->phase);
+        }
+        const auto phase = std::lower_bound(phases.begin(), phases.end(), written);
+        if (phase == phases.end()) return {};
+        place.unread = place.unread->rest;
+        const Table& table = *tables_[*phase];
+        const size_t word = words[size_t(phase - phases.begin())];
+        std::int64_t cost = NEVER;
+        for (auto [shape, begun] : place.pending->shapes) {
+            const Span row = table.row(place.column, word, shape);
+            price(*place.unread, place.column, row.size / width_);
+            cost = std::min<std::int64_t>(cost, begun + cheapest(row, *place.unread, place.column));
+        }
+        if (place.unread->floor + cost > most) return {};
+        for (size_t i = right.size(); i--;) place.unread = prepend(right[i], *phase, place.unread);
+        return place;
+    }
+
+    std::int64_t least_from(Place place) {
+        price(*place.unread, place.column, 1);
+        const Chunk* prices = place.unread->at(place.column);
+        std::int64_t cost = NEVER;
+        for (auto [shape, begun] : place.pending->shapes)
+            cost = std::min<std::int64_t>(cost, begun + (prices ? prices[shape / CHUNK][shape % CHUNK] : first_.ceiling));
+        return place.unread->floor + cost;
+    }
+
+    Unread* prepend(Number letter, Number phase, Unread* rest) {
+        auto [longer, is_new] = rest->with(letter, phase, unreads_);
+        if (is_new) longer->floor = rest->floor;
+        return longer;
+    }
+
+    Pending* push(Pending* below, Number letter, Number phase) {
+        auto [higher, is_new] = below->with(letter, phase, pendings_);
+        if (!is_new) return higher;
+        const std::set<Push>& pushes = tables_[phase]->pushes;
+        std::map<Number, Number> shapes;
+        for (auto [shape, begun] : below->shapes) {
+            const auto end = pushes.lower_bound({letter, shape + 1, 0, 0});
+            for (auto at = pushes.lower_bound({letter, shape, 0, 0}); at != end; at++) {
+                const Number now = begun + std::get<3>(*at);
+                Number& best = shapes.emplace(Number(std::get<2>(*at)), now).first->second;
+                best = std::min(best, now);
+            }
+        }
+        higher->shapes.assign(shapes.begin(), shapes.end());
+        return higher;
+    }
+
+    void price(Unread& unread, size_t first, size_t columns) {
+        auto want = [&](Unread& list, size_t from, size_t count) {
+            const size_t before = wanted_.size();
+            for (size_t column = from; column < from + count && !list.is_of_start; column++)
+                if (!list.at(column)) wanted_.emplace_back(&list, column);
+            return wanted_.size() > before;
+        };
+        for (want(unread, first, columns); !wanted_.empty();) {
+            auto [list, column] = wanted_.back();
+            if (list->at(column)) wanted_.pop_back();
+            else if (!want(*list->rest, column, tables_[list->phase]->longest(column, list->letter) / width_))
+                set_prices(*list, column);
+        }
+    }
+
+    const Chunk* set_prices(Unread& unread, size_t column) {
+        Chunk* costs = allocate();
+        for (size_t shape = 0; shape < first_.shapes; shape++) {
+            const Span row = tables_[unread.phase]->row(column, unread.letter, shape);
+            if (row.size) costs[shape / CHUNK][shape % CHUNK] = cheapest(row, *unread.rest, column);
+        }
+        unread.set(column, costs);
+        return costs;
+    }
+
+    Byte cheapest(Span row, const Unread& rest, size_t column) {
+        Chunk best = filled(first_.ceiling);
+        meter_.tick(8 + row.size);
+        for (size_t at = 0; at < row.size; at += width_) {
+            if (const Chunk* prices = rest.at(column++))
+                for (size_t i = 0; i < width_; i++) best = lesser(best, row.chunks[at + i] + prices[i]);
+        }
+        return least(best);
+    }
+
+    // A column of prices, all at the ceiling.
+    Chunk* allocate() {
+        meter_.tick(first_.shapes);
+        if (free_ < width_) blocks_.emplace_back(free_ = std::max<size_t>(width_, 1024), filled(first_.ceiling));
+        return &blocks_.back()[free_ -= width_];
+    }
+
+    const vector<std::shared_ptr<Table>> tables_;
+    const Table& first_;
+    const size_t width_;
+    Meter meter_;
+    std::deque<Pending> pendings_;
+    std::deque<Unread> unreads_;
+    Pending* const empty_;
+    Unread* start_;
+    vector<std::pair<Unread*, size_t>> wanted_;
+    std::deque<vector<Chunk>> blocks_;
+    size_t free_ = 0;
+};
+
+}  // namespace checker
+
+PYBIND11_MODULE(_machine, module) {
+    using namespace checker;
+    using Tables = vector<std::shared_ptr<Table>>;
+    using Reserve = std::function<void(size_t)>;
+    py::class_<Table, std::shared_ptr<Table>>(module, "Table")
+        .def(py::init<const Setting&, const Steps&, const Tables&, Reserve>());
+    py::class_<Machine>(module, "Machine")
+        .def(py::init<Tables, const Numerals&, Reserve>())
+        .def("estimate", &Machine::estimate)
+        .def("finishes", &Machine::finishes);
+}
