@@ -22,10 +22,10 @@ from chainproof.solver import kernel
 from .plans import Frame, Frames, Rewrite
 from .stacks import Shapes, count_shapes, unfinished_sides
 
-if TYPE_CHECKING or kernel.is_compiled():
+if TYPE_CHECKING:
     from chainproof.solver.kernel import _sweep as loops
 else:
-    from chainproof.solver.kernel import plain_sweep as loops
+    loops = kernel.Twins("_sweep", "plain_sweep")
 
 EFFORT = 1_000_000  # Work between two pauses. A unit takes about ten nanoseconds.
 _WORK_PER_ITEM = 50  # Of a list that Python makes.

@@ -1,0 +1,104 @@
+"""The compiled sweep against the plain one: the same estimates, and sweeps of the same length."""
+
+import os
+from collections import deque
+from dataclasses import replace
+from random import Random
+from unittest import mock
+
+import pytest
+from hypothesis import given, settings
+
+from chainproof.puzzles.level import Match
+from chainproof.puzzles.moves import solves
+from chainproof.solver import kernel
+from chainproof.solver.core.technique import Task
+from chainproof.solver.engines.sweep.cases import Cases
+from chainproof.solver.engines.sweep.estimate import Estimates, Precision, loops
+from chainproof.solver.engines.sweep.plans import DIRECTIONS
+from tests import oracle
+from tests.solver.kernel.test_layers import random_level
+from tests.strategies import any_levels
+from tests.support import make_level
+
+ROUGH, FINE = Precision(1, 1, 6), Precision(2, 2, 200)
+
+
+def on_both_paths(function, *arguments):
+    results = []
+    for pure in "01":
+        with mock.patch.dict(os.environ, {kernel.PURE: pure}):
+            results.append(function(*arguments))
+    return results
+
+
+def result_of(generator):
+    while True:
+        try:
+            next(generator)
+        except StopIteration as end:
+            return end.value
+
+
+def estimates_of(level, precision, starts):
+    """Before no turn and before two. The cap is so high that the reach leaves nothing out."""
+    estimates, bounds = Estimates(level, precision, 1000, 2**30), []
+    frames = estimates.frames
+    for turns in 0, 2:
+        for frame in sorted(frames.before(turns)):
+            estimate = result_of(estimates.for_plans((frame,), turns))
+            for start in starts:
+                sweep = loops.Sweep([estimate], frames.marked(frame, start), [])
+                assert sweep.prepare(10**12)
+                bounds.append(sweep.bound)
+    return bounds
+
+
+def shortest(level, direction, precision, cap):
+    level = replace(level, match=Match.ANY)
+    cases = Cases(Task(level), direction, precision, cap)
+    deque(cases.run(), 0)
+    assert cases.moves is None or solves(level, cases.moves)
+    return None if cases.moves is None else len(cases.moves)
+
+
+@pytest.mark.compiled
+@pytest.mark.parametrize("seed", range(30))
+def test_both_paths_give_the_same_estimates(seed):
+    level, random = random_level(seed, 3, 9, 5, 3, [None]), Random(seed)
+    starts = [level.start, *("".join(random.choices(level.letters(), k=k)) for k in range(12))]
+    compiled, plain = on_both_paths(estimates_of, level, FINE if seed % 3 else ROUGH, starts)
+    assert compiled == plain
+
+
+@pytest.mark.compiled
+@pytest.mark.parametrize("seed", range(40))
+def test_both_paths_find_chains_of_the_same_length(seed):
+    level = random_level(seed, 3, 30, 5, 3, [None, 1, 2])
+    precision, cap = Cases.PRECISIONS[seed % 3], 3 + seed % 5
+    compiled, plain = on_both_paths(shortest, level, DIRECTIONS[seed % 4], precision, cap)
+    assert compiled == plain
+
+
+@settings(max_examples=100)
+@given(level=any_levels())
+def test_the_plain_sweep_finds_what_brute_force_finds(level):
+    distance = oracle.distance(replace(level, match=Match.ANY), 4)
+    with mock.patch.dict(os.environ, {kernel.PURE: "1"}):
+        assert shortest(level, DIRECTIONS[0], ROUGH, 4) == distance
+
+
+def test_work_stops_when_its_effort_is_spent(kernel_path):
+    level = make_level("ab→ba, a→bb, ba→b", "ab" * 30, "ba" * 30)
+    estimates = Estimates(level, ROUGH, 30, 2**30)
+    start = estimates.frames.marked(estimates.frames.last, level.start)
+    sweep = loops.Sweep([result_of(estimates.for_any_plan())], start, [None] * 3)
+    pauses = 0
+    while not sweep.prepare(1):
+        pauses += 1
+    assert pauses >= len(level.start) - 1
+    while sweep.rewrites() is None:
+        expanded = sweep.expanded
+        sweep.advance(30, 1)
+        assert sweep.expanded <= expanded + 1
+    assert len(sweep.rewrites()) == 30
