@@ -8,7 +8,7 @@ from hypothesis import given
 
 from chainproof import load
 from chainproof.puzzles.errors import InternalFault
-from chainproof.puzzles.level import Kind, Match
+from chainproof.puzzles.level import Kind, Level, Match
 from chainproof.solver.core.budget import Budget
 from chainproof.solver.core.result import Verdict
 from chainproof.solver.core.technique import Engine
@@ -240,3 +240,42 @@ def test_a_fault_in_any_technique_shows_when_it_runs_alone(name, stub, status, m
     monkeypatch.setitem(TECHNIQUES, name, replace(TECHNIQUES[name], path=f"tests.stubs:{stub}"))
     panel = Panel([Engine.SEARCH], MAX_STEPS, alone=["search", name])
     assert status_of(panel.ask(LEVEL, BUDGET)) is status
+
+
+PATTERNS = Level(LEVEL.rules, start_pattern="(ab)+", goal_pattern="a{2,}")
+
+
+@pytest.mark.parametrize(
+    ("output", "steps", "problem"),
+    [
+        ("2", 2, None),
+        ("abab -> aab -> aa", 2, None),
+        ('{"verdict": "shortest", "chain": ["abab", "aba", "aa"]}', 2, None),
+        ("aab→aa", None, "fault"),
+        ("abab→aab", None, "fault"),
+        ("[0, 0]", None, "failure"),
+    ],
+)
+def test_a_chain_may_begin_and_end_anywhere_in_the_patterns(output, steps, problem):
+    report = read_reply(PATTERNS, output)
+    problems = [kind for kind in ("fault", "failure") if getattr(report, kind)]
+    assert (report.steps, problems) == (steps, [problem] if problem else [])
+
+
+def test_our_engines_agree_on_random_levels_with_patterns():
+    panel = Panel([Engine.SEARCH, Engine.SAT, Engine.SMT], max_steps=3)
+    for level in random_levels(8, 1, patterns=True):
+        assert level.has_patterns and status_of(panel.ask(level, BUDGET)) is Status.AGREE, level
+
+
+def test_a_solver_that_tries_only_the_shortest_start_is_caught_and_the_pattern_shrunk():
+    def lazy(level, budget):
+        if not (starts := oracle.starts(level, 4)):
+            return Report()
+        steps = oracle.distance(replace(level, start=starts[0], start_pattern=None), 3)
+        return Report(steps=steps) if isinstance(steps, int) else Report(lower_bound=4)
+
+    level = replace(PATTERNS, start_pattern="(ab){1,2}")
+    shrunk = crosscheck(level, Panel([Engine.SEARCH], 3, {"yours": lazy}), BUDGET).shrunk
+    assert shrunk.minimal and shrunk.level.start_pattern and shrunk.level.goal_pattern is None
+    assert len(shrunk.level.rules) <= 1
