@@ -3,12 +3,15 @@
 import re
 from collections.abc import Iterator
 
-_TAGS = "think", "thinking", "thought", "reasoning", "scratchpad", "seed:think", "mm:think"
+_TAGS = (
+    *("thought", "thoughts", "reason", "reasoning", "analysis", "reflection", "inner_monologue"),
+    *("scratchpad", "scratch_pad", "seed:think", "mm:think"),
+)
+_BRACKETS = ("<", ">"), ("<|", "|>"), ("[", "]"), ("◁", "▷")
 # What opens reasoning, and what closes it, in any case. A marker that maps to "" is only dropped.
 MARKERS = {
     **{f"<{tag}>": f"</{tag}>" for tag in _TAGS},
-    "[think]": "[/think]",
-    "◁think▷": "◁/think▷",
+    **{f"{a}{tag}{z}": f"{a}/{tag}{z}" for tag in ("think", "thinking") for a, z in _BRACKETS},
     "<|begin_of_thought|>": "<|end_of_thought|>",
     "<|start_thinking|>": "<|end_thinking|>",
     "<|channel>thought": "<channel|>",
@@ -33,10 +36,20 @@ _WINDOW, _LONGEST = 2000, max(map(len, _ALL))
 def without_reasoning(reply: str) -> str:
     """The reply as its reader sees it. Nothing, if its reasoning never ends."""
     for sign in _BY_SIGN:
-        if sign in reply:
+        if sign in reply and (sign != "[" or _may_have_square_marker(reply)):
             reply = _outside(reply, _markers(reply, sign))
     _, closing, said = reply.rpartition(_GLUED_CLOSING)
     return said if closing or not _GLUED_OPENING.match(said) else ""
+
+
+def _may_have_square_marker(reply: str) -> bool:
+    """Limits and lists make "[" too common to look at each, so a rarer sign must show as well.
+
+    That passes over only a marker in lower case that neither begins the reply nor is closed.
+    """
+    if "/" in reply and "[/" in reply:
+        return True
+    return ("K" in reply and "[THINK" in reply) or reply[:40].lstrip().lower().startswith("[think")
 
 
 def _outside(reply: str, markers: Iterator[re.Match[str]]) -> str:

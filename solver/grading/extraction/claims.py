@@ -23,8 +23,8 @@ _DONE = r"(?:solved|done|reached|transformed|converted|turned|derived|obtained|p
 _IMPOSSIBLE = r"(?:impossible|not possible)"
 _NONE = r"(?:unsolvable|impossible|no[_ ]?solution)"
 FLAG = words(  # As a program would say it.
-    r"(?:is|has|goal)?[_ ]?(?:solvable|possible|feasible|reachable|solution(?:[_ ]?exists)?)"
-    rf": (?:false|no)|(?:is)?[_ ]?{_NONE}: (?:true|yes)|\w++: {_NONE}"
+    r"(?:is|has|goal|solution)?[_ ]?(?:solvable|possible|feasible|reachable|can[_ ]?be[_ ]?solved"
+    rf"|solution(?:[_ ]?exists)?): (?:false|no)|(?:is)?[_ ]?{_NONE}: (?:true|yes)|\w++: {_NONE}"
 )
 _NO_SOLUTION = words(
     rf"\bno (?:(?:valid|such|possible|legal|finite) ){{0,2}}{_SOLUTION}\b",
@@ -66,6 +66,7 @@ _HEDGE = words(
     r"\?\s*$|\b(?:if|unless|whether|otherwise|suppose|assum\w+|at first|initially|might|said)\b",
     r"\b(?:maybe|perhaps|possibly|may be|either|(?:end|reply|respond) with)\b|ときは|ください",
     r"\bsolvable or\b|\bor (?:not|solvable)\b|(?:unsolvable|impossible)\"?: (?:false|no\W*+$)",
+    r"\bor no solution\W*+$|\bno solution[ ,(]++or (?!chain|path|sequence|way|rather)",
     r"\bwithout (?!exceeding|violating|breaking|going over)",
     r"\bnot (?:sure|certain|true|unsolvable|impossible)|\b(?:don['’]t|do not) (?:think|know)",
     rf"\b(?:could ?n[o'’]t|{_CANNOT}|did ?n[o'’]t|unable to|failed to) (?:find|prove|tell|say)",

@@ -30,7 +30,7 @@ NOT_MINE = words(
 HEADING = words(
     r"\W*+(?:(?P<example>(?:example|例題?) ?[0-9]*+\W*+$)|(?P<rules>rules:|start:|変換規則:"
     r"|.{0,30}another one:)|(?:\w++ ){0,3}(?:problem(?:id)?|puzzle|question|task|example|q|user"
-    r"|human|問題?)(?: ?[0-9]++)?(?:[:.)]|$))"
+    r"|exercise|human|問題?)(?: ?[0-9]++)?(?:[:.)]|$))"
 )
 POSED = words(
     r"(?:\b(?:start(?:ing)?|initial|(?P<goal>goal|target))(?: ?string)?(?: is|:| =)? |元文字列: ?"
@@ -40,9 +40,11 @@ POSED = words(
 # What offers a second answer beside the first, and what may at the head of a sentence.
 _OR = r"\b(?:or|otherwise|else|unless|failing that|if not)\b|または|あるいは|もしくは|それとも| / "
 OR, LAST_OR = words(_OR), words(rf"(?<!\S)(?:{_OR})\s*+$")
-BETWEEN_ANSWERS = words(_OR, r"\b(?:maybe|perhaps|possibly)\b| か |\((?=no |unsol|imposs|解な)")
+_MAYBE = r"\b(?:maybe|perhaps|possibly|alternatively|(?:may|might) be)\b|かもしれ| か "
+BETWEEN_ANSWERS = words(_OR, _MAYBE, r"(?:\(|\bif [^,:]{0,40}[,:] )(?=no |unsol|imposs|解な)")
 DOUBT = words(
-    rf"^\W*+(?:(?:but|though) )?(?:{_OR}|maybe|perhaps|possibly|if (?:th\w++|it|so)\b[^,]{{0,40}},"
+    rf"^\W*+(?:(?:but|though|however),? )?(?:{_OR}|maybe|perhaps|possibly|ただし(?=.*かも)"
+    r"|if (?:th\w++|it|so)\b[^,]{0,40},"
     r"|alternatively(?!.*[→>\[])|(?:it|this|there|the \w+) (?:may|might|could)(?: also| well| be)*)"
 )
 WITHDRAWAL = words(
@@ -51,7 +53,7 @@ WITHDRAWAL = words(
     r"|valid)))|^(?:いや、?)?(?:これ|それ)は(?:誤り|間違)|^間違えました"
 )
 PROSE = words(r"\b[a-z]++ [a-z]++ [a-z]|[ぁ-ん]{2}")
-STILL_AT_WORK = words(r"\b(?:wait|hmm+|let(?: me|['’]s) (?!know))")
+STILL_AT_WORK = words(r"\b(?:wait|hmm+|let(?: me|['’]s) (?!know))|(?:→|->)\s*+$")
 SUMMARY = words(r"[.!。]\W*+$|\b(?:above|yes|solvable|possible|moves?|steps?)\b|上記|以上|可能|手")
 # The keys of JSON that hold the answer, those that never do, and those for a step's new string.
 _KEYS = "final_answer answer 答え chain solution moves path reply response output steps"

@@ -63,6 +63,8 @@ class _Passage:
         self.sentences = list(sentences_of(lexicon, text))
         self.labelled = {at for at, sentence in enumerate(self.sentences) if sentence.label}
         found = sorted(self._candidates(), key=lambda candidate: candidate.last)
+        if (NO_SOLUTION, _Weight.WHOLE) in (candidate[:2] for candidate in found):
+            found = [c for c in found if c.answer != RuleNumbers(())]  # "[]" only says so again.
         self.has_attempt = any(candidate.weight >= _Weight.ATTEMPT for candidate in found)
         self.candidates = [c for c in found if c.weight > _Weight.UNRELATED or not self.has_attempt]
 
@@ -176,6 +178,10 @@ class _Passage:
         def is_joined(at: int, cue: re.Pattern[str]) -> object:
             return cue.match(texts[at].lstrip("( ")) or cues.LAST_OR.search(texts[at - 1][-20:])
 
+        *chain, rest = ANY_ARROW.split(texts[chosen.last])
+        is_denied = chain and (found := claim_in(self.lexicon, rest)) and found[0] == NO_SOLUTION
+        if is_denied and isinstance(chosen.answer, Strings) and chosen.weight > _Weight.NUMBERS:
+            return True
         while first > max(0, chosen.first - 3) and is_joined(first, cues.OR):
             first -= 1
         while end < min(len(texts), chosen.last + 4) and is_joined(end, cues.DOUBT):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from itertools import pairwise
+from itertools import cycle, pairwise
 from typing import Any
 
 from chainproof.puzzles.formats.corridor import as_corridor
@@ -23,8 +23,8 @@ _INTRODUCED = re.compile(
     rf"(?P<list>{_LIST})(?:[.。]?\s*+$|,? in (?:that|this) order| \(|\s?(?:の順|を順))"
 )
 _LONE = re.compile(rf"\s*+(?i:apply |use )?({_ITEM})(?:を適用)?[\s,.。\ue000]*+(?:(?:#|//).*)?")
-_WAYS = {"left": "l", "up": "u", "right": "r", "down": "d"}
-_WAYS |= dict(zip("左上右下←↑→↓lurd", "lurd" * 3, strict=True))
+_NAMES = "left", "up", "right", "down", "west", "north", "east", "south", *"左上右下←↑→↓lurd"
+_WAYS = dict(zip(_NAMES, cycle("lurd")))
 _TIMES = {"once": 1, "twice": 2, "thrice": 3, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5}
 _COUNT = rf"[0-9]{{1,5}}|{'|'.join(_TIMES)}"
 _DIRECTION = re.compile(

@@ -63,7 +63,7 @@ class Lexicon:
     def __init__(self, level: Level, tick: Tick) -> None:
         self.level, self.tick, (self.start, self.goal) = level, tick, level.ends.values()
         self.is_goal = cache(level.is_goal)  # It is asked again and again of one string.
-        self.sides = {(rule.left, rule.right) for rule in level.rules}
+        self.sides = {(rule.left, rule.right): number for number, rule in enumerate(level.rules)}
         self.letters = letters = set(level.letters())
         scripts = {unicodedata.name(letter, "?").split()[0] for letter in letters}
         # A wrong string may hold letters that the level lacks, so whole scripts count.

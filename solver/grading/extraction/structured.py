@@ -116,6 +116,9 @@ def _from_steps(lexicon: Lexicon, steps: list[dict[str, Any]]) -> Answer | str:
         positions = tuple(step.get("position", "") for step in steps)
         is_placed = all(position is None or type(position) is int for position in positions)
         return RuleNumbers(tuple(rules), positions if is_placed else None)
+    sides = list(zip(column(str, "^src$"), column(str, "^tgt$"), strict=False))
+    if sides and all(pair in lexicon.sides for pair in sides):
+        return RuleNumbers(tuple(lexicon.sides[pair] for pair in sides))
     return ", ".join(column(str, "dir|move|action"))
 
 

@@ -29,6 +29,10 @@ REASONING = [
     ("<think>", "</think>"),
     ("<THINKING>", "</THINKING>"),
     ("[THINK]", "[/THINK]"),
+    ("[think]", "[/think]"),
+    ("Well. [THINKING]", "[/THINKING]"),
+    ("<|think|>", "<|/think|>"),
+    ("<analysis>", "</analysis>"),
     ("◁think▷", "◁/think▷"),
     ("<seed:think>", "</seed:think>"),
     ("<reasoning>\n", "\n</reasoning>\n"),
@@ -80,6 +84,15 @@ HEDGES = [
     "Answer: CHAIN, or perhaps no solution",
     "Answer: CHAIN (possibly no solution)",
     "Answer: CHAIN (no solution)",
+    "Answer: CHAIN, no solution",
+    "Answer: CHAIN | no solution",
+    "Answer: CHAIN, but it might be unsolvable",
+    "Answer: CHAIN (if that fails: no solution)",
+    "Answer: CHAIN; alternatively no solution",
+    "Answer: CHAIN\n\nHowever, it may be that there is no solution.",
+    "Answer: <chain> or no solution",
+    "Answer: no solution, or there is a solution",
+    "答え：CHAIN。ただし解なしかもしれません。",
     "Answer: no solution unless CHAIN works",
     "Answer: CHAIN or pqpq → rr → q",
     "Answer: pqpq → rr → q or CHAIN",
@@ -112,6 +125,7 @@ UNFINISHED = [
     "CHAIN\n最終的な答え：pqpq→",
     "Maybe there is no solution. But let me keep trying with",
     "So there is no solution. Wait, let me try pq→r on the",
+    "It seems there is no solution. First, pqpq →",
     "<think>a</think>CHAIN<think>Or is it",
 ]
 
@@ -131,6 +145,10 @@ NO_HEDGES = [
     "I must give a chain or say no solution.\nAnswer: CHAIN",
     "Answer: CHAIN\nLet me know if you need more or less detail.",
     "Answer: CHAIN\nThe final answer is above.",
+    "Answer: CHAIN, and no solution is shorter.",
+    "Answer: CHAIN, so it is not unsolvable.",
+    "I thought that it might be unsolvable, but CHAIN works.",
+    "Answer: CHAIN\nHowever, there may be a shorter one.",
     "Answer: CHAIN<|im_end|>",
 ]
 OTHER_PROBLEMS = [
@@ -180,6 +198,7 @@ SED_REPLIES = [
     '{"steps": [{"step": 1, "rule": "xy->z", "result": "zxy"}, {"step": 2, "rule": "xy->z", '
     '"result": "zz"}, {"step": 3, "rule": "zz->w", "result": "w"}, {"step": 4, "rule": "w->", '
     '"result": ""}]}',
+    json.dumps([{"src": a, "tgt": b} for a, b in [("xy", "z")] * 2 + [("zz", "w"), ("w", "")]]),
     '{"solution": [[0, "zxy"], [0, "zz"], [1, "w"], [2, ""]]}',
     '{"solution": [0, // xy -> z\n 0, // again, 2 left\n 1, // zz -> w\n 2 // w -> ""\n]}',
     "solution = [\n  0,  # xyxy -> zxy\n  0,  # zxy -> zz\n  1,  # it's w\n  2,  # done\n]",
@@ -235,6 +254,9 @@ def test_steps_are_read_under_any_key_and_among_comments(reply):
         '{"solution": "No solution exists"}',
         '{"solution": null, "reason": "The puzzle is unsolvable."}',
         'I looked at every case.\n{"problem_id": "s1", "solvable": false, "solution": []}',
+        '{"can_be_solved": false}',
+        'There is no solution.\n{"solution": []}',
+        "solvable: false\nsolution: []",
         "solvable: false",
         "**Solvable:** No",
     ],
