@@ -56,7 +56,7 @@ class Estimate:
 
     Once built, `edges[letter, column, shape, ahead * shapes + other]` is the cost of taking in the
     letter and ending `ahead` columns further on, in the other shape. An edge that would span more
-    than `reach` columns is left out: a letter cannot grow so long in the moves that are asked about.
+    than `reach` columns is left out: the moves that are asked about make no letter so long.
     """
 
     def __init__(
@@ -178,7 +178,7 @@ class _Unread:
 
 @dataclass(slots=True, eq=False)
 class _Pending:
-    """Pending letters, as a shared stack, with the shapes that they may have and the cost of each."""
+    """Pending letters, as a shared stack, with the cost of each shape that they may have."""
 
     letter: int
     phase: int
@@ -250,10 +250,9 @@ class Sweep:
         """
         estimate, last = self._estimate, len(self._estimate.goal)
         first = min(last, max(0, len(start) - estimate.reach))
-        unread = _Unread(
-            -1, 0, None, 0, first, estimate.none(last + 1 - first, estimate.phase.shapes)
-        )
-        unread.costs[-1, 0] = 0
+        costs = estimate.none(last + 1 - first, estimate.phase.shapes)
+        costs[-1, 0] = 0
+        unread = _Unread(-1, 0, None, 0, first, costs)
         for place in reversed(range(len(start))):
             yield
             first = min(last, max(0, place - estimate.reach))
@@ -296,12 +295,8 @@ class Sweep:
         return self._stacks[key]
 
     def _expand(self, state: _State) -> None:
-        column, pending, unread, goal = (
-            state.column,
-            state.pending,
-            state.unread,
-            self._estimate.goal,
-        )
+        column, pending, unread = state.column, state.pending, state.unread
+        goal = self._estimate.goal
         if unread.rest is None:
             if column == len(goal) and not pending.size:
                 self._finish = state
