@@ -63,14 +63,14 @@ def forged_stages(level, rng):
     sides = [], []
     for number, rule in level.usable_rules():
         sides[number not in early].append((rule.left, rule.right))
-    pairs, bound = {}, 0
+    pairs, bound, may_idle = {}, 0, rng.random() < 0.2
     with suppress(Rejected):  # Two stages that meet end the list, at their cost.
         way = search(level, sides, set(markers), Meter())
         pending = deque((node, 0) for node in way.first())
         while pending and len(pairs) < 25:
             node, bound = pending.popleft()
             if node and node not in pairs:
-                side = rng.randint(0, 1) if node[2] < 0 else 1 - node[2]
+                side = rng.randint(0, 1) if node[2] < 0 or may_idle else 1 - node[2]
                 for result, price in list(way.after(node, side)):
                     (pending.append if price else pending.appendleft)((result, bound + price))
                 pairs[node] = [*node, bound, side]
