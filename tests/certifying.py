@@ -4,8 +4,8 @@ import json
 import math
 from unittest import mock
 
-from chainproof.puzzles.checker.base import Meter
-from chainproof.puzzles.checker.certificate import check_certificate
+from chainproof.puzzles.checker.base import Meter, Rejected
+from chainproof.puzzles.checker.certificate import check_certificate, check_evidence
 from chainproof.puzzles.checker.reader import read_certificate
 from chainproof.solver.core.budget import Budget
 from chainproof.solver.core.result import conclude
@@ -21,6 +21,14 @@ DEAD_END = make_level("ab→ba, a→c[1]", "aab", "bcc", name="dead-end")
 
 def meter(timeout=300, memory=None):
     return Meter(Budget(timeout, max_memory=memory).start().guard())
+
+
+def proved(level, evidence, pure):
+    """The lower bound; infinity if there is no chain; 0 if the evidence is rejected."""
+    try:
+        return check_evidence(level, evidence, Meter(pure=pure)) or float("inf")
+    except Rejected:
+        return 0
 
 
 def verify_json(data, about=None, limits=None, folder=None):

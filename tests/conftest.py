@@ -29,3 +29,14 @@ def kernel_path(request, monkeypatch):
     pool._dismiss_all()  # An idle worker keeps the environment that it began with.
     yield request.param
     pool._dismiss_all()
+
+
+@pytest.fixture(
+    params=[
+        pytest.param(False, marks=pytest.mark.compiled, id="compiled"),
+        pytest.param(True, id="pure"),
+    ]
+)
+def pure(request):
+    """Runs a check with the compiled twins, and without."""
+    return request.param

@@ -95,3 +95,27 @@ def pattern_levels(seed, count, finite_starts=False):
         if oracle.distance(level, 0, 4) != 0 or dice.random() < 0.1:  # Few of no moves will do.
             count -= 1
             yield level
+
+
+def turning_levels(seed, count):
+    """Seeded levels with several reversals and swaps, each with a goal a few moves away."""
+    dice = random.Random(seed)
+
+    def word(*sizes):
+        return "".join(dice.choices("abc", k=dice.choice(sizes)))
+
+    def limit():
+        return dice.choice([None, None, 1, 2])
+
+    for _ in range(count):
+        turns = [(Kind.REVERSE,), (Kind.SWAP, "a", "b"), (Kind.SWAP, "b", "c")]
+        rules = [Rule(*turn, limit=limit()) for turn in dice.sample(turns, dice.randint(2, 3))]
+        rules += [
+            Rule(Kind.REWRITE, word(0, *[1, 2, 2] * 4), word(0, *[1, 2, 3] * 4), limit())
+            for _ in range(dice.randint(1, 3))
+        ]
+        level = Level(rules, word(3, 4, 5), "")
+        state = oracle.first_state(level)
+        for _ in range(5):
+            state = dice.choice([*oracle.next_states(level, state)] or [state])
+        yield replace(level, goal=state[0])

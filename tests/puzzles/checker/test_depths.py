@@ -15,30 +15,12 @@ from chainproof.solver.core.technique import Knowledge, Task, run_for
 from chainproof.solver.core.uses import Uses
 from chainproof.solver.engines.search import search
 from tests import oracle
-from tests.certifying import DEAD_END, FOUR_MOVES
+from tests.certifying import DEAD_END, FOUR_MOVES, proved
 from tests.finite import made_finite, reachable, with_rule
 from tests.strategies import any_levels
 from tests.support import json_lines, make_level, run
 
 ENDLESS = make_level("a→ab, b→ba, ab→b, ba→a", "ab" * 20, "ba" * 230)
-
-
-@pytest.fixture(
-    params=[
-        pytest.param(False, marks=pytest.mark.compiled, id="compiled"),
-        pytest.param(True, id="pure"),
-    ]
-)
-def pure(request):
-    return request.param
-
-
-def proved(level, evidence, pure):
-    """The lower bound; infinity if there is no chain; 0 if the evidence is rejected."""
-    try:
-        return check_evidence(level, evidence, Meter(pure=pure)) or float("inf")
-    except Rejected:
-        return 0
 
 
 def two_sides(level, forward, backward):

@@ -117,7 +117,7 @@ def test_a_level_with_an_empty_goal_gets_a_certificate_from_the_sweep(tmp_path):
     level = "--rules", "ba->ab, ab->, c->", "--start", "bbbaaac" * 8, "--goal", ""
     finished = run("solve", *level, "--certificate", tmp_path, "--json")
     assert (finished.returncode, finished.stderr) == (0, "")
-    assert "(distances)" in run("verify", tmp_path).stdout
+    assert "(sweep)" in run("verify", tmp_path).stdout
 
 
 def test_a_picture_that_cannot_be_written_does_not_cost_the_verdict(tmp_path):

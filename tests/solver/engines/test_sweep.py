@@ -1,101 +1,92 @@
 """The sweep's reordering, estimate, plans and evidence, against the plain oracle."""
 
-import copy
 from dataclasses import replace
+from unittest import mock
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from chainproof.puzzles.checker.base import Meter, Rejected
-from chainproof.puzzles.checker.certificate import check_evidence
-from chainproof.puzzles.level import Kind, Match
+from chainproof.puzzles.level import Match
 from chainproof.puzzles.moves import replay
-from chainproof.puzzles.turns import every_turn
 from chainproof.solver.core.technique import Knowledge, Task, run_for
-from chainproof.solver.engines.sweep.astar import Sweep
-from chainproof.solver.engines.sweep.evidence import refute
-from chainproof.solver.engines.sweep.plans import DIRECTIONS
+from chainproof.solver.engines.sweep.cases import Cases
+from chainproof.solver.engines.sweep.estimate import Precision
+from chainproof.solver.engines.sweep.plans import DIRECTIONS, Frames
 from chainproof.solver.engines.sweep.rounds import sweep
+from chainproof.solver.engines.sweep.stacks import Shapes
 from tests import oracle
-from tests.strategies import any_levels, planted_levels
+from tests.certifying import proved
+from tests.strategies import any_levels, planted_levels, turning_levels
 from tests.support import make_level
 
-CAP = 5
+PRECISIONS = [Precision(1, 1, 1), Precision(2, 1, 3), *Cases.PRECISIONS[:2], Precision(2, 2, 6)]
 
 
-def is_exact(level):
-    """Phases are only a relaxation where rules with an empty side meet reversals or swaps."""
-    rules = [rule for _, rule in level.usable_rules()]
-    rewrites = [rule for rule in rules if rule.kind is Kind.REWRITE]
-    return len(rewrites) == len(rules) or all(rule.left and rule.right for rule in rewrites)
+def swept(level, max_steps=None):
+    return run_for(sweep, Knowledge(Task(level, max_steps)), turns=10**9)
 
 
-def evidence_against(level, max_steps):
-    known = run_for(refute, Knowledge(Task(level, max_steps)), turns=10**9)
-    return known.bound.evidence
-
-
-@settings(max_examples=700)
-@given(any_levels(), st.sampled_from(DIRECTIONS), st.integers(0, 1), st.integers(1, CAP))
-def test_a_sweep_in_any_direction_finds_the_oracles_distance(level, direction, depth, cap):
-    level = replace(level, match=Match.ANY)
-    viewed = direction.view(level)
-    search = Sweep(viewed, every_turn(viewed, 12), cap, depth)
-    for _ in search.run():
-        pass
+def assert_finds_the_oracles_distance(level, direction, precision, cap):
+    search = Cases(Task(level), direction, precision, cap)
     expected = oracle.distance(level, cap)
     fewest = expected if isinstance(expected, int) else cap + 1
-    assert search.bound <= fewest
-    if is_exact(level):
-        assert search.bound == fewest
-        assert (search.moves is None) == (fewest > cap)
+    for _ in search.run():
+        assert search.bound <= fewest
+    assert search.bound == fewest
+    assert (search.moves is None) == (fewest > cap)
     if search.moves is not None:
-        chain = replay(level, direction.restore(viewed, search.moves))
+        chain = replay(level, search.moves)
         assert oracle.is_solution(level, chain)
         assert len(chain) == fewest + 1
 
 
+@settings(max_examples=300)
+@given(any_levels(), st.sampled_from(DIRECTIONS), st.sampled_from(PRECISIONS), st.integers(0, 5))
+def test_any_direction_finds_the_oracles_distance(kernel_path, level, direction, precision, cap):
+    assert_finds_the_oracles_distance(replace(level, match=Match.ANY), direction, precision, cap)
+
+
+@settings(max_examples=100)
+@given(planted_levels(max_steps=2, max_rules=4, max_letters=16), st.sampled_from(DIRECTIONS))
+def test_so_it_does_on_strings_longer_than_the_reach(kernel_path, level, direction):
+    assert_finds_the_oracles_distance(replace(level, match=Match.ANY), direction, PRECISIONS[2], 2)
+
+
+def test_so_it_does_with_several_turns(kernel_path):
+    for number, level in enumerate(turning_levels(1, 15 if kernel_path == "plain" else 150)):
+        assert_finds_the_oracles_distance(level, DIRECTIONS[number % 4], PRECISIONS[number % 3], 5)
+
+
+@pytest.mark.compiled
 @settings(max_examples=200)
-@given(planted_levels(max_steps=3, max_rules=4, max_letters=14))
-def test_the_sweep_never_overstates_a_bound_on_strings_wider_than_its_band(level):
-    expected = oracle.distance(level, 3)
-    known = run_for(sweep, Knowledge(Task(level, expected)), turns=10**9)
-    assert known.lower_bound <= expected
-    if level.match is Match.ANY and is_exact(level):
-        assert len(known.chain.moves) == expected
+@given(any_levels())
+def test_its_bound_holds_under_either_match_and_its_evidence_proves_it(level):
+    known, steps = swept(level, 5), oracle.distance(level, 5)
+    assert not isinstance(steps, int) or known.lower_bound <= steps
+    if known.lower_bound:
+        assert proved(level, known.bound.evidence, pure=False) == known.lower_bound
 
 
-def test_far_apart_places_add_up():
-    level = make_level("ab→c, c→ab, c→d, d→c, ⇔[1]", "ab" * 30 + "e", "e" + "d" * 30)
-    known = run_for(sweep, Knowledge(Task(level)), turns=10**9)
+def test_far_apart_places_add_up(kernel_path):
+    known = swept(make_level("ab→c, c→ab, c→d, d→c, ⇔[1]", "ab" * 30 + "e", "e" + "d" * 30))
     assert (known.lower_bound, len(known.chain.moves)) == (61, 61)
 
 
-@settings(max_examples=150)
-@given(planted_levels(max_rules=3), planted_levels(max_rules=3))
-def test_distances_verify_and_never_prove_too_much(level, other):
-    steps = oracle.distance(level, 5)
-    assert evidence_against(level, steps) is None
-    if steps and (evidence := evidence_against(level, steps - 1)):
-        assert check_evidence(level, evidence, Meter()) == steps
-        with pytest.raises(Rejected):
-            check_evidence(level, evidence | {"bound": steps + 1}, Meter())
-        for moved in (replace(level, rules=level.rules + other.rules), other):
-            fewest = oracle.distance(moved, steps - 1)
-            if isinstance(fewest, int):
-                with pytest.raises(Rejected):
-                    check_evidence(moved, evidence, Meter())
+def dearer_pushes(shapes, rewrites, pushes=Shapes.pushes):
+    return [(*push, 2 * cost) for *push, cost in pushes(shapes, rewrites)]
 
 
-@pytest.mark.parametrize("rules", ["ba→ab", "ba→ab, ⇔", "ba→ab, →cc, cc→"])
-def test_distances_without_a_needed_edge_are_rejected(rules):
-    level = make_level(rules, "abab" + "ba", "aab" + "abb")
-    steps = oracle.distance(level, 4)
-    evidence = evidence_against(level, steps - 1)
-    assert check_evidence(level, evidence, Meter()) == steps
-    pruned = copy.deepcopy(evidence)
-    for rows in pruned["plain"]["edges"].values():
-        rows[:] = [[edge for edge in row if edge[1] == 0] for row in rows]
-    with pytest.raises(Rejected, match="lowers the cost"):
-        check_evidence(level, pruned, Meter())
+def fewer_rewrites(frames, frame, rewrites=Frames.rewrites):
+    return list(rewrites(frames, frame))[1:]
+
+
+@pytest.mark.parametrize(
+    "fault", [(Shapes, "pushes", dearer_pushes), (Frames, "rewrites", fewer_rewrites)]
+)
+def test_an_estimate_one_too_high_and_a_skipped_move_are_caught(kernel_path, fault):
+    level = make_level("ab→cd, a→c, b→d", "ab", "cd")
+    with mock.patch.object(*fault):
+        known = swept(level, max_steps=1)
+    assert known.lower_bound > oracle.distance(level, 2)
+    assert not proved(level, known.bound.evidence, kernel_path == "plain")
