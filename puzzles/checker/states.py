@@ -13,8 +13,8 @@ from chainproof.puzzles.level import Level
 from chainproof.puzzles.moves import predecessors, successors
 from .base import Meter, Rejected, as_choice, as_int, as_list, as_string, field, require
 
-Counts = tuple[int, ...]
-Position = tuple[str, Counts]
+_Counts = tuple[int, ...]
+Position = tuple[str, _Counts]
 
 
 def check_closed_set(level: Level, evidence: Mapping[str, Any], meter: Meter) -> None:
@@ -52,7 +52,7 @@ class Listing:
     ) -> None:
         self.level, self.direction, self.meter = level, direction, meter
         self.origin = level.start if direction == "forward" else level.goal
-        self.counts: dict[str, list[Counts]] = {}
+        self.counts: dict[str, list[_Counts]] = {}
         self.rules = level.usable_rules()
         self.slots: dict[int, int] = {}  # Where each tracked rule's count stands.
         self.most: list[int] = []
@@ -98,7 +98,7 @@ class Listing:
                     link = f"which rule {number} links to {state[0]!r:.80}"
                     raise Rejected(f"{where} lacks {string!r:.80}, {link}")
 
-    def neighbours(self, string: str, counts: Counts) -> Iterator[tuple[int, str, Counts]]:
+    def neighbours(self, string: str, counts: _Counts) -> Iterator[tuple[int, str, _Counts]]:
         step = successors if self.direction == "forward" else predecessors
         for number, rule in self.rules:
             self.meter.tick(1 + len(string) // 256)
@@ -110,11 +110,11 @@ class Listing:
             for _, neighbour in step(rule, string, self.level.match):
                 yield number, neighbour, now
 
-    def meets(self, string: str, counts: Counts) -> bool:
+    def meets(self, string: str, counts: _Counts) -> bool:
         """Whether a state has `string`, with counts that keep the limits together with these."""
         return self.covers(string, tuple(map(sub, self.most, counts)))
 
-    def covers(self, string: str, counts: Counts) -> bool:
+    def covers(self, string: str, counts: _Counts) -> bool:
         listed = self.counts.get(string, ())
         self.meter.tick(1 + len(string) // 256 + len(listed))
         return counts in listed or any(all(map(le, fewer, counts)) for fewer in listed)
