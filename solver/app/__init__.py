@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from chainproof.solver.jobs.design.remarks import Review
     from chainproof.solver.jobs.design.repair import Repairs
     from chainproof.solver.jobs.design.tighten import Tightening
+    from chainproof.solver.jobs.verification import Verification
 
 __all__ = [
     "Difference",
@@ -33,6 +34,7 @@ __all__ = [
     "Scores",
     "Tightening",
     "Verdict",
+    "Verification",
     "check",
     "diff",
     "encode",
@@ -58,6 +60,7 @@ _HOMES = (
     "api.evaluating",
     "solver.grading.judge",
     "solver.grading.grade",
+    "solver.jobs.verification",
     "solver.jobs.design.diff",
     "solver.jobs.design.remarks",
     "solver.jobs.design.repair",

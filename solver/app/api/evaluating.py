@@ -38,7 +38,7 @@ def reward(level: Level, reply: str, *, solvable: bool = True) -> float:
     Nothing is solved, so `Answer: no solution` is right only with `solvable=False`.
     """
     _require_types("reward", level, reply)
-    if solvable is None:  # It would pass for False, and pay for giving up.
+    if solvable not in (True, False):  # None would pay for giving up, and "unsolvable" never.
         raise TypeError("solvable must be True or False")
     return strict_reader.reward(level, reply, solvable)
 
@@ -250,4 +250,6 @@ def _levels_of(items: Iterable[Any], format: str | None = None) -> Iterator[Leve
     from chainproof.puzzles.formats.sources import read_source
 
     for item in items:
-        yield from [item] if isinstance(item, Level) else read_source(os.fspath(item), format)
+        if not isinstance(item, Level | str):
+            raise TypeError(f"a Level or a file of levels is needed, not a {type(item).__name__}")
+        yield from [item] if isinstance(item, Level) else read_source(item, format)

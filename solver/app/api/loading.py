@@ -13,20 +13,22 @@ def parse(text: str) -> Level:
     """The one level in `text`, in any format that chainproof reads. Raises LevelError."""
     from chainproof.puzzles.formats.sources import read_text
 
+    if not isinstance(text, str):
+        raise TypeError(f"parse() takes a string, not {type(text).__name__}")
     levels = list(without_errors(read_text(text)))
     if len(levels) != 1:
         raise LevelError(Cause("text-not-one-level", count=len(levels)))
     return levels[0]
 
 
-def load(source: str | os.PathLike[str]) -> list[Level]:
+def load(source: str | os.PathLike[str], *, format: str | None = None) -> list[Level]:
     """The levels of a file, a folder or a bundled name like `blockll/20`. Raises LevelError.
 
-    `PACK#NAME` gives only the level of that name.
+    `PACK#NAME` gives only the level of that name. The `format` is detected, unless it is given.
     """
     from chainproof.puzzles.formats.sources import read_source
 
-    return list(without_errors(read_source(os.fspath(source))))
+    return list(without_errors(read_source(os.fspath(source), format)))
 
 
 def encode(

@@ -52,6 +52,7 @@ def test_a_certificate_from_python_verifies_there_and_by_the_command(
 
 def test_a_verification_is_frozen_and_has_no_truth_value(tmp_path):
     checked = chainproof.verify(certified(FOUR_MOVES, tmp_path))
+    assert isinstance(checked, chainproof.Verification)
     with pytest.raises(TypeError, match="no truth value"):
         bool(checked)
     with pytest.raises(FrozenInstanceError):
@@ -88,3 +89,17 @@ def test_a_certificate_that_the_first_release_can_read_keeps_version_1(tmp_path)
 def test_rules_as_text_are_refused_when_the_level_is_made():
     with pytest.raises(TypeError, match=r"chainproof\.parse"):
         chainproof.Level(rules=["a->b"], start="a", goal="b")
+
+
+def test_an_object_in_place_of_a_level_or_its_text_is_named():
+    line = {"rules": ["a->b"], "start": "a", "goal": "b"}
+    for call in lambda: chainproof.parse(line), lambda: chainproof.score([line], {}):
+        with pytest.raises(TypeError, match="dict"):
+            call()
+
+
+def test_load_reads_the_format_that_it_is_given(tmp_path):
+    (path := tmp_path / "level").write_text("ab cb\na c\n")
+    assert [level.goal for level in chainproof.load(path, format="noip")] == ["cb"]
+    with pytest.raises(chainproof.LevelError):
+        chainproof.load(path, format="xsb")

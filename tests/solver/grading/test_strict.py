@@ -54,8 +54,9 @@ def test_only_a_right_last_line_is_rewarded(level, reply, expected):
 @pytest.mark.parametrize("reply", ["Answer: no solution", "Answer: No solution.", "答え：解なし"])
 def test_no_solution_is_rewarded_only_on_the_callers_word(reply):
     assert (reward(LEVEL, reply), reward(LEVEL, reply, solvable=False)) == (0, 1)
-    with pytest.raises(TypeError, match="True or False"):
-        reward(LEVEL, reply, solvable=None)
+    for unclear in None, "false", chainproof.Verdict.UNSOLVABLE:
+        with pytest.raises(TypeError, match="True or False"):
+            reward(LEVEL, reply, solvable=unclear)
 
 
 def random_cases(count):
