@@ -43,6 +43,8 @@ class _Japanese(Formatter):
             return _listed(value, " と " if spec == "and" else " か ")
         if spec == "all":
             return "、".join(map(str, value))
+        if spec == "aside":
+            return f"（{value}）" if value else ""
         if spec == "term":
             return TERMS.get(value, str(value))
         if spec == "MiB":

@@ -1,4 +1,4 @@
-"""The Japanese sentence of each cause that can reach the page."""
+"""The Japanese sentence of every cause."""
 
 _QUOTE = "空白や記法の記号を含む文字列は、二重引用符で囲んでください。"
 _RULE = "規則は ab→c または ab->c のように書きます。"
@@ -137,8 +137,12 @@ _PATTERNS = {
     "どの手でも作れません",
     "remainders-differ": "どの規則でも{quantity}を {modulus} で割った余りは変わりませんが、"
     "元文字列では {starts:or}、目的文字列では {goals:or} です",
+    "joint-remainders": "どの規則でも{quantities:and}を {modulus} で割った余りは変わりませんが、"
+    "それがすべて元文字列と同じになる目的文字列はありません",
     "one-way-for-all": f"{{quantity}}を{_WAY}規則がありません{_EVERY_END}",
     "out-of-reach-for-all": f"{{quantity}}を{_WAY}ことができるのは {{room:,}} までです{_EVERY_END}",
+    "reads-as-pattern": "パターンのつもりなら、「{end} pattern:」（JSON では {end}_pattern）と"
+    "書いてください。",
     "try-goal-pattern": "目的文字列の {signs:and} は、どの規則でも作れない文字です。"
     "パターンのつもりなら、パターンに切り替えてください",
 }
@@ -290,12 +294,6 @@ _EDITOR = {
     "answer-breaks": "{name} の答えが正しくありません。{fault:wrong_start=元文字列から"
     "始まっていません|illegal_move=どの規則でもできない手があります|over_limit=回数制限を"
     "超えています|wrong_goal=目的文字列で終わっていません}（{at}）。",
-    # Why tighten has no edits to offer.
-    "par-out-of-reach": "想定手数（{steps} 手）以内の手順がありません",
-    "edits-cannot": "回数制限を下げても、規則の前後に {letters} 文字ずつまで足しても、"
-    "{steps:,} 手の想定手順は{aim:shortest=最短|unique=唯一の最短手順}になりません",
-    "context-undecided": "回数制限だけではふさげず、規則に文字を足せばふさげるかは未確定です。"
-    "{stop}",
     "bad-request": "ページからの要求が正しくありません（{detail}）。"
     "ページを再読み込みしてください。",
     "foreign-host": "このサーバーは 127.0.0.1 と localhost にだけ応答します",
@@ -306,4 +304,177 @@ _EDITOR = {
     "request-too-slow": "要求が時間内に届きませんでした",
 }
 
+_INTENDED = "{source:par=想定手数|answer=想定した答え}（{intended} 手）"
+_THAT_RULE = "規則 {number}（{rule}）"
+_AIM = "{steps:,} 手の想定手順は{aim:shortest=最短|unique=唯一の最短手順}"
+
+_DESIGN = {
+    "ambiguous-pair": "「{name}」という問題が {count} 問ありますが、diff は名前で対応をとります。",
+    "cannot-be-solved": "この問題は解けません：{why}",
+    "intended-answer-wrong": "想定した答えが正しくありません：{detail}",
+    "shortcut": _INTENDED + "より短い {steps:,} 手の抜け道があります：{chain}",
+    "shortened": "{before:,} 手だった問題が {steps} 手になりました：{chain}（{edits:all}）。"
+    "意図どおりなら、想定手数を書いてください",
+    "par-too-low": _INTENDED + "では足りません。{steps:,} 手未満の手順はありません",
+    "doubtful-key": "{place} の箇所：{detail}",
+    "duplicate-level": "文字の付け替えと左右反転を除けば、「{of}」と同じ問題です",
+    "rival-solutions": "順序以外も異なる最短手順が 2 つあります：{one} と {other}",
+    "never-fires": _THAT_RULE + "を使える局面はありません",
+    "rule-optional": _THAT_RULE + "は使わなくても解けます",
+    "rule-needed": _THAT_RULE + "はどの解にも必要です",
+    "limit-is-least": _THAT_RULE + "の回数制限は、これ以上下げられません",
+    "limit-can-fall": _THAT_RULE + "の回数制限は、ほかを変えなければ {least} まで下げられます",
+    "one-at-a-time": "不要な規則と最小の回数制限は、1 つずつ調べたものです。"
+    "同時に従うと解けなくなることがあります",
+    "solution-count": "{steps:,} 手の最短手順が {count:,} 通りあります",
+    "about-measures": "これは計測値で、人による評価ではありません。"
+    "~ は標本による値か、未証明の値です。",
+    "not-with-patterns": "{question}（パターンを含む問題では判定できません）",
+    "whether-solvable": "解けるかどうか：{why}",
+    "whether-shortcut": _INTENDED + "より短い抜け道があるかどうか",
+    "whether-shortened": "編集で手数が短くなったかどうか",
+    "whether-par-reached": _INTENDED + "で解けるかどうか",
+    "whether-unique": "最短手順が、順序の違いを除いて 1 つかどうか",
+    "whether-fires": _THAT_RULE + "を使える局面があるかどうか",
+    "whether-needed": _THAT_RULE + "がどの解にも必要かどうか",
+    "least-limit-between": _THAT_RULE + "の最小の回数制限（{low} 以上 {high} 以下）",
+    "how-many-solutions": "最短手順が何通りあるか",
+    "unknown-requirement": "「{word}」は要件にできません。{known:and} から選んでください。",
+    "git-failed": "--staged と --since に必要な git が失敗しました：{detail}",
+    "unknown-revision": "git に「{revision}」というコミットはありません。",
+    "nothing-staged": "git にないファイルです。git add するか、--staged を外してください。",
+    "nothing-intended": "「{name}」には答えも想定手数もありません。どちらかを書いてください。",
+    "cannot-keep-answer": "「{name}」の答えは正しくないため、どう変更しても残せません：{detail}",
+    "par-is-not-the-answers": "想定手数（{par} 手）が答えの手数と違います。こちらも直してください",
+    "par-out-of-reach": "想定手数（{steps} 手）以内の手順がありません",
+    "tight-already": _AIM + "です。変更は要りません",
+    "fewest-limits": f"回数制限を最少 {{count:,}} か所下げると、{_AIM}になります",
+    "fewest-edits": f"回数制限だけでは足りません。最少 {{count:,}} か所の変更で、{_AIM}になります",
+    "limits-cannot": f"回数制限を下げても、{_AIM}になりません",
+    "edits-cannot": "回数制限を下げても、規則の前後に {letters} 文字ずつまで足しても、"
+    f"{_AIM}になりません",
+    "context-undecided": "回数制限だけではふさげず、規則に文字を足せばふさげるかは未確定です。"
+    "{stop}",
+    "fewer-may-do": "この変更で足りますが、最少とは限りません。{stop}",
+    "no-such-rule": "規則 {number} はありません。{count} 個の規則は 0 から数えます。",
+    "no-use-left": _THAT_RULE + "はもう使えません。",
+    "no-match": _THAT_RULE + "を使える場所がありません。",
+    "bad-position": _THAT_RULE + "を使える位置は {positions:all}{more:True= など|False= }です。",
+}
+
+_CLAIM = "{witness} は {steps:,} 手の手順{shown:True=を示しました|False=があるとしました}が、"
+
+_PROOFS = {
+    "from-key": "正解表によります",
+    "verified-chain": "{name} には {steps:,} 手の{shortest:True=最短|False=}手順があります"
+    "{kind:aside}",
+    "verified-bound": "{name} に {steps:,} 手以内の手順はありません{kind:aside}",
+    "verified-unsolvable": "{name} は解けません{kind:aside}",
+    "rejected": "却下しました：{detail}",
+    "no-verdict": "判定は未確定です",
+    "certificate-unwritable": "書き出せません（{detail}）",
+    "no-proof": "検査できる証明が見つかりませんでした：{why}",
+    "chain-denied": _CLAIM + "{denier} は手順がないとしています",
+    "chain-too-short": _CLAIM + "{denier} は {bound:,} 手未満の手順はないとしています",
+    "witness-at-fault": "{witness} の誤り：{detail}",
+}
+
+_COMMANDS = {
+    "not-compiled": "コンパイル済みのカーネルがないため（{detail}）、低速な Python で実行します。"
+    "C++ コンパイラーと Python のヘッダーを用意して入れ直すか、CHAINPROOF_PURE=1 でこの通知を"
+    "消してください。",
+    "missing-extra": "{purpose} には追加機能「{extra}」が必要です。chainproof のクローンで "
+    'pip install ".[{extra}]" を実行してください。',
+    "port-in-use": "ポート {port} は使用中です。--port で別のものを選んでください。",
+    "port-barred": "ポート {port} は使えません（{detail}）。--port で別のものを選んでください。",
+    "no-scheduler": "{address} の Dask スケジューラーが応答しません（{detail}）。"
+    "アドレスは tcp://127.0.0.1:8786 のように書きます。",
+    "cluster-lost": "{address} の Dask クラスターとの接続が切れました。",
+    "cluster-lacks-chainproof": "{node} で chainproof {version} を読み込めません（{detail}）。"
+    "そちらにもインストールしてください。",
+    "cluster-version": "{node} の chainproof は {found} で、こちらは {version} です。"
+    "同じバージョンにしてください。",
+    "unwritable": "書き込めません（{detail}）。",
+    "not-one-level": "問題が {count} 問あります。SOURCE#NAME のように 1 問を選んでください。",
+    "unknown-level-name": "「{name}」という問題はありません。{names:or} を選んでください。",
+    "name-of-several": "「{name}」という問題が {count} 問あります。名前を変えてください。",
+    "text-not-one-level": "テキストに問題が {count} 問あります。問題集には load() を使います。",
+    "source-and-rules": "SOURCE と、--rules、--start、--goal は同時に指定できません。",
+    "no-source": "blockll/20 のような SOURCE か、--rules、--start、--goal を指定してください。",
+    "source-or-fuzz": "SOURCE か --fuzz N のどちらかを指定してください。",
+    "one-witness": "比べる相手がありません。--engine か --against を足してください。",
+    "svg-of-several": "--svg で描けるのは 1 問だけですが、問題が複数あります。",
+    "stdin-twice": "標準入力から読めるファイルは 1 つだけです。",
+    "file-named-twice": "2 つの用途に指定されています。別のファイルを選んでください。",
+    "no-folder": "そのフォルダーがありません。",
+    "no-certificates": "このフォルダーには証明書（*.json）がありません。",
+    "not-a-regular-file": "通常のファイルではないため、実行を再開できません。",
+    "file-in-use": "別の実行が書き込んでいます。",
+    "foreign-line": "この行は入力かオプションが違う実行のものなので、ファイルは変更しません。"
+    "削除するか、別のファイルを選んでください。",
+    "formula-over-budget": "{name} の --steps {steps} の論理式は {limit:MiB} に収まりません。"
+    "--steps を下げるか、--max-memory を上げてください。",
+    "solver-has-no-model": "ソルバーの答えは「{answer}」なので、読み取るモデルがありません。",
+    "no-model": "モデルがありません。SAT ソルバーの v 行か、SMT ソルバーのモデル"
+    "（z3 は -model、cvc5 は --dump-models）を渡してください。",
+    "wrong-model": "このモデルは {name} の手順になりません（{detail}）。"
+    "論理式を作ったときの問題と --steps を指定してください。",
+    "formats-of-solvers": "形式は全体で 1 つか、--against ごとに 1 つ指定してください。",
+    "bad-command": "コマンド「{command}」を読めません（{detail}）。",
+    "empty-command": "コマンドが空です。'python solver.py {{}}' のように書いてください。",
+    "no-such-program": "「{program}」は実行できるプログラムではありません。",
+    "bad-plot-name": "図の名前は {suffixes:all} のどれかで終わるようにしてください。",
+}
+
+_ANSWER_LINE = '各行は {{"name": "ex1", "answer": "abcab→abab→aab"}} のように書きます。'
+
+_TASKS = {
+    "answers-not-json": "複数の問題の解答は JSON Lines にしてください。" + _ANSWER_LINE,
+    "answer-not-an-object": "これはオブジェクトではありません。" + _ANSWER_LINE,
+    "answer-lacks-key": "「{key}」がありません。" + _ANSWER_LINE,
+    "answer-too-large": "解答の中の数が大きすぎるか、入れ子が深すぎます。",
+    "repeated-name": "「{name}」という問題が複数ありますが、解答は名前で対応をとります。",
+    "no-such-level": "「{name}」という問題はありません。",
+    "no-such-answer": "「{name}」という解答はありません。",
+    "second-answer": "「{name}」の解答が 2 つあります（1 つ目は {first}）。"
+    'それぞれに別の "model" か "sample" があれば、score で採点できます。',
+    "bad-answer-label": "「{key}」は文字列か数値にしてください。",
+    "bad-key-line": '正解表の各行は、"name" と "verdict" を持つオブジェクトです。',
+    "second-key-line": "{name} の行が 2 つあります。1 つにしてください。",
+    "no-key-line": "{name} の行がありません。別の問題集の正解表ではありませんか？",
+    "damaged-key-line": "{name} の行が壊れています。",
+    "key-misfit": "正解表が {name} と合いません（{detail}）。",
+    "wrong-key": "正解表が誤っています。{detail}",
+    "unfinished-study": "未採点の解答 {count:,} 件を残して中断しました。",
+    "bad-lines": "ファイルの {count:,} 行を使えませんでした。",
+    "missing-replies": "欠けている、重複している、または読めない解答 {count:,} 件は誤答とします。",
+    "undecided-replies": "時間内に正否を証明できなかった解答 {count:,} 件は誤答とします。",
+    "undecided-depths": "最短手数を時間内に証明できなかった {count:,} 問は、"
+    "最短手順の割合に含めません。",
+    "undecided-moves-needed": "必要な手数の平均は、時間切れの解答 {count:,} 件を含まないため、"
+    "実際より低い可能性があります。",
+    "uneven-samples": "{model} の標本は 1 問あたり {least}〜{most} 個なので、"
+    "pass@k は {least} までです。",
+    "bad-range": "{text} は数でも、5..30 のような昇順の範囲でもありません。",
+    "option-not-offered": "{family} 系の問題に --{option} はありません。",
+    "bad-count": "--count は 1 以上 {limit:,} 以下にしてください。",
+    "bad-steps": "{family} 系の問題では、--steps は 1 以上 {limit} 以下にしてください。",
+    "bad-share": "--{option} は 0 以上 1 以下の割合にしてください。",
+    "unsolvable-corridor": "解けない通路は一目で分かるため、corridor 系に --unsolvable は"
+    "ありません。",
+    "rules-and-distractors": "chaining 系では rules = steps + distractors です。"
+    "--rules か --distractors のどちらかを指定してください。",
+    "bad-letters": "--letters には、abcd のように 2 種類以上の文字を指定してください。",
+    "bad-rule-count": "{family} 系の問題の規則は 1 個以上 {limit:,} 個以下です。",
+    "too-few-rules": "chaining 系は 1 手ごとに新しい規則を使うため、{steps} 手には "
+    "--rules が {steps} 個必要です。",
+    "no-rewrite-left": "--rules {rules} では、おとり、反転、入れ替えのほかに置換が残りません。",
+    "too-few-steps": "{steps} 手では {rules} 個の規則を使い切れません。"
+    "--distractors を上げるか、--rules を下げてください。",
+    "nothing-generated": "{attempts:,} 回試しても、この条件でちょうど {steps:,} 手になる "
+    "{family} 系の新しい問題は見つかりませんでした。問題数や条件を減らすか、手数、文字、規則を"
+    "変えてください。",
+}
+
 JAPANESE = _VERDICTS | _PATTERNS | _STOPS | _NOTATION | _FILES | _EDITOR
+JAPANESE |= _DESIGN | _PROOFS | _COMMANDS | _TASKS

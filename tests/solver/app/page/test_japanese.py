@@ -1,4 +1,3 @@
-import ast
 import re
 from string import Formatter
 
@@ -8,47 +7,13 @@ from chainproof.page.japanese import in_japanese
 from chainproof.page.japanese_sentences import JAPANESE
 from chainproof.page.wording import words_of
 from chainproof.puzzles.causes import Cause
-from chainproof.puzzles.sentences import SENTENCES, patterns, verdicts
-from tests.support import ROOT
+from chainproof.puzzles.sentences import SENTENCES
 
-# The source that reads, writes and solves for the page. Of the jobs, it shows only edits.
-BEHIND_THE_PAGE = (
-    "puzzles/*.py",
-    "puzzles/formats/**/*.py",
-    "encodings/**/*.py",
-    "solver/core/*.py",
-    "solver/engines/**/*.py",
-    "solver/provers/**/*.py",
-    "solver/portfolio/race.py",
-    "solver/portfolio/scheduler.py",
-    "solver/portfolio/solve.py",
-    "solver/runtime/pool.py",
-    "solver/runtime/worker.py",
-    "solver/app/page/*.py",
-)
-ONLY_IN_A_TERMINAL = {
-    "missing-extra",
-    "port-in-use",
-    "port-barred",
-    "not-one-level",
-    "unknown-level-name",
-    "name-of-several",
-}
+FORMATS = "and", "or", "all", "aside", "term", "MiB", "sum"
 
 
-def test_each_code_that_can_reach_the_page_has_its_japanese_sentence():
-    named = {
-        node.value
-        for pattern in BEHIND_THE_PAGE
-        for path in ROOT.glob(pattern)
-        if path.name != "japanese_sentences.py"
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
-        if isinstance(node, ast.Constant)
-    }
-    reaching = (named & SENTENCES.keys()) - ONLY_IN_A_TERMINAL
-    assert {"open-limit", "parity", "out-of-time"} <= reaching
-    reaching |= {*verdicts.SENTENCES, *patterns.SENTENCES} - {"from-key"}
-    assert sorted(reaching - JAPANESE.keys()) == []
+def test_every_cause_has_a_japanese_sentence():
+    assert sorted(SENTENCES.keys() ^ JAPANESE.keys()) == []
 
 
 def test_a_japanese_sentence_takes_only_values_and_choices_that_its_cause_has():
@@ -65,7 +30,7 @@ def test_a_japanese_sentence_takes_only_values_and_choices_that_its_cause_has():
             specs = [theirs for other, theirs in english if other == name]
             assert specs, (code, name)
             assert "=" in spec or spec in ("", ",", "term", *specs), (code, name)
-            assert not spec.isalpha() or spec in ("and", "or", "all", "term", "MiB", "sum"), code
+            assert not spec.isalpha() or spec in FORMATS, code
             if "=" in spec:
                 assert all(choices(each) <= choices(spec) for each in specs if "=" in each), code
 
@@ -91,7 +56,8 @@ def test_a_cause_is_put_into_japanese_with_the_causes_inside_it(cause, japanese)
     assert in_japanese(cause) == japanese
 
 
-def test_a_code_without_a_japanese_sentence_stays_in_english():
+def test_a_code_without_a_japanese_sentence_stays_in_english(monkeypatch):
+    monkeypatch.delitem(JAPANESE, "stdin-twice")
     assert in_japanese(Cause("stdin-twice")) == Cause("stdin-twice")
 
 
