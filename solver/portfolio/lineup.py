@@ -24,7 +24,7 @@ _TABLE: tuple[tuple[str, str, Role, dict[str, tuple[float, float]]], ...] = (
     ("best-first", "engines.best_first:best_first", Role.ENGINE, {"auto": (0.7, 0)}),
     ("smt", "engines.smt:deepen", Role.ENGINE, {"smt": (4, 0)}),
     ("invariant", "provers.invariant:prove", Role.PROVER, {}),
-    ("counting", "provers.counting.programs:prove", Role.PROVER, {"auto": (0.4, 0.02), "smt": (0.4, 0.3), "proof": (0.4, 0.02)}),
+    ("counting", "provers.counting.programs:prove", Role.PROVER, {"auto": (2, 0.05), "smt": (0.4, 0.3), "proof": (2, 0.05)}),
     ("automaton", "provers.automata.synthesis:prove", Role.PROVER, {"auto": (0.4, 0.2), "sat": (0.4, 0.5), "proof": (0.4, 0.2)}),
     ("completion", "provers.automata.completion:prove", Role.PROVER, {"auto": (0.5, 0.5), "proof": (0.5, 0.5)}),
     ("refinement", "provers.automata.refinement:prove", Role.PROVER, {"auto": (0.15, 1), "proof": (0.15, 1)}),
