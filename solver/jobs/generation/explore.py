@@ -8,6 +8,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 from chainproof.puzzles.level import Kind, Level, Move
 from chainproof.puzzles.moves import apply
@@ -126,7 +127,7 @@ def investigate(draft: Draft, turns: int, wants_evidence: bool = False) -> Knowl
     known = Knowledge(Task(draft.level, wants_evidence=wants_evidence))
     if draft.moves is not None:
         known.add(Chain(draft.moves), "search")
-    return run_for(search, known, turns)
+    return run_for(partial(search, lists_states=True), known, turns)
 
 
 def is_proved(draft: Draft, recipe: Recipe, turns: int) -> bool:
