@@ -40,12 +40,12 @@ def with_json_read(lexicon: Lexicon, text: str) -> tuple[str, dict[str, Answer]]
             return "\nFinal answer:" if is_cut and "[" not in lexicon.letters else written
         if isinstance(data, list) and not (found and isinstance(data[0], str | dict | list)):
             return str(list(found.rules)) if isinstance(found, RuleNumbers) else written
+        said = found if isinstance(found, str) else ""
         if found and not isinstance(found, str):
-            marks[mark := chr(_MARKS[len(marks)])] = found
-            found = mark
-        if isinstance(data, dict) and found and len(written) < len(text):
-            found = f"\n{'Answer' if 'answer' in str(list(data)).lower() else 'Solution'}: {found}"
-        return without_reasoning(found or "")
+            marks[said := chr(_MARKS[len(marks)])] = found
+        if isinstance(data, dict) and said and len(written) < len(text):
+            said = f"\n{'Answer' if 'answer' in str(list(data)).lower() else 'Solution'}: {said}"
+        return without_reasoning(said)
 
     return _VALUE.sub(read, text), marks
 
