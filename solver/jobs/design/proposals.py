@@ -6,7 +6,7 @@ ever added, so every proposal is a smallest one.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from itertools import pairwise, product
@@ -69,9 +69,12 @@ class Proposal:
         """The number of edits."""
         return len(self.limits) + sum(context.size for context in self.contexts.values())
 
+    def context(self, number: int) -> Context:
+        return self.contexts.get(number, Context())
+
     def looser(self, number: int) -> Iterator["Proposal"]:
         """With less on one rule: no context, one letter fewer, or its old limit."""
-        own = self.contexts.get(number, Context())
+        own = self.context(number)
         less = Context(), Context(own.before[1:], own.after), Context(own.before, own.after[:-1])
         for context in less:
             if context != own:
@@ -82,7 +85,7 @@ class Proposal:
     def edits(self, level: Level) -> Iterator[RuleEdit]:
         """One for each limit and each letter. Those of one rule build on each other."""
         for number in sorted({*self.limits, *self.contexts}):
-            forms, context = [level.rules[number]], self.contexts.get(number, Context())
+            forms, context = [level.rules[number]], self.context(number)
             for letter in (
                 *map(Context, context.before[::-1]),
                 *(Context("", x) for x in context.after),
@@ -138,22 +141,21 @@ class Proposals(AbstractContextManager["Proposals"]):
             ways.update(self._contexts_by_fit(move.rule, before, after)[False])
         return sorted(ways)
 
-    def ways_to_loosen(self, proposal: Proposal) -> list[int]:
-        """Literals of which one holds if some chain is allowed that `proposal` forbids.
+    def ways_to_loosen(self, proposal: Proposal, numbers: Collection[int]) -> list[int]:
+        """Literals of which one holds if these rules make some chain that `proposal` forbids.
 
         Under `match: first`, more context can open a place that an earlier match had hidden.
         """
-        ways = [-self._limit(number, limit) for number, limit in proposal.limits.items()]
+        ways = [-self._limit(n, limit) for n, limit in proposal.limits.items() if n in numbers]
         if self._level.match is Match.FIRST:
-            return ways + self.ways_to_change_context(proposal)
-        for number, choices in self._contexts.items():
-            own = proposal.contexts.get(number, Context())
+            return ways + self.ways_to_change_context(proposal, numbers)
+        for number in self._contexts.keys() & numbers:
+            own, choices = proposal.context(number), self._contexts[number]
             ways += [chosen for other, chosen in choices.items() if not other.includes(own)]
         return ways
 
-    def ways_to_change_context(self, proposal: Proposal) -> list[int]:
-        own = proposal.contexts
-        return [-choices[own.get(n, Context())] for n, choices in self._contexts.items()]
+    def ways_to_change_context(self, proposal: Proposal, numbers: Collection[int]) -> list[int]:
+        return [-self._contexts[n][proposal.context(n)] for n in self._contexts.keys() & numbers]
 
     def propose(self) -> Proposal | None:
         """The fewest edits, with limits as high as they can be. None if no edits will do."""

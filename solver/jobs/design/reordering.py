@@ -6,7 +6,7 @@ The chains are never listed. Two beginnings are of one class if they take the sa
 one class, or the two ways round a square from one class, so classes grow layer by layer.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -18,12 +18,18 @@ from .all_chains import SolutionGraph, Waypoint
 
 def changes(chain: Sequence[str]) -> int:
     """A digest of what the steps do to the counts of letters, which no reordering alters."""
-    total = 0
-    for before, after in pairwise(chain):
-        counts = Counter(after)
-        counts.subtract(before)
-        total += hash(repr(sorted(item for item in counts.items() if item[1])))
-    return total
+    weights = (sum(map(hash, string)) for string in chain)
+    return sum(hash(str(after - before)) for before, after in pairwise(weights))
+
+
+def rules_to_reorder(level: Level, chain: Sequence[str]) -> set[int]:
+    """The only rules that a reordering of `chain` can use, with any context."""
+    steps = set(map(changes, pairwise(chain)))
+    return {
+        number
+        for number, rule in level.usable_rules()
+        if rule.kind is Kind.SWAP or changes((rule.left, rule.right)) in steps
+    }
 
 
 @dataclass(slots=True, eq=False)

@@ -27,7 +27,7 @@ from .all_chains import SolutionGraph
 from .edits import RuleEdit, edited
 from .proposals import WIDEST, Context, Proposal, Proposals
 from .queries import NoTruthValue, Queries
-from .reordering import changes, find_rivals
+from .reordering import changes, find_rivals, rules_to_reorder
 
 _MOST_CONTEXTS = 200_000
 _TRIES_BEFORE_LOOSENING = 16
@@ -156,16 +156,17 @@ class _Search:
             return None
         chain = list(level.answer) if level.answer else self._chain_within(level, self.steps)
         if chain is None:
-            proposals.require(proposals.ways_to_loosen(proposal))
+            proposals.require(proposals.ways_to_loosen(proposal, range(len(level.rules))))
             return None
         if self.unique and (rivals := self._rivals(level)):
             ways = [way for c in rivals for way in proposals.ways_to_stop(c, _moves(level, c))]
             if len(rivals) == 2 and changes(rivals[0]) == changes(rivals[1]):
                 # With looser rules, a reordering may lead from one to the other.
-                ways += proposals.ways_to_loosen(proposal)
+                numbers = rules_to_reorder(self.level, rivals[0])
+                ways += proposals.ways_to_loosen(proposal, numbers)
                 # Context can also make a rule its own mirror image, which no reversal touches.
                 if any(rule.kind is Kind.REVERSE for rule in level.rules):
-                    ways += proposals.ways_to_change_context(proposal)
+                    ways += proposals.ways_to_change_context(proposal, numbers)
             proposals.require(ways)
             return None
         if not self._fallback or proposal.size < self._fallback[0].size:
