@@ -1,5 +1,4 @@
 // The sweep's loops, for Python. _sweep.pyi describes them.
-#include "gauge.hpp"
 #include "sweep.hpp"
 
 #include <pybind11/pybind11.h>
@@ -15,11 +14,6 @@ PYBIND11_MODULE(_sweep, module) {
         .def("build", &Estimate::build)
         .def_readonly("work", &Estimate::work)
         .def_readonly("bytes", &Estimate::bytes);
-    py::class_<Gauge>(module, "Gauge")
-        .def(py::init<std::shared_ptr<Estimate>, bool, size_t>())
-        .def("cost", &Gauge::cost)
-        .def_property_readonly("bytes", &Gauge::bytes)
-        .def_readonly("work", &Gauge::work);
     py::class_<Sweep>(module, "Sweep")
         .def(py::init<Estimates, Word, const std::vector<std::optional<uint32_t>>&>())
         .def("prepare", &Sweep::prepare)

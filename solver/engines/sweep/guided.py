@@ -1,120 +1,116 @@
 """A* over whole strings, for `match: first`, where the order of moves matters.
 
-The sweep's estimate is a lower bound under `match: any`, and so under `first`, which only takes
-moves away. It differs in a mirror, so a string gets the larger of the two.
+Gauges (see gauges.py) differ greatly by level, and each is a lower bound. So rough ones of all
+kinds are tried on the start, and the best guide the search. As it goes on, finer ones join them.
+A greedy search with the same gauges looks for a chain, which spares A* its last and largest layer.
 """
 
-from collections import defaultdict
 from collections.abc import Generator, Iterator
-from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple
+from itertools import product
 
-from chainproof.puzzles.level import Level, Move
-from chainproof.puzzles.moves import predecessors, successors
-from chainproof.solver.core.technique import Task
-from chainproof.solver.core.uses import Uses
-from .estimate import Estimates, Precision, loops
-from .plans import Direction
+from chainproof.puzzles.level import Level, Match, Move
+from chainproof.puzzles.turns import turns_of
+from chainproof.solver.core.findings import Chain, LowerBound
+from chainproof.solver.core.technique import Findings, Knowledge, Task
+from .estimate import EFFORT
+from .gauges import MOST_CEILING, Recipe, banning_letters, build_gauge, guided_loops
 
-if TYPE_CHECKING:
-    from chainproof.solver.kernel._sweep import Gauge
-
-_WORK_PER_STRING = 200
-_BYTES_PER_STRING = 400
-
-
-class Step(NamedTuple):
-    string: str
-    used: int
-    moves: int
-    rule: int = 0
-    position: int | None = None
-    parent: "Step | None" = None
+_BYTE = 255  # A letter, a number of moves and a count of uses each take one.
+_LONGEST = 300  # A gauge takes time in the square of a string's length.
+_PAYMENTS = (0, 1), (1, 1), (1, 0)
+_ROUGH_CEILING, _SPARE_MOVES = 60, 10
+_GREED = 50  # Percent by which the greedy search overrates the moves that are left.
+_SHARE_OF_GREED = 0.25
 
 
-class Guided:
-    """The search for a chain of at most `cap` moves, which the caller may lower. No rule turns."""
-
-    PRECISIONS = Precision(1, 1, 60), Precision(2, 1, 60)
-
-    def __init__(self, task: Task, direction: Direction, precision: Precision, cap: int) -> None:
-        self.cap, self.bound, self.search_work = cap, 0, 0
-        self.moves: tuple[Move, ...] | None = None
-        self.evidence = {"kind": "guided", "direction": direction.name, **precision._asdict()}
-        self._task, self._direction, self._precision = task, direction, precision
-        self._level, self._uses = _numbered(task.level), Uses(task.level)
-        self._gauges: list[Gauge] = []
-        self._open: dict[int, list[Step]] = defaultdict(list)  # By the bound of the first gauge.
-        self._seen: dict[str, list[Step]] = {}
-
-    def run(self) -> Iterator[int]:
-        """Yields the work done after each small piece of it. It ends above the cap."""
-        for mirrored in False, True:
-            self._gauges.append(
-                (yield from self._gauge(replace(self._direction, mirrored=mirrored)))
-            )
-        viewed = self._direction.view(self._level)
-        self._open[0].append(Step(viewed.start, 0, 0))
-        while self.bound <= self.cap:
-            if not self._open[self.bound]:
-                del self._open[self.bound]
-                self.bound = min([*self._open, self.cap + 1])
-            elif (step := self._open[self.bound].pop()).string == viewed.goal:
-                self.moves = self._moves_to(step)
-                break
-            else:
-                before = sum(gauge.work for gauge in self._gauges)
-                work = _WORK_PER_STRING * self._expand(step)
-                work += sum(gauge.work for gauge in self._gauges) - before
-                self.search_work += work
-                yield work
-        yield 0
-
-    def _gauge(self, direction: Direction) -> Generator[int, None, "Gauge"]:
-        memory = self._task.memory // 16
-        estimates = Estimates(direction.view(self._level), self._precision, self.cap, memory)
-        return loops.Gauge((yield from estimates.for_any_plan()), direction.mirrored, memory)
-
-    def _expand(self, step: Step) -> int:
-        """Returns how many strings it looked at. Most are never due, so the second gauge waits."""
-        first, second = self._gauges
-        if (least := step.moves + second.cost(step.string)) > self.bound:
-            self._open[least].append(step)
-            return 1
-        if len(self._seen) * (_BYTES_PER_STRING + len(step.string)) > self._task.memory // 2:
-            raise MemoryError
-        self._task.counters["states"] += 1
-        neighbours = predecessors if self._direction.backwards else successors
-        moves, strings = step.moves + 1, 2
-        for number, rule in self._level.usable_rules():
-            used = step.used + self._uses.one[number]
-            if not self._uses.fits(used):
-                continue
-            for position, string in neighbours(rule, step.string, self._level.match):
-                strings += 1
-                rivals = self._seen.setdefault(string, [])
-                if rivals and self._uses.is_beaten(
-                    used, [r.used for r in rivals if r.moves <= moves]
-                ):
-                    continue
-                rivals.append(Step(string, used, moves, number, position, step))
-                self._open[max(self.bound, moves + first.cost(string))].append(rivals[-1])
-        return strings
-
-    def _moves_to(self, step: Step) -> tuple[Move, ...]:
-        moves = []
-        while step.parent:
-            moves.append(Move(step.rule, step.position))
-            step = step.parent
-        return tuple(moves if self._direction.backwards else reversed(moves))
+def search_guided(task: Task, known: Knowledge) -> Findings:
+    level = task.level
+    fits = max(len(level.start), len(level.goal)) <= _LONGEST and len(level.letters()) <= _BYTE
+    if level.match is Match.FIRST and fits and not turns_of(level):
+        yield from _Guide(task, known).run()
 
 
-def _numbered(level: Level) -> Level:
-    """The level with each letter's number as its code point, as a gauge reads it."""
-    numbers = {ord(letter): number for number, letter in enumerate(level.letters())}
-    start, goal = level.start.translate(numbers), level.goal.translate(numbers)
-    rules = (
-        replace(rule, left=rule.left.translate(numbers), right=rule.right.translate(numbers))
-        for rule in level.rules
-    )
-    return replace(level, rules=tuple(rules), start=start, goal=goal)
+class _Guide:
+    def __init__(self, task: Task, known: Knowledge) -> None:
+        self._task, self._known, self._level = task, known, task.level
+        self._numbers = {letter: number for number, letter in enumerate(task.level.letters())}
+        self._exact, self._greedy = self._search(0), self._search(_GREED)
+        self._gauges: dict[Recipe, guided_loops.Gauge] = {}
+        self._build_work = 0
+
+    def run(self) -> Findings:
+        rough = yield from self._survey()
+        for recipe, gauge in rough:
+            self._adopt(recipe, gauge)
+        finer = list(_refinements(self._level, [recipe for recipe, _ in rough]))
+        bound = 0
+        while bound <= self._cap():
+            if finer and self._exact.work >= self._build_work:
+                yield from self._refine(finer.pop(0), bound)
+            is_behind = self._greedy.work < _SHARE_OF_GREED * self._exact.work
+            search = self._greedy if is_behind else self._exact
+            search.advance(self._cap(), EFFORT)
+            self._task.counters["states"] = self._exact.expanded + self._greedy.expanded
+            if search.moves is not None and len(search.moves) <= self._cap():
+                rules = [number for number, _ in self._level.usable_rules()]
+                yield Chain(tuple(Move(rules[rule], at) for rule, at in search.moves))
+            if search.bound > bound:
+                bound, recipes = search.bound, [recipe._asdict() for recipe in self._gauges]
+                yield LowerBound(bound, {"kind": "guided", "gauges": recipes, "bound": bound})
+            held = (part.bytes for part in (self._exact, self._greedy, *self._gauges.values()))
+            if sum(held) > self._task.memory:
+                raise MemoryError
+            yield None
+
+    def _cap(self) -> int:
+        return _BYTE if self._known.horizon is None else min(_BYTE, self._known.horizon)
+
+    def _spell(self, string: str) -> bytes:
+        return bytes(map(self._numbers.__getitem__, string))
+
+    def _search(self, greed: int) -> "guided_loops.Guided":
+        level, spell = self._level, self._spell
+        rules = [
+            (spell(rule.left), spell(rule.right), rule.limit and min(rule.limit, _BYTE))
+            for _, rule in level.usable_rules()
+        ]
+        is_first = level.match is Match.FIRST
+        return guided_loops.Guided(spell(level.start), spell(level.goal), rules, is_first, greed)
+
+    def _survey(self) -> Generator[None, None, list[tuple[Recipe, "guided_loops.Gauge"]]]:
+        """The two rough gauges that say most of the start."""
+        rough = []
+        for (first, last), mirrored in product(_PAYMENTS, (False, True)):
+            recipe = Recipe(mirrored, 1, first, last, "", _ROUGH_CEILING * (first + last))
+            rough.append((recipe, (yield from self._build(recipe))))
+        start = self._spell(self._level.start)
+        return sorted(rough, key=lambda pair: -pair[1].moves(start))[:2]
+
+    def _refine(self, recipe: Recipe, bound: int) -> Findings:
+        ceiling = min(MOST_CEILING, (bound + _SPARE_MOVES) * (recipe.first + recipe.last))
+        recipe = recipe._replace(ceiling=ceiling)
+        try:
+            self._adopt(recipe, (yield from self._build(recipe)))
+        except MemoryError:
+            return
+
+    def _build(self, recipe: Recipe) -> Generator[None, None, "guided_loops.Gauge"]:
+        building = build_gauge(self._level, recipe, self._task.memory // 4)
+        while True:
+            try:
+                self._build_work += next(building)
+            except StopIteration as end:
+                gauge: guided_loops.Gauge = end.value
+                return gauge
+            yield None
+
+    def _adopt(self, recipe: Recipe, gauge: "guided_loops.Gauge") -> None:
+        self._gauges[recipe] = gauge
+        for search in self._exact, self._greedy:
+            search.guide(gauge)
+
+
+def _refinements(level: Level, rough: list[Recipe]) -> Iterator[Recipe]:
+    if bans := banning_letters(level):
+        yield from (recipe._replace(bans=bans) for recipe in rough)
+    yield from (recipe._replace(height=2, bans=bans) for recipe in rough)

@@ -5,12 +5,10 @@ from collections.abc import Generator, Iterator, Sequence
 
 from chainproof.puzzles.level import Match
 from chainproof.puzzles.moves import solves
-from chainproof.puzzles.turns import turns_of
 from chainproof.solver.core.findings import Chain, Finding, LowerBound
 from chainproof.solver.core.technique import Findings, Knowledge, Task
 from .cases import Cases
 from .estimate import EFFORT, Precision
-from .guided import Guided
 from .plans import DIRECTIONS, Direction
 
 # A runner yields the work of each small piece, and its findings in between.
@@ -18,22 +16,13 @@ Runner = Iterator[int | Finding]
 
 _MOST_MOVES = 5000
 _LONG, _FIRST_CAP = 2000, 50  # On longer strings, an estimate's size grows with the cap.
-_LONGEST_GUIDED = 300  # The estimate of a whole string takes time in the square of its length.
 _SEARCH_PER_BUILD = 3  # Once searching has cost so much more than building, a finer estimate pays.
 _SHARES = 12, 3, 1, 1
 _SHARE_WITHOUT_A_BOUND = 2
 
 
 def sweep(task: Task, known: Knowledge) -> Findings:
-    return _race([_refine(Cases, direction, task, known) for direction in DIRECTIONS])
-
-
-def search_guided(task: Task, known: Knowledge) -> Findings:
-    level = task.level
-    is_short = max(len(level.start), len(level.goal)) <= _LONGEST_GUIDED
-    if level.match is Match.FIRST and is_short and not turns_of(level):
-        directions = [direction for direction in DIRECTIONS if not direction.mirrored]
-        yield from _race([_refine(Guided, direction, task, known) for direction in directions])
+    return _race([_refine(direction, task, known) for direction in DIRECTIONS])
 
 
 def _race(runners: Sequence[Runner]) -> Findings:
@@ -68,17 +57,15 @@ def _race(runners: Sequence[Runner]) -> Findings:
         yield None
 
 
-def _refine(
-    kind: type[Cases | Guided], direction: Direction, task: Task, known: Knowledge
-) -> Runner:
+def _refine(direction: Direction, task: Task, known: Knowledge) -> Runner:
     """One direction, with ever finer estimates and ever higher caps."""
     level = task.level
     cap = _FIRST_CAP if max(len(level.start), len(level.goal)) > _LONG else _MOST_MOVES
-    precisions: list[Precision] = list(kind.PRECISIONS)
+    precisions: list[Precision] = list(Cases.PRECISIONS)
     rung = 0
     while True:
         try:
-            search = kind(task, direction, precisions[rung], _within(cap, known))
+            search = Cases(task, direction, precisions[rung], _within(cap, known))
             has_ended = yield from _report(search, known, rung + 1 < len(precisions))
         except MemoryError:
             if not rung:
@@ -95,7 +82,7 @@ def _refine(
 
 
 def _report(
-    search: Cases | Guided, known: Knowledge, may_refine: bool
+    search: Cases, known: Knowledge, may_refine: bool
 ) -> Generator[int | Finding, None, bool]:
     """Its findings. Returns whether it came to its end; if not, it has outgrown its estimate."""
     bound, moves, work = 0, None, 0

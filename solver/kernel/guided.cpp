@@ -1,0 +1,200 @@
+// A* over whole strings. plain_guided.py is the same in Python, and says why it is sound.
+#include "gauge.hpp"
+
+#include <pybind11/pybind11.h>
+#include <pybind11/stl.h>
+
+#include <deque>
+#include <optional>
+#include <queue>
+
+namespace {
+
+class Guided {
+  public:
+    using Rule = std::tuple<std::string, std::string, std::optional<uint8_t>>;  // Sides, limit.
+    using Move = std::pair<uint32_t, uint32_t>;
+    uint32_t bound = 0;
+    size_t expanded = 0, work = 0;
+    std::optional<std::vector<Move>> moves;
+
+    Guided(const std::string& start, const std::string& end, const std::vector<Rule>& all, bool first_only,
+           uint32_t percent)
+        : goal(end), rules(all), is_first_only(first_only), greed(percent) {
+        for (auto& [left, right, limit] : rules) slots.push_back(counts), counts += limit.has_value();
+        made = std::string(counts, 0) + start;
+        add({0, 0, 0, 0, 0}, hash_of(start));
+    }
+
+    void guide(std::shared_ptr<Gauge> gauge) { gauges.push_back(gauge); }
+
+    void advance(uint8_t most, size_t effort) {
+        cap = std::min<int>(cap, most);
+        for (size_t end = work + effort; !open.empty() && work < end;) {
+            const uint32_t number = uint32_t(open.top());
+            Node& node = nodes[number];
+            const int least = node.moves + node.left;
+            if (!greed && least > cap) open = {};
+            else open.pop();
+            work += 20;
+            if (least > cap) continue;
+            if (!greed) bound = std::max<uint32_t>(bound, least);
+            if (node.is_beaten) continue;
+            if (is_put_off(node)) offer(number);
+            else expand(number);
+        }
+        if (open.empty()) bound = cap + 1;
+    }
+
+    size_t bytes() const { return nodes.size() * (sizeof(Node) + 16) + text_bytes + 3 * table.size() * sizeof(Slot) / 2; }
+
+  private:
+    struct Node {
+        uint32_t parent, rule, position;
+        uint8_t moves, left;  // `left` is the most that its first `asked` gauges say.
+        uint8_t asked = 0;
+        bool is_beaten = false;
+        uint32_t size = 0;
+        const char* text = nullptr;  // The uses of each limited rule, and then its letters.
+    };
+    struct Slot { uint32_t hash = 0, node = EMPTY; };
+    static constexpr uint32_t EMPTY = UINT32_MAX;
+    static constexpr size_t BLOCK = 1 << 16;
+
+    const std::string goal;
+    const std::vector<Rule> rules;
+    const bool is_first_only;
+    const uint32_t greed;
+    int cap = UINT8_MAX;
+    size_t counts = 0, text_bytes = 0;
+    std::vector<size_t> slots;
+    std::vector<std::shared_ptr<Gauge>> gauges;
+    std::deque<Node> nodes;
+    std::deque<std::string> texts;
+    std::vector<Slot> table = std::vector<Slot>(64);
+    std::priority_queue<uint64_t> open;
+    std::vector<Move> matches;  // Here the position comes first.
+    std::string made;
+
+    static uint32_t hash_of(std::string_view letters) { return uint32_t(std::hash<std::string_view>()(letters)); }
+    std::string_view letters(const Node& node) const { return {node.text + counts, node.size}; }
+
+    uint8_t ask(Gauge& gauge, std::string_view word) {
+        size_t before = gauge.work;
+        uint32_t least = gauge.moves(word);
+        work += gauge.work - before;
+        return uint8_t(least);
+    }
+
+    bool is_put_off(Node& node) {
+        while (node.asked < gauges.size()) {
+            uint8_t least = ask(*gauges[node.asked++], letters(node));
+            if (least > node.left) return node.left = least, true;
+        }
+        return false;
+    }
+
+    void offer(uint32_t number) {
+        const Node& node = nodes[number];
+        uint32_t rank = (100 * node.moves + (100 + greed) * node.left) << 8 | node.left;
+        if (node.moves + node.left <= cap) open.push(uint64_t(~rank) << 32 | number);
+    }
+
+    void expand(uint32_t number) {
+        const Node node = nodes[number];
+        const std::string_view word = letters(node);
+        if (word == goal) return finish(number);
+        if (node.moves == cap) return;
+        expanded++, matches.clear();
+        for (uint32_t rule = 0; rule < rules.size(); rule++) {
+            auto& [left, right, limit] = rules[rule];
+            work += 2 + word.size() / 8;
+            if (limit && uint8_t(node.text[slots[rule]]) == *limit) continue;
+            for (size_t at = word.find(left); at != word.npos; at = word.find(left, at + 1)) {
+                matches.emplace_back(at, rule);
+                if (is_first_only) break;
+            }
+        }
+        std::sort(matches.begin(), matches.end());
+        for (auto [at, rule] : matches) {
+            auto& [left, right, limit] = rules[rule];
+            made.assign(node.text, counts + at).append(right).append(word.substr(at + left.size()));
+            if (limit) made[slots[rule]] = char(uint8_t(made[slots[rule]]) + 1);
+            const std::string_view after = std::string_view(made).substr(counts);
+            const uint32_t hash = hash_of(after);
+            Node child{number, rule, at, uint8_t(node.moves + 1), uint8_t(std::max(node.left - 1, 0)), 1};
+            work += 20 + made.size() / 8;
+            if (has_rival(after, hash, child.moves)) continue;
+            child.left = std::max(child.left, ask(*gauges.at(0), after));
+            if (child.moves + child.left <= cap) add(child, hash);
+        }
+    }
+
+    void finish(uint32_t number) {
+        cap = nodes[number].moves - 1;
+        for (moves.emplace(); number; number = nodes[number].parent)
+            moves->emplace_back(nodes[number].rule, nodes[number].position);
+        std::reverse(moves->begin(), moves->end());
+    }
+
+    bool uses_no_more(const char* one, const char* other) const {
+        return std::equal(one, one + counts, other, [](uint8_t a, uint8_t b) { return a <= b; });
+    }
+
+    // Whether a node beats the one that is being made. It marks those that this one beats.
+    bool has_rival(std::string_view word, uint32_t hash, uint8_t so_far) {
+        const size_t mask = table.size() - 1;
+        for (size_t at = hash & mask; table[at].node != EMPTY; at = (at + 1) & mask) {
+            if (table[at].hash != hash) continue;
+            Node& rival = nodes[table[at].node];
+            work += 10;
+            if (letters(rival) != word) continue;
+            if (rival.moves <= so_far && uses_no_more(rival.text, made.data())) return true;
+            if (so_far <= rival.moves && uses_no_more(made.data(), rival.text)) rival.is_beaten = true;
+        }
+        return false;
+    }
+
+    void add(Node node, uint32_t hash) {
+        if (nodes.size() >= EMPTY / 2 || made.size() >= EMPTY) throw std::bad_alloc();
+        if (texts.empty() || texts.back().size() + made.size() > texts.back().capacity()) {
+            texts.emplace_back().reserve(std::max(BLOCK, made.size()));
+            text_bytes += texts.back().capacity();
+        }
+        node.text = texts.back().data() + texts.back().size(), node.size = uint32_t(made.size() - counts);
+        texts.back() += made;
+        if (2 * nodes.size() >= table.size()) {
+            for (Slot slot : std::exchange(table, std::vector<Slot>(2 * table.size())))
+                if (slot.node != EMPTY) enter(slot);
+        }
+        enter({hash, uint32_t(nodes.size())});
+        nodes.push_back(node), work += 15;
+        offer(uint32_t(nodes.size() - 1));
+    }
+
+    void enter(Slot slot) {
+        size_t mask = table.size() - 1, at = slot.hash & mask;
+        while (table[at].node != EMPTY) at = (at + 1) & mask;
+        table[at] = slot;
+    }
+};
+
+}  // namespace
+
+PYBIND11_MODULE(_guided, module) {
+    namespace py = pybind11;
+    py::class_<Gauge, std::shared_ptr<Gauge>>(module, "Gauge")
+        .def(py::init<const Estimate&, bool, const std::vector<Gauge::Way>&, uint32_t, uint32_t, size_t>())
+        .def("moves", &Gauge::moves)
+        .def_property_readonly("bytes", &Gauge::bytes)
+        .def_readonly("work", &Gauge::work);
+    py::class_<Guided>(module, "Guided")
+        .def(py::init<const std::string&, const std::string&, const std::vector<Guided::Rule>&, bool, uint32_t>())
+        .def("guide", &Guided::guide)
+        .def("advance", &Guided::advance)
+        .def_property_readonly("bytes", &Guided::bytes)
+        .def_readonly("moves", &Guided::moves)
+        .def_readonly("bound", &Guided::bound)
+        .def_readonly("expanded", &Guided::expanded)
+        .def_readonly("work", &Guided::work);
+}
