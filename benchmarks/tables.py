@@ -116,8 +116,8 @@ def certificate_rows(results: Results) -> Iterator[list[str]]:
             kinds = Counter(proof.kind or "chain" for proof in proofs).most_common()
             yield [
                 *(name, f"{len(proofs)} of {len(proved)}"),
-                f"{median(sizes):,.1f}, {max(sizes):,.0f} KiB",
-                f"{median(times):.3f}, {max(times):.2f} s",
+                f"{median(sizes):,.1f}, {max(sizes):,.1f} KiB",
+                f"{median(times):.3f}, {max(times):.3f} s",
                 f"{median(check_ratio(run) for run in proved if run.proof):.2f}×",
                 mebibytes(max(proof.peak_memory for proof in proofs)),
                 ", ".join(f"{count} `{kind}`" for kind, count in kinds),
