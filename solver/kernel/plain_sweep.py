@@ -4,6 +4,7 @@ engines/sweep says what the machine, its phases, shapes and columns are. Both tw
 the same length. They count work differently, each in units of about ten nanoseconds.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -88,7 +89,7 @@ class Estimate:
             self._columns[column] = self._first_edges(column, laters)
             yield from self._saturate(column)
             width = max(width, *(edges.shape[1] for edges in self._columns[column]))
-            self.bytes = int(np.prod(size)) * width
+            self.bytes = math.prod(size) * width * self.edges.itemsize
             yield
         self.edges = self.none(*size, width)
         while self._columns:

@@ -22,6 +22,7 @@ from tests.strategies import any_levels
 from tests.support import make_level
 
 ROUGH, FINE = Precision(1, 1, 6), Precision(2, 1, 200)
+MANY_LETTERS = "".join(chr(0x4E00 + code) for code in range(300))
 
 
 def on_both_paths(function, *arguments):
@@ -103,3 +104,24 @@ def test_work_stops_when_its_effort_is_spent(kernel_path):
         sweep.advance(30, 1)
         assert sweep.expanded <= expanded + 1
     assert len(sweep.rewrites()) == 30
+
+
+@pytest.mark.parametrize(
+    ("rules", "start", "goal", "steps"),
+    [
+        pytest.param("a→b", MANY_LETTERS + "a", MANY_LETTERS + "b", 1, id="over 256 letters"),
+        pytest.param(
+            ", ".join(["a→b[1]"] * 39 + ["c→d[1]", "c→a", "a→d"]), "cc", "dd", 3, id="40 limits"
+        ),
+        pytest.param(f"a→b[299], a→c[{2**70}], c→b", "a" * 300, "b" * 300, 301, id="large limits"),
+    ],
+)
+@pytest.mark.compiled
+def test_nothing_is_cut_to_the_size_of_a_byte_or_a_word(rules, start, goal, steps):
+    assert shortest(make_level(rules, start, goal), DIRECTIONS[0], ROUGH, 400) == steps
+
+
+def test_a_sweep_gives_up_within_its_memory(kernel_path):
+    level = make_level("ab→ba, a→bb, ba→b", "ab" * 10, "ba" * 9 + "aab")
+    with pytest.raises(MemoryError):
+        deque(Cases(Task(level, memory=2**20), DIRECTIONS[0], ROUGH, 1000).run(), 0)
