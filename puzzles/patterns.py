@@ -31,10 +31,10 @@ _WORD = 2**64 - 1
 class Pattern:
     """A pattern's deterministic automaton. It starts in state 0, and need not be minimal."""
 
-    text: str
     columns: dict[str, int]  # For each letter that the text names. All others have column 0.
     next: list[list[int]]
     accepting: list[bool]
+    dead: int | None  # The state in which no position is left, if it has one.
 
     def matches(self, string: str) -> bool:
         """Here `.` and `[^a]` match any letter: `Level.is_goal` keeps them to the level's."""
@@ -54,7 +54,7 @@ def read_pattern(text: str) -> Pattern:
     if _size(tree) > MAX_POSITIONS:
         raise _too_large("letters", MAX_POSITIONS)
     whole = positions.join(_BEGINNING, positions.build(tree))
-    return positions.determinize(text, sorted(parser.named), whole.last)
+    return positions.determinize(sorted(parser.named), whole.last)
 
 
 def pattern_hint(goal: str, available: set[str]) -> Cause | None:
@@ -269,7 +269,7 @@ class _Positions:
             left.may_be_empty and right.may_be_empty,
         )
 
-    def determinize(self, text: str, named: list[str], last: int) -> Pattern:
+    def determinize(self, named: list[str], last: int) -> Pattern:
         others = sum(bits for atom, bits in self.places.items() if atom.negated)
         fits = dict.fromkeys(named, others)  # The positions that each letter may stand at.
         for atom, bits in self.places.items():
@@ -296,7 +296,8 @@ class _Positions:
                 raise _too_large("states", MAX_STATES)
             if len(subsets) * len(kinds) > MAX_TRANSITIONS:
                 raise _too_large("transitions", MAX_TRANSITIONS)
-        return Pattern(text, columns, rows, [bool(subset & last) for subset in subsets])
+        accepting = [bool(subset & last) for subset in subsets]
+        return Pattern(columns, rows, accepting, dead=numbers.get(0))
 
 
 def _members(bits: int) -> Iterator[int]:

@@ -6,9 +6,8 @@ no later with no more uses. If a side runs out of strings, no chain exists.
 """
 
 from collections.abc import Generator
-from itertools import islice
+from functools import cache
 
-from chainproof.encodings.acceptors import goals_of, starts_of
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.level import Level, Move
 from chainproof.puzzles.moves import predecessors, successors
@@ -17,7 +16,7 @@ from chainproof.solver.core.findings import Chain, Evidence, LowerBound, Unsolva
 from chainproof.solver.core.technique import Findings, Knowledge, Task
 from chainproof.solver.core.uses import State, Uses
 
-_MOST_ORIGINS = 2_000
+_MOST_PREFIXES = 5_000
 _WORK_PER_TURN = 4_000
 _WORK_PER_LAYER = 20
 _LETTERS_PER_WORK = 32
@@ -97,20 +96,15 @@ class _Side:
 
 
 def search(task: Task, known: Knowledge) -> Findings:
-    level = task.level
-    # A pattern's strings are listed only once the plain end has had a turn: that loads a library.
-    ends = {True: level.start_pattern, False: level.goal_pattern}
-    waiting = sorted(ends, key=lambda forward: ends[forward] is None)
-    sides: list[_Side] = []
-    while sides or waiting:
-        if waiting and all(side.work > 4 * _WORK_PER_TURN for side in sides):
-            if origins := _strings(level, forward := waiting.pop()):
-                sides.append(side := _Side(task, origins, forward))
-                if both := [origin for origin in origins if side.is_target(origin)]:
-                    yield Chain((), both[0])
-                    return
-                yield LowerBound(1, side.evidence())
-            continue
+    level, sides = task.level, list[_Side]()
+    for forward in True, False:
+        if origins := _strings(level, forward):
+            sides.append(side := _Side(task, origins, forward))
+            if both := [origin for origin in origins if side.is_target(origin)]:
+                yield Chain((), both[0])
+                return
+            yield LowerBound(1, side.evidence())
+    while sides:
         side = min(sides, key=lambda side: side.work + 4 * len(side.layer) * len(level.rules))
         if target := (yield from side.advance()):
             yield side.chain(target)
@@ -123,9 +117,21 @@ def search(task: Task, known: Knowledge) -> Findings:
 
 
 def _strings(level: Level, forward: bool) -> list[str]:
-    """All the strings of an end; none if there are too many."""
-    if (level.start_pattern if forward else level.goal_pattern) is None:
+    """All the strings of an end; none if they have too many prefixes."""
+    if (text := level.start_pattern if forward else level.goal_pattern) is None:
         return [level.start if forward else level.goal]
-    end = starts_of(level) if forward else goals_of(level)
-    strings = [] if end.longest is None else list(islice(end.strings(), _MOST_ORIGINS + 1))
-    return strings if len(strings) <= _MOST_ORIGINS else []
+    pattern = read_pattern(text)
+    columns = {letter: pattern.columns.get(letter, 0) for letter in level.letters()}
+
+    @cache
+    def onward(state: int) -> list[tuple[str, int]]:
+        row = pattern.next[state]
+        return [(x, row[column]) for x, column in columns.items() if row[column] != pattern.dead]
+
+    prefixes = [("", 0)]
+    for prefix, state in prefixes:
+        # A prefix with as many letters as there are states has gone round a loop.
+        if len(prefixes) > _MOST_PREFIXES or len(prefix) >= len(pattern.next):
+            return []
+        prefixes += [(prefix + letter, target) for letter, target in onward(state)]
+    return [prefix for prefix, state in prefixes if pattern.accepting[state]]

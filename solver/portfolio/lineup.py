@@ -19,15 +19,15 @@ _TABLE: tuple[tuple[str, str, Role, dict[str, tuple[float, float]]], ...] = (
     ("sat", "engines.sat:deepen_by_cases", Role.ENGINE, {"auto": (0.7, 1), "wide": (4, 0), "sat": (4, 0)}),
     ("sweep", "engines.sweep.rounds:sweep", Role.ENGINE, {"auto": (8, 0), "sweep": (1, 0), "proof": (8, 0)}),
     ("guided", "engines.sweep.guided:search_guided", Role.ENGINE, {"leftmost": (16, 0), "sweep": (2, 0)}),
-    ("search", "engines.search:search", Role.ENGINE, {"auto": (2, 0), "wide": (0.3, 0), "search": (1, 0), "proof": (2, 0)}),
-    ("regular-search", "provers.automata.regular_search:search", Role.ENGINE, {"auto": (3, 0), "search": (2, 0), "proof": (3, 0)}),
+    ("search", "engines.search:search", Role.ENGINE, {"auto": (2, 0), "patterns": (1, 0), "wide": (0.3, 0), "search": (1, 0), "proof": (2, 0)}),
+    ("regular-search", "provers.automata.regular_search:search", Role.ENGINE, {"patterns": (2, 0), "search": (2, 0)}),
     ("best-first", "engines.best_first:best_first", Role.ENGINE, {"auto": (0.7, 0)}),
     ("smt", "engines.smt:deepen", Role.ENGINE, {"smt": (4, 0)}),
     ("invariant", "provers.invariant:prove", Role.PROVER, {}),
     ("counting", "provers.counting.programs:prove", Role.PROVER, {"auto": (2, 0.05), "smt": (0.4, 0.3), "proof": (2, 0.05)}),
-    ("automaton", "provers.automata.synthesis:prove", Role.PROVER, {"auto": (0.4, 0.2), "sat": (0.4, 0.5), "proof": (0.4, 0.2)}),
-    ("completion", "provers.automata.completion:prove", Role.PROVER, {"auto": (0.5, 0.5), "proof": (0.5, 0.5)}),
-    ("refinement", "provers.automata.refinement:prove", Role.PROVER, {"auto": (0.15, 1), "proof": (0.15, 1)}),
+    ("automaton", "provers.automata.synthesis:prove", Role.PROVER, {"auto": (0.4, 0.2), "patterns": (0.7, 0.2), "sat": (0.4, 0.5), "proof": (0.4, 0.2)}),
+    ("completion", "provers.automata.completion:prove", Role.PROVER, {"auto": (0.5, 0.5), "patterns": (1.5, 0.3), "proof": (0.5, 0.5)}),
+    ("refinement", "provers.automata.refinement:prove", Role.PROVER, {"auto": (0.15, 1), "patterns": (0.7, 0.2), "proof": (0.15, 1)}),
     ("normal-forms", "provers.knuth_bendix:prove", Role.PROVER, {"auto": (0.1, 1), "two-way": (8, 0.1), "proof": (0.1, 1)}),
     ("quotients", "provers.quotients:prove", Role.PROVER, {"two-way": (2, 0.3)}),
     ("reversing", "provers.reversing:prove", Role.PROVER, {"respelling": (2, 0.05)}),
@@ -96,9 +96,9 @@ def lineup(name: str, level: Level) -> list[Technique]:
     is_wide = name == Engine.AUTO and (
         max(map(len, level.ends.values())) > _WIDE_LETTERS or len(level.rules) > _WIDE_RULES
     )
-    if level.has_patterns:
-        return list(_lineup((name,)))
     shaped = name in (Engine.AUTO, "proof")
+    if level.has_patterns:
+        return list(_lineup(("patterns", name) if shaped else (name,)))
     names = (*(shape for shape in _SHAPES if shaped and _SHAPES[shape](level)), *["wide"] * is_wide)
     return [t for t in _lineup((*names, name)) if t.name not in _ONLY_FOR_PATTERNS]
 

@@ -7,21 +7,13 @@ from itertools import product
 from operator import or_
 
 from chainproof.puzzles.level import Kind, Level
-from .machines import (
-    MOST_TRANSITIONS,
-    Counters,
-    Machine,
-    TooLarge,
-    combine,
-    explore,
-    members,
-    turned,
-)
+from .machines import Counters, Machine, TooLarge, combine, explore, members, turned
 
 # The end of a prefix that may begin a left side, and the rules whose left side it already holds.
 _Seen = tuple[str, frozenset[int]]
 
 _MOST_PAIRS = 200_000
+_MOST_BITS = 2**30
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +35,8 @@ class _Subsets:
         self.labels: list[int] = []
 
     def add(self, row: list[int], label: int) -> int:
+        if len(self.next) ** 2 * self.width > _MOST_BITS:  # Each target is a set of states.
+            raise TooLarge
         self.next.append(row)
         self.labels.append(label)
         return 1 << (len(self.next) - 1)
@@ -64,14 +58,14 @@ def unspent(origins: Machine, model: Model) -> Machine:
 
 def one_move_more(machine: Machine, model: Model) -> Machine:
     """The strings of `machine`, and all that one move makes of them."""
-    if len(machine.next) * len(machine.letters) > MOST_TRANSITIONS:
+    if len(machine.next) * len(machine.letters) > machine.room:
         raise TooLarge
     result = _rewritten(machine, model)
     for number, rule in model.level.usable_rules():
         if rule.kind is not Kind.REWRITE:
             image = turned(machine, rule)
             spent = [model.counters.after(label, number) for label in image.labels]
-            result = combine(result, Machine(image.letters, image.next, spent), or_)
+            result = combine(result, replace(image, labels=spent), or_)
     return result
 
 
@@ -130,9 +124,11 @@ def _rewritten(machine: Machine, model: Model) -> Machine:
             now = longer(seen, letter) if lefts and to != dead else nothing
             yield to, now, moved | begun(to, now)
 
+    def label(node: tuple[int, _Seen, int]) -> int:
+        return machine.labels[node[0]] | guesses.label(node[2])
+
     nothing: _Seen = "", frozenset()
-    first = 0, nothing, begun(0, nothing)
-    return explore(letters, first, after, lambda at: machine.labels[at[0]] | guesses.label(at[2]))
+    return explore(letters, (0, nothing, begun(0, nothing)), after, label, machine.room)
 
 
 class Probes:

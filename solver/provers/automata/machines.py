@@ -6,7 +6,7 @@ may be enough. So `|` unites two sets of positions, `&` intersects them, and 0 i
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import product
 from typing import TypeVar
 
@@ -17,8 +17,8 @@ from chainproof.solver.core.findings import Evidence
 
 Key = TypeVar("Key", bound=Hashable)
 
-MOST_TRANSITIONS = 10_000
-_MOST_READ = 200_000  # Transitions that are only followed, and not minimised.
+_ROOM = 10_000
+_READ_ONLY = 20  # So many times the room, for transitions that are followed but not minimised.
 
 
 class TooLarge(Exception):
@@ -77,6 +77,7 @@ class Machine:
     letters: str
     next: list[tuple[int, ...]]  # For each state, its successor on each letter. State 0 is first.
     labels: list[int]
+    room: int = field(default=_ROOM, compare=False)  # The most transitions of what is made of it.
 
     def read(self, string: str, state: int = 0) -> int:
         for letter in string:
@@ -87,7 +88,8 @@ class Machine:
         return self.labels[self.read(string)]
 
     def relabelled(self, label: Callable[[int], int]) -> "Machine":
-        return explore(self.letters, 0, self.next.__getitem__, lambda at: label(self.labels[at]))
+        labels = list(map(label, self.labels))
+        return explore(self.letters, 0, self.next.__getitem__, labels.__getitem__, self.room)
 
     def dead_state(self) -> int | None:
         """The state of a minimal machine after which nothing is accepted, if it has one."""
@@ -109,7 +111,11 @@ class Machine:
 
 
 def explore(
-    letters: str, first: Key, after: Callable[[Key], Iterable[Key]], label: Callable[[Key], int]
+    letters: str,
+    first: Key,
+    after: Callable[[Key], Iterable[Key]],
+    label: Callable[[Key], int],
+    room: int = _ROOM,
 ) -> Machine:
     """The minimal machine of the nodes that `after`, one for each letter, reaches from `first`."""
     nodes, numbers, rows = [first], {first: 0}, []
@@ -121,9 +127,9 @@ def explore(
                 nodes.append(target)
             row.append(number)
         rows.append(tuple(row))
-        if len(nodes) * len(letters) > MOST_TRANSITIONS:
+        if len(nodes) * len(letters) > room:
             raise TooLarge
-    return _minimal(Machine(letters, rows, [label(node) for node in nodes]))
+    return _minimal(Machine(letters, rows, [label(node) for node in nodes], room))
 
 
 def members(bits: int) -> Iterator[int]:
@@ -146,11 +152,11 @@ def _minimal(machine: Machine) -> Machine:
             break
         size = len(numbers)
         work += len(blocks) * len(columns)
-        if work > 50 * MOST_TRANSITIONS:
+        if work > 50 * machine.room:
             raise TooLarge
     kept = dict(zip(blocks, range(len(blocks)), strict=True)).values()
     rows = [tuple([blocks[target] for target in machine.next[state]]) for state in kept]
-    return Machine(machine.letters, rows, [machine.labels[state] for state in kept])
+    return Machine(machine.letters, rows, [machine.labels[state] for state in kept], machine.room)
 
 
 def combine(one: Machine, other: Machine, label: Callable[[int, int], int]) -> Machine:
@@ -160,6 +166,7 @@ def combine(one: Machine, other: Machine, label: Callable[[int, int], int]) -> M
         (0, 0),
         lambda pair: zip(one.next[pair[0]], other.next[pair[1]], strict=True),
         lambda pair: label(one.labels[pair[0]], other.labels[pair[1]]),
+        one.room,
     )
 
 
@@ -179,7 +186,7 @@ def common_string(one: Machine, other: Machine, test: Callable[[int, int], int])
             if a != dead and b != other_dead and (a, b) not in parents:
                 parents[a, b] = pair, letter
                 pairs.append((a, b))
-        if len(pairs) * len(one.letters) > _MOST_READ:
+        if len(pairs) * len(one.letters) > _READ_ONLY * one.room:
             raise TooLarge
     return None
 
@@ -215,7 +222,7 @@ def _spelling(letters: str, string: str) -> Machine:
 
 def _end(letters: str, rows: Iterator[tuple[int, ...]], labels: list[int]) -> Machine:
     """Minimal, if that is quick. Even an end too large to move from can be met from the other."""
-    if len(labels) * len(letters) > _MOST_READ:
+    if len(labels) * len(letters) > _READ_ONLY * _ROOM:
         raise TooLarge
     machine = Machine(letters, list(rows), labels)
     with suppress(TooLarge):
@@ -228,8 +235,10 @@ def turned(machine: Machine, turn: Rule) -> Machine:
     if turn.kind is Kind.SWAP:
         order = [machine.letters.index(apply(turn, letter)) for letter in machine.letters]
         rows = [[row[column] for column in order] for row in machine.next]
-        return explore(machine.letters, 0, rows.__getitem__, machine.labels.__getitem__)
-    if len(machine.next) ** 2 > 10 * MOST_TRANSITIONS:
+        return explore(
+            machine.letters, 0, rows.__getitem__, machine.labels.__getitem__, machine.room
+        )
+    if len(machine.next) ** 2 > 10 * machine.room:
         raise TooLarge
     # A node gives, for each state, the label that the mirrored input leads to from there.
     columns = list(zip(*machine.next, strict=True))
@@ -238,4 +247,5 @@ def turned(machine: Machine, turn: Rule) -> Machine:
         tuple(machine.labels),
         lambda node: [tuple([node[target] for target in column]) for column in columns],
         lambda node: node[0],
+        machine.room,
     )

@@ -21,7 +21,8 @@ from .machines import Counters, Machine, TooLarge, common_string, ends_of
 from .tracing import heed_broken_rule, trace
 from .traits import explain
 
-_BYTES_PER_TRANSITION = 100
+_MOST_TRANSITIONS = 100_000
+_BYTES_TO_BUILD, _BYTES_TO_KEEP = 3_000, 100  # For each transition.
 
 
 def search(task: Task, known: Knowledge) -> Findings:
@@ -46,7 +47,8 @@ def _meet(
 ) -> Generator[Finding | None, None, Model | None]:
     """Search under `model`. Returns a stricter one if the chain that it finds is false."""
     level, counters = task.level, model.counters
-    ahead, behind = ([unspent(end, model)] for end in ends_of(level, forward=True))
+    room = min(_MOST_TRANSITIONS, task.memory // _BYTES_TO_BUILD)
+    ahead, behind = ([replace(unspent(end, model), room=room)] for end in ends_of(level, True))
     sides, growing, size = {True: ahead, False: behind}, [True, False], 0
     forward = True
     while (middle := _meeting(ahead[-1], behind[-1], counters)) is None:
@@ -69,9 +71,8 @@ def _meet(
             return None
         sides[forward].append(layer)
         task.counters["states"] += len(layer.next)
-        if (
-            size := size + len(layer.next) * len(layer.letters)
-        ) * _BYTES_PER_TRANSITION > task.memory:
+        size += len(layer.next) * len(layer.letters) * _BYTES_TO_KEEP
+        if size > task.memory:
             raise MemoryError
     start, chain = _chain(middle, ahead, behind, model)
     if (stricter := heed_broken_rule(model, start, chain)) is not model:

@@ -8,6 +8,7 @@ from chainproof.puzzles.formats.objects import level_from_object
 from chainproof.puzzles.moves import replay
 from chainproof.solver.core.technique import Knowledge, Task, run_for
 from chainproof.solver.engines.smt import deepen
+from chainproof.solver.provers.automata import regular_search
 from tests import oracle
 from tests.pattern_claims import NO_CHAIN, STEPS, claim_of, granted, known_chain, level_of, outcome
 from tests.strategies import pattern_levels
@@ -44,8 +45,8 @@ def test_with_finitely_many_starts_an_engine_gives_the_oracles_answer(name, coun
         ("invariant", 400, 60),
         ("counting", 100, 15),
         ("counting-bound", 100, 25),
-        ("automaton", 60, 15),
-        ("completion", 150, 40),
+        ("automaton", 30, 7),
+        ("completion", 80, 20),
         ("refinement", 150, 120),
     ],
 )
@@ -172,6 +173,24 @@ def test_a_chain_from_a_long_start_is_found_from_the_goals():
     level = level_of("a→b", start="a" * 5000, goal_pattern="(.*b){6}.*")
     known = outcome("regular-search", level, max_steps=None)
     assert len(known.chain.moves) == known.lower_bound == 6
+
+
+def test_regular_search_builds_automata_as_large_as_its_memory_allows():
+    level = level_of(
+        "bb→cac[3], dc→d, b→dd, b→cab[1], c→bb[4], d→b, a→d[2]",
+        start_pattern="ac*bab",
+        goal_pattern="dbba.*abc",
+    )
+    known = outcome("regular-search", level, max_steps=None, turns=1000)
+    assert len(known.chain.moves) == known.lower_bound == 11
+    known = run_for(regular_search.search, Knowledge(Task(level, memory=2**22)), 1000)
+    assert known.chain is None and 0 < known.lower_bound < 11
+
+
+@pytest.mark.parametrize("pattern", ["a*", "(a{900})+", "[ab]{13}", ".*a.{9}"])
+def test_search_leaves_an_end_with_too_many_strings_alone(pattern):
+    known = outcome("search", level_of("a→c", start_pattern=pattern, goal_pattern="c+"))
+    assert (known.chain, known.unsolvable, known.lower_bound) == (None, None, 0)
 
 
 @pytest.mark.parametrize("engine", ["auto", "search", "sat", "smt"])
