@@ -29,13 +29,13 @@ _TABLE: tuple[tuple[str, str, Role, dict[str, tuple[float, float]]], ...] = (
     ("completion", "provers.automata.completion:prove", Role.PROVER, {"auto": (0.5, 0.5), "patterns": (1.5, 0.3), "proof": (0.5, 0.5)}),
     ("refinement", "provers.automata.refinement:prove", Role.PROVER, {"auto": (0.15, 1), "patterns": (0.7, 0.2), "proof": (0.15, 1)}),
     ("normal-forms", "provers.knuth_bendix:prove", Role.PROVER, {"auto": (0.1, 1), "two-way": (8, 0.1), "proof": (0.1, 1)}),
-    ("quotients", "provers.quotients:prove", Role.PROVER, {"two-way": (2, 0.3)}),
+    ("quotients", "provers.quotients:prove", Role.PROVER, {"two-way": (4, 0.3)}),
     ("reversing", "provers.reversing:prove", Role.PROVER, {"respelling": (2, 0.05)}),
-    ("parsing", "provers.parsing:parse", Role.BOUNDER, {"grammar": (8, 0.05)}),
+    ("parsing", "provers.parsing:parse", Role.BOUNDER, {"grammar": (16, 0.05)}),
     ("overhangs", "provers.overhangs:prove", Role.BOUNDER, {"markers": (4, 0.05)}),
     ("inversions", "provers.counting.orders:bound", Role.BOUNDER, {"sorting": (3, 0.3)}),
     ("length-bound", "provers.termination:prove", Role.PROVER, {"auto": (0.05, 0.5), "sat": (0.05, 1), "smt": (0.05, 0.5)}),
-    ("counting-bound", "provers.counting.programs:bound", Role.BOUNDER, {"auto": (0.1, 0.5), "smt": (0.1, 0.5), "proof": (0.1, 0.5)}),
+    ("counting-bound", "provers.counting.programs:bound", Role.BOUNDER, {"auto": (0.5, 0.5), "smt": (0.1, 0.5), "proof": (0.5, 0.5)}),
     ("drat", "engines.certified_sat:refute", Role.BOUNDER, {"proof": (1000, 0)}),
 )
 # fmt: on
