@@ -14,7 +14,7 @@ from typing import Any
 from chainproof.puzzles.level import Kind, Level, Match, Rule
 from chainproof.puzzles.moves import apply
 from .base import Meter, as_choice, as_int, as_list, field, require
-from .ends import Strings, closure, read_ends
+from .ends import StringSet, closure, read_ends
 
 StatePair = tuple[int, int]
 Counts = tuple[int, ...]
@@ -49,7 +49,7 @@ class Automaton:
         self.meter.tick((1 + len(self.uses[state])) * (1 + len(counts)))
         return any(all(map(le, least, counts)) for least in self.uses[state])
 
-    def states_of(self, strings: Strings) -> set[int]:
+    def states_of(self, strings: StringSet) -> set[int]:
         """Where it stops on any of these strings."""
         return strings.fold(0, lambda state, letter: self.next[state][letter], self.letters)
 
@@ -153,7 +153,7 @@ def check(level: Level, evidence: Mapping[str, Any], meter: Meter) -> None:
     check_moves(level, automaton, automaton, tracked, forward)
 
 
-def check_origins(automaton: Automaton, origins: Strings, tracked: Tracked) -> None:
+def check_origins(automaton: Automaton, origins: StringSet, tracked: Tracked) -> None:
     holds = all(automaton.allows(state, tracked.unused) for state in automaton.states_of(origins))
     require(holds, "the automaton rejects its origin")
 

@@ -27,7 +27,7 @@ _COUNT = re.compile(r"[*+?]|\{([0-9]+)(,?)([0-9]*)\}|")
 _ACCEPT = 0
 
 
-class Strings:
+class StringSet:
     """The strings that `pattern` matches or, without one, just `string`."""
 
     def __init__(self, string: str, pattern: str | None, meter: Meter) -> None:
@@ -176,10 +176,10 @@ def _sequence(parts: list[_Builder]) -> _Builder:
     return build
 
 
-def read_ends(level: Level, meter: Meter) -> tuple[Strings, Strings]:
+def read_ends(level: Level, meter: Meter) -> tuple[StringSet, StringSet]:
     """The starts and the goals. Feed them only `level.letters()`, which is confirmed here."""
-    starts = Strings(level.start, level.start_pattern, meter)
-    goals = Strings(level.goal, level.goal_pattern, meter)
+    starts = StringSet(level.start, level.start_pattern, meter)
+    goals = StringSet(level.goal, level.goal_pattern, meter)
     named = starts.named.union(goals.named, *(rule.left + rule.right for rule in level.rules))
     require(sorted(named) == level.letters(), "its level's letters can be read in two ways")
     return starts, goals

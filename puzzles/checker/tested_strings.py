@@ -14,7 +14,7 @@ from chainproof.puzzles.level import Level, Match, Rule
 from chainproof.puzzles.moves import places, predecessors, successors
 from .automaton import Counts, is_forward
 from .base import Meter, Rejected, as_int, as_list, as_string, field, require
-from .ends import Strings, read_ends
+from .ends import StringSet, read_ends
 
 _BYTES_PER_STATE = 300
 
@@ -68,7 +68,7 @@ def _neighbours(
             yield source
 
 
-def _origins(level: Level, origins: Strings, listed: Any, meter: Meter) -> list[str]:
+def _origins(level: Level, origins: StringSet, listed: Any, meter: Meter) -> list[str]:
     """The listed strings, once every string of the end is found in the tree of their prefixes."""
     strings = [as_string(string, "an origin") for string in as_list(listed, '"origins"')]
     tree: dict[tuple[int, str], int] = {}

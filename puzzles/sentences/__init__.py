@@ -5,10 +5,10 @@ list; `{n:MiB}` a size; `{xs:sum}` a weighted count; `{x:aside}` puts any value 
 `{x:a=this|b=that}` chooses by the value.
 """
 
-from . import files, packs, patterns, play, stops, tasks, verdicts
+from . import files, packs, play, regular, stops, tasks, verdicts
 
 SENTENCES = {
     code: sentence
-    for part in (verdicts, stops, files, tasks, packs, play, patterns)
+    for part in (verdicts, stops, files, tasks, packs, play, regular)
     for code, sentence in part.SENTENCES.items()
 }

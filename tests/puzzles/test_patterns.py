@@ -10,7 +10,7 @@ import pytest
 
 from chainproof.encodings.acceptors import goals_of, starts_of
 from chainproof.puzzles.checker.base import Meter, Rejected
-from chainproof.puzzles.checker.ends import Strings, check_ends
+from chainproof.puzzles.checker.ends import StringSet, check_ends
 from chainproof.puzzles.errors import LevelError
 from chainproof.puzzles.level import Kind, Level, Move, Rule
 from chainproof.puzzles.moves import ReplayError, replay
@@ -27,7 +27,7 @@ def test_both_readings_match_as_re_does():
     dice, words = random.Random(1), oracle.words("abc", 4) + oracle.words("ab", 7)[31:]
     for _ in range(150):
         text = random_pattern(dice, "abc", dice.choice([2, 3]))
-        ours, checkers = read_pattern(text), Strings("", text, Meter())
+        ours, checkers = read_pattern(text), StringSet("", text, Meter())
         for word in words:
             assert ours.matches(word) == (word in checkers) == bool(re.fullmatch(text, word)), text
 
@@ -43,7 +43,7 @@ def test_any_text_is_refused_or_means_what_it_does_to_re():
             continue
         accepted += 1
         with warnings.catch_warnings(action="ignore", category=FutureWarning):
-            theirs, checkers = re.compile(text, re.DOTALL), Strings("", text, Meter())
+            theirs, checkers = re.compile(text, re.DOTALL), StringSet("", text, Meter())
         assert checkers.named == ours.columns.keys(), text
         for word in oracle.words([*ours.columns, "z"], 2):
             assert ours.matches(word) == (word in checkers) == bool(theirs.fullmatch(word)), text

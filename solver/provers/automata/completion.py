@@ -30,7 +30,7 @@ _LONGEST_NAME = 6
 
 
 @dataclass(frozen=True, slots=True)
-class Attempt:
+class Variant:
     stages: tuple[Relaxed, ...]
     turn: tuple[int, ...]  # The rule between the stages, if there are several.
     forward: bool
@@ -50,7 +50,7 @@ def prove(task: Task, known: Knowledge) -> Findings:
     staged = in_stages(task.level)
     course, turn = (staged[1], (staged[0],)) if staged else ((relaxed,), ())
     searches = [
-        _deepen(Attempt(course, turn, forward, in_a_mirror, tracked))
+        _deepen(Variant(course, turn, forward, in_a_mirror, tracked))
         for tracked in _choices_of_limits(relaxed)
         for forward in (False, True)
         for in_a_mirror in (False, True)
@@ -79,47 +79,47 @@ def _choices_of_limits(relaxed: Relaxed) -> list[tuple[int, ...]]:
     return list(dict.fromkeys(choices))
 
 
-def _deepen(attempt: Attempt) -> Generator[None, None, Unsolvable | None]:
-    while (closed := (yield from _complete(attempt))) is None:
-        if attempt.name_length == _LONGEST_NAME:
+def _deepen(variant: Variant) -> Generator[None, None, Unsolvable | None]:
+    while (closed := (yield from _complete(variant))) is None:
+        if variant.name_length == _LONGEST_NAME:
             return None
-        attempt = replace(attempt, name_length=attempt.name_length + 1)
-    for number in reversed(attempt.tracked):  # The fewer limits a reason names, the better.
-        fewer = replace(attempt, tracked=tuple(n for n in attempt.tracked if n != number))
+        variant = replace(variant, name_length=variant.name_length + 1)
+    for number in reversed(variant.tracked):  # The fewer limits a reason names, the better.
+        fewer = replace(variant, tracked=tuple(n for n in variant.tracked if n != number))
         with suppress(TooLarge):
             if simpler := (yield from _complete(fewer)):
-                attempt, closed = fewer, simpler
-    if attempt.mirrored:
+                variant, closed = fewer, simpler
+    if variant.mirrored:
         closed = list(map(mirror, closed))
-    relaxed = attempt.stages[0]
-    counters = Counters(relaxed.level, [(number,) for number in attempt.counted])
-    if attempt.turn:
-        return conclude_stages(relaxed, attempt.turn[0], closed, attempt.forward, counters)
-    return conclude(relaxed, closed[0], attempt.forward, counters)
+    relaxed = variant.stages[0]
+    counters = Counters(relaxed.level, [(number,) for number in variant.counted])
+    if variant.turn:
+        return conclude_stages(relaxed, variant.turn[0], closed, variant.forward, counters)
+    return conclude(relaxed, closed[0], variant.forward, counters)
 
 
-def _complete(attempt: Attempt) -> Generator[None, None, list[Edges] | None]:
+def _complete(variant: Variant) -> Generator[None, None, list[Edges] | None]:
     """The closed automaton of each stage; None as soon as one accepts what it should not."""
-    way, order = (1 if attempt.forward else -1), (-1 if attempt.mirrored else 1)
-    first = attempt.stages[0]
-    limits = tuple(first.level.rules[number].limit or 0 for number in attempt.counted)
-    automaton = GrowingAutomaton(first.letters, limits, attempt.name_length)
+    way, order = (1 if variant.forward else -1), (-1 if variant.mirrored else 1)
+    first = variant.stages[0]
+    limits = tuple(first.level.rules[number].limit or 0 for number in variant.counted)
+    automaton = GrowingAutomaton(first.letters, limits, variant.name_length)
 
     def view(end: End) -> End:
-        return mirrored(end) if attempt.mirrored else end
+        return mirrored(end) if variant.mirrored else end
 
-    for origin in first.origins_and_targets(attempt.forward)[0]:
+    for origin in first.origins_and_targets(variant.forward)[0]:
         automaton.add_origin(view(origin))
     closed = []
-    for stage in attempt.stages:
+    for stage in variant.stages:
         rules: list[PricedRule] = []
         for rewrite in stage.rewrites:
             old, new = (rewrite.left[::order], rewrite.right[::order])[::way]
-            rules.append((old, new, tuple(int(n == rewrite.rule) for n in attempt.counted)))
+            rules.append((old, new, tuple(int(n == rewrite.rule) for n in variant.counted)))
         changed = True
         while changed:
             changed = yield from automaton.sweep(rules)
-            for target in stage.origins_and_targets(attempt.forward)[1]:
+            for target in stage.origins_and_targets(variant.forward)[1]:
                 if (yield from automaton.accepts(view(target))):
                     return None
         closed.append(automaton.snapshot())

@@ -12,7 +12,7 @@ from chainproof.encodings import bitvectors
 from chainproof.puzzles.checker.automaton import Automaton
 from chainproof.puzzles.checker.base import Meter, Rejected
 from chainproof.puzzles.checker.certificate import KINDS, check_evidence
-from chainproof.puzzles.checker.ends import Strings
+from chainproof.puzzles.checker.ends import StringSet
 from chainproof.puzzles.errors import InternalFault
 from chainproof.puzzles.level import Kind, Level, Rule
 from chainproof.solver.core.budget import Budget, OutOfBudget
@@ -166,8 +166,8 @@ def test_tested_strings_are_taken_up_again_if_reached_later_with_fewer_uses():
 
 def test_a_loop_that_gains_weight_has_no_heaviest_string():
     weights = {"a": 2, "b": -1}
-    assert Strings("", "b(ab)*b", Meter()).heaviest(weights) is None
-    assert Strings("", "a(abb)*b*", Meter()).heaviest(weights) == 2
+    assert StringSet("", "b(ab)*b", Meter()).heaviest(weights) is None
+    assert StringSet("", "a(abb)*b*", Meter()).heaviest(weights) == 2
 
 
 def skip_moves(neighbours):
@@ -303,7 +303,7 @@ def test_the_weights_of_a_patterns_strings_are_those_that_re_finds():
         text = random_pattern(dice, "abc", finite=(is_finite := number % 2))
         weights = {letter: dice.randint(-3, 2) for letter in "abc"}
         found = {sum(map(weights.get, word)) for word in words if re.fullmatch(text, word)}
-        strings = Strings("", text, Meter())
+        strings = StringSet("", text, Meter())
         most = strings.heaviest(weights)
         rests = strings.fold(0, lambda rest, x, w=weights: (rest + w[x]) % 7, list("abc"))
         if is_finite:
