@@ -21,7 +21,7 @@ using Byte = std::uint8_t;
 using Numerals = vector<std::uint32_t>;
 using Setting = std::tuple<Numerals, size_t, size_t, Byte, size_t>;
 using Push = std::tuple<size_t, size_t, size_t, Byte>;
-using Steps = std::tuple<vector<Push>, vector<std::tuple<Numerals, Numerals, vector<size_t>>>>;
+using Steps = std::tuple<vector<Push>, vector<std::tuple<Numerals, Numerals, vector<size_t>, Byte>>>;
 
 constexpr size_t CHUNK = 16;
 typedef Byte Chunk __attribute__((vector_size(CHUNK)));
@@ -68,7 +68,7 @@ public:
         Meter meter{reserve};
         vector<Product> products;
         for (std::uint32_t letter = 0; letter < letters; letter++) words[{letter}] = letter;
-        for (auto& [left, right, tops] : rewrites) {
+        for (auto& [left, right, tops, cost] : rewrites) {
             for (auto end = right.begin() + 1; end != right.end(); end++) {
                 meter.tick(right.size());
                 auto [word, is_new] = words.emplace(Numerals(right.begin(), end + 1), words.size());
@@ -84,7 +84,7 @@ public:
             for (size_t before = 0; before != time_;) {
                 before = time_;
                 for (Product& product : products) multiply(column, product, meter);
-                for (auto& [left, right, tops] : rewrites) complete(left, right, tops, meter);
+                for (auto& [left, right, tops, cost] : rewrites) complete(left, right, tops, cost, meter);
                 passed_ = before;
             }
             store(column, meter);
@@ -165,12 +165,12 @@ private:
         meter.tick(4 * pushes.size());
     }
 
-    void complete(const Numerals& left, const Numerals& right, const vector<size_t>& tops, Meter& meter) {
+    void complete(const Numerals& left, const Numerals& right, const vector<size_t>& tops, Byte cost, Meter& meter) {
         const vector<Draft>& written = drafts_[words.at(right)];
         meter.tick(shapes + right.size());
         for (size_t shape = 0; shape < shapes; shape++) {
             if (written[shape].lowered > passed_)
-                lower(drafts_[left.back()][tops[shape]], 0, left.size() == 1, written[shape].span(), meter);
+                lower(drafts_[left.back()][tops[shape]], 0, cost, written[shape].span(), meter);
         }
     }
 

@@ -3,8 +3,8 @@
 Its pending letters are a stack of unfinished left sides, and a *shape* is what is left of a stack
 when all but its top sides, and any great height, are forgotten. A *state* is a column and a shape.
 A table says, for a word and two states, how many moves it takes at least to get from the one to
-the other, by taking in the word and all that it is rewritten into. A move is paid for when the
-first letter of its left side is taken. These are all the ways to take a letter:
+the other, by taking in the word and all that it is rewritten into. A move is paid for as the
+letters of its left side are taken. These are all the ways to take a letter:
 
 - committing it, or adding it to the stack;
 - whatever a later phase can do with it;
@@ -38,8 +38,9 @@ class Steps(NamedTuple):
     """What the rules of one phase do to shapes."""
 
     pushes: list[tuple[int, int, int, int]]  # A letter, the shapes before and after, the cost.
-    # Two sides, and each shape before the left side was begun, with that before its last letter.
-    rewrites: list[tuple[Numerals, Numerals, list[int]]]
+    # Two sides; each shape before the left side was begun, with that before its last letter; and
+    # what that letter pays.
+    rewrites: list[tuple[Numerals, Numerals, list[int], int]]
 
 
 class Stacks:
@@ -60,13 +61,20 @@ class Stacks:
         self.shapes = len(found)
         self._above[()] = list(range(self.shapes))
 
-    def steps(self, rules: Sequence[tuple[Numerals, Numerals]]) -> Steps:
+    def steps(
+        self, rules: Sequence[tuple[Numerals, Numerals]], first: int = 1, last: int = 0
+    ) -> Steps:
+        """A move pays `first` with the first letter of its left side, and `last` with the last."""
         pushes = set()
         for side in self._beginnings(left for left, _ in rules):
             self._meter.tick(self.shapes)
             for before, after in zip(self._above[side[:-1]], self._above[side], strict=True):
-                pushes.add((side[-1], before, after, int(len(side) == 1)))
-        return Steps([*pushes], [(left, right, self._above[left[:-1]]) for left, right in rules])
+                pushes.add((side[-1], before, after, first * (len(side) == 1)))
+        rewrites = [
+            (left, right, self._above[left[:-1]], last + first * (len(left) == 1))
+            for left, right in rules
+        ]
+        return Steps([*pushes], rewrites)
 
     def _beginnings(self, lefts: Iterable[Numerals]) -> set[Numerals]:
         sides = set()
@@ -96,7 +104,7 @@ class Table:
         meter.reserve(setting.shapes * self.column_bits // 8 + row_bits // 8)
         self._within_reach = (1 << row_bits) - 1
         self._longer = sorted(
-            {right[:n] for _, right, _ in steps.rewrites for n in range(2, len(right) + 1)}
+            {right[:n] for _, right, _, _ in steps.rewrites for n in range(2, len(right) + 1)}
         )
         self._staying = [self._edge(shape, 0) for shape in range(setting.shapes)]
         self.rows: dict[int, dict[Numerals, list[int]]] = {}
@@ -126,7 +134,8 @@ class Table:
             yield divmod(bit, self._state_bits)
 
     def _edge(self, state: int, cost: int) -> int:
-        return (1 << self.setting.ceiling) - (1 << cost) << state * self._state_bits
+        ceiling = self.setting.ceiling
+        return (1 << ceiling) - (1 << min(cost, ceiling)) << state * self._state_bits
 
     def _begin(self, column: int, laters: Sequence["Table"]) -> None:
         goal, letters, shapes, _, _ = self.setting
@@ -150,9 +159,9 @@ class Table:
             for word in self._longer:
                 self._multiply(column, word, *factors[word])
                 factors[word] = rows[word[:-1]][:], rows[word[-1:]][:]
-            for left, right, tops in steps.rewrites:
+            for left, right, tops, cost in steps.rewrites:
                 self._meter.tick(len(tops))
-                cost, last = int(len(left) == 1), rows[left[-1:]]
+                last = rows[left[-1:]]
                 for top, row in zip(tops, rows[right], strict=True):
                     last[top] |= row & row << cost
 

@@ -160,7 +160,7 @@ private:
             price(*place.unread, place.column, row.size / width_);
             cost = std::min<std::int64_t>(cost, begun + cheapest(row, *place.unread, place.column));
         }
-        if (place.unread->floor + cost > most) return {};
+        if ((place.unread->floor + cost + 1) / 2 > most) return {};
         for (size_t i = right.size(); i--;) place.unread = prepend(right[i], *phase, place.unread);
         return place;
     }
@@ -171,7 +171,7 @@ private:
         std::int64_t cost = NEVER;
         for (auto [shape, begun] : place.pending->shapes)
             cost = std::min<std::int64_t>(cost, begun + (prices ? prices[shape / CHUNK][shape % CHUNK] : first_.ceiling));
-        return place.unread->floor + cost;
+        return (place.unread->floor + cost + 1) / 2;
     }
 
     Unread* prepend(Number letter, Number phase, Unread* rest) {

@@ -30,7 +30,7 @@ NEVER = 2**30
 
 @dataclass(slots=True, eq=False)
 class _Unread:
-    """A list of letters. Finishing from a state takes `floor` moves, and its price on top."""
+    """A list of letters. Finishing from a state costs `floor`, and the state's price on top."""
 
     letter: int
     phase: int
@@ -43,7 +43,7 @@ class _Unread:
 
 @dataclass(slots=True, eq=False)
 class _Pending:
-    """A stack of letters, with each shape that it may have and the moves begun in that shape."""
+    """A stack of letters, with each shape that it may have and what it has paid in that shape."""
 
     letter: int
     phase: int
@@ -56,7 +56,7 @@ _Run = tuple[int, _Pending, _Unread, tuple[int, ...]]  # With the uses that are 
 
 
 class Machine:
-    """It has a table for each phase. All is about runs within the reach of their setting."""
+    """It has a table for each phase, in half moves. All is about runs within their reach."""
 
     def __init__(self, tables: Sequence[Table], start: Numerals, meter: Meter) -> None:
         self._tables, self._meter, self._setting = tables, meter, tables[0].setting
@@ -158,7 +158,7 @@ class Machine:
         self._price(rest, spanned)
         prices = self._joined(rest, spanned)
         costs = (n + table.cheapest(rows[shape], prices) for shape, n in pending.shapes.items())
-        return rest.floor + min(costs, default=NEVER)
+        return (rest.floor + min(costs, default=NEVER) + 1) // 2
 
     def _price(self, unread: _Unread, columns: range) -> None:
         """Give a list prices in these columns, and so first its rest in those that they lead to."""

@@ -87,7 +87,7 @@ class View:
         if frame:
             rules = [rule for sides in self.sides.values() for rule in self.padded(frame, sides)]
         kind, _, meter = self._loops
-        return cast(Table, kind(self.setting, self.stacks.steps(rules), laters, meter))
+        return cast(Table, kind(self.setting, self.stacks.steps(rules, 1, 1), laters, meter))
 
     def machine(self, tables: list[Table], first: _Frame) -> Machine:
         _, kind, meter = self._loops

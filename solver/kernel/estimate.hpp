@@ -17,7 +17,7 @@
 #define WIDE
 #endif
 
-using Cost = uint8_t;  // Every sum stops at the estimate's ceiling.
+using Cost = uint8_t;  // At most the ceiling, which is below 128 so that two can be added.
 using Word = std::vector<uint32_t>;
 
 // Rows are padded with the ceiling to whole lanes, and whatever they meet has room for that.
@@ -29,46 +29,54 @@ struct Row {
     size_t size;
 };
 
+using Lane = Cost __attribute__((vector_size(LANES), aligned(1), may_alias));
+inline const Lane& lane(const Cost* costs) { return *reinterpret_cast<const Lane*>(costs); }
+inline Lane& lane(Cost* costs) { return *reinterpret_cast<Lane*>(costs); }
+inline void keep_less(Lane& kept, const Lane& other) { kept = other < kept ? other : kept; }
+
+inline bool any(const Lane& costs) {
+    uint64_t words[LANES / 8];
+    std::memcpy(words, &costs, LANES);
+    return words[0] | words[1] | words[2] | words[3];
+}
+
 // out = min(out, cost + row). Says whether anything fell.
-inline bool relax(Cost* out, Cost cost, Row row, Cost ceiling) {
-    Cost room = Cost(ceiling - cost), fell[LANES] = {};
+inline bool relax(Cost* out, Cost cost, Row row) {
+    Lane fell = {};
     for (size_t at = 0; at < row.size; at += LANES) {
-        Cost old[LANES], now[LANES];
-        std::memcpy(old, out + at, LANES), std::memcpy(now, row.costs + at, LANES);
-        for (size_t i = 0; i < LANES; i++) {
-            now[i] = std::min(old[i], Cost(std::min(now[i], room) + cost));
-            fell[i] |= now[i] ^ old[i];
-        }
-        std::memcpy(out + at, now, LANES);
+        Lane now = lane(row.costs + at) + cost;
+        keep_less(now, lane(out + at));
+        fell |= now ^ lane(out + at), lane(out + at) = now;
     }
-    uint64_t words[LANES / 8], any = 0;
-    std::memcpy(words, fell, LANES);
-    for (uint64_t word : words) any |= word;
-    return any;
+    return any(fell);
 }
 
 // The least of row[i] + after[i].
 inline Cost cheapest(Row row, const Cost* after, Cost ceiling) {
-    Cost best[LANES], least = ceiling;
-    std::fill_n(best, LANES, ceiling);
-    for (size_t at = 0; at < row.size; at += LANES) {
-        for (size_t i = 0; i < LANES; i++) {
-            Cost first = row.costs[at + i];
-            best[i] = std::min(best[i], Cost(std::min(after[at + i], Cost(ceiling - first)) + first));
-        }
-    }
-    for (Cost cost : best) least = std::min(least, cost);
+    Lane best = Lane{} + ceiling;
+    for (size_t at = 0; at < row.size; at += LANES) keep_less(best, lane(row.costs + at) + lane(after + at));
+    Cost costs[LANES], least = ceiling;
+    std::memcpy(costs, &best, LANES);
+    for (Cost cost : costs) least = cost < least ? cost : least;
     return least;
 }
 
 // The edges of one word from one column: a row for each shape, to the states from that column on.
 struct Block {
     std::vector<Cost> costs;
+    std::vector<Cost> lane_least;  // Only for a letter.
     std::vector<uint32_t> starts{0};
     size_t columns = 0;  // How many the longest row spans.
 
     Row row(size_t shape) const {
         return {costs.data() + starts[shape], starts[shape + 1] - starts[shape]};
+    }
+
+    // Only as far as it has costs below `most`.
+    Row row(size_t shape, Cost most) const {
+        size_t end = starts[shape + 1] / LANES;
+        while (end * LANES > starts[shape] && lane_least[end - 1] >= most) end--;
+        return {costs.data() + starts[shape], end * LANES - starts[shape]};
     }
 };
 
@@ -148,7 +156,8 @@ class Estimate {
     std::vector<std::shared_ptr<Estimate>> laters;
     std::vector<Block> blocks;
     std::vector<Draft> drafts;
-    size_t column, stride = 0, time = 0, next_word = 0, quiet_words = 0;
+    std::vector<Cost> gathered;
+    size_t column, stride = 0, gathered_size = 0, time = 0, next_word = 0, quiet_words = 0;
     bool is_stable = false;
 
     Row row(const Draft& draft, size_t shape) const {
@@ -159,7 +168,7 @@ class Estimate {
     bool lower(Draft& draft, size_t shape, size_t offset, Cost cost, Row source) {
         source.size = std::min(source.size, (stride - offset) / LANES * LANES);
         work += 2 + source.size / LANES;
-        if (!relax(&draft.costs[shape * stride + offset], cost, source, ceiling)) return false;
+        if (!relax(&draft.costs[shape * stride + offset], cost, source)) return false;
         draft.sizes[shape] = std::max(draft.sizes[shape], padded(offset + source.size));
         draft.changed[shape] = time;
         return true;
@@ -179,6 +188,7 @@ class Estimate {
             stride = padded((std::min(goal.size(), reach) + 1) * shapes) + LANES;
             std::vector<Cost> none(shapes * stride, ceiling);
             std::vector<size_t> zeros(shapes);
+            gathered.assign(stride, ceiling);
             drafts.assign(phase->words(), {none, none, zeros, zeros});
         }
         for (auto& later : laters) {
@@ -220,8 +230,9 @@ class Estimate {
             Cost* used = &product.used[shape * stride];
             for (size_t via = 0; via < shapes; via++) {
                 if (costs[via] < used[via] || (costs[via] < ceiling && last.changed[via] > since))
-                    lower(product, shape, 0, used[via] = costs[via], row(last, via));
+                    gather(used[via] = costs[via], row(last, via));
             }
+            flush(product, shape, 0);
             work += 1 + shapes / 4;
             if (first.changed[shape] <= since) continue;
             size_t end = std::min(first.sizes[shape], states);
@@ -230,11 +241,26 @@ class Estimate {
                     Cost cost = costs[offset + via];
                     if (cost >= used[offset + via]) continue;
                     used[offset + via] = cost;
-                    lower(product, shape, offset, cost, ahead[at].row(via));
+                    gather(cost, ahead[at].row(via, Cost(ceiling - cost)));
                 }
+                flush(product, shape, offset);
             }
             work += end / 4;
         }
+    }
+
+    // Rows that begin in the same column are put together first, where the lanes line up.
+    void gather(Cost cost, Row source) {
+        Cost* out = gathered.data();
+        for (size_t at = 0; at < source.size; at += LANES) keep_less(lane(out + at), lane(source.costs + at) + cost);
+        gathered_size = std::max(gathered_size, source.size);
+        work += 1 + source.size / LANES / 4;
+    }
+
+    void flush(Draft& draft, size_t shape, size_t offset) {
+        if (!gathered_size) return;
+        lower(draft, shape, offset, 0, {gathered.data(), gathered_size});
+        std::fill_n(gathered.data(), std::exchange(gathered_size, 0), ceiling);
     }
 
     void store_column() {
@@ -259,6 +285,8 @@ class Estimate {
                 }
                 std::fill_n(costs, draft.sizes[shape], ceiling);
             }
+            for (size_t at = 0; word < phase->letters && at < stored.costs.size(); at += LANES)
+                stored.lane_least.push_back(*std::min_element(&stored.costs[at], &stored.costs[at] + LANES));
             bytes += sizeof(Block) + stored.costs.size() + 4 * shapes;
         }
         for (Draft& draft : drafts) std::fill(draft.sizes.begin(), draft.sizes.end(), 0);

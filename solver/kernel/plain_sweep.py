@@ -343,7 +343,7 @@ class Sweep:
             paid + (unread.costs.item(at, shape) if is_near else ceiling)
             for shape, paid in state.pending.shapes.items()
         )
-        return state.moves + unread.base + min(costs)
+        return state.moves + (unread.base + min(costs) + 1) // 2  # Costs are in half moves.
 
     def _add(self, state: _State) -> None:
         """Keep a state, unless a rival with the same letters has no more moves and no more uses.

@@ -9,6 +9,8 @@
 constexpr uint32_t NONE = UINT32_MAX;
 using Estimates = std::vector<std::shared_ptr<Estimate>>;
 
+inline uint32_t whole_moves(uint32_t halves) { return (halves + 1) / 2; }
+
 // A hash table from three numbers to one.
 class Index {
   public:
@@ -194,7 +196,7 @@ class Sweep {
     bool prepare(size_t effort) {
         for (size_t end = work() + effort; !unread.has_start(); unread.lengthen_start())
             if (work() >= end) return false;
-        bound = unread.lists[start].base + *unread.at_column(start, 0, 1);
+        bound = whole_moves(unread.lists[start].base + *unread.at_column(start, 0, 1));
         return true;
     }
 
@@ -312,7 +314,7 @@ class Sweep {
         std::copy_n(uses.begin() + number * words, words, used.begin());
         auto is_due = [&](const Node& child, uint32_t cost) {
             if (cost == NONE) return false;
-            uint32_t least = child.moves + unread.lists[rest].base + cost;
+            uint32_t least = child.moves + whole_moves(unread.lists[rest].base + cost);
             if (least > bound && nodes[number].again != NONE)
                 nodes[number].again = std::min(nodes[number].again, least), next_bound = std::min(next_bound, least);
             return least <= bound;

@@ -15,7 +15,7 @@ from chainproof.puzzles.level import Move
 from chainproof.puzzles.turns import Plan
 from chainproof.solver.core.technique import Task
 from .estimate import EFFORT, Estimates, Precision, loops
-from .plans import Direction, Frame, SweptMove, as_moves
+from .plans import DIRECTIONS, Direction, Frame, SweptMove, as_moves
 
 # A case at work. After each small piece, it yields a bound for its plans and the work done.
 Pieces = Iterator[tuple[int, int]]
@@ -31,7 +31,13 @@ class Case(NamedTuple):
 class Cases:
     """The search for a chain of at most `cap` moves. The caller may lower that."""
 
-    PRECISIONS = Precision(1, 1, 6), Precision(2, 1, 8), Precision(3, 1, 12), Precision(3, 2, 16)
+    PRECISIONS = (
+        Precision(1, 1, 12),
+        Precision(1, 1, 24),
+        Precision(2, 1, 24),
+        Precision(3, 1, 28),
+        Precision(3, 2, 32),
+    )
 
     def __init__(self, task: Task, direction: Direction, precision: Precision, cap: int) -> None:
         self.level, self.cap = direction.view(task.level), cap
@@ -40,7 +46,8 @@ class Cases:
         self.search_work = 0  # The part of the work that a finer estimate would lessen.
         reading = {"direction": direction.name, "mirrored": direction.mirrored}
         self.evidence = {"kind": "sweep", **reading, **precision._asdict()}
-        self._direction, self._counters, self._memory = direction, task.counters, task.memory // 2
+        self._direction, self._counters = direction, task.counters
+        self._memory = task.memory // len(DIRECTIONS)
         self._estimates = Estimates(self.level, precision, cap, self._memory)
         self._frames = self._estimates.frames
         self._queue: list[tuple[int, int, int, Pieces]] = []

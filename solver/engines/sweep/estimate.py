@@ -2,10 +2,14 @@
 
 A state is a *column* (how many letters of the goal are committed) and a shape of the pending
 letters. An edge `p –a→ q` of cost c says: from p, the letter a and all that it is rewritten into
-can be taken in with c moves, ending in q. Edges are added until, for every rule `xa→r`, a path
+can be taken in at that cost, ending in q. Edges are added until, for every rule `xa→r`, a path
 that spells r from p gives an edge for a from "p with x on top". By induction on a real run, each
 of its letters has an edge that costs no more, so the cheapest path never exceeds the truth.
 Limits are ignored, which can only lower it.
+
+Costs are in half moves: one is paid with the first letter of a left side, and one with the last.
+Shapes forget letters, so a path can begin sides that it never ends, and end sides that it never
+began. If either were free, the estimate would be far lower.
 
 Each phase has its own edges, which include those of the phases that may follow it. Costs stop at a
 *ceiling*, so that few edges are kept: an edge that is missing costs at least that much. A chain of
@@ -35,7 +39,7 @@ _MOST_REWRITES = 10_000
 class Precision(NamedTuple):
     height: int
     top: int
-    ceiling: int
+    ceiling: int  # At most 127.
 
 
 class Estimates:
@@ -48,9 +52,7 @@ class Estimates:
         self.frames, self._ceiling, self._memory = Frames(level), precision.ceiling, memory
         self._goal = self.frames.marked(self.frames.last, level.goal)
         self._all_rewrites = _all_images(self.frames)
-        longest = max(
-            (max(len(left), len(right)) for _, left, right in self._all_rewrites), default=1
-        )
+        longest = max((len(side) for _, *sides in self._all_rewrites for side in sides), default=1)
         self._reach = 1 + cap * (longest - 1)
         letters = self.frames.end_mark + 1
         if sum(len(left) ** 2 for _, left, _ in self._all_rewrites) > 100 * _MOST_REWRITES:
@@ -100,7 +102,8 @@ class Estimates:
     def _phase(self, images: Iterable[Rewrite]) -> Generator[int, None, "loops.Phase"]:
         rewrites, shapes = list(images), self._shapes
         pops = [
-            (n, int(len(left) == 1), left, right, shapes.pops(left)) for n, left, right in rewrites
+            (number, 2 if len(left) == 1 else 1, left, right, shapes.pops(left))
+            for number, left, right in rewrites
         ]
         yield _WORK_PER_ITEM * len(rewrites) * shapes.count
         return loops.Phase(self.frames.end_mark + 1, shapes.count, shapes.pushes(rewrites), pops)

@@ -39,8 +39,7 @@ class Shapes:
         self._on_top[()] = list(range(self.count))
 
     def pushes(self, rewrites: Iterable[Rewrite]) -> list[Push]:
-        """A move is paid for with the first letter of its left side, so that letters cannot be
-        passed over for free, even where the shape forgets them."""
+        """Those that begin a left side cost 1."""
         return [
             (side[-1], lower, higher, int(len(side) == 1))
             for side in unfinished_sides(rewrites)

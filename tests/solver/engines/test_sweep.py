@@ -20,7 +20,7 @@ from tests.certifying import proved
 from tests.strategies import any_levels, planted_levels, turning_levels
 from tests.support import make_level
 
-PRECISIONS = [Precision(1, 1, 1), Precision(2, 1, 3), *Cases.PRECISIONS[:2], Precision(2, 2, 6)]
+PRECISIONS = [Precision(1, 1, 1), Precision(2, 1, 3), *Cases.PRECISIONS[:3:2], Precision(2, 2, 6)]
 
 
 def swept(level, max_steps=None):
@@ -74,7 +74,7 @@ def test_far_apart_places_add_up(kernel_path):
 
 
 def dearer_pushes(shapes, rewrites, pushes=Shapes.pushes):
-    return [(*push, 2 * cost) for *push, cost in pushes(shapes, rewrites)]
+    return [(*push, 3 * cost) for *push, cost in pushes(shapes, rewrites)]
 
 
 def fewer_rewrites(frames, frame, rewrites=Frames.rewrites):

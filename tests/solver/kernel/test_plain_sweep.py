@@ -21,7 +21,7 @@ from tests.solver.kernel.test_layers import random_level
 from tests.strategies import any_levels
 from tests.support import make_level
 
-ROUGH, FINE = Precision(1, 1, 6), Precision(2, 1, 200)
+ROUGH, FINE = Precision(1, 1, 6), Precision(2, 1, 127)
 MANY_LETTERS = "".join(chr(0x4E00 + code) for code in range(300))
 
 
