@@ -13,12 +13,17 @@ from chainproof.puzzles.checker import stages
 from chainproof.puzzles.checker.base import Meter, Rejected, require
 from chainproof.puzzles.checker.certificate import check_evidence
 from chainproof.puzzles.level import Kind
+from chainproof.solver.provers import parsing
 from tests.solver.provers.specialists import (
     distances,
+    evidence_of,
+    grammar,
     level_of,
     proved,
     respelling,
+    run,
     staged,
+    undone_grammar,
     unruly,
     word,
 )
@@ -55,6 +60,34 @@ def forged_normal_forms(level, rng):
     return evidence | ({"longest": rng.randint(1, 5)} if rng.random() < 0.4 else {})
 
 
+def forged_automaton(level, rng):
+    """Any small automaton, which may count the uses of some limited rules."""
+    letters, size = "".join(level.letters()), rng.randint(2, 3)
+    limited = [n for n, rule in enumerate(level.rules) if rule.limit and rng.random() < 0.7]
+    tracked = rng.choice([[limited], [[number] for number in limited]])
+    return {
+        "kind": "automaton",
+        "direction": rng.choice(["forward", "backward"]),
+        "letters": letters,
+        "next": [[rng.choice([q, rng.randrange(size)]) for _ in letters] for q in range(size)],
+        "tracked": tracked,
+        "uses": [
+            [[rng.choice([0, 0, 1]) for _ in tracked]] * (rng.random() < 0.6) for _ in range(size)
+        ],
+    }
+
+
+def forged_spans(level, rng):
+    """The true chart of a grammar that lacks a rule, or with some pieces dropped or made dear."""
+    fewer = replace(level, rules=[rule for rule in level.rules if rng.random() < 0.8])
+    known = run(parsing.parse, fewer)
+    evidence = {"kind": "spans", "direction": "forward", "spans": []}
+    evidence |= found if (found := evidence_of(known) or {}).get("kind") == "spans" else {}
+    for *_, pieces in evidence["spans"]:
+        pieces[:] = [[end, n + (rng.random() < 0.1)] for end, n in pieces if rng.random() < 0.9]
+    return evidence
+
+
 def forged_stages(level, rng):
     """Just the pairs that the checker asks for, with stages, markers and sides chosen at random."""
     early = [n for n, rule in enumerate(level.rules) if ("?" in rule.left) ^ (rng.random() < 0.3)]
@@ -86,6 +119,9 @@ def forged_stages(level, rng):
         (forged_weights, unruly),
         (forged_normal_forms, unruly),
         (forged_normal_forms, respelling),
+        (forged_automaton, unruly),
+        (forged_spans, grammar),
+        (forged_spans, undone_grammar),
         (forged_stages, unruly),
         (forged_stages, staged),
     ],

@@ -16,7 +16,7 @@ from chainproof.puzzles.checker.certificate import check_evidence
 from chainproof.puzzles.formats.objects import level_from_object
 from chainproof.puzzles.level import Kind, Level, Match, Rule
 from chainproof.solver.core.budget import Budget
-from chainproof.solver.core.technique import Engine, Knowledge, Task, run_for
+from chainproof.solver.core.technique import Engine
 from chainproof.solver.portfolio.solve import solve_level
 from chainproof.solver.provers import invariant, knuth_bendix
 from chainproof.solver.provers.automata import completion, refinement, synthesis
@@ -25,6 +25,7 @@ from chainproof.solver.provers.automata.machines import Machine
 from chainproof.solver.provers.counting import programs
 from chainproof.solver.provers.remainders import remainders
 from tests import oracle
+from tests.solver.provers.specialists import run
 from tests.strategies import levels, planted_levels
 from tests.support import make_level, needs_shared, shared_cases
 
@@ -75,10 +76,6 @@ EXAMPLES = [
 each_example = pytest.mark.parametrize(("prover", "level", "words"), EXAMPLES)
 
 
-def run(technique, level, turns):
-    return run_for(technique, Knowledge(Task(level, wants_evidence=True)), turns)
-
-
 def check(level, evidence):
     return check_evidence(level, json.loads(json.dumps(evidence)), Meter())
 
@@ -106,26 +103,11 @@ def test_a_level_with_a_planted_chain_is_never_called_unsolvable(prover, level):
 
 @each_prover
 @settings(max_examples=100)
-@given(level=levels(), data=st.data())
-def test_evidence_verifies_but_not_on_a_solvable_neighbour(prover, level, data):
-    found = run(prover.prove, level, TURNS[prover]).unsolvable
-    if found is None:
-        return
-    nearby = reachable(level, 3)
-    assert level.goal not in nearby
-    assert check(level, found.evidence) is None
-    shortcut = Rule(Kind.REWRITE, level.start, level.goal, 1)
-    neighbours = [
-        replace(level, goal=data.draw(st.sampled_from(nearby))),
-        replace(level, rules=(*level.rules, shortcut)),
-        replace(level, rules=tuple(replace(rule, limit=None) for rule in level.rules)),
-        replace(level, rules=(*level.rules, Rule(Kind.REVERSE), Rule(Kind.SWAP, "a", "b"))),
-        replace(level, match=Match.ANY),
-    ]
-    for neighbour in neighbours:
-        if isinstance(oracle.distance(neighbour, 3), int):
-            with pytest.raises(Rejected):
-                check(neighbour, found.evidence)
+@given(level=levels())
+def test_every_refutation_agrees_with_the_oracle_and_verifies(prover, level):
+    if found := run(prover.prove, level, TURNS[prover]).unsolvable:
+        assert level.goal not in reachable(level, 3)
+        assert check(level, found.evidence) is None
 
 
 @each_example
