@@ -35,7 +35,7 @@ _TABLE: tuple[tuple[str, str, Role, dict[str, tuple[float, float]]], ...] = (
     ("overhangs", "provers.overhangs:prove", Role.BOUNDER, {"markers": (4, 0.05)}),
     ("inversions", "provers.counting.orders:bound", Role.BOUNDER, {"sorting": (3, 0.3)}),
     ("length-bound", "provers.termination:prove", Role.PROVER, {"auto": (0.05, 0.5), "sat": (0.05, 1), "smt": (0.05, 0.5)}),
-    ("counting-bound", "provers.counting.programs:bound", Role.BOUNDER, {"auto": (0.5, 0.5), "smt": (0.1, 0.5), "proof": (0.5, 0.5)}),
+    ("counting-bound", "provers.counting.programs:bound", Role.BOUNDER, {"auto": (0.5, 0.5), "grammar": (4, 0.1), "smt": (0.1, 0.5), "proof": (0.5, 0.5)}),
     ("drat", "engines.certified_sat:refute", Role.BOUNDER, {"proof": (1000, 0)}),
 )
 # fmt: on

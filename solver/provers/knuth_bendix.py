@@ -181,14 +181,15 @@ def prove(task: Task, known: Knowledge) -> Findings:
         return completion.simplify(relaxed.goal) in map(completion.simplify, relaxed.starts)
 
     # Ends that meet early give short chains, so the first looks come soon.
-    look_at = 0
+    look_at, pause_at = 0, _WORK_PER_TURN
     try:
         for _ in completion.complete():
             if (work := completion.work) >= look_at:
                 if ends_meet():
                     break
                 look_at = completion.work + max(4 * (completion.work - work), work // 8)
-            if completion.work >= task.counters["letters_read"] + _WORK_PER_TURN:
+            if completion.work >= pause_at:
+                pause_at = completion.work + _WORK_PER_TURN
                 task.counters["letters_read"] = completion.work
                 yield None
     except _Diverged:

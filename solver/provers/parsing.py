@@ -126,10 +126,6 @@ class _Chart:
 def parse(task: Task, known: Knowledge) -> Findings:
     for order, is_exact in grammars(task.level):
         yield from _parse(task, order, is_exact)
-    if task.counters["parses"] and not known.settled:
-        from .counting.programs import bound  # Z3 is slow to load.
-
-        yield from bound(task, known)
 
 
 def _parse(task: Task, order: int, is_exact: bool) -> Findings:
@@ -143,7 +139,6 @@ def _parse(task: Task, order: int, is_exact: bool) -> Findings:
     if chart.parse and chart.parse.cost <= most_moves(task.level):
         moves = tuple(chart.moves(chart.parse))[::order]
         if solves(task.level, moves):  # The chart knows nothing of limits or `match: first`.
-            task.counters["parses"] += 1
             yield Chain(moves)
     if is_exact:
         direction = "forward" if order == 1 else "backward"

@@ -80,9 +80,8 @@ def forged_automaton(level, rng):
 def forged_spans(level, rng):
     """The true chart of a grammar that lacks a rule, or with some pieces dropped or made dear."""
     fewer = replace(level, rules=[rule for rule in level.rules if rng.random() < 0.8])
-    known = run(parsing.parse, fewer)
-    evidence = {"kind": "spans", "direction": "forward", "spans": []}
-    evidence |= found if (found := evidence_of(known) or {}).get("kind") == "spans" else {}
+    empty = {"kind": "spans", "direction": "forward", "spans": []}
+    evidence = evidence_of(run(parsing.parse, fewer)) or empty
     for *_, pieces in evidence["spans"]:
         pieces[:] = [[end, n + (rng.random() < 0.1)] for end, n in pieces if rng.random() < 0.9]
     return evidence

@@ -5,7 +5,9 @@ from dataclasses import replace
 
 import pytest
 
+from chainproof.solver.portfolio.lineup import lineup
 from chainproof.solver.provers import parsing
+from chainproof.solver.provers.counting import programs
 from tests.solver.provers.specialists import (
     assert_no_mutant_overstates,
     assert_sound,
@@ -57,5 +59,6 @@ def test_a_long_derivation_by_overlapping_symbols_is_proved_shortest():
         at = rng.choice([at for at, x in enumerate(made) if x in (*symbols, "e")])
         made[at : at + 1] = rng.choice([right for left, right in rules if left == made[at]])
     level = level_of([(left, "".join(right)) for left, right in rules], "e", "".join(made))
-    known = run(parsing.parse, level)
-    assert len(known.chain.moves) == proved(level, evidence_of(known)) == 200
+    assert {"parsing", "counting-bound"} <= {t.name for t in lineup("auto", level) if t.share > 1}
+    chain, counted = run(parsing.parse, level).chain, run(programs.bound, level)
+    assert len(chain.moves) == proved(level, evidence_of(counted)) == 200
