@@ -15,7 +15,7 @@ from typing import Any
 from chainproof.puzzles.level import Kind, Level
 from .base import Meter, as_choice, as_int, as_list, as_string, field, require
 
-Pieces = dict[int, int]  # By the place where a piece ends.
+_Pieces = dict[int, int]  # By the place where a piece ends.
 
 
 def check(level: Level, evidence: Mapping[str, Any], meter: Meter) -> int | None:
@@ -29,13 +29,13 @@ def check(level: Level, evidence: Mapping[str, Any], meter: Meter) -> int | None
         results.setdefault(left, []).append(right)
     spans = dict(_read_span(entry, meter) for entry in as_list(field(evidence, "spans"), '"spans"'))
 
-    def pieces(left: str, at: int) -> Pieces:
+    def pieces(left: str, at: int) -> _Pieces:
         require(left not in results or (left, at) in spans, "a left side is missing at some place")
         listed = spans.get((left, at), {})
         meter.tick(1 + len(listed))
         return listed
 
-    def after_gap(reached: Pieces) -> Pieces:
+    def after_gap(reached: _Pieces) -> _Pieces:
         pending = sorted(reached) if "" in results else []
         while pending:
             at = heappop(pending)
@@ -45,7 +45,7 @@ def check(level: Level, evidence: Mapping[str, Any], meter: Meter) -> int | None
                 _lower(reached, end, reached[at] + cost)
         return reached
 
-    def read(string: str, begin: int) -> Pieces:
+    def read(string: str, begin: int) -> _Pieces:
         meter.tick()
         reached = after_gap({begin: 0})
         for letter in string:
@@ -64,12 +64,12 @@ def check(level: Level, evidence: Mapping[str, Any], meter: Meter) -> int | None
     return read(origin, 0).get(len(target))
 
 
-def _lower(costs: Pieces, end: int, cost: int) -> None:
+def _lower(costs: _Pieces, end: int, cost: int) -> None:
     if cost < costs.get(end, cost + 1):
         costs[end] = cost
 
 
-def _read_span(entry: Any, meter: Meter) -> tuple[tuple[str, int], Pieces]:
+def _read_span(entry: Any, meter: Meter) -> tuple[tuple[str, int], _Pieces]:
     left, at, pieces = as_list(entry, "a span", 3)
     begin, costs = as_int(at, "a place", 0), {}
     for piece in as_list(pieces, "a span's pieces"):

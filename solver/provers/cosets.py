@@ -6,7 +6,7 @@ relators through it from both ends: a gap of one entry is filled, and two ends t
 
 from collections.abc import Iterable, Iterator, Sequence
 
-Word = tuple[int, ...]  # Of generators, each by its column.
+GroupWord = tuple[int, ...]  # Of generators, each by its column.
 CosetTable = list[list[int]]  # A row for each point.
 
 _UNSET = -1
@@ -38,13 +38,13 @@ class Presentation:
             for column in range(len(inverse))
         ]
 
-    def word(self, string: str) -> Word:
+    def word(self, string: str) -> GroupWord:
         return tuple(self._columns[letter] for letter in string)
 
-    def inverted(self, word: Word) -> Word:
+    def inverted(self, word: GroupWord) -> GroupWord:
         return tuple(self.inverse[column] for column in reversed(word))
 
-    def _reduced(self, word: Word) -> Word:
+    def _reduced(self, word: GroupWord) -> GroupWord:
         kept: list[int] = []
         for column in word:
             if kept and kept[-1] == self.inverse[column]:
@@ -73,7 +73,7 @@ class _Table:
         self.rows[target][self.inverse[column]] = point
         self.entries.append((point, column))
 
-    def clashes(self, point: int, cycles: list[Word]) -> Iterator[tuple[int, int]]:
+    def clashes(self, point: int, cycles: list[GroupWord]) -> Iterator[tuple[int, int]]:
         """Trace words that must lead from `point` to itself. Yields points that must be one."""
         rows, inverse = self.rows, self.inverse
         self.work += 1 + len(cycles)

@@ -26,7 +26,7 @@ _HIGHEST_LIMIT = 2**256  # Evidence keeps its numbers short.
 
 
 @dataclass(frozen=True, slots=True)
-class View:
+class _View:
     """One way to count a level."""
 
     relaxed: Relaxation
@@ -58,7 +58,7 @@ def bound(task: Task, known: Knowledge) -> Findings:
                 yield LowerBound(low, view.evidence(cases) | {"steps": low})
 
 
-def _views(task: Task) -> Iterator[View]:
+def _views(task: Task) -> Iterator[_View]:
     """The views that are small enough, simplest first."""
     if any((rule.limit or 0) > _HIGHEST_LIMIT for rule in task.level.rules):
         return
@@ -70,10 +70,10 @@ def _views(task: Task) -> Iterator[View]:
         letters = kinds * longest + len(relaxed.starts[0]) * len(relaxed.starts)
         if kinds <= _MOST_KINDS and features <= _MOST_FEATURES and letters <= _MOST_LETTERS:
             task.counters["programs"] += len(relaxed.starts)
-            yield View(relaxed, pairs, programs(relaxed, pairs))
+            yield _View(relaxed, pairs, programs(relaxed, pairs))
 
 
-def _fewest_moves(view: View, low: int) -> Generator[None, None, int]:
+def _fewest_moves(view: _View, low: int) -> Generator[None, None, int]:
     """The higher of `low` and the size of the smallest solution, by bisection."""
     steps = low + 1  # Most often counting cannot even add one.
     if (yield from _some_total(view, steps)) is not None:
@@ -86,7 +86,7 @@ def _fewest_moves(view: View, low: int) -> Generator[None, None, int]:
     return low
 
 
-def _some_total(view: View, steps: int | None) -> Generator[None, None, int | None]:
+def _some_total(view: _View, steps: int | None) -> Generator[None, None, int | None]:
     """The number of moves in some solution with fewer than `steps`; None if there is none."""
     for program in view.programs.values():
         uses = yield from solve_uses(program.shorter_than(steps) if steps else program, "Int")
@@ -103,7 +103,7 @@ def _refute_all(by_start: dict[str, Program]) -> Generator[None, None, dict[str,
     return cases
 
 
-def _cause(view: View, cases: dict[str, Evidence]) -> Cause:
+def _cause(view: _View, cases: dict[str, Evidence]) -> Cause:
     level = view.relaxed.level
     (start, leaf), *_ = cases.items()
     priced = {number for case in cases.values() for number in _priced_rules(case)}
@@ -127,7 +127,7 @@ def _priced_rules(node: Evidence) -> set[int]:
     return {int(name.split()[1]) for name in node.get("prices", ()) if name.startswith("rule")}
 
 
-def _quantity(view: View, weights: dict[str, int]) -> tuple[Cause, dict[str, int]] | None:
+def _quantity(view: _View, weights: dict[str, int]) -> tuple[Cause, dict[str, int]] | None:
     """The weighted count as a phrase, with its weights, if no reversal or swap can change it."""
     relaxed = view.relaxed
     turns = {rule.kind for _, rule in relaxed.level.usable_rules()}
