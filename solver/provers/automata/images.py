@@ -7,12 +7,24 @@ from itertools import product
 from operator import or_
 
 from chainproof.puzzles.level import Kind, Level
-from .machines import Counters, Machine, TooLarge, combine, explore, members, turned
+from chainproof.solver.core.technique import Task
+from .machines import (
+    READ_ONLY,
+    ROOM,
+    Counters,
+    Machine,
+    TooLarge,
+    combine,
+    explore,
+    members,
+    turned,
+)
 
 # The end of a prefix that may begin a left side, and the rules whose left side it already holds.
 _Seen = tuple[str, frozenset[int]]
 
-_MOST_PAIRS = 200_000
+_ROOM_FOR_PATTERNS = 100_000  # They have no compiled engine that a long turn would hold up.
+_BYTES_PER_TRANSITION = 3_000  # While a machine is being built.
 _MOST_BITS = 2**30
 
 
@@ -23,7 +35,15 @@ class Model:
     level: Level
     forward: bool
     counters: Counters
+    room: int
     leftmost: frozenset[int] = frozenset()  # The rules that keep to `match: first`.
+
+
+def loosest(task: Task, forward: bool) -> Model:
+    """The model that heeds neither limits nor `match: first`."""
+    level, affordable = task.level, task.memory // _BYTES_PER_TRANSITION
+    room = min(_ROOM_FOR_PATTERNS, affordable) if level.has_patterns else ROOM
+    return Model(level, forward, Counters(level), room)
 
 
 class _Subsets:
@@ -53,7 +73,8 @@ class _Subsets:
 
 def unspent(origins: Machine, model: Model) -> Machine:
     """The origins, with no rule used yet."""
-    return replace(origins, labels=[model.counters.unused * label for label in origins.labels])
+    labels = [model.counters.unused * label for label in origins.labels]
+    return replace(origins, labels=labels, room=model.room)
 
 
 def one_move_more(machine: Machine, model: Model) -> Machine:
@@ -167,12 +188,12 @@ class Probes:
             for column, target in enumerate(row):
                 if target != dead:
                     merged.next[block][column] |= 1 << blocks[target]
-        return explore(machine.letters, 1, merged.after, merged.label)
+        return explore(machine.letters, 1, merged.after, merged.label, machine.room)
 
 
 def _best_labels(machine: Machine, targets: Machine) -> list[list[int]]:
     """For each state of both: the union of the labels of what `targets` accepts from there."""
-    if len(machine.next) * len(targets.next) * len(machine.letters) > _MOST_PAIRS:
+    if len(machine.next) * len(targets.next) * len(machine.letters) > READ_ONLY * machine.room:
         raise TooLarge
     sources, target_sources = _sources(machine), _sources(targets)
     best = [[label * accepts for label in machine.labels] for accepts in targets.labels]

@@ -17,8 +17,8 @@ from chainproof.solver.core.findings import Evidence
 
 Key = TypeVar("Key", bound=Hashable)
 
-_ROOM = 10_000
-_READ_ONLY = 20  # So many times the room, for transitions that are followed but not minimised.
+ROOM = 10_000
+READ_ONLY = 20  # So many times the room, for transitions that are followed but not minimised.
 
 
 class TooLarge(Exception):
@@ -77,7 +77,7 @@ class Machine:
     letters: str
     next: list[tuple[int, ...]]  # For each state, its successor on each letter. State 0 is first.
     labels: list[int]
-    room: int = field(default=_ROOM, compare=False)  # The most transitions of what is made of it.
+    room: int = field(default=ROOM, compare=False)  # The most transitions of what is made of it.
 
     def read(self, string: str, state: int = 0) -> int:
         for letter in string:
@@ -115,7 +115,7 @@ def explore(
     first: Key,
     after: Callable[[Key], Iterable[Key]],
     label: Callable[[Key], int],
-    room: int = _ROOM,
+    room: int = ROOM,
 ) -> Machine:
     """The minimal machine of the nodes that `after`, one for each letter, reaches from `first`."""
     nodes, numbers, rows = [first], {first: 0}, []
@@ -186,7 +186,7 @@ def common_string(one: Machine, other: Machine, test: Callable[[int, int], int])
             if a != dead and b != other_dead and (a, b) not in parents:
                 parents[a, b] = pair, letter
                 pairs.append((a, b))
-        if len(pairs) * len(one.letters) > _READ_ONLY * one.room:
+        if len(pairs) * len(one.letters) > READ_ONLY * one.room:
             raise TooLarge
     return None
 
@@ -222,7 +222,7 @@ def _spelling(letters: str, string: str) -> Machine:
 
 def _end(letters: str, rows: Iterator[tuple[int, ...]], labels: list[int]) -> Machine:
     """Minimal, if that is quick. Even an end too large to move from can be met from the other."""
-    if len(labels) * len(letters) > _READ_ONLY * _ROOM:
+    if len(labels) * len(letters) > READ_ONLY * ROOM:
         raise TooLarge
     machine = Machine(letters, list(rows), labels)
     with suppress(TooLarge):

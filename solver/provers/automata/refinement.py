@@ -12,8 +12,8 @@ from operator import mul
 
 from chainproof.solver.core.findings import Chain, Unsolvable
 from chainproof.solver.core.technique import Findings, Knowledge, Task
-from .images import Model, Probes, one_move_more, unspent
-from .machines import Counters, Machine, TooLarge, common_string, ends_of
+from .images import Model, Probes, loosest, one_move_more, unspent
+from .machines import Machine, TooLarge, common_string, ends_of
 from .tracing import heed_broken_rule, trace
 from .traits import explain
 
@@ -29,7 +29,7 @@ def prove(task: Task, known: Knowledge) -> Findings:
     sides = sum(1 + len(rule.left) + len(rule.right) for _, rule in level.usable_rules())
     if sides + sum(map(len, level.ends.values())) > _MOST_LETTERS:
         return
-    charged = {_refine(Model(level, forward, Counters(level))): 0 for forward in (True, False)}
+    charged = {_refine(loosest(task, forward)): 0 for forward in (True, False)}
     while charged:
         yield None
         search = min(charged, key=charged.__getitem__)

@@ -16,17 +16,16 @@ from dataclasses import replace
 from chainproof.puzzles.level import Move
 from chainproof.solver.core.findings import Chain, Evidence, Finding, LowerBound
 from chainproof.solver.core.technique import Findings, Knowledge, Task
-from .images import Model, one_move_more, unspent
+from .images import Model, loosest, one_move_more, unspent
 from .machines import Counters, Machine, TooLarge, common_string, ends_of
 from .tracing import heed_broken_rule, trace
 from .traits import explain
 
-_MOST_TRANSITIONS = 100_000
-_BYTES_TO_BUILD, _BYTES_TO_KEEP = 3_000, 100  # For each transition.
+_BYTES_PER_TRANSITION = 100
 
 
 def search(task: Task, known: Knowledge) -> Findings:
-    model: Model | None = Model(task.level, True, Counters(task.level))
+    model: Model | None = loosest(task, forward=True)
     with suppress(TooLarge):
         while model:
             model = yield from _meet(task, known, model)
@@ -47,8 +46,7 @@ def _meet(
 ) -> Generator[Finding | None, None, Model | None]:
     """Search under `model`. Returns a stricter one if the chain that it finds is false."""
     level, counters = task.level, model.counters
-    room = min(_MOST_TRANSITIONS, task.memory // _BYTES_TO_BUILD)
-    ahead, behind = ([replace(unspent(end, model), room=room)] for end in ends_of(level, True))
+    ahead, behind = ([unspent(end, model)] for end in ends_of(level, forward=True))
     sides, growing, size = {True: ahead, False: behind}, [True, False], 0
     forward = True
     while (middle := _meeting(ahead[-1], behind[-1], counters)) is None:
@@ -71,7 +69,7 @@ def _meet(
             return None
         sides[forward].append(layer)
         task.counters["states"] += len(layer.next)
-        size += len(layer.next) * len(layer.letters) * _BYTES_TO_KEEP
+        size += len(layer.next) * len(layer.letters) * _BYTES_PER_TRANSITION
         if size > task.memory:
             raise MemoryError
     start, chain = _chain(middle, ahead, behind, model)
