@@ -24,6 +24,7 @@ SENTENCES = {
     "one-at-a-time": "optional rules and lowest limits hold one at a time: following several may "
     "leave no solution",
     "solution-count": "{count:,} shortest solution{many:False=|True=s} of {steps:move}",
+    "only-reordered": "they differ only in the order of moves that do not touch",
     "about-measures": "These are measures, not ratings by people. ~ marks one that is sampled or "
     "not proved.",
     # lint: what is undecided.

@@ -33,12 +33,11 @@ def diff(
     None stands for the missing side of a level that was added or removed.
     """
     from chainproof.solver.jobs.design.diff import compare
-    from chainproof.solver.jobs.design.pairing import Pair
 
     if old is None and new is None:
         raise TypeError("diff() needs an old level or a new one")
-    pair = Pair(*(None if level is None else _level(level) for level in (old, new)))
-    return compare(pair, Budget(timeout, jobs, max_memory))
+    old, new = (None if level is None else _level(level) for level in (old, new))
+    return compare(old, new, Budget(timeout, jobs, max_memory))
 
 
 def lint(

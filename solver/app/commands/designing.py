@@ -16,7 +16,7 @@ from chainproof.solver.core.result import Verdict
 from chainproof.solver.jobs.design import reports
 from chainproof.solver.jobs.design.diff import Change, Difference
 from chainproof.solver.jobs.design.difficulty import hardness
-from chainproof.solver.jobs.design.lookalikes import Draft, drafts
+from chainproof.solver.jobs.design.drafts import Draft, drafts
 from chainproof.solver.jobs.design.pairing import Pair, pair_sources
 from chainproof.solver.jobs.design.remarks import Review, required
 from chainproof.solver.jobs.design.repair import Repairs
@@ -121,14 +121,15 @@ def lint(
     read = partial(staged_levels if staged else read_sources, sources, format)
     pack = drafts(read, olds, keep_slips=bool(topics))
     review = partial(authoring.lint, require=require or (), quiet=quiet)
-    reviews: list[Review] = []
+    table: list[Review] = []
 
     def job(draft: Draft, **limits: Any) -> Review:
         found = draft.added_to(review(draft.level, since=draft.earlier, **limits))
         return found.errors_only() if quiet else found
 
     def lines(found: Review) -> Iterable[str]:
-        reviews.append(found)
+        if not quiet:
+            table.append(found)
         return () if quiet and found.passed else reports.review_lines(found)
 
     def rank(found: Review | LevelError) -> float:
@@ -137,8 +138,8 @@ def lint(
     with _outcomes(job, pack, Budget(timeout, jobs, max_memory)) as outcomes:
         in_order = sorted(outcomes, key=rank) if sort and as_json else outcomes
         codes = print_each(in_order, lines, _lint_exit, as_json)
-        if len(reviews) > 1 and not quiet:
-            say("\n".join(["", *reports.table_lines(sorted(reviews, key=rank))]))
+        if len(table) > 1:
+            say("\n".join(["", *reports.table_lines(sorted(table, key=rank))]))
     finish(codes)
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
+from chainproof.puzzles.level import Level
 from chainproof.solver.core.budget import Budget
 from chainproof.solver.core.result import RESULT_VERSION, Result, Verdict
 from chainproof.solver.grading.answers import Strings
@@ -11,7 +12,6 @@ from chainproof.solver.grading.judge import Ruling, judge_strings
 from chainproof.solver.portfolio.solve import solve_level
 from .blame import Blame, Consequence, find_blame
 from .edits import Edit, edits_between
-from .pairing import Pair
 from .queries import NoTruthValue, Queries
 
 # The change of an unedited or a removed level needs no solving, so a hard one holds nobody up.
@@ -66,8 +66,7 @@ class Difference(NoTruthValue):
         }
 
 
-def compare(pair: Pair, budget: Budget) -> Difference:
-    old, new = pair.old, pair.new
+def compare(old: Level | None, new: Level | None, budget: Budget) -> Difference:
     brief = budget.start(at_most=_SECONDS_WITHOUT_EDITS)
     if new is None:
         assert old

@@ -14,7 +14,6 @@ from chainproof.solver.portfolio.solve import solve_level
 from .all_chains import SolutionGraph, graph_of
 from .diff import Change, compare
 from .difficulty import measure
-from .pairing import Pair
 from .queries import Queries
 from .remarks import Remark, Review, Topic, undecided
 from .reordering import find_rivals
@@ -97,7 +96,7 @@ def _shortening(earlier: Level, level: Level, budget: Budget) -> Iterator[Remark
     """A level that states no length is held to the one that it had."""
     if earlier.same_puzzle(level):
         return
-    difference = compare(Pair(earlier, level), budget)
+    difference = compare(earlier, level, budget)
     old, new = difference.old, difference.new
     if difference.change is Change.UNDECIDED:
         yield Remark(Topic.SHORTCUT, False, Cause("whether-shortened"))

@@ -54,6 +54,8 @@ def review_lines(review: Review) -> Iterator[str]:
     order = list(Topic)
     for remark in sorted(review.remarks, key=lambda remark: order.index(remark.topic)):
         yield f"  {_weight(remark, review):<9}  {remark.message}"
+    if review.unique and any(r.topic is Topic.SOLUTIONS and r.value != 1 for r in review.remarks):
+        yield f"  {'note':<9}  {Cause('only-reordered')}"
     slack = {
         r.rule for r in review.remarks if r.message.code in ("limit-can-fall", "rule-optional")
     }
@@ -90,10 +92,7 @@ def _cells(difficulty: Difficulty) -> list[str]:
         _cell(difficulty.moves, "{:,}".format),
         _cell(difficulty.choices, "{:,.1f}".format),
         _cell(difficulty.losing, "{:.0%}".format),
-        _cell(
-            difficulty.chance,
-            lambda p: f"{p:.0%}" if p >= 0.1 or not p else f"{p:.1%}" if p >= 0.001 else f"{p:.0e}",
-        ),
+        _cell(difficulty.chance, "{:.2g}".format),
     ]
 
 

@@ -9,7 +9,6 @@ from chainproof.puzzles.formats.objects import level_from_object
 from chainproof.solver.core.budget import Budget
 from chainproof.solver.jobs.design.diff import compare
 from chainproof.solver.jobs.design.edits import edited, edits_between
-from chainproof.solver.jobs.design.pairing import Pair
 from tests.strategies import levels
 from tests.support import json_lines, make_level, needs_shared, run, shared_cases
 
@@ -17,7 +16,7 @@ OLD = make_level("a→b, b→c[1], c→d", "a", "d")
 
 
 def differ(new, old=OLD, timeout=120):
-    return compare(Pair(old, new), Budget(timeout, jobs=1))
+    return compare(old, new, Budget(timeout, jobs=1))
 
 
 def blamed(difference):

@@ -151,6 +151,7 @@ def test_a_pack_gets_a_sorted_table_and_its_duplicates_are_named():
     assert [row.split()[-1] for row in (first, second, third)] == ["one", "copy", "two"]
     assert "not ratings by people" in note
     assert 'the same puzzle as "one"' in finished.stdout
+    assert finished.stdout.count("differ only in the order") == 1
     assert finished.returncode == 0
     assert lint_pack(*pack, options=["--require", "distinct"]).returncode == 3
 

@@ -1,10 +1,11 @@
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
 from chainproof.solver.core.budget import Budget
 from chainproof.solver.jobs.design.all_chains import SolutionGraph
-from chainproof.solver.jobs.design.reordering import find_rivals
+from chainproof.solver.jobs.design.reordering import find_rivals, rules_to_reorder
 from tests import oracle
 from tests.support import make_level
 from .brute_force import are_reorderings, every_chain, walked_levels
@@ -23,6 +24,18 @@ def test_rivals_are_found_just_where_brute_force_finds_them():
         assert all(tuple(chain) in chains for chain in found or ())
         seen[len(chains) > 1, found is None] += 1
     assert min(seen[True, True], seen[True, False]) > 50
+
+
+def test_reorderings_need_only_the_rules_to_reorder():
+    seen = 0
+    for level in walked_levels(2, 300):
+        steps = oracle.distance(level, 4)
+        chains = every_chain(level, steps)
+        if len(chains) > 1 and are_reorderings(level, chains):
+            kept = [level.rules[number] for number in rules_to_reorder(level, chains[0])]
+            assert every_chain(replace(level, rules=kept), steps) == chains, level
+            seen += len(kept) < len(level.rules)
+    assert seen > 20
 
 
 @pytest.mark.parametrize(

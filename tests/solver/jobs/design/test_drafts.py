@@ -2,7 +2,7 @@ import random
 from dataclasses import replace
 from itertools import combinations, permutations
 
-from chainproof.solver.jobs.design.lookalikes import drafts
+from chainproof.solver.jobs.design.drafts import drafts
 from tests.support import make_level
 from .brute_force import walked_levels
 
