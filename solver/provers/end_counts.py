@@ -205,20 +205,18 @@ def glance(task: Task, known: Knowledge) -> Findings:
     """Missing letters, and the length or the number of some letters."""
     with suppress(TooLarge):
         counts = _Counts(task.level)
-        if found := _empty_end(counts) or _missing_letters(counts):
+        found = _empty_end(counts) or _missing_letters(counts)
+        if found or not counts.can_be_weighed:
             yield found
             return
         work, size = 0, counts.edges + len(counts.rewrites)
         size += sum(map(len, task.level.ends.values())) // _LETTERS_PER_EDGE
-        for weights in _plain_weights(counts.names) if counts.can_be_weighed else ():
+        for weights in _plain_weights(counts.names):
             task.counters["passes"] += 1
             opposite = {letter: -weight for letter, weight in weights.items()}
-            if (
-                found := counts.drift(weights)
-                or counts.drift(opposite)
-                or counts.remainder(weights)
-            ):
-                yield found
+            apart = counts.drift(weights) or counts.drift(opposite) or counts.remainder(weights)
+            if apart:
+                yield apart
                 return
             if (work := work + size) > _MOST_EDGES:
                 work = 0
