@@ -31,7 +31,7 @@ class Guided:
         goal: Letters,
         rules: Sequence[tuple[Letters, Letters, int | None]],
         first_only: bool,
-        greed: int,
+        cycles: bool,
         /,
     ) -> None: ...
     def guide(self, gauge: Gauge, /) -> None: ...

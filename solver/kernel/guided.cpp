@@ -19,8 +19,8 @@ class Guided {
     std::optional<std::vector<Move>> moves;
 
     Guided(const std::string& start, const std::string& end, const std::vector<Rule>& all, bool first_only,
-           uint32_t percent)
-        : goal(end), rules(all), is_first_only(first_only), greed(percent) {
+           bool by_turns)
+        : goal(end), rules(all), is_first_only(first_only), cycles(by_turns), open(cycles ? 256 : 1) {
         for (auto& [left, right, limit] : rules) slots.push_back(counts), counts += limit.has_value();
         made = std::string(counts, 0) + start;
         add({0, 0, 0, 0, 0}, hash_of(start));
@@ -30,20 +30,22 @@ class Guided {
 
     void advance(uint8_t most, size_t effort) {
         cap = std::min<int>(cap, most);
-        for (size_t end = work + effort; !open.empty() && work < end;) {
-            const uint32_t number = uint32_t(open.top());
+        for (size_t end = work + effort; waiting && work < end;) {
+            while (open[turn].empty()) turn = (turn + 1) % open.size();
+            const uint32_t number = uint32_t(open[turn].top());
+            open[turn].pop(), waiting--, work += 20;
             Node& node = nodes[number];
             const int least = node.moves + node.left;
-            if (!greed && least > cap) open = {};
-            else open.pop();
-            work += 20;
-            if (least > cap) continue;
-            if (!greed) bound = std::max<uint32_t>(bound, least);
+            if (least > cap) {
+                waiting -= std::exchange(open[turn], {}).size();
+                continue;
+            }
+            if (!cycles) bound = std::max<uint32_t>(bound, least);
             if (node.is_beaten) continue;
             if (is_put_off(node)) offer(number);
-            else expand(number);
+            else expand(number), turn = (turn + 1) % open.size();
         }
-        if (open.empty()) bound = cap + 1;
+        if (!waiting) bound = cap + 1;
     }
 
     size_t bytes() const { return nodes.size() * (sizeof(Node) + 16) + text_bytes + 3 * table.size() * sizeof(Slot) / 2; }
@@ -63,16 +65,15 @@ class Guided {
 
     const std::string goal;
     const std::vector<Rule> rules;
-    const bool is_first_only;
-    const uint32_t greed;
+    const bool is_first_only, cycles;
+    std::vector<std::priority_queue<uint64_t>> open;
     int cap = UINT8_MAX;
-    size_t counts = 0, text_bytes = 0;
+    size_t counts = 0, text_bytes = 0, waiting = 0, turn = 0;
     std::vector<size_t> slots;
     std::vector<std::shared_ptr<Gauge>> gauges;
     std::deque<Node> nodes;
     std::deque<std::string> texts;
     std::vector<Slot> table = std::vector<Slot>(64);
-    std::priority_queue<uint64_t> open;
     std::vector<Move> matches;  // Here the position comes first.
     std::string made;
 
@@ -96,8 +97,9 @@ class Guided {
 
     void offer(uint32_t number) {
         const Node& node = nodes[number];
-        uint32_t rank = (100 * node.moves + (100 + greed) * node.left) << 8 | node.left;
-        if (node.moves + node.left <= cap) open.push(uint64_t(~rank) << 32 | number);
+        if (node.moves + node.left > cap) return;
+        const uint32_t rank = (node.moves + node.left) << 8 | node.left;
+        open[cycles ? node.moves : 0].push(uint64_t(~rank) << 32 | number), waiting++;
     }
 
     void expand(uint32_t number) {
@@ -189,7 +191,7 @@ PYBIND11_MODULE(_guided, module) {
         .def_property_readonly("bytes", &Gauge::bytes)
         .def_readonly("work", &Gauge::work);
     py::class_<Guided>(module, "Guided")
-        .def(py::init<const std::string&, const std::string&, const std::vector<Guided::Rule>&, bool, uint32_t>())
+        .def(py::init<const std::string&, const std::string&, const std::vector<Guided::Rule>&, bool, bool>())
         .def("guide", &Guided::guide)
         .def("advance", &Guided::advance)
         .def_property_readonly("bytes", &Guided::bytes)

@@ -115,7 +115,8 @@ class Guided:
 
     It drops a string if its moves and a gauge together exceed the cap, or if a rival has the same
     letters, no more moves and no more uses. It takes the others by that sum, which is then a bound.
-    With `greed`, what the gauges say counts for so many percent more, and only the end proves one.
+    If it `cycles`, it takes the best string of each depth in turn. That finds chains sooner, and
+    only its end proves a bound.
     """
 
     def __init__(
@@ -124,15 +125,15 @@ class Guided:
         goal: bytes,
         rules: Sequence[tuple[bytes, bytes, int | None]],
         first_only: bool,
-        greed: int,
+        cycles: bool,
     ) -> None:
         self.bound = self.expanded = self.work = self.bytes = 0
         self.moves: list[tuple[int, int]] | None = None  # Each a rule and a position.
-        self._goal, self._rules, self._first_only, self._greed = goal, rules, first_only, greed
-        self._cap, self._order = 255, count()
+        self._goal, self._rules, self._first_only, self._cycles = goal, rules, first_only, cycles
+        self._cap, self._order, self._turn = 255, count(), 0
         self._gauges: list[Gauge] = []
         self._rivals: dict[bytes, list[_Node]] = {}
-        self._open: list[tuple[int, int, int, _Node]] = []
+        self._open: dict[int, list[tuple[int, int, int, _Node]]] = {}  # A heap for each turn.
         self._add(_Node(start, (0,) * len(rules), 0, 0))
 
     def guide(self, gauge: Gauge) -> None:
@@ -142,18 +143,20 @@ class Guided:
     def advance(self, cap: int, effort: int) -> None:
         self._cap, end = min(self._cap, cap), self.work + effort
         while self._open and self.work < end:
-            _, _, age, node = heapq.heappop(self._open)
-            self.work += 200
-            if (least := node.moves + node.left) > self._cap:
-                self._open = self._open if self._greed else []
-                continue
-            if not self._greed:
+            self._turn = min(self._open, key=lambda turn: (turn < self._turn, turn))
+            least, _, age, node = heapq.heappop(self._open[self._turn])
+            self.work += 200 + 20 * len(self._open)
+            if least > self._cap or not self._open[self._turn]:
+                del self._open[self._turn]
+            if least <= self._cap and not self._cycles:
                 self.bound = max(self.bound, least)
-            if node.is_beaten:
+            if least > self._cap or node.is_beaten:
                 continue
             if self._is_put_off(node):
                 self._offer(node, age)
-            elif node.word == self._goal:
+                continue
+            self._turn += 1
+            if node.word == self._goal:
                 self._finish(node)
             elif node.moves < self._cap:
                 self._expand(node)
@@ -174,9 +177,9 @@ class Guided:
         return False
 
     def _offer(self, node: _Node, age: int) -> None:
-        if node.moves + node.left <= self._cap:
-            rank = 100 * node.moves + (100 + self._greed) * node.left
-            heapq.heappush(self._open, (rank, node.left, age, node))
+        if (least := node.moves + node.left) <= self._cap:
+            heap = self._open.setdefault(node.moves if self._cycles else 0, [])
+            heapq.heappush(heap, (least, node.left, age, node))
 
     def _matches(self, node: _Node) -> Iterator[tuple[int, int]]:
         for rule, (left, _, limit) in enumerate(self._rules):

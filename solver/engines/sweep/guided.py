@@ -19,7 +19,7 @@ _BYTE = 255  # A letter, a number of moves and a count of uses each take one.
 _LONGEST = 300  # A gauge takes time in the square of a string's length.
 _PAYMENTS = (0, 1), (1, 1), (1, 0)
 _ROUGH_CEILING, _SPARE_MOVES = 60, 10
-_GREED = 50  # Percent by which the greedy search overrates the moves that are left.
+_DEEP = 2
 _SHARE_OF_GREED = 0.25
 
 
@@ -34,9 +34,9 @@ class _Guide:
     def __init__(self, task: Task, known: Knowledge) -> None:
         self._task, self._known, self._level = task, known, task.level
         self._numbers = {letter: number for number, letter in enumerate(task.level.letters())}
-        self._exact, self._greedy = self._search(0), self._search(_GREED)
+        self._exact, self._greedy = self._search(False), self._search(True)
         self._gauges: dict[Recipe, guided_loops.Gauge] = {}
-        self._build_work = 0
+        self._build_work, self._most_moves = 0, _BYTE
 
     def run(self) -> Findings:
         rough = yield from self._survey()
@@ -44,14 +44,20 @@ class _Guide:
             self._adopt(recipe, gauge)
         finer = list(_refinements(self._level, [recipe for recipe, _ in rough]))
         bound = 0
+        self._h0 = rough[0][1].moves(self._spell(self._level.start))
         while bound <= self._cap():
             if finer and self._exact.work >= self._build_work:
                 yield from self._refine(finer.pop(0), bound)
-            is_behind = self._greedy.work < _SHARE_OF_GREED * self._exact.work
+            is_behind = (
+                not self._greedy.bound and self._greedy.work < _SHARE_OF_GREED * self._exact.work
+            )
             search = self._greedy if is_behind else self._exact
-            search.advance(self._cap(), EFFORT)
+            search.advance(
+                min(self._cap(), int(_DEEP * self._h0) + 8) if is_behind else self._cap(), EFFORT
+            )
             self._task.counters["states"] = self._exact.expanded + self._greedy.expanded
             if search.moves is not None and len(search.moves) <= self._cap():
+                self._most_moves = len(search.moves) - 1
                 rules = [number for number, _ in self._level.usable_rules()]
                 yield Chain(tuple(Move(rules[rule], at) for rule, at in search.moves))
             if search.bound > bound:
@@ -63,19 +69,20 @@ class _Guide:
             yield None
 
     def _cap(self) -> int:
-        return _BYTE if self._known.horizon is None else min(_BYTE, self._known.horizon)
+        horizon = self._known.horizon
+        return self._most_moves if horizon is None else min(self._most_moves, horizon)
 
     def _spell(self, string: str) -> bytes:
         return bytes(map(self._numbers.__getitem__, string))
 
-    def _search(self, greed: int) -> "guided_loops.Guided":
+    def _search(self, cycles: bool) -> "guided_loops.Guided":
         level, spell = self._level, self._spell
         rules = [
             (spell(rule.left), spell(rule.right), rule.limit and min(rule.limit, _BYTE))
             for _, rule in level.usable_rules()
         ]
         is_first = level.match is Match.FIRST
-        return guided_loops.Guided(spell(level.start), spell(level.goal), rules, is_first, greed)
+        return guided_loops.Guided(spell(level.start), spell(level.goal), rules, is_first, cycles)
 
     def _survey(self) -> Generator[None, None, list[tuple[Recipe, "guided_loops.Gauge"]]]:
         """The two rough gauges that say most of the start."""

@@ -1,0 +1,134 @@
+"""The guided search, its gauges and their twins, against the plain oracle and the checker."""
+
+import random
+from dataclasses import replace
+from unittest import mock
+
+import pytest
+
+from chainproof.puzzles.moves import replay
+from chainproof.solver import kernel
+from chainproof.solver.core.findings import LowerBound
+from chainproof.solver.core.technique import Knowledge, Task, run_for
+from chainproof.solver.engines.sweep import gauges, guided
+from chainproof.solver.engines.sweep.gauges import Recipe, build_gauge
+from tests import oracle
+from tests.certifying import proved
+from tests.leftmost import BLOCKED, CAP, leftmost_levels, random_recipe
+from tests.support import make_level
+
+
+def gauge_of(level, recipe, memory=2**28):
+    building = build_gauge(level, recipe, memory)
+    while True:
+        try:
+            next(building)
+        except StopIteration as end:
+            return end.value
+
+
+def spelled(level, string):
+    return bytes(map(level.letters().index, string))
+
+
+def searched(level, max_steps=CAP):
+    return run_for(guided.search_guided, Knowledge(Task(level, max_steps)), turns=10**6)
+
+
+def test_no_gauge_says_more_than_the_distance(kernel_path):
+    dice = random.Random(1)
+    for level, steps in leftmost_levels(4, 600 if kernel_path == "compiled" else 8):
+        if steps is not None:
+            gauge = gauge_of(level, Recipe(**random_recipe(dice, level)))
+            assert gauge.moves(spelled(level, level.start)) <= steps, level
+
+
+@pytest.mark.parametrize("mirrored", [False, True])
+def test_a_gauge_sees_that_letters_must_make_way(kernel_path, mirrored):
+    start, recipe = spelled(BLOCKED, BLOCKED.start), Recipe(mirrored, 1, 0, 1)
+    assert gauge_of(BLOCKED, recipe).moves(start) == 1
+    assert gauge_of(BLOCKED, recipe._replace(bans="a")).moves(start) == 5
+
+
+def test_it_finds_the_oracles_distance_with_evidence_for_it(kernel_path):
+    for level, steps in leftmost_levels(5, 200 if kernel_path == "compiled" else 8):
+        known = searched(level)
+        assert known.settled
+        assert known.lower_bound == (CAP + 1 if steps is None else steps), level
+        assert (known.chain is None) == (steps is None)
+        if known.chain:
+            assert oracle.is_solution(level, replay(level, known.chain.moves))
+        if known.lower_bound:
+            assert proved(level, known.bound.evidence, pure=False) == known.lower_bound
+
+
+@pytest.mark.compiled
+def test_the_twins_take_the_same_steps(monkeypatch):
+    def outcome(level, recipes, cycles, pure):
+        monkeypatch.setenv(kernel.PURE, str(int(pure)))
+        rules = [
+            (spelled(level, rule.left), spelled(level, rule.right), rule.limit)
+            for _, rule in level.usable_rules()
+        ]
+        ends = spelled(level, level.start), spelled(level, level.goal)
+        search = gauges.guided_loops.Guided(*ends, rules, level.match == "first", cycles)
+        for recipe in recipes:
+            search.guide(gauge_of(level, recipe))
+        search.advance(CAP - 1, 10**12)
+        return search.bound, search.moves, search.expanded
+
+    dice = random.Random(2)
+    for level, _ in leftmost_levels(6, 12):
+        recipes = [Recipe(**random_recipe(dice, level))._replace(ceiling=9) for _ in range(2)]
+        case = replace(level, match=dice.choice(["first", "any"])), recipes, dice.random() < 0.5
+        assert outcome(*case, pure=True) == outcome(*case, pure=False), case
+
+
+def test_a_gauge_that_has_to_forget_says_the_same(kernel_path):
+    level, dice = make_level("a→ab, b→a", "ab", "abba", match="first"), random.Random(3)
+    roomy, tight = (gauge_of(level, Recipe(False, 1, 0, 1), size) for size in (2**28, 10_000))
+    for _ in range(200):
+        word = bytes(dice.choices([0, 1], k=dice.randint(0, 12)))
+        assert tight.moves(word) == roomy.moves(word)
+    assert tight.bytes < roomy.bytes / 2
+
+
+def test_it_ends_where_memory_does(kernel_path):
+    endless = make_level("a→ab, b→ba, ab→b, ba→a, b→c[3]", "abab", "acbcacbbca", match="first")
+    with pytest.raises(MemoryError):
+        run_for(guided.search_guided, Knowledge(Task(endless, memory=2**18)), turns=10**4)
+
+
+def overrating(level, recipe, memory):
+    """A move costs twice what it counts for."""
+    real = gauges.guided_loops.Gauge
+    with mock.patch.object(gauges, "guided_loops") as loops:
+        loops.Gauge = lambda *parts: real(*parts[:4], 1, parts[5])
+        return (yield from build_gauge(level, recipe._replace(first=1, last=1), memory))
+
+
+def skipping(start, goal, rules, *rest):
+    """The first rule is never used."""
+    return gauges.guided_loops.Guided(start, goal, [(*rules[0][:2], 0), *rules[1:]], *rest)
+
+
+@pytest.mark.parametrize(
+    "fault", [{"build_gauge": overrating}, {"guided_loops": mock.Mock(Guided=skipping)}]
+)
+def test_the_checker_catches_a_fault_in_the_engine(fault):
+    caught = 0
+    for level, steps in leftmost_levels(7, 25):
+        known = Knowledge(Task(level, steps))
+        with mock.patch.multiple(guided, **fault):
+            findings = list(guided.search_guided(known.task, known)) if steps else []
+        for finding in findings:
+            if isinstance(finding, LowerBound) and finding.steps > steps:
+                assert not proved(level, finding.evidence, pure=False)
+                caught += 1
+    assert caught >= 3
+
+
+def test_it_proves_a_level_that_is_far_beyond_plain_search(kernel_path):
+    level = make_level("a→c, c→a, a→b, c→cc, cc→c", "a" * 14, "a" * 13 + "b", match="first")
+    known = searched(level, None)
+    assert (known.lower_bound, len(known.chain.moves)) == (27, 27)
