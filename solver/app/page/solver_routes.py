@@ -84,10 +84,15 @@ def _verdict(level: Level, budget: Budget) -> dict[str, Any]:
 
 
 def _survey(level: Level, budget: Budget) -> dict[str, Any]:
+    """It is `complete` if more time could prove nothing more, and fill in no measure."""
     budget = budget.part(1, budget.memory)  # The other cores are for the level that is edited.
-    verdict = _verdict(level, budget)
-    measures = ask(difficulty, level, budget) if verdict["chain"] else None
-    return verdict | {"difficulty": measures and measures.to_json()}
+    found = _verdict(level, budget)
+    complete = found["verdict"] in ("shortest", "unsolvable")
+    if found["chain"] and not level.has_patterns:
+        measures = ask(difficulty, level, budget)
+        found["difficulty"] = values = measures.to_json() if measures else None
+        complete &= values is not None and all(x["value"] is not None for x in values.values())
+    return found | {"complete": complete}
 
 
 def _repairs(level: Level, budget: Budget) -> dict[str, Any]:

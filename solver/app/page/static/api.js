@@ -54,7 +54,7 @@ export const write = ({ level, text }, japanese, signal) =>
   post("text/write", { level, text, japanese }, signal);
 export const automatonOf = (text, signal) => post("pattern", { text }, signal);
 export const save = (request) => post("save", request);
-export const survey = (level, signal) => post("survey", { level, seconds: 3 }, signal);
+export const survey = (level, seconds, signal) => post("survey", { level, seconds }, signal);
 
 /** Asks briefly, to have something to show, and in the end for as long as the server allows. */
 export async function askInStages(path, level, signal, isFinal, report) {

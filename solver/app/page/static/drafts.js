@@ -2,6 +2,7 @@
 //
 // A draft is stored in two parts. Its base, {file, levels}, is what was opened, and is written
 // once. Its work, {title, order, steps, present, at, unsaved}, is small, and written at each edit.
+// If the server began with that file, the work also has its id, as `source`.
 
 import { allTabs } from "./storage.js";
 
@@ -23,6 +24,9 @@ export function listDrafts() {
   const drafts = allTabs.names(workName("")).map((id) => ({ id, work: loadWork(id) }));
   return drafts.filter(({ work }) => work).sort((a, b) => b.work.at - a.work.at);
 }
+
+export const draftOfSource = (source) =>
+  loadDraft(listDrafts().find(({ work }) => work.source === source)?.id);
 
 export function newDraft(base, work) {
   const order = base.levels.map((_, index) => index);

@@ -83,7 +83,7 @@ export const EDITOR_WORDS = {
   goalIsPattern: ["The goal is a pattern", "目的文字列をパターンにする"],
   aboutPatterns: [
     "A pattern matches whole strings. It may have . [ab] [^a] ( ) | * + ? {n,m}.",
-    "パターンは文字列全体と照合されます。. [ab] [^a] ( ) | * + ? {n,m} が使えます。",
+    "パターンは文字列全体と照合されます。使える記号： . [ab] [^a] ( ) | * + ? {n,m}",
   ],
   readAsPattern: ["Read the goal as a pattern", "パターンに切り替える"],
   rules: ["Rules", "変換規則"],

@@ -15,7 +15,7 @@ let given = {};
 export function setUpFiles(opening) {
   given = opening;
   const startAfresh = () => store.openPack({ file: null, levels: [blankLevel("level")] });
-  byId("new").onclick = () => (store.count() > 1 ? addBlankLevel() : startAfresh());
+  byId("new").onclick = () => (store.file() || store.count() > 1 ? addBlankLevel() : startAfresh());
   byId("open").onclick = () => byId("file").click();
   byId("save").onclick = () => reportingErrors(() => saveFile({ alone: store.count() > 1 }));
   byId("save-all").onclick = savePack;
@@ -56,7 +56,7 @@ function showDrafts() {
     function resume() {
       byId("drafts").close();
       const draft = loadDraft(id);
-      if (draft && !isOpen) store.openDraft(draft);
+      if (draft) store.openDraft(draft);
     }
     function discard() {
       if (work.unsaved && !confirm(word("reallyDiscard", work.title))) return;
@@ -89,9 +89,9 @@ async function openFile(file) {
   showOpened(await open(file));
 }
 
-export function showOpened({ file, levels, notices }) {
+export function showOpened({ file, levels, notices }, source) {
   notify(...notices);
-  store.openPack({ file, levels });
+  store.openPack({ file, levels }, { source });
   if (levels[0].unread) byId("text-tab").click();
 }
 

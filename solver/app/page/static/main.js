@@ -7,6 +7,7 @@ import { BOARD_WORDS } from "./board-words.js";
 import { focusBoard, windBy } from "./board.js";
 import { check, currentFindings, onFindings } from "./checker.js";
 import { bindShortcuts, byId } from "./dom.js";
+import { draftOfSource } from "./drafts.js";
 import { EDITOR_WORDS } from "./editor-words.js";
 import { savePack, setUpFiles, showFiles, showOpened } from "./files.js";
 import { setUpLevelList, showLevelList } from "./level-list.js";
@@ -14,7 +15,7 @@ import { notify, showNotice } from "./notice.js";
 import { isForGame, isGameLost, setUpPlay, showPlay } from "./play.js";
 import { showRepairs, showTightening } from "./repairs.js";
 import { setUpStepper, showStepper } from "./stepper.js";
-import { onOtherTab, recall, remember } from "./storage.js";
+import { onOtherTab, thisTab } from "./storage.js";
 import * as store from "./store.js";
 import { setUpTabs } from "./tabs.js";
 import { setUpTextEditor, showTextEditor } from "./text-editor.js";
@@ -82,17 +83,21 @@ function onLanguage() {
   showAll();
 }
 
-/** A SOURCE opens unless it is the one of last time, whose draft must keep the user's edits. */
+/** A reload stays where it was. Otherwise a SOURCE opens, with any edits that were made to it. */
 function openFirstDraft({ id, source, examples }) {
+  const isReload = thisTab.get("opening") === id;
+  thisTab.set("opening", id);
   const old = adoptVersion1();
-  if (old) store.openDraft(old.draft, old.index);
-  const isRestored = Boolean(old) || store.restore();
-  const isKnown = old && source ? isEditOf(old.draft, source.levels) : id === recall("opening");
-  if (source && !(isRestored && isKnown)) showOpened(source);
-  else if (!isRestored) {
-    store.openPack({ file: null, levels: examples.filter(({ name }) => name === FIRST_EXAMPLE) });
-  }
-  remember("opening", id);
+  if (old) {
+    const isWanted = !source || isEditOf(old.draft, source.levels);
+    if (isWanted) old.draft.work.source = id;
+    store.openDraft(old.draft, old.index);
+    if (isWanted) return;
+  } else if (store.restore() && (isReload || !source)) return;
+  const edited = source && draftOfSource(id);
+  if (edited) store.openDraft(edited);
+  else if (source) showOpened(source, id);
+  else store.openPack({ file: null, levels: examples.filter(({ name }) => name === FIRST_EXAMPLE) });
 }
 
 async function start() {

@@ -122,9 +122,10 @@ function returnTo(at) {
   show(found, 0);
 }
 
-export const openPack = (base) => openDraft(newDraft(base));
+export const openPack = (base, work) => openDraft(newDraft(base, work));
 
 export function openDraft(opened, at = 0) {
+  if (opened.id === draft?.id) return;
   trail = { ids: [...trail.ids.slice(0, trail.at + 1), opened.id].slice(-MOST_UNDOS) };
   trail.at = trail.ids.length - 1;
   show(opened, at);

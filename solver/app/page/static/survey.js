@@ -6,6 +6,8 @@ import { acceptReading, level as editedLevel } from "./store.js";
 
 // The level that is being typed in has its own verdict, which must not wait.
 const QUIET_MS = 300;
+// Every level gets a short try before any gets the long one.
+const SECONDS = [3, 15];
 
 const surveys = new Map();
 let asking = null; // {level, work}
@@ -13,31 +15,37 @@ let timer;
 
 export const surveyOf = (level) => (level.unread ? null : surveys.get(questionKey(level)));
 
-function isWanted(level) {
-  if (level.unread) return awaitsReading(level) && level !== editedLevel();
-  return !flawOf(level) && !surveyOf(level);
+/** The number of the try that the level waits for, or Infinity. */
+function nextTry(level) {
+  if (level.unread) return awaitsReading(level) && level !== editedLevel() ? 0 : Infinity;
+  const { tries = 0, complete } = surveyOf(level) ?? {};
+  return complete || tries === SECONDS.length || flawOf(level) ? Infinity : tries;
 }
 
-/** Surveys the first of `levels` that needs it. `onNews` must call this again. */
+/** Surveys the first of `levels` that has had the fewest tries. `onNews` must call this again. */
 export function surveyLevels(levels, onNews) {
-  if (levels.includes(asking?.level)) return;
+  const tries = levels.map(nextTry);
+  const least = Math.min(...tries);
+  if (tries[levels.indexOf(asking?.level)] === least) return;
   asking?.work.abort();
   asking = null;
   clearTimeout(timer);
-  const next = levels.find(isWanted);
-  if (next) timer = setTimeout(ask, next === editedLevel() ? QUIET_MS : 0, next, onNews);
+  if (least === Infinity) return;
+  const next = levels[tries.indexOf(least)];
+  timer = setTimeout(ask, next === editedLevel() ? QUIET_MS : 0, next, least, onNews);
 }
 
-async function ask(level, onNews) {
+async function ask(level, tries, onNews) {
   const { signal } = (asking = { level, work: new AbortController() }).work;
+  const keep = (found) => surveys.set(questionKey(level), { ...found, tries: tries + 1 });
   try {
     if (level.unread) acceptReading(level, await read(level, signal));
-    else surveys.set(questionKey(level), await survey(level, signal));
+    else keep(await survey(level, SECONDS[tries], signal));
   } catch (error) {
     if (signal.aborted) return;
     asking = null;
     if (error.offline || level.unread) return;
-    surveys.set(questionKey(level), { verdict: "unknown" });
+    keep({ verdict: "unknown", complete: true });
   }
   if (signal.aborted) return;
   asking = null;
