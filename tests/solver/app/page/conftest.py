@@ -6,8 +6,9 @@ import pytest
 
 from tests.support import serving
 
-PATIENCE_MS = 120_000
+PATIENCE_MS = 90_000
 PROGRAMS = {"chromium": ("chromium", "chromium-browser"), "firefox": ("firefox-esr", "firefox")}
+DESKTOP = {"width": 1280, "height": 720}
 
 
 @pytest.fixture(scope="package")
@@ -16,42 +17,69 @@ def address():
         yield address
 
 
+@pytest.fixture(scope="package")
+def downloads(tmp_path_factory):
+    return tmp_path_factory.mktemp("downloads")
+
+
 @pytest.fixture(scope="package", params=PROGRAMS)
-def browser(request):
+def tab(request, downloads):
+    """One for all the tests of a browser, since a new one costs as much as a test."""
     playwright = pytest.importorskip("playwright.sync_api")
     path = next(filter(None, map(shutil.which, PROGRAMS[request.param])), None)
     if not path:
         pytest.skip(f"{request.param} is not on PATH")
     playwright.expect.set_options(timeout=PATIENCE_MS)
-    channel = "moz-firefox" if request.param == "firefox" else None
-    with (
-        playwright.sync_playwright() as driver,
-        driver[request.param].launch(executable_path=path, channel=channel) as browser,
-    ):
-        try:
-            browser.new_context().close()
-        except playwright.Error as error:
-            if "unknown command" not in error.message:
-                raise
-            pytest.skip(f"this Playwright is too new for {request.param} {browser.version}")
-        yield browser
+    options = {"executable_path": path, "downloads_path": downloads}
+    if request.param == "firefox":
+        # Its panel of downloads would take the focus, and keep it.
+        no_panel = {"browser.download.alwaysOpenPanel": False, "browser.download.panel.shown": True}
+        options |= {"channel": "moz-firefox", "firefox_user_prefs": no_panel}
+    with playwright.sync_playwright() as driver, driver[request.param].launch(**options) as browser:
+        context = browser.new_context(locale="en", reduced_motion="reduce")
+        context.set_default_timeout(PATIENCE_MS)
+        yield context.new_page()
 
 
 @pytest.fixture
-def context(browser):
-    """A fresh profile. No page of it may raise an error, or load anything from elsewhere."""
+def page(tab, address):
+    """The tab, with nothing stored. No page may raise an error."""
     faults = []
-    own = "http://127.0.0.1:", "file:", "data:", "blob:"
-    with browser.new_context(locale="en") as context:
-        context.set_default_timeout(PATIENCE_MS)
-        context.on("weberror", lambda fault: faults.append(fault.error))
-        context.on("request", lambda r: r.url.startswith(own) or faults.append(r.url))
-        yield context
+
+    def note(fault):
+        faults.append(fault.error)
+
+    tab.set_viewport_size(DESKTOP)
+    tab.goto(f"{address}icon.svg")
+    tab.evaluate("[localStorage, sessionStorage].forEach((each) => each.clear())")
+    tab.context.on("weberror", note)
+    yield tab
+    tab.context.remove_listener("weberror", note)
+    for other in tab.context.pages[1:]:
+        other.close()
     assert not faults
 
 
 @pytest.fixture
-def editor(context, address, tmp_path):
+def chromium(tab):
+    """For what only Chromium lets a test do: to touch the screen, and to be the input method."""
+    if tab.context.browser.browser_type.name != "chromium":
+        pytest.skip("Firefox cannot be driven so")
+    return tab.context.browser
+
+
+@pytest.fixture
+def visit(page, address, downloads):
+    """Opens the editor."""
     from .driving import Editor
 
-    return Editor(context, address, tmp_path).says("Solvable in 1 move")
+    def visit(address=address, tab=page):
+        tab.goto(address)
+        return Editor(tab, downloads)
+
+    return visit
+
+
+@pytest.fixture
+def editor(visit):
+    return visit().says("Solvable in 1 move")

@@ -1,6 +1,6 @@
 """Does in a page what a person would."""
 
-from pathlib import Path
+import time
 
 import pytest
 
@@ -29,9 +29,8 @@ def fits_its_width(page):
 
 
 class Editor:
-    def __init__(self, context, address, folder):
-        self.page, self.folder = context.new_page(), folder
-        self.page.goto(address)
+    def __init__(self, page, downloads):
+        self.page, self._downloads = page, downloads
 
     def __getitem__(self, selector):
         return self.page.locator(selector)
@@ -44,10 +43,14 @@ class Editor:
         return self.page.get_by_role("textbox", name=label, exact=True)
 
     def open(self, text, name="level.txt", encoding="utf-8"):
-        (self.folder / name).write_bytes(text.encode(encoding))
-        self["#file"].set_input_files(self.folder / name)
+        file = {"name": name, "mimeType": "text/plain", "buffer": text.encode(encoding)}
+        self["#file"].set_input_files(file)
         expect(self["#file-name"]).to_have_text(name)
         return self
+
+    def resume(self, name):
+        self["#show-drafts"].click()
+        self.page.locator(".draft", has_text=name).click()
 
     def pick(self, number):
         self[f"#row-{number}"].click()
@@ -60,7 +63,25 @@ class Editor:
 
     def save(self, button=None, encoding="utf-8"):
         """The name and the text of the file that Ctrl-S or `button` gives."""
-        with self.page.expect_download() as download:
-            self[button].click() if button else press(self.page, "Control+s")
-        file = download.value
-        return file.suggested_filename, Path(file.path()).read_bytes().decode(encoding)
+        ask = self[button].click if button else lambda: press(self.page, "Control+s")
+        if self.page.context.browser.browser_type.name == "chromium":
+            with self.page.expect_download() as download:
+                ask()
+            name, path = download.value.suggested_filename, download.value.path()
+        else:  # Playwright reports no download of Firefox.
+            ask()
+            path = _finished_file(self._downloads)
+            name = path.name
+        text = path.read_bytes().decode(encoding)
+        path.unlink()
+        return name, text
+
+
+def _finished_file(folder):
+    """Firefox keeps a file empty until its part is complete."""
+    for _ in range(1800):
+        for path in folder.iterdir():
+            if path.suffix != ".part" and path.exists() and path.stat().st_size:
+                return path
+        time.sleep(0.05)
+    pytest.fail("nothing was downloaded")

@@ -3,8 +3,6 @@
 import json
 import re
 
-import pytest
-
 from .driving import PHONE, TWO_STEPS, expect, fits_its_width, move, press
 
 JAPANESE_ONLY = re.compile(r"^(?![\s\S]*[A-Za-z]{4})")
@@ -90,6 +88,16 @@ def test_a_shortcut_is_listed_and_closed_by_the_offer_beside_its_warning(editor)
     expect(editor["#tightening"]).to_be_hidden()
 
 
+def test_a_level_that_a_short_survey_leaves_undecided_gets_a_longer_one(editor):
+    editor.page.evaluate("""() => {
+        const send = fetch;
+        window.fetch = async (path, options) => options.body?.endsWith?.('"seconds":3}')
+            ? Response.json({ verdict: "unknown", complete: false }) : send(path, options);
+    }""")
+    editor.open(TWO_STEPS)
+    expect(editor["#row-0 .outcome"]).to_have_text("✓ 2 moves")
+
+
 def test_the_page_gives_reasons_and_errors_in_japanese_and_fits_a_phone(editor):
     editor.page.set_viewport_size(PHONE | {"width": 340})
     editor["#language"].click()
@@ -104,9 +112,7 @@ def test_the_page_gives_reasons_and_errors_in_japanese_and_fits_a_phone(editor):
     editor.says("has no closing")
 
 
-def test_an_input_method_types_into_every_field(editor, browser):
-    if browser.browser_type.name != "chromium":
-        pytest.skip("only Chromium lets a test be the input method")
+def test_an_input_method_types_into_every_field(chromium, editor):
     method = editor.page.context.new_cdp_session(editor.page)
 
     def compose(field, steps, value):

@@ -55,11 +55,9 @@ def test_a_level_that_the_board_cannot_play_is_named_and_left_out(tmp_path):
     assert [level["name"] for level in pack_in(finished.stdout)["levels"]] == ["two"]
 
 
-def test_a_pack_is_played_from_disk_on_a_phone_and_keeps_its_progress(context, pack):
+def test_a_pack_is_played_from_disk_on_a_phone_and_keeps_its_progress(page, pack):
     from .driving import PHONE, expect, fits_its_width, move, press, shows
 
-    page, loaded = context.new_page(), set()
-    page.on("request", lambda request: loaded.add(request.url))
     page.set_viewport_size(PHONE)
     page.goto(pack.as_uri())
     expect(page.locator("#level-name")).to_have_text(MARKUP)
@@ -80,16 +78,14 @@ def test_a_pack_is_played_from_disk_on_a_phone_and_keeps_its_progress(context, p
     page.get_by_role("button", name="全体に適用").click()
     expect(page.locator("#forecast")).to_contain_text("全問クリアです。")
     assert fits_its_width(page)
-    assert {url for url in loaded if not url.startswith("data:")} <= {pack.as_uri()}
+    assert page.evaluate("performance.getEntriesByType('resource')") == []
 
 
-def test_a_goal_pattern_is_won_by_touch(browser, tmp_path):
+def test_a_goal_pattern_is_won_by_touch(chromium, tmp_path):
     from .driving import PHONE, expect, shows
 
-    if browser.browser_type.name != "chromium":
-        pytest.skip("only Chromium lets a test touch the screen")
     (tmp_path / "pack.html").write_text(convert(tmp_path, [PATTERNED]).stdout, encoding="utf-8")
-    with browser.new_context(locale="en", viewport=PHONE, has_touch=True) as phone:
+    with chromium.new_context(locale="en", viewport=PHONE, has_touch=True) as phone:
         page = phone.new_page()
         page.goto((tmp_path / "pack.html").as_uri())
         expect(page.locator("#target code")).to_have_text(PATTERNED["goal_pattern"])

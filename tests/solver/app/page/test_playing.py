@@ -1,9 +1,16 @@
 """Play in the editor, in a real browser."""
 
+import json
+from dataclasses import replace
 from urllib.parse import urlsplit
 
-from tests.support import serving
-from .driving import PHONE, TWO_STEPS, Editor, expect, fits_its_width, move, press, shows
+from chainproof.page.models import PageLevel
+from chainproof.page.playable import automaton_of
+from chainproof.puzzles.level import Match
+from tests import oracle
+from tests.strategies import pattern_levels, turning_levels
+from tests.support import make_level, serving
+from .driving import PHONE, TWO_STEPS, expect, fits_its_width, move, press, shows
 
 
 def test_on_a_phone_the_keyboard_alone_loses_takes_back_and_wins_by_hints(editor):
@@ -63,9 +70,9 @@ def test_enter_plays_the_place_that_is_raised(editor):
     shows(page, "cab")
 
 
-def test_play_goes_on_by_itself_when_the_server_is_back(context, tmp_path):
+def test_play_goes_on_by_itself_when_the_server_is_back(visit):
     with serving("--jobs", 1) as (address, _):
-        editor = Editor(context, address, tmp_path).says("Solvable")
+        editor = visit(address).says("Solvable")
         editor.open(TWO_STEPS).says("Solvable in 2 moves")
         editor["#play-tab"].click()
     move(editor.page, 0, 1)
@@ -73,3 +80,27 @@ def test_play_goes_on_by_itself_when_the_server_is_back(context, tmp_path):
     with serving("--jobs", 1, "--port", urlsplit(address).port):
         expect(editor["#forecast"]).to_have_text("The goal is 1 move away.")
         expect(editor["#hint"]).to_be_enabled()
+
+
+POSITIONS = """async ([levels, goals]) => {
+    const { afterMove, automata, isWon, places } = await import("./game.js");
+    goals.forEach((entry) => automata.set(...entry));
+    const next = (now) => now.rules.flatMap((_, rule) =>
+        places(now, rule).map((position) => afterMove(now, { rule, position })));
+    return JSON.stringify(levels.map((level) =>
+        next(level).flatMap(next).map((now) => [now.start, Boolean(isWon(now))])));
+}"""
+
+
+def test_the_board_allows_the_moves_and_sees_the_wins_that_the_oracle_does(page):
+    levels = [make_level("😀→, →😀[1], 😀⇔a", "a😀😀", "a"), *turning_levels(1, 20)]
+    levels += [level for level in pattern_levels(1, 40) if level.start_pattern is None]
+    levels += [replace(level, match=Match.FIRST) for level in levels]
+    drafts = [PageLevel.of(level).model_dump(mode="json") for level in levels]
+    goals = [[p, automaton_of(p)] for level in levels if (p := level.goal_pattern) is not None]
+    found = json.loads(page.evaluate(POSITIONS, [drafts, goals]))
+    assert {won for positions in found for _, won in positions} == {True, False}
+    for level, positions in zip(levels, found, strict=True):
+        after_one = oracle.next_states(level, oracle.first_state(level))
+        strings = [after for state in after_one for after, _ in oracle.next_states(level, state)]
+        assert positions == [[string, bool(oracle.is_goal(level, string))] for string in strings]

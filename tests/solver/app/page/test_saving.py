@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from tests.support import serving
-from .driving import TWO_STEPS, Editor, expect, press, shows
+from .driving import TWO_STEPS, expect, press, shows
 
 MARKUP = "<img src=x>"
 SET = (
@@ -92,6 +92,19 @@ def test_levels_are_added_moved_and_deleted_and_a_failed_save_names_its_level(ed
     expect(editor["#notice"]).to_be_in_viewport(ratio=1)
 
 
+def test_a_copy_keeps_foreign_keys_and_moves_by_keyboard_and_undo_brings_a_level_back(editor):
+    first = SET.splitlines(keepends=True)[0]
+    editor.open(first, "one.jsonl")
+    editor["#copy-level"].click()
+    editor["#shelf"].press("Alt+ArrowUp")
+    assert editor.save()[1] == first.replace('"one"', '"one 2"') + first
+    editor["#delete-level"].click()
+    editor["#new"].click()
+    expect(editor["#rows .name"]).to_have_text(["one", "level 2"])
+    press(editor.page, "Control+z", "Control+z")
+    expect(editor["#rows .name"]).to_have_text(["one 2", "one"])
+
+
 def test_a_pack_of_2000_levels_opens_and_saves(editor):
     level = {"rules": ["ab→c[2]", "b→d", "⇔[1]"] * 4, "start": "abab", "goal": "cc"}
     lines = [json.dumps({"name": f"n{n}", "id": n} | level) + "\n" for n in range(2000)]
@@ -102,52 +115,68 @@ def test_a_pack_of_2000_levels_opens_and_saves(editor):
     assert editor.save()[1] == "".join(lines).replace("n1999", "last")
 
 
-def test_two_tabs_keep_each_others_work(editor, context, address, tmp_path):
+def test_two_tabs_keep_each_others_work(editor, visit):
     editor.open(TEXT, "pack.txt")
-    other = Editor(context, address, tmp_path).says("Solvable in 2 moves")
+    other = visit(tab=editor.page.context.new_page()).says("Solvable in 1 move")
+    other.resume("pack.txt")
     other.pick(1)
     other.box("Name").fill("second")
     expect(editor["#row-1 .name"]).to_have_text("second")
     editor.box("Name").fill("first")
+    expect(other["#row-0 .name"]).to_have_text("first")
     other.open(TWO_STEPS, "other.txt").box("Goal").fill("cab")
+    other.says("Solvable in 1 move").page.close()
     editor.page.reload()
     editor.says("Solvable in 2 moves")
     assert editor.save()[1] == TEXT.replace(": one", ": first").replace(": two", ": second")
-    editor["#show-drafts"].click()
-    editor.page.locator(".draft", has_text="other.txt").click()
+    editor.resume("other.txt")
     expect(editor.box("Goal")).to_have_value("cab")
 
 
-def after_version_1(context, address, folder, **changes):
-    """The editor, in a browser that has what the first release's page was recorded to store."""
+def test_a_new_tab_opens_the_source_with_its_edits_whatever_was_opened_since(editor, visit):
+    editor.box("Goal").fill("bb")
+    editor.open(TWO_STEPS).says("Solvable in 2 moves")
+    editor.page.evaluate("sessionStorage.clear()")
+    expect(visit().box("Goal")).to_have_value("bb")
+
+
+def test_a_draft_that_the_browser_cannot_store_says_so_and_still_saves(editor):
+    editor.page.evaluate("() => { Storage.prototype.setItem = () => { throw new Error(); }; }")
+    editor.open(TEXT, "pack.txt")
+    expect(editor["#notice"]).to_contain_text("cannot store this draft")
+    editor.box("Name").fill("first")
+    assert editor.save()[1] == TEXT.replace(": one", ": first")
+
+
+def store_as_version_1(page, **changes):
+    """What the first release's page was recorded to store."""
     stored = json.loads(Path(__file__).with_name("storage-1.json").read_text(encoding="utf-8"))
     stored["chainproof.v1.history"] |= changes
-    earlier = context.new_page()
-    earlier.goto(f"{address}base.css")
     for name, value in stored.items():
-        earlier.evaluate("(item) => localStorage.setItem(...item)", [name, json.dumps(value)])
-    return Editor(context, address, folder)
+        page.evaluate("(item) => localStorage.setItem(...item)", [name, json.dumps(value)])
 
 
-def test_version_1_of_the_storage_opens_with_its_history_text_and_game(context, address, tmp_path):
-    editor = after_version_1(context, address, tmp_path).says("No verdict")
-    editor.page.reload()
+def test_version_1_of_the_storage_opens_with_its_history_text_and_game(page, visit):
+    store_as_version_1(page)
+    editor = visit().says("No verdict")
+    page.reload()
     expect(editor["#source"]).to_have_value("rules: a->b[")
     expect(editor["#rows .name"]).to_have_text(["p", "q"])
     editor["#undo"].click()
-    shows(editor.page, "aba")
+    shows(page, "aba")
     editor["#solution-tab"].click()
     editor.says("Solvable in 3 moves")
-    press(editor.page, "Control+z", "Control+z")
+    press(page, "Control+z", "Control+z")
     editor.says("Solvable in 2 moves")
 
 
-def test_a_source_that_version_1_held_unedited_opens_as_its_file(context, tmp_path):
+def test_a_source_that_version_1_held_unedited_opens_as_its_file(page, visit, tmp_path):
     text = (
         '{"id": 1, "name": "p", "rules": ["a->b"], "start": "aa", "goal": "bb"}\n'
         '{"id": 2, "name": "q", "rules": ["x->y"], "start": "x", "goal": "z"}\n'
     )
     (tmp_path / "pack.jsonl").write_text(text)
     with serving(tmp_path / "pack.jsonl", "--jobs", 1) as (address, _):
-        editor = after_version_1(context, address, tmp_path, present=1).says("Solvable in 2 moves")
-        assert editor.save() == ("pack.jsonl", text)
+        page.goto(f"{address}icon.svg")
+        store_as_version_1(page, present=1)
+        assert visit(address).says("Solvable in 2 moves").save() == ("pack.jsonl", text)
