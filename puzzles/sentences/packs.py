@@ -57,8 +57,8 @@ SENTENCES = {
     "fewest-edits": "limits alone cannot do it; with {count:edit}, the intended chain of "
     "{steps:move} is " + _AIM + "; fewer will not do",
     "limits-cannot": "no lower limits make the intended chain of {steps:move} " + _AIM,
-    "edits-cannot": "no lower limits, and no context of up to {letters:letter} before and after "
-    "each rule, make the intended chain of {steps:move} " + _AIM,
+    "edits-cannot": "neither lower limits nor context (up to {letters:letter} on each side of a "
+    "rule) can make the intended chain of {steps:move} " + _AIM,
     "fewer-may-do": "these edits will do, but fewer may: {stop}",
     "context-undecided": "limits alone cannot do it, and whether context can is undecided: {stop}",
 }

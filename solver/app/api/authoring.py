@@ -74,7 +74,7 @@ def difficulty(
 def repair(
     level: Level,
     *,
-    edits: Literal[1, 2] = 1,
+    edits: int = 1,
     timeout: float = 25,
     jobs: int | None = None,
     max_memory: int | None = None,

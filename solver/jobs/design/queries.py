@@ -49,6 +49,7 @@ class Queries:
         self._tried: set[bytes] = set()
         self._left_open = 0
         self._invariants_failed = 0  # So many times in a row. Questions come in like ones.
+        self._search_wasted = self._race_took = 0.0  # Seconds, the last time that each ran.
 
     def rounds(self) -> Iterator[int]:
         """Count rounds until one leaves no question open, or time is up. There is always one."""
@@ -78,7 +79,7 @@ class Queries:
             self._tried.add(key)
             budget = self.budget.start(at_most=self._seconds)
             if self._seconds:
-                result = _solve(level, budget, max_steps, any_chain)
+                result = self._solve(level, budget, max_steps, any_chain)
             else:
                 is_futile = self._invariants_failed >= _FAILURES_BEFORE_SEARCH_LEADS
                 result = glance(level, self.budget.start(), max_steps, search_first=is_futile)
@@ -94,6 +95,22 @@ class Queries:
             self._left_open += not enough and budget.ended is not None
         result = self._settled[key] if key in self._settled else self._open[key]
         return replace(result, name=level.name, evidence=evidence)
+
+    def _solve(
+        self, level: Level, budget: Budget, max_steps: int | None, any_chain: bool
+    ) -> Result:
+        def on_progress(known: Knowledge) -> None:
+            if any_chain and known.chain:
+                budget.cancel()
+
+        if is_compiled() and not level.has_patterns and self._race_took >= self._search_wasted:
+            result = glance(level, budget.start(0.5), max_steps, turns=_TURNS_BEFORE_WORKERS)
+            if result.is_final:
+                return result
+            self._search_wasted = result.seconds
+        result = solve_level(level, budget, max_steps=max_steps, on_progress=on_progress)
+        self._race_took = result.seconds
+        return result
 
 
 def glance(
@@ -115,18 +132,6 @@ def glance(
         race.run_here([TECHNIQUES["invariant"]])
     race.known.add(GaveUp(budget.ended or Cause("out-of-time")))
     return race.result("search")
-
-
-def _solve(level: Level, budget: Budget, max_steps: int | None, any_chain: bool) -> Result:
-    def on_progress(known: Knowledge) -> None:
-        if any_chain and known.chain:
-            budget.cancel()
-
-    if is_compiled() and not level.has_patterns:
-        result = glance(level, budget.start(0.5), max_steps, turns=_TURNS_BEFORE_WORKERS)
-        if result.is_final:
-            return result
-    return solve_level(level, budget, max_steps=max_steps, on_progress=on_progress)
 
 
 def _strength(result: Result) -> tuple[bool, bool, int, int]:
