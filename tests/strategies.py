@@ -119,3 +119,8 @@ def turning_levels(seed, count):
         for _ in range(5):
             state = dice.choice([*oracle.next_states(level, state)] or [state])
         yield replace(level, goal=state[0])
+
+
+def random_prices(level, dice):
+    limited = [n for n, rule in enumerate(level.rules) if rule.limit and rule.kind is Kind.REWRITE]
+    return tuple((number, dice.randint(1, 5)) for number in limited if dice.random() < 0.6)

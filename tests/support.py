@@ -72,3 +72,11 @@ def serving(*arguments):
                 process.wait(60)
             finally:
                 process.kill()
+
+
+def result_of(generator):
+    while True:
+        try:
+            next(generator)
+        except StopIteration as end:
+            return end.value

@@ -15,9 +15,12 @@ class Table:
 
 class Machine:
     def __init__(
-        self, tables: Sequence[Table], start: Numerals, reserve: Callable[[int], None], /
+        self,
+        tables: Sequence[Table],
+        start: Numerals,
+        limits: list[tuple[int, int]],
+        reserve: Callable[[int], None],
+        /,
     ) -> None: ...
     def estimate(self) -> int: ...
-    def finishes(
-        self, rules: Sequence[PhasedRule], limits: Sequence[int], most: int, /
-    ) -> bool: ...
+    def finishes(self, rules: Sequence[PhasedRule], most: int, /) -> bool: ...

@@ -4,6 +4,7 @@
 #include <pybind11/stl.h>
 
 #include <deque>
+#include <numeric>
 #include <optional>
 #include <string>
 #include <unordered_map>
@@ -16,7 +17,8 @@ namespace checker {
 
 using Number = std::uint32_t;
 using PhasedRule = std::tuple<Numerals, Numerals, std::optional<size_t>, vector<Number>>;
-constexpr std::int64_t NEVER = 1 << 30;
+using Limits = vector<std::pair<std::uint16_t, std::int64_t>>;  // Each with its price.
+constexpr std::int64_t NEVER = std::int64_t(1) << 60;
 
 // A list of letters. Equal lists are one object: each knows those that are one letter longer.
 template <class Self>
@@ -68,9 +70,11 @@ struct Place {
 
 class Machine {
 public:
-    Machine(vector<std::shared_ptr<Table>> tables, const Numerals& start, std::function<void(size_t)> reserve)
+    Machine(vector<std::shared_ptr<Table>> tables, const Numerals& start, const Limits& limits,
+            std::function<void(size_t)> reserve)
         : tables_(std::move(tables)), first_(*tables_.at(0)), width_(first_.width), meter_{reserve},
           empty_(&pendings_.emplace_back()), start_(&unreads_.emplace_back()) {
+        for (auto [limit, price] : limits) uses_.push_back(limit), rule_prices_.push_back(price);
         empty_->shapes = {{0, 0}};
         start_->is_of_start = true;
         start_->set(first_.goal.size(), allocate());
@@ -89,9 +93,9 @@ public:
         }
     }
 
-    std::int64_t estimate() { return least_from({0, empty_, start_}); }
+    std::int64_t estimate() { return std::max<std::int64_t>(0, least_from({0, empty_, start_}) - credit(uses_) + 1) / 2; }
 
-    bool finishes(const vector<PhasedRule>& rules, const vector<std::uint16_t>& limits, std::int64_t most) {
+    bool finishes(const vector<PhasedRule>& rules, std::int64_t most) {
         vector<vector<std::pair<const PhasedRule*, vector<size_t>>>> by_last_letter(first_.letters);
         for (const PhasedRule& rule : rules) {
             vector<size_t> words;  // The number of its right side in each of its phases.
@@ -99,8 +103,8 @@ public:
             by_last_letter.at(std::get<0>(rule).back()).emplace_back(&rule, words);
         }
         std::unordered_map<Place, Uses, Place> seen;  // With the uses of each run, one after another.
-        vector<std::pair<Place, Uses>> layer{{{0, empty_, start_}, {limits.begin(), limits.end()}}}, following;
-        for (; !layer.empty(); layer.swap(following), most--) {
+        vector<std::pair<Place, Uses>> layer{{{0, empty_, start_}, uses_}}, following;
+        for (; !layer.empty() && most >= 0; layer.swap(following), most--) {
             while (!layer.empty()) {
                 const auto [place, uses] = std::move(layer.back());
                 layer.pop_back();
@@ -113,16 +117,17 @@ public:
                     if (pending == empty_ && column == first_.goal.size()) return true;
                     continue;
                 }
+                const std::int64_t room = 2 * most + credit(uses);
                 const Place pushed{column, push(pending, unread->letter, unread->phase), unread->rest};
-                if (least_from(pushed) <= most) layer.emplace_back(pushed, uses);
+                if (least_from(pushed) <= room) layer.emplace_back(pushed, uses);
                 if (pending == empty_ && column < first_.goal.size() && first_.goal[column] == unread->letter) {
                     const Place committed{column + 1, empty_, unread->rest};
-                    if (least_from(committed) <= most) layer.emplace_back(committed, uses);
+                    if (least_from(committed) <= room) layer.emplace_back(committed, uses);
                 }
                 for (auto& [rule, words] : by_last_letter[unread->letter]) {
                     const auto slot = std::get<2>(*rule);
                     if (slot && !uses.at(*slot)) continue;
-                    if (auto next = rewrite(place, *rule, words, most - 1)) {
+                    if (auto next = rewrite(place, *rule, words, room - 2 - (slot ? rule_prices_[*slot] : 0))) {
                         following.emplace_back(*next, uses);
                         if (slot) following.back().second[*slot]--;
                     }
@@ -135,13 +140,17 @@ public:
 private:
     using Uses = std::u16string;
 
+    std::int64_t credit(const Uses& uses) const {
+        return std::inner_product(uses.begin(), uses.end(), rule_prices_.begin(), std::int64_t(0));
+    }
+
     static bool covers(const Uses& earlier, const Uses& uses) {
         for (size_t at = 0; at < earlier.size(); at += uses.size())
             if (std::equal(uses.begin(), uses.end(), &earlier[at], std::less_equal<>())) return true;
         return uses.empty();
     }
 
-    std::optional<Place> rewrite(Place place, const PhasedRule& rule, const vector<size_t>& words, std::int64_t most) {
+    std::optional<Place> rewrite(Place place, const PhasedRule& rule, const vector<size_t>& words, std::int64_t room) {
         const auto& [left, right, slot, phases] = rule;
         Number written = place.unread->phase;
         meter_.tick(left.size());
@@ -160,7 +169,7 @@ private:
             price(*place.unread, place.column, row.size / width_);
             cost = std::min<std::int64_t>(cost, begun + cheapest(row, *place.unread, place.column));
         }
-        if ((place.unread->floor + cost + 1) / 2 > most) return {};
+        if (place.unread->floor + cost > room) return {};
         for (size_t i = right.size(); i--;) place.unread = prepend(right[i], *phase, place.unread);
         return place;
     }
@@ -171,7 +180,7 @@ private:
         std::int64_t cost = NEVER;
         for (auto [shape, begun] : place.pending->shapes)
             cost = std::min<std::int64_t>(cost, begun + (prices ? prices[shape / CHUNK][shape % CHUNK] : first_.ceiling));
-        return (place.unread->floor + cost + 1) / 2;
+        return place.unread->floor + cost;
     }
 
     Unread* prepend(Number letter, Number phase, Unread* rest) {
@@ -249,6 +258,8 @@ private:
     Unread* start_;
     vector<std::pair<Unread*, size_t>> wanted_;
     std::deque<vector<Chunk>> blocks_;
+    Uses uses_;
+    vector<std::int64_t> rule_prices_;
     size_t free_ = 0;
 };
 
@@ -261,7 +272,7 @@ PYBIND11_MODULE(_machine, module) {
     py::class_<Table, std::shared_ptr<Table>>(module, "Table")
         .def(py::init<const Setting&, const Steps&, const Tables&, Reserve>());
     py::class_<Machine>(module, "Machine")
-        .def(py::init<Tables, const Numerals&, Reserve>())
+        .def(py::init<Tables, const Numerals&, const Limits&, Reserve>())
         .def("estimate", &Machine::estimate)
         .def("finishes", &Machine::finishes);
 }

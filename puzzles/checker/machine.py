@@ -14,18 +14,21 @@ letters is the *column*.
 
 Rules belong to *phases* (see sweeps.py). A letter carries the phase that wrote it, and no rule of
 an earlier phase may take it. Trading places keeps which move takes which letter, so it keeps this.
+
+Tables count half moves, and may charge a *price* on top for each use of a limited rule. So a run
+is ruled out once its table cost exceeds twice its spare moves plus the price of its spare uses.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from operator import ge
+from operator import ge, mul
 
 from .base import Meter
 from .costs import Numerals, Table
 
 # Two sides, the place of its count if it has one, and the phases that have it, in order.
 PhasedRule = tuple[Numerals, Numerals, int | None, list[int]]
-NEVER = 2**30
+_NEVER = 2**60
 
 
 @dataclass(slots=True, eq=False)
@@ -56,10 +59,16 @@ _Run = tuple[int, _Pending, _Unread, tuple[int, ...]]  # With the uses that are 
 
 
 class Machine:
-    """It has a table for each phase, in half moves. All is about runs within their reach."""
+    """It has a table for each phase, and the limit and the price of each counted rule.
 
-    def __init__(self, tables: Sequence[Table], start: Numerals, meter: Meter) -> None:
+    All that it says is about runs within the tables' reach.
+    """
+
+    def __init__(
+        self, tables: Sequence[Table], start: Numerals, limits: list[tuple[int, int]], meter: Meter
+    ) -> None:
         self._tables, self._meter, self._setting = tables, meter, tables[0].setting
+        self._uses, self._rule_prices = tuple(n for n, _ in limits), [price for _, price in limits]
         self._empty = _Pending(-1, 0, None, {0: 0})
         goal, _, shapes, ceiling, reach = self._setting
         finished = tables[0].prices([0, *[ceiling] * (shapes - 1)])
@@ -76,17 +85,18 @@ class Machine:
 
     def estimate(self) -> int:
         """No run has fewer moves."""
-        return self._least(0, self._empty, (), 0, self._start)
+        cost = self._least(0, self._empty, (), 0, self._start)
+        return max(0, cost - self._credit(self._uses) + 1) // 2
 
-    def finishes(self, rules: Sequence[PhasedRule], limits: Sequence[int], most: int) -> bool:
+    def finishes(self, rules: Sequence[PhasedRule], most: int) -> bool:
         """Whether some run has at most `most` moves.
 
         Runs are taken in the order of their moves. One is dropped if the tables rule it out, or if
         an earlier one had the same letters and had no fewer uses left.
         """
         seen: dict[tuple[int, _Pending, _Unread], list[tuple[int, ...]]] = {}
-        layer: list[_Run] = [(0, self._empty, self._start, tuple(limits))]
-        while layer:
+        layer: list[_Run] = [(0, self._empty, self._start, self._uses)]
+        while layer and most >= 0:
             following: list[_Run] = []
             while layer:
                 column, pending, unread, uses = run = layer.pop()
@@ -96,22 +106,26 @@ class Machine:
                     continue
                 earlier.append(uses)
                 if unread.rest:
-                    layer += self._pass(run, unread.rest, most)
-                    following += self._rewrite(run, unread.rest, rules, most - 1)
+                    room = 2 * most + self._credit(uses)
+                    layer += self._pass(run, unread.rest, room)
+                    following += self._rewrite(run, unread.rest, rules, room - 2)
                 elif pending is self._empty and column == len(self._setting.goal):
                     return True
             layer, most = following, most - 1
         return False
 
-    def _pass(self, run: _Run, rest: _Unread, most: int) -> Iterator[_Run]:
+    def _credit(self, uses: tuple[int, ...]) -> int:
+        return sum(map(mul, self._rule_prices, uses))
+
+    def _pass(self, run: _Run, rest: _Unread, room: int) -> Iterator[_Run]:
         column, pending, unread, uses = run
         ways = [(column, self._push(pending, unread.letter, unread.phase))]
         if pending is self._empty and self._setting.goal[column : column + 1] == (unread.letter,):
             ways.append((column + 1, pending))
-        return ((*way, rest, uses) for way in ways if self._least(*way, (), 0, rest) <= most)
+        return ((*way, rest, uses) for way in ways if self._least(*way, (), 0, rest) <= room)
 
     def _rewrite(
-        self, run: _Run, rest: _Unread, rules: Sequence[PhasedRule], most: int
+        self, run: _Run, rest: _Unread, rules: Sequence[PhasedRule], room: int
     ) -> Iterator[_Run]:
         column, pending, unread, uses = run
         for left, right, slot, phases in rules:
@@ -125,7 +139,8 @@ class Machine:
             else:
                 # The earliest phase will do: its letters allow all that a later one's would.
                 phase = next((phase for phase in phases if phase >= written), None)
-                if phase is not None and self._least(column, below, right, phase, rest) <= most:
+                spare = room if slot is None else room - self._rule_prices[slot]
+                if phase is not None and self._least(column, below, right, phase, rest) <= spare:
                     longer = rest
                     for letter in reversed(right):
                         longer = self._prepend(letter, phase, longer)
@@ -151,14 +166,14 @@ class Machine:
     def _least(
         self, column: int, pending: _Pending, word: Numerals, phase: int, rest: _Unread
     ) -> int:
-        """The moves to come at least, where `word` and then `rest` are unread."""
+        """The cost to come at least, where `word` and then `rest` are unread."""
         table = self._tables[phase]
         rows = table.rows[column][word]
         spanned = self._spanned(column, [rows[shape] for shape in pending.shapes])
         self._price(rest, spanned)
         prices = self._joined(rest, spanned)
         costs = (n + table.cheapest(rows[shape], prices) for shape, n in pending.shapes.items())
-        return (rest.floor + min(costs, default=NEVER) + 1) // 2
+        return rest.floor + min(costs, default=_NEVER)
 
     def _price(self, unread: _Unread, columns: range) -> None:
         """Give a list prices in these columns, and so first its rest in those that they lead to."""

@@ -1,8 +1,8 @@
 """Evidence from the sweep: "sweep". It claims that no chain has fewer than `bound` moves.
 
 It lists no costs and no states, since checking a list takes the same steps as making it. It says
-from which end to read and how fine the tables are to be, which affects only the time taken. The
-checker builds the tables (costs.py) and tries every run that they leave open (machine.py).
+from which end to read, how fine the tables are to be, and the prices. These affect only the time
+taken. The checker builds the tables (costs.py) and tries each run they leave open (machine.py).
 
 `match: first` is ignored, which only adds chains. Then a level has the same chains backwards, and
 in a mirror. A rule with an empty side takes the next letter along, and strings get an end mark.
@@ -15,26 +15,32 @@ Every sequence of turns is tried, unless a table that allows more rules out many
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from typing import Any, cast
 
 from chainproof.puzzles.level import Kind, Level, Rule
 from chainproof.puzzles.moves import apply
-from .base import Meter, as_bool, as_choice, as_int, field, require
-from .costs import MOST_CEILING, Numerals, Setting, Stacks, Table
+from .base import Meter, as_bool, as_choice, as_int, as_list, field, require
+from .costs import MOST_CEILING, Numerals, Setting, Stacks, Steps, Table
 from .machine import Machine, PhasedRule
 from .orbits import images_of
 
 MOST_BOUND = 2**16 - 1  # The compiled twin counts uses in 16 bits.
-_MOST_HEIGHT = 8
+_MOST_HEIGHT, _MOST_PRICE = 8, 100
 _Frame = tuple[bool, Numerals]  # Whether it mirrors, and the image of each letter.
 
 
 def check(level: Level, evidence: Mapping[str, Any], meter: Meter) -> int:
     mirrored = as_bool(field(evidence, "mirrored"), '"mirrored"')
-    plans = _Plans(View(level, evidence, mirrored, meter))
-    require(not plans.allow_a_shorter_chain(), "there is a shorter chain, if rules match anywhere")
-    return plans.view.bound
+    view, prices = View(level, evidence, mirrored, meter), {}
+    for entry in as_list(field(evidence, "prices"), '"prices"'):
+        rule, price = as_list(entry, "a rule with its price", 2)
+        is_rewrite = as_int(rule, "a priced rule") in view.sides
+        require(is_rewrite and level.rules[rule].limit, "a priced rule is no rewrite with a limit")
+        prices[rule] = as_int(price, "a price", 0, _MOST_PRICE)
+    has_shorter = _Plans(view, prices).allow_a_shorter_chain()
+    require(not has_shorter, "there is a shorter chain, if rules match anywhere")
+    return view.bound
 
 
 class View:
@@ -63,14 +69,14 @@ class View:
             n: r for n, r in rules.items() if n not in self.sides and apply(r, letters) != letters
         }
         self.all_images = [
-            padded
-            for sides in self.sides.values()
+            (number, *padded)
+            for number, sides in self.sides.items()
             for image in images_of(sides, set(self.turns.values()), meter)
             for padded in self.padded(self.last, image)
         ]
         # A move writes, takes or holds back at most this many letters beside the one at the head.
-        extra = max((len(side) - 1 for rule in self.all_images for side in rule), default=0)
-        self.stacks = Stacks((left for left, _ in self.all_images), height, top, meter)
+        extra = max((len(side) - 1 for _, *both in self.all_images for side in both), default=0)
+        self.stacks = Stacks((left for _, left, _ in self.all_images), height, top, meter)
         goal_numerals, reach = self.marked(self.last, goal), 1 + self.bound * extra
         reach = min(reach, len(self.start) + len(goal_numerals) + 1)
         self.setting = Setting(goal_numerals, len(letters) + 1, self.stacks.shapes, ceiling, reach)
@@ -81,17 +87,24 @@ class View:
 
                 self._loops = _machine.Table, _machine.Machine, meter.reserve
 
-    def table(self, frame: _Frame | None, laters: tuple[Table, ...] = ()) -> Table:
+    def table(
+        self, prices: Mapping[int, int], frame: _Frame | None, laters: tuple[Table, ...] = ()
+    ) -> Table:
         """Without a frame, it has every image of every rule, and holds for any turns."""
         rules = self.all_images
         if frame:
-            rules = [rule for sides in self.sides.values() for rule in self.padded(frame, sides)]
+            rules = [(n, *r) for n, sides in self.sides.items() for r in self.padded(frame, sides)]
+        pushes, rewrites = self.stacks.steps([(left, right) for _, left, right in rules], 1, 1)
+        priced = [
+            (left, right, tops, cost + prices.get(number, 0))
+            for (number, _, _), (left, right, tops, cost) in zip(rules, rewrites, strict=True)
+        ]
         kind, _, meter = self._loops
-        return cast(Table, kind(self.setting, self.stacks.steps(rules, 1, 1), laters, meter))
+        return cast(Table, kind(self.setting, Steps(pushes, priced), laters, meter))
 
-    def machine(self, tables: list[Table], first: _Frame) -> Machine:
+    def machine(self, tables: list[Table], first: _Frame, limits: list[tuple[int, int]]) -> Machine:
         _, kind, meter = self._loops
-        return cast(Machine, kind(tables, self.marked(first, self.start), meter))
+        return cast(Machine, kind(tables, self.marked(first, self.start), limits, meter))
 
     def spell(self, frame: _Frame, string: str) -> Numerals:
         mirrored, images = frame
@@ -109,17 +122,26 @@ class View:
 
 
 class _Plans:
-    def __init__(self, view: View) -> None:
+    def __init__(self, view: View, prices: Mapping[int, int]) -> None:
         self.view, self._meter = view, view.meter
         self._frames = [{view.last}]  # Those that a phase may have, by the turns that follow it.
-        self._table = cache(view.table)
+        self._table = cache(partial(view.table, prices))
+        self._slots: dict[int, int] = {}  # Of the limits that have a price, or could be exceeded.
+        self._limits: list[tuple[int, int]] = []
+        for number in view.sides:
+            limit = view.level.rules[number].limit
+            if limit is not None and (limit < view.bound or number in prices):
+                self._slots[number] = len(self._limits)
+                self._limits.append((min(limit, view.bound), prices.get(number, 0)))
 
     def allow_a_shorter_chain(self) -> bool:
         view = self.view
         if self._allows(view.last, 0):
             return True
         most = sum(view.bound if r.limit is None else r.limit for r in view.turns.values())
-        roughly = cache(lambda frame: view.machine([self._table(None)], frame).estimate())
+        roughly = cache(
+            lambda frame: view.machine([self._table(None)], frame, self._limits).estimate()
+        )
         for turns in range(1, min(most + 1, view.bound)):
             self._frames.append({f for frame in self._frames[-1] for _, f in self._across(frame)})
             for frame in self._frames[turns]:
@@ -140,10 +162,10 @@ class _Plans:
                 if plan.count(turn) != self.view.turns[turn].limit
             ]
             if not more or len(longer) > 1:
-                machine = self.view.machine(self._tables(frames, more), first)
+                machine = self.view.machine(self._tables(frames, more), first, self._limits)
                 if machine.estimate() > most:
                     continue
-                if not more and machine.finishes(*self._rules(frames), most):
+                if not more and machine.finishes(self._rules(frames), most):
                     return True
             cases += longer
         return False
@@ -174,21 +196,15 @@ class _Plans:
             tables.append(self._table(frame, (tables[-1],)))
         return tables[::-1]
 
-    def _rules(self, frames: list[_Frame]) -> tuple[list[PhasedRule], list[int]]:
-        """The rules of all phases, and the limits that a short chain could exceed."""
+    def _rules(self, frames: list[_Frame]) -> list[PhasedRule]:
         rules: list[PhasedRule] = []
-        limits: list[int] = []
         for number, sides in self.view.sides.items():
-            slot, limit = None, self.view.level.rules[number].limit
-            if limit is not None and limit < self.view.bound:
-                slot = len(limits)
-                limits.append(limit)
             phases: dict[tuple[Numerals, Numerals], list[int]] = {}
             for phase, frame in enumerate(frames):
                 for image in self.view.padded(frame, sides):
                     phases.setdefault(image, []).append(phase)
-            rules += [(*image, slot, own) for image, own in phases.items()]
-        return rules, limits
+            rules += [(*image, self._slots.get(number), own) for image, own in phases.items()]
+        return rules
 
 
 def _turned(frame: _Frame, turn: Rule, numbers: dict[str, int]) -> _Frame:

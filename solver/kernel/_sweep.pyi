@@ -32,7 +32,11 @@ class Sweep:
     work: int
     bytes: int
     def __init__(
-        self, phases: Sequence[Estimate], start: Sequence[int], limits: Sequence[int | None]
+        self,
+        phases: Sequence[Estimate],
+        start: Sequence[int],
+        limits: Sequence[int | None],
+        prices: dict[int, int],
     ) -> None: ...
     def prepare(self, effort: int) -> bool: ...
     def advance(self, cap: int, effort: int) -> None: ...

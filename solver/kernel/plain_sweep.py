@@ -207,11 +207,16 @@ class Sweep:
     """
 
     def __init__(
-        self, phases: Sequence[Estimate], start: Sequence[int], limits: Sequence[int | None]
+        self,
+        phases: Sequence[Estimate],
+        start: Sequence[int],
+        limits: Sequence[int | None],
+        prices: dict[int, int],
     ) -> None:
         self.bound = 0  # No sweep has fewer rewrites, unless it has more than `reach` allows for.
         self.expanded = self.work = self.bytes = 0
         self._phases, self._estimate, self._limits = phases, phases[0], limits
+        self._priced = [(rule, price, limits[rule] or 0) for rule, price in prices.items()]
         self._lists: dict[tuple[int, int, _Unread], _Unread] = {}
         self._stacks: dict[tuple[int, int, _Pending], _Pending] = {}
         self._rivals: dict[tuple[int, _Pending, _Unread], list[_State]] = {}
@@ -343,7 +348,9 @@ class Sweep:
             paid + (unread.costs.item(at, shape) if is_near else ceiling)
             for shape, paid in state.pending.shapes.items()
         )
-        return state.moves + (unread.base + min(costs) + 1) // 2  # Costs are in half moves.
+        # The estimates charge prices, but the uses that are left can have cost only so much.
+        credit = sum(price * (limit - state.uses[rule]) for rule, price, limit in self._priced)
+        return state.moves + (max(0, unread.base + min(costs) - credit) + 1) // 2
 
     def _add(self, state: _State) -> None:
         """Keep a state, unless a rival with the same letters has no more moves and no more uses.

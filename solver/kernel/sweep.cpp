@@ -15,7 +15,7 @@ PYBIND11_MODULE(_sweep, module) {
         .def_readonly("work", &Estimate::work)
         .def_readonly("bytes", &Estimate::bytes);
     py::class_<Sweep>(module, "Sweep")
-        .def(py::init<Estimates, Word, const std::vector<std::optional<uint32_t>>&>())
+        .def(py::init<Estimates, Word, const std::vector<std::optional<uint32_t>>&, const std::map<uint32_t, uint32_t>&>())
         .def("prepare", &Sweep::prepare)
         .def("advance", &Sweep::advance)
         .def("rewrites", &Sweep::rewrites)

@@ -9,7 +9,7 @@
 constexpr uint32_t NONE = UINT32_MAX;
 using Estimates = std::vector<std::shared_ptr<Estimate>>;
 
-inline uint32_t whole_moves(uint32_t halves) { return (halves + 1) / 2; }
+inline uint32_t whole_moves(uint32_t halves, uint32_t credit) { return (halves - std::min(halves, credit) + 1) / 2; }
 
 // A hash table from three numbers to one.
 class Index {
@@ -188,15 +188,18 @@ class Sweep {
     uint32_t bound = 0;  // No sweep has fewer rewrites.
     size_t expanded = 0;
 
-    Sweep(Estimates estimates, Word word, const std::vector<std::optional<uint32_t>>& most)
+    Sweep(Estimates estimates, Word word, const std::vector<std::optional<uint32_t>>& most,
+          const std::map<uint32_t, uint32_t>& priced)
         : phases(estimates), estimate(phases.at(0)), unread(phases, word), limits(most),
-          words(limits.guards.size()), start(uint32_t(word.size())) {}
+          words(limits.guards.size()), start(uint32_t(word.size())), prices(most.size()) {
+        for (auto [rule, price] : priced) prices.at(rule) = price, credit += price * most[rule].value();
+    }
 
     // Says whether the bound has become the estimate of the start.
     bool prepare(size_t effort) {
         for (size_t end = work() + effort; !unread.has_start(); unread.lengthen_start())
             if (work() >= end) return false;
-        bound = whole_moves(unread.lists[start].base + *unread.at_column(start, 0, 1));
+        bound = whole_moves(unread.lists[start].base + *unread.at_column(start, 0, 1), credit);
         return true;
     }
 
@@ -246,7 +249,7 @@ class Sweep {
         std::vector<std::pair<uint32_t, uint32_t>> shapes;
     };
     struct Node {
-        uint32_t column, pending, unread, moves, parent, step;
+        uint32_t column, pending, unread, moves, credit, parent, step;
         uint32_t rival = NONE;  // An earlier node with the same letters.
         uint32_t again = 0;     // The bound at which it has more children; NONE if it is beaten.
     };
@@ -262,6 +265,8 @@ class Sweep {
     const Limits limits;
     const size_t words;
     const uint32_t start;
+    std::vector<uint32_t> prices;
+    uint32_t credit = 0;  // The price of all uses that the limits allow.
     std::vector<std::vector<Choice>> choices;  // By the last letter of the left side.
     std::vector<Stack> stacks;
     std::vector<Node> nodes;
@@ -283,7 +288,7 @@ class Sweep {
         }
         stacks.push_back({NONE, 0, NONE, 0, {{0, 0}}});
         used.resize(words);
-        add({0, 0, start, 0, NONE, NO_REWRITE});
+        add({0, 0, start, 0, credit, NONE, NO_REWRITE});
     }
 
     uint32_t push(uint32_t below, uint32_t letter, uint32_t phase) {
@@ -314,7 +319,7 @@ class Sweep {
         std::copy_n(uses.begin() + number * words, words, used.begin());
         auto is_due = [&](const Node& child, uint32_t cost) {
             if (cost == NONE) return false;
-            uint32_t least = child.moves + whole_moves(unread.lists[rest].base + cost);
+            uint32_t least = child.moves + whole_moves(unread.lists[rest].base + cost, child.credit);
             if (least > bound && nodes[number].again != NONE)
                 nodes[number].again = std::min(nodes[number].again, least), next_bound = std::min(next_bound, least);
             return least <= bound;
@@ -337,7 +342,7 @@ class Sweep {
                     cost = std::min(cost, paid + cheapest(block.row(shape), after, estimate->ceiling));
                     own_work += 4 + block.row(shape).size / LANES;
                 }
-                Node child{node.column, below, rest, node.moves + 1, number, choice.step};
+                Node child{node.column, below, rest, node.moves + 1, node.credit - prices[rewrite.rule], number, choice.step};
                 if (is_due(child, cost)) {
                     for (size_t i = rewrite.right.size(); i--;)
                         child.unread = unread.prepend(rewrite.right[i], choice.phase, child.unread);
@@ -348,7 +353,7 @@ class Sweep {
         }
 
         const Cost* after = unread.at_column(rest, node.column, 2);
-        Node child{node.column, push(node.pending, letter, phase), rest, node.moves, number, NO_REWRITE};
+        Node child{node.column, push(node.pending, letter, phase), rest, node.moves, node.credit, number, NO_REWRITE};
         uint32_t cost = NONE;
         for (auto [shape, paid] : stacks[child.pending].shapes) cost = std::min(cost, paid + after[shape]);
         if (is_due(child, cost)) add(child);

@@ -9,7 +9,7 @@ import heapq
 import math
 from collections.abc import Generator, Iterator
 from itertools import count
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar, cast
 
 from chainproof.puzzles.level import Move
 from chainproof.puzzles.turns import Plan
@@ -18,8 +18,8 @@ from .estimate import EFFORT, Estimates, Precision, loops
 from .plans import DIRECTIONS, Direction, Frame, SweptMove, as_moves
 
 # A case at work. After each small piece, it yields a bound for its plans and the work done.
-Pieces = Iterator[tuple[int, int]]
-_NEVER_REACHED = 2**31
+_Pieces = Iterator[tuple[int, int]]
+_Made = TypeVar("_Made")
 
 
 class Case(NamedTuple):
@@ -47,10 +47,10 @@ class Cases:
         reading = {"direction": direction.name, "mirrored": direction.mirrored}
         self.evidence = {"kind": "sweep", **reading, **precision._asdict()}
         self._direction, self._counters = direction, task.counters
-        self._memory = task.memory // len(DIRECTIONS)
-        self._estimates = Estimates(self.level, precision, cap, self._memory)
+        self.memory = task.memory // len(DIRECTIONS)
+        self._estimates = Estimates(self.level, precision, cap, self.memory)
         self._frames = self._estimates.frames
-        self._queue: list[tuple[int, int, int, Pieces]] = []
+        self._queue: list[tuple[int, int, int, _Pieces]] = []
         self._order, self._bytes = count(), 0
 
     def run(self) -> Iterator[int]:
@@ -66,12 +66,12 @@ class Cases:
         self.bound = self.cap + 1
         yield 0
 
-    def _offer(self, least: int, rank: int, pieces: Pieces) -> None:
+    def _offer(self, least: int, rank: int, pieces: _Pieces) -> None:
         """Among equal bounds, the lowest rank is the nearest to a chain."""
         if least <= self.cap:
             heapq.heappush(self._queue, (max(least, self.bound), rank, next(self._order), pieces))
 
-    def _open_cases(self) -> Pieces:
+    def _open_cases(self) -> _Pieces:
         """One for each number of turns and each first frame. A rough estimate holds most back."""
         self._offer(0, 0, self._work_on(Case((), (self._frames.last,), 0)))
         limits = [self.level.rules[turn].limit for turn in self._frames.turns]
@@ -81,7 +81,7 @@ class Cases:
             if turns > most:
                 return
             yield turns, 0
-            rough = rough or (yield from self._build(self._estimates.for_any_plan()))
+            rough = rough or (yield from self._pausing(self._estimates.for_any_plan()))
             for frame in sorted(self._frames.before(turns)):
                 if frame not in rewrites:
                     rewrites[frame] = (yield from self._begin([rough], frame)).bound
@@ -89,7 +89,7 @@ class Cases:
                     turns + rewrites[frame], turns, self._work_on(Case((), (frame,), turns))
                 )
 
-    def _work_on(self, case: Case) -> Pieces:
+    def _work_on(self, case: Case) -> _Pieces:
         while len(children := self._split(case)) == 1:
             case = children[0]
         if case.more and not children:
@@ -112,20 +112,7 @@ class Cases:
                 children.append(Case((*case.plan, turn), (*case.frames, frame), case.more - 1))
         return children
 
-    def _begin(
-        self, phases: list["loops.Estimate"], frame: Frame
-    ) -> Generator[tuple[int, int], None, "loops.Sweep"]:
-        """A sweep whose bound is the estimate of the start."""
-        limits = [rule.limit and min(rule.limit, _NEVER_REACHED) for rule in self.level.rules]
-        sweep = loops.Sweep(phases, self._frames.marked(frame, self.level.start), limits)
-        is_ready, work = False, 0
-        while not is_ready:
-            is_ready = sweep.prepare(EFFORT)
-            yield 0, sweep.work - work
-            work = sweep.work
-        return sweep
-
-    def _sweep(self, case: Case) -> Pieces:
+    def _sweep(self, case: Case) -> _Pieces:
         turns, phases = len(case.plan), []
         for phase in range(turns + 1):
             phases.append((yield from self._estimate(case.frames[phase:], 0)))
@@ -139,7 +126,7 @@ class Cases:
             self._counters["states"] += sweep.expanded - states
             self._bytes += sweep.bytes - held
             held = sweep.bytes
-            if self._estimates.bytes + self._bytes > self._memory:
+            if self._estimates.bytes + self._bytes > self.memory:
                 raise MemoryError
             if sweep.rewrites() is None:
                 yield turns + sweep.bound, sweep.work - work
@@ -155,16 +142,21 @@ class Cases:
     def _estimate(
         self, frames: tuple[Frame, ...], more: int
     ) -> Generator[tuple[int, int], None, "loops.Estimate"]:
-        return self._build(self._estimates.for_plans(frames, more), is_split=len(frames) > 1)
+        return self._pausing(self._estimates.for_plans(frames, more), is_search=len(frames) > 1)
 
-    def _build(
-        self, building: Generator[int, None, "loops.Estimate"], is_split: bool = False
-    ) -> Generator[tuple[int, int], None, "loops.Estimate"]:
+    def _begin(
+        self, phases: list["loops.Estimate"], frame: Frame
+    ) -> Generator[tuple[int, int], None, "loops.Sweep"]:
+        return self._pausing(self._estimates.begin(phases, frame))
+
+    def _pausing(
+        self, job: Generator[int, None, _Made], is_search: bool = False
+    ) -> Generator[tuple[int, int], None, _Made]:
+        """The job as pieces of a case, which raise no bound."""
         while True:
             try:
-                work = next(building)
+                work = next(job)
             except StopIteration as end:
-                estimate: loops.Estimate = end.value
-                return estimate
-            self.search_work += work * is_split
+                return cast(_Made, end.value)
+            self.search_work += work * is_search
             yield 0, work

@@ -5,11 +5,13 @@ letters. An edge `p –a→ q` of cost c says: from p, the letter a and all that
 can be taken in at that cost, ending in q. Edges are added until, for every rule `xa→r`, a path
 that spells r from p gives an edge for a from "p with x on top". By induction on a real run, each
 of its letters has an edge that costs no more, so the cheapest path never exceeds the truth.
-Limits are ignored, which can only lower it.
 
 Costs are in half moves: one is paid with the first letter of a left side, and one with the last.
 Shapes forget letters, so a path can begin sides that it never ends, and end sides that it never
 began. If either were free, the estimate would be far lower.
+
+Limits are not counted, but a limited rule may have a *price*, which each use pays on top. A chain
+pays at most the price of the uses that are left, so that much is taken off again.
 
 Each phase has its own edges, which include those of the phases that may follow it. Costs stop at a
 *ceiling*, so that few edges are kept: an edge that is missing costs at least that much. A chain of
@@ -34,12 +36,15 @@ else:
 EFFORT = 1_000_000  # Work between two pauses. A unit takes about ten nanoseconds.
 _WORK_PER_ITEM = 50  # Of a list that Python makes.
 _MOST_REWRITES = 10_000
+_NEVER_REACHED = 2**31
+_MOST_PRICED, _PRICES = 4, (2, 4, 6)
 
 
 class Precision(NamedTuple):
     height: int
     top: int
     ceiling: int  # At most 127.
+    prices: tuple[tuple[int, int], ...] = ()  # Rules, each with its price.
 
 
 class Estimates:
@@ -50,6 +55,7 @@ class Estimates:
 
     def __init__(self, level: Level, precision: Precision, cap: int, memory: int) -> None:
         self.frames, self._ceiling, self._memory = Frames(level), precision.ceiling, memory
+        self._prices = dict(precision.prices)
         self._goal = self.frames.marked(self.frames.last, level.goal)
         self._all_rewrites = _all_images(self.frames)
         longest = max((len(side) for _, *sides in self._all_rewrites for side in sides), default=1)
@@ -81,29 +87,42 @@ class Estimates:
         wanted = [(frames, turns)]
         while wanted:
             frames, turns = key = wanted[-1]
+            first = frames[0]
             if len(frames) > 1:
                 laters = [(frames[1:], turns)]
             else:
-                nexts = {self.frames.across(frames[0], turn) for turn in self.frames.turns}
+                nexts = {self.frames.across(first, turn) for turn in self.frames.turns}
                 laters = [
                     ((f,), turns - 1) for f in nexts if turns and f in self.frames.before(turns - 1)
                 ]
             if missing := [later for later in laters if later not in self._built]:
                 wanted += missing
             elif wanted.pop() not in self._built:
-                if frames[0] not in self._phases:
-                    self._phases[frames[0]] = yield from self._phase(
-                        self.frames.rewrites(frames[0])
-                    )
+                if first not in self._phases:
+                    self._phases[first] = yield from self._phase(self.frames.rewrites(first))
                 built = [self._built[later] for later in laters]
-                self._built[key] = yield from self._build(self._phases[frames[0]], built)
+                self._built[key] = yield from self._build(self._phases[first], built)
         return self._built[key]
+
+    def begin(
+        self, phases: list["loops.Estimate"], frame: Frame
+    ) -> Generator[int, None, "loops.Sweep"]:
+        """A sweep whose bound is the estimate of the start, as this frame shows it."""
+        level = self.frames.level
+        limits = [rule.limit and min(rule.limit, _NEVER_REACHED) for rule in level.rules]
+        sweep = loops.Sweep(phases, self.frames.marked(frame, level.start), limits, self._prices)
+        is_ready, work = False, 0
+        while not is_ready:
+            is_ready = sweep.prepare(EFFORT)
+            yield sweep.work - work
+            work = sweep.work
+        return sweep
 
     def _phase(self, images: Iterable[Rewrite]) -> Generator[int, None, "loops.Phase"]:
         rewrites, shapes = list(images), self._shapes
         pops = [
-            (number, 2 if len(left) == 1 else 1, left, right, shapes.pops(left))
-            for number, left, right in rewrites
+            (rule, 1 + (len(left) == 1) + self._prices.get(rule, 0), left, right, shapes.pops(left))
+            for rule, left, right in rewrites
         ]
         yield _WORK_PER_ITEM * len(rewrites) * shapes.count
         return loops.Phase(self.frames.end_mark + 1, shapes.count, shapes.pushes(rewrites), pops)
@@ -121,6 +140,28 @@ class Estimates:
             work = estimate.work
         self.bytes += estimate.bytes
         return estimate
+
+
+def priced(
+    level: Level, precision: Precision, cap: int, memory: int
+) -> Generator[int, None, Precision]:
+    """With prices on the scarcest rules. A price is raised for as long as the start's estimate
+    gains at least what it may lose further on, where the rule is of no use."""
+
+    def estimate_with(prices: dict[int, int]) -> Generator[int, None, int]:
+        estimates = Estimates(level, precision._replace(prices=(*prices.items(),)), cap, memory)
+        rough = yield from estimates.for_any_plan()
+        return (yield from estimates.begin([rough], estimates.frames.last)).bound
+
+    limits = [(r.limit, n) for n, r in level.usable_rules() if r.limit and r.kind is Kind.REWRITE]
+    prices: dict[int, int] = {}
+    best = (yield from estimate_with(prices)) if limits else 0
+    for limit, rule in sorted(limits)[:_MOST_PRICED]:
+        for price in _PRICES if 2 * limit <= best else ():
+            if (bound := (yield from estimate_with(prices | {rule: price}))) < best + limit:
+                break
+            prices[rule], best = price, bound
+    return precision._replace(prices=(*prices.items(),))
 
 
 def _all_images(frames: Frames) -> list[Rewrite]:

@@ -8,7 +8,7 @@ from chainproof.puzzles.moves import solves
 from chainproof.solver.core.findings import Chain, Finding, LowerBound
 from chainproof.solver.core.technique import Findings, Knowledge, Task
 from .cases import Cases
-from .estimate import EFFORT, Precision
+from .estimate import EFFORT, Precision, priced
 from .plans import DIRECTIONS, Direction
 
 # A runner yields the work of each small piece, and its findings in between.
@@ -67,6 +67,9 @@ def _refine(direction: Direction, task: Task, known: Knowledge) -> Runner:
         try:
             search = Cases(task, direction, precisions[rung], _within(cap, known))
             has_ended = yield from _report(search, known, rung + 1 < len(precisions))
+            if not has_ended and not rung:
+                first = yield from priced(search.level, precisions[0], search.cap, search.memory)
+                precisions = [finer._replace(prices=first.prices) for finer in precisions]
         except MemoryError:
             if not rung:
                 raise
@@ -85,14 +88,14 @@ def _report(
     search: Cases, known: Knowledge, may_refine: bool
 ) -> Generator[int | Finding, None, bool]:
     """Its findings. Returns whether it came to its end; if not, it has outgrown its estimate."""
-    bound, moves, work = 0, None, 0
+    level, bound, moves, work = known.task.level, 0, None, 0
     for piece in search.run():
         yield piece
         work += piece
-        if search.moves is not moves and (moves := search.moves) is not None:
-            # Under `match: first`, a sweep has solved the level with `any`.
-            if known.task.level.match is Match.ANY or solves(known.task.level, moves):
-                yield Chain(moves)
+        is_new, moves = search.moves is not moves, search.moves
+        # Under `match: first`, a sweep has solved the level with `any`.
+        if is_new and moves is not None and (level.match is Match.ANY or solves(level, moves)):
+            yield Chain(moves)
         if search.bound > bound:
             bound = search.bound
             yield LowerBound(bound, search.evidence | {"bound": bound})

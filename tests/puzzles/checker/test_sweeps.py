@@ -18,13 +18,13 @@ from chainproof.solver.core.budget import Budget, OutOfBudget
 from tests import oracle
 from tests.certifying import FOUR_MOVES, proved
 from tests.finite import with_rule
-from tests.strategies import any_levels, planted_levels, turning_levels
+from tests.strategies import any_levels, planted_levels, random_prices, turning_levels
 from tests.support import make_level
 
 CAP = 5
 
 
-def recipe(dice, bound):
+def recipe(level, dice, bound):
     height = dice.choice([1, 1, 2, 2, 3])
     return {
         "kind": "sweep",
@@ -32,7 +32,8 @@ def recipe(dice, bound):
         "mirrored": dice.random() < 0.5,
         "height": height,
         "top": min(height, 2) if dice.random() < 0.1 else 1,
-        "ceiling": dice.choice([1, 2, 3, 6, 12]),
+        "ceiling": dice.choice([1, 2, 5, 12, 24]),
+        "prices": random_prices(level, dice),
         "bound": bound,
     }
 
@@ -41,9 +42,9 @@ def assert_accepts_just_the_truth(level, dice, pure, cap=CAP):
     steps = oracle.distance(replace(level, match="any"), cap)
     is_near = isinstance(steps, int)
     if true := steps if is_near else cap + 1:
-        assert proved(level, recipe(dice, true), pure) == true
+        assert proved(level, recipe(level, dice, true), pure) == true
     if is_near:
-        assert not proved(level, recipe(dice, steps + dice.randint(1, 2)), pure)
+        assert not proved(level, recipe(level, dice, steps + dice.randint(1, 2)), pure)
 
 
 @settings(max_examples=200)
@@ -76,29 +77,31 @@ def test_so_it_is_with_several_turns(pure):
 def test_letters_may_move_as_far_as_the_rules_allow(pure, rules, start, goal, steps):
     level, dice = make_level(rules, start, goal), random.Random(0)
     for _ in range(8):
-        assert proved(level, recipe(dice, steps), pure) == steps
-        assert not proved(level, recipe(dice, steps + 1), pure)
+        assert proved(level, recipe(level, dice, steps), pure) == steps
+        assert not proved(level, recipe(level, dice, steps + 1), pure)
 
 
 @pytest.mark.compiled
 @settings(max_examples=150)
 @given(level=any_levels(), seed=st.integers(0, 10**6))
 def test_the_twins_give_the_same_estimate(level, seed):
-    evidence, estimates = recipe(random.Random(seed), 4), set()
+    evidence, estimates = recipe(level, random.Random(seed), 4), set()
+    prices = dict(evidence["prices"])
     for pure in True, False:
         view = sweeps.View(level, evidence, evidence["mirrored"], Meter(pure=pure))
-        tables = [view.table(view.last, (view.table(None),))]
-        estimates.add(view.machine(tables, view.last).estimate())
+        tables = [view.table(prices, view.last, (view.table(prices, None),))]
+        estimates.add(view.machine(tables, view.last, [(1, 1)]).estimate())
     assert len(estimates) == 1
 
 
 @settings(max_examples=80)
 @given(level=planted_levels(), other=any_levels(), data=st.data())
 def test_no_change_and_no_other_level_makes_it_prove_a_falsehood(pure, level, other, data):
-    evidence = recipe(random.Random(0), max(1, oracle.distance(level, CAP)))
+    evidence = recipe(level, random.Random(0), max(1, oracle.distance(level, CAP)))
     key = data.draw(st.sampled_from(sorted(evidence)))
     assert not proved(level, {name: evidence[name] for name in evidence if name != key}, pure)
     values = [0, 1, 2, 7, 127, 128, 2**16, 2**64, -1, True, 1.0, None, "backward", "depths", []]
+    values += [[[0, 3]], [[1, 100]], [[0, -1]], [[-1, 1]], [[0]]]
     changed = evidence | {key: data.draw(st.sampled_from(values))}
     loosened = with_rule(level, data.draw(st.integers(0, len(level.rules) - 1)), limit=9)
     elsewhere = other, loosened, replace(level, goal=other.goal)
@@ -109,7 +112,7 @@ def test_no_change_and_no_other_level_makes_it_prove_a_falsehood(pure, level, ot
 
 @pytest.mark.compiled
 def test_the_twin_runs_unless_the_check_is_to_be_pure():
-    evidence = recipe(random.Random(0), 4)
+    evidence = recipe(FOUR_MOVES, random.Random(0), 4)
     with mock.patch.object(sweeps, "Machine", side_effect=AssertionError):
         assert proved(FOUR_MOVES, evidence, pure=False) == 4
     with mock.patch("chainproof.puzzles.checker._machine.Machine", side_effect=AssertionError):
@@ -122,7 +125,7 @@ def test_the_twin_runs_unless_the_check_is_to_be_pure():
 )
 def test_a_check_keeps_its_budget(pure, precision, budget, word):
     endless = make_level("a→ab, b→ba, ab→b, ba→a, bb→c", "ab" * 20, "bca" * 230)
-    evidence = recipe(random.Random(0), 60_000)
+    evidence = recipe(endless, random.Random(0), 60_000)
     evidence["height"], evidence["top"], evidence["ceiling"] = precision
     with pytest.raises(OutOfBudget, match=word):
         check_evidence(endless, evidence, Meter(budget.start().guard(), pure))

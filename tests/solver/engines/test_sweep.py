@@ -1,5 +1,6 @@
 """The sweep's reordering, estimate, plans and evidence, against the plain oracle."""
 
+import random
 from dataclasses import replace
 from unittest import mock
 
@@ -11,14 +12,14 @@ from chainproof.puzzles.level import Match
 from chainproof.puzzles.moves import replay
 from chainproof.solver.core.technique import Knowledge, Task, run_for
 from chainproof.solver.engines.sweep.cases import Cases
-from chainproof.solver.engines.sweep.estimate import Precision
+from chainproof.solver.engines.sweep.estimate import Estimates, Precision, priced
 from chainproof.solver.engines.sweep.plans import DIRECTIONS, Frames
 from chainproof.solver.engines.sweep.rounds import sweep
 from chainproof.solver.engines.sweep.stacks import Shapes
 from tests import oracle
 from tests.certifying import proved
-from tests.strategies import any_levels, planted_levels, turning_levels
-from tests.support import make_level
+from tests.strategies import any_levels, planted_levels, random_prices, turning_levels
+from tests.support import make_level, result_of
 
 PRECISIONS = [Precision(1, 1, 1), Precision(2, 1, 3), *Cases.PRECISIONS[:3:2], Precision(2, 2, 6)]
 
@@ -28,7 +29,8 @@ def swept(level, max_steps=None):
 
 
 def assert_finds_the_oracles_distance(level, direction, precision, cap):
-    search = Cases(Task(level), direction, precision, cap)
+    prices = random_prices(level, random.Random(level.start))
+    search = Cases(Task(level), direction, precision._replace(prices=prices), cap)
     expected = oracle.distance(level, cap)
     fewest = expected if isinstance(expected, int) else cap + 1
     for _ in search.run():
@@ -71,6 +73,16 @@ def test_its_bound_holds_under_either_match_and_its_evidence_proves_it(level):
 def test_far_apart_places_add_up(kernel_path):
     known = swept(make_level("ab→c, c→ab, c→d, d→c, ⇔[1]", "ab" * 30 + "e", "e" + "d" * 30))
     assert (known.lower_bound, len(known.chain.moves)) == (61, 61)
+
+
+def test_a_scarce_rule_gets_a_price_which_raises_the_estimate(kernel_path):
+    level, bounds = make_level("a→b, b→c, a→c[1]", "a" * 20, "c" * 20), []
+    precision = result_of(priced(level, Cases.PRECISIONS[0], 99, 2**30))
+    for tried in Cases.PRECISIONS[0], precision:
+        estimates = Estimates(level, tried, 99, 2**30)
+        rough = result_of(estimates.for_any_plan())
+        bounds.append(result_of(estimates.begin([rough], estimates.frames.last)).bound)
+    assert (precision.prices, bounds) == (((2, 2),), [20, 39])
 
 
 def dearer_pushes(shapes, rewrites, pushes=Shapes.pushes):

@@ -19,7 +19,7 @@ from chainproof.solver.engines.sweep.plans import DIRECTIONS
 from tests import oracle
 from tests.solver.kernel.test_layers import random_level
 from tests.strategies import any_levels
-from tests.support import make_level
+from tests.support import make_level, result_of
 
 ROUGH, FINE = Precision(1, 1, 6), Precision(2, 1, 127)
 MANY_LETTERS = "".join(chr(0x4E00 + code) for code in range(300))
@@ -33,14 +33,6 @@ def on_both_paths(function, *arguments):
     return results
 
 
-def result_of(generator):
-    while True:
-        try:
-            next(generator)
-        except StopIteration as end:
-            return end.value
-
-
 def estimates_of(level, precision, starts):
     """Before no turn and before one. The cap is so high that the reach leaves nothing out."""
     estimates, bounds = Estimates(level, precision, 1000, 2**30), []
@@ -49,7 +41,7 @@ def estimates_of(level, precision, starts):
         for frame in sorted(frames.before(turns)):
             estimate = result_of(estimates.for_plans((frame,), turns))
             for start in starts:
-                sweep = loops.Sweep([estimate], frames.marked(frame, start), [])
+                sweep = loops.Sweep([estimate], frames.marked(frame, start), [], {})
                 assert sweep.prepare(10**12)
                 bounds.append(sweep.bound)
     return bounds
@@ -94,7 +86,7 @@ def test_work_stops_when_its_effort_is_spent(kernel_path):
     level = make_level("ab→c, a→bb, ba→b", "ab" * 30, "c" * 30)
     estimates = Estimates(level, ROUGH, 30, 2**30)
     start = estimates.frames.marked(estimates.frames.last, level.start)
-    sweep = loops.Sweep([result_of(estimates.for_any_plan())], start, [None] * 3)
+    sweep = loops.Sweep([result_of(estimates.for_any_plan())], start, [None] * 3, {})
     pauses = 0
     while not sweep.prepare(1):
         pauses += 1
