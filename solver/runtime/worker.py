@@ -86,9 +86,12 @@ def _memory_capper() -> Callable[[int | None], None]:
 
     soft, hard = resource.getrlimit(resource.RLIMIT_AS)
     ceiling = sys.maxsize if soft == resource.RLIM_INFINITY else soft
+    # What is mapped already is not the job's. Under AddressSanitizer it is terabytes.
+    with open("/proc/self/statm", "rb") as sizes:
+        mapped = int(sizes.read().split()[0]) * resource.getpagesize() + _MAPPED_BYTES
 
     def cap(memory: int | None) -> None:
-        limit = soft if memory is None else min(memory + _MAPPED_BYTES, ceiling)
+        limit = soft if memory is None else min(memory + mapped, ceiling)
         resource.setrlimit(resource.RLIMIT_AS, (limit, hard))
 
     return cap
