@@ -319,6 +319,7 @@ _DESIGN = {
     "doubtful-key": "{place} の箇所：{detail}",
     "duplicate-level": "文字の付け替えと左右反転を除けば、「{of}」と同じ問題です",
     "rival-solutions": "順序以外も異なる最短手順が 2 つあります：{one} と {other}",
+    "only-reordered": "互いに干渉しない手の順序が違うだけです",
     "never-fires": _THAT_RULE + "を使える局面はありません",
     "rule-optional": _THAT_RULE + "は使わなくても解けます",
     "rule-needed": _THAT_RULE + "はどの解にも必要です",

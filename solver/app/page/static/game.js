@@ -10,7 +10,7 @@ export function puzzleKey(level) {
 }
 
 /** The pattern that stands in place of the level's "start" or "goal", if one does. */
-export const patternOf = (level, part) => level[`${part}_pattern`];
+const patternOf = (level, part) => level[`${part}_pattern`];
 export const hasPattern = (level, part) => typeof patternOf(level, part) === "string";
 
 /** For each goal pattern in play, the automaton {columns, next, accepting} that Python made. */

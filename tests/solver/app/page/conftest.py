@@ -62,7 +62,7 @@ def page(tab, address):
 
 @pytest.fixture
 def chromium(tab):
-    """For what only Chromium lets a test do: to touch the screen, and to be the input method."""
+    """For what only Chromium lets a test do: to drag, to touch, and to be the input method."""
     if tab.context.browser.browser_type.name != "chromium":
         pytest.skip("Firefox cannot be driven so")
     return tab.context.browser

@@ -72,6 +72,8 @@ def test_unfinished_text_is_kept_and_a_typo_opens_marked_to_be_mended(editor):
     editor.text().fill("rules: a->b\nstart: a\ngoal: b\npra: 2\n")
     editor.says(re.compile("Solvable in 1 move.*Line 4: .*pra.*par"))
     expect(editor["#marks mark"]).to_have_text(["pra: 2"])
+    editor.text().fill("rules: a->b\nstart: a\ngoal: b\npar: 1\nmach: first\n")
+    editor.says(re.compile("No verdict.*Line 5: .*mach.*match"))
 
 
 def test_levels_are_added_moved_and_deleted_and_a_failed_save_names_its_level(editor):
@@ -103,6 +105,11 @@ def test_a_copy_keeps_foreign_keys_and_moves_by_keyboard_and_undo_brings_a_level
     expect(editor["#rows .name"]).to_have_text(["one", "level 2"])
     press(editor.page, "Control+z", "Control+z")
     expect(editor["#rows .name"]).to_have_text(["one 2", "one"])
+
+
+def test_a_level_is_dragged_to_its_place(chromium, editor):
+    editor.open(TEXT, "pack.txt")["#row-1"].drag_to(editor["#row-0"])
+    expect(editor["#rows .name"]).to_have_text(["two", "one"])
 
 
 def test_a_pack_of_2000_levels_opens_and_saves(editor):
