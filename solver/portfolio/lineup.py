@@ -9,9 +9,9 @@ from chainproof.solver.core.technique import Engine, Role, Technique
 from chainproof.solver.provers import shapes
 
 # A name, a function in `solver/`, a role, and (share of a core, seconds of delay) in each line-up.
-# Beside the engines' own line-ups, "wide" changes that of "auto" for large levels, and "proof"
-# proves a verdict again for its certificate. Counting is the first prover, as its reasons are
-# plainer and it soon ends. The automata go on for long, and take a quarter of a core together.
+# Beside the engines' own line-ups, "proof" proves a verdict again for its certificate; "wide",
+# "patterns" and the shapes below change a line-up for levels of their kind. Counting is the first
+# prover, as its reasons are plainer and it soon ends. The automata go on for long.
 # The one long call of "drat" cannot take turns, so its share gets it a core of its own.
 # fmt: off
 # ruff: noqa: E501 (one line for each technique)
@@ -25,8 +25,8 @@ _TABLE: tuple[tuple[str, str, Role, dict[str, tuple[float, float]]], ...] = (
     ("smt", "engines.smt:deepen", Role.ENGINE, {"smt": (4, 0)}),
     ("invariant", "provers.invariant:prove", Role.PROVER, {}),
     ("counting", "provers.counting.programs:prove", Role.PROVER, {"auto": (2, 0.05), "smt": (0.4, 0.3), "proof": (2, 0.05)}),
-    ("automaton", "provers.automata.synthesis:prove", Role.PROVER, {"auto": (0.4, 0.2), "patterns": (0.7, 0.2), "sat": (0.4, 0.5), "proof": (0.4, 0.2)}),
-    ("completion", "provers.automata.completion:prove", Role.PROVER, {"auto": (0.5, 0.5), "patterns": (1.5, 0.3), "proof": (0.5, 0.5)}),
+    ("automaton", "provers.automata.synthesis:prove", Role.PROVER, {"auto": (0.7, 0.2), "patterns": (0.7, 0.2), "sat": (0.4, 0.5), "proof": (0.4, 0.2)}),
+    ("completion", "provers.automata.completion:prove", Role.PROVER, {"auto": (0.7, 0.5), "patterns": (1.5, 0.3), "proof": (0.5, 0.5)}),
     ("refinement", "provers.automata.refinement:prove", Role.PROVER, {"auto": (0.15, 1), "patterns": (0.7, 0.2), "proof": (0.15, 1)}),
     ("normal-forms", "provers.knuth_bendix:prove", Role.PROVER, {"auto": (0.1, 1), "two-way": (8, 0.1), "proof": (0.1, 1)}),
     ("quotients", "provers.quotients:prove", Role.PROVER, {"two-way": (4, 0.3)}),
@@ -67,13 +67,13 @@ TECHNIQUES = {name: _technique(name, path, role) for name, path, role, _ in _TAB
 # Most levels take less than starting a worker. These need no back end, so they get a few turns
 # first, one after the other, in the caller's process.
 _OPENINGS = {
-    "auto": ("invariant", "search"),
-    "proof": ("invariant", "search"),
+    "auto": ("invariant", "search", "sweep"),
+    "proof": ("invariant", "search", "sweep"),
     "search": ("search",),
 }
 
-# With so many moves to choose from, search drowns within a few layers and the sweep's automaton is
-# slow to build, while a formula only grows in proportion.
+# With so many moves to choose from, search drowns within a few layers, while a formula only
+# grows in proportion.
 _WIDE_LETTERS, _WIDE_RULES = 300, 100
 
 # On a level of one of these shapes, the place of that name counts in "auto" and in "proof".

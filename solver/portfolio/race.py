@@ -48,7 +48,7 @@ class Race:
         return conclude(self.known, engine, self._budget.seconds_spent, [*self._stats.values()])
 
     def run_here(self, techniques: Sequence[Technique], turns: int = _TURNS_IN_PROCESS) -> None:
-        """Give each a few turns in this process. Only pure Python can be trusted to pause."""
+        """Give each a few turns in this process. Only our own code can be trusted to pause."""
         for technique in self._entered(techniques):
             if self.known.settled or self._budget.ended:
                 return

@@ -4,6 +4,7 @@ import math
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
@@ -52,6 +53,11 @@ def take_turns(
         if technique is not last:
             yield Turn((last := technique).name)
         began, finding, outcome = time.perf_counter(), None, Outcome.STOPPED
+        if not spent[technique]:
+            # Loading a back end does not count against a share: a small one would never recover.
+            with suppress(Exception):  # Its first turn reports that.
+                technique.load(known.task.level.has_patterns)
+            spent[technique] = began - time.perf_counter()
         for finding, outcome in running[technique]:  # noqa: B007 (the last pair is reported)
             if finding or time.perf_counter() - began >= _TURN_SECONDS:
                 break

@@ -41,7 +41,8 @@ def solve_level(
         techniques = lineup(engine, level)
     finders = [t for t in techniques if t.role is Role.ENGINE] or techniques
     if finders and not any(technique.takes(level) for technique in finders):
-        race.known.add(GaveUp(Cause("takes-no-patterns", what=finders[0].name)))
+        named = next((t for t in finders if t.name == engine), finders[0])
+        race.known.add(GaveUp(Cause("takes-no-patterns", what=named.name)))
     race.run_in_workers(techniques)
     result = race.result(engine.value)
     log.info("%s: %s after %.3f s", level.name, result.verdict, result.seconds)

@@ -16,7 +16,7 @@ Runner = Iterator[int | Finding]
 
 _MOST_MOVES = 65_534  # The checker takes no higher bound than one more.
 _LONG, _FIRST_CAP = 2000, 50  # On longer strings, an estimate's size grows with the cap.
-_SEARCH_PER_BUILD = 3  # Once searching has cost so much more than building, a finer estimate pays.
+_SEARCH_PER_BUILD = 6  # Once searching has cost so much more than building, a finer estimate pays.
 _SHARES = 12, 3, 1, 1
 _SHARE_WITHOUT_A_BOUND = 2
 
