@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count, pairwise, product
 
-from .languages import End, Language, Relaxed
+from .languages import End, RegularSet, Relaxed
 
 END, SKIP = "end", "skip"
 
@@ -100,7 +100,7 @@ class InvariantFormula:
         yield from self._spell(0, [*string, END], sure=True)
         yield [self._paths(0, [*string, END], sure=True)[0][0]]
 
-    def _accept_all(self, language: Language) -> Iterator[list[int]]:
+    def _accept_all(self, language: RegularSet) -> Iterator[list[int]]:
         """covers[p][q]: from q, all that the language accepts from p is accepted for free."""
         covers = [[next(self._variables) for _ in self._states] for _ in range(language.states)]
         yield from ([covers[state][0]] for state in language.first)
@@ -130,7 +130,7 @@ class InvariantFormula:
                 yield from self._spell_any(target, accepted := self._new_paths())
             yield from ([-spent[cost], -accepted[0][cost]] for cost in self._costs)
 
-    def _spell_any(self, language: Language, whole: Paths) -> Iterator[list[int]]:
+    def _spell_any(self, language: RegularSet, whole: Paths) -> Iterator[list[int]]:
         """`whole` follows from any path that spells a string of the language, and then END."""
         paths = [self._new_paths() for _ in range(language.states)]
         yield from ([paths[state][0][cost]] for state in language.first for cost in self._costs)

@@ -11,7 +11,7 @@ from .relaxation import Relaxation, Rewrite, relaxations, stages
 
 
 @dataclass(frozen=True, slots=True)
-class Language:
+class RegularSet:
     """A nondeterministic automaton, so that mirroring it or merging letters never enlarges it."""
 
     states: int
@@ -23,7 +23,7 @@ class Language:
         return len(self.edges)
 
 
-End = str | Language
+End = str | RegularSet
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,7 +97,7 @@ def with_plain_ends(level: Level) -> Level:
 def mirrored(end: End) -> End:
     if isinstance(end, str):
         return end[::-1]
-    return Language(end.states, end.last, tuple((q, x, p) for p, x, q in end.edges), end.first)
+    return RegularSet(end.states, end.last, tuple((q, x, p) for p, x, q in end.edges), end.first)
 
 
 def _as_it_is(plain: Relaxation) -> Relaxed:
@@ -111,9 +111,9 @@ def _ends(level: Level) -> tuple[End, End]:
     )
 
 
-def _language(acceptor: Acceptor) -> Language:
+def _language(acceptor: Acceptor) -> RegularSet:
     edges = ((p, x, q) for p, row in enumerate(acceptor.next) for x, q in row.items())
-    return Language(len(acceptor.next), (0,), tuple(edges), tuple(sorted(acceptor.accepting)))
+    return RegularSet(len(acceptor.next), (0,), tuple(edges), tuple(sorted(acceptor.accepting)))
 
 
 def _turned(end: End, turn: Rule) -> End:

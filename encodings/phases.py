@@ -16,7 +16,7 @@ from chainproof.puzzles.turns import Plan, sides_after, unturned
 
 
 @dataclass(frozen=True, slots=True, order=True)
-class Origin:
+class Provenance:
     """The rule whose image a rewrite is, and whose limit it shares; and the phase that has it."""
 
     rule: int
@@ -26,7 +26,7 @@ class Origin:
 @dataclass(frozen=True, slots=True)
 class Unturned:
     level: Level
-    origins: tuple[Origin, ...]  # One for each of its rules.
+    origins: tuple[Provenance, ...]  # One for each of its rules.
 
 
 def in_phases(level: Level, plan: Plan) -> Unturned:
@@ -42,7 +42,7 @@ def in_any_order(level: Level, plan: Plan, every_turn: Iterable[Plan]) -> Unturn
 def _unturned(level: Level, plan: Plan, phases: list[tuple[int, Plan]]) -> Unturned:
     images = sorted(
         {
-            (Origin(number, phase), left, right)
+            (Provenance(number, phase), left, right)
             for phase, turns in phases
             for number, left, right in sides_after(level, turns)
         }

@@ -11,7 +11,7 @@ from itertools import pairwise
 
 from chainproof.puzzles.level import Kind, Level
 from .clauses import FALSE, TRUE, Clauses
-from .phases import Origin
+from .phases import Provenance
 
 # A cell has the bits of its letter's number; then "written after phase 0, 1, …"; then this literal.
 BLANK = -1
@@ -41,10 +41,10 @@ class Rows:
     """Makes the rows of one level. Limits of `most_moves` or more cannot bind, and get no count."""
 
     def __init__(
-        self, clauses: Clauses, level: Level, most_moves: int, origins: Sequence[Origin] = ()
+        self, clauses: Clauses, level: Level, most_moves: int, origins: Sequence[Provenance] = ()
     ) -> None:
         self.clauses, self.level = clauses, level
-        self.origins = origins or [Origin(number) for number in range(len(level.rules))]
+        self.origins = origins or [Provenance(number) for number in range(len(level.rules))]
         self.last_phase = max((origin.phase for origin in self.origins), default=0)
         self.letters = {letter: index for index, letter in enumerate(level.letters())}
         rules = level.usable_rules()

@@ -12,7 +12,7 @@ from collections.abc import Container, Sequence
 
 from chainproof.puzzles.level import Level, Match, Move
 from .clauses import Clauses
-from .phases import Origin
+from .phases import Provenance
 from .rows import Rows
 from .step import Step
 
@@ -23,7 +23,7 @@ Windows = list[dict[tuple[str, str], set[int]]]
 class Unrolling:
     """The formula for `level`. Only limits below `most_moves` get a counter."""
 
-    def __init__(self, level: Level, most_moves: int, origins: Sequence[Origin] = ()) -> None:
+    def __init__(self, level: Level, most_moves: int, origins: Sequence[Provenance] = ()) -> None:
         self.level = level
         self.clauses = Clauses()
         self._rows = Rows(self.clauses, level, most_moves, origins)

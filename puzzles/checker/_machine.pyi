@@ -13,7 +13,7 @@ class Table:
         /,
     ) -> None: ...
 
-class Machine:
+class Sweeper:
     def __init__(
         self,
         tables: Sequence[Table],

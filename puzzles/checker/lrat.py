@@ -14,7 +14,7 @@ from itertools import filterfalse
 
 from .base import Meter, Rejected
 
-Clauses = dict[bytes, tuple[int, ...]]  # By their numbers, as written.
+_Clauses = dict[bytes, tuple[int, ...]]  # By their numbers, as written.
 _NUMBER = rb"[1-9][0-9]{0,17}+ "
 _ADDITION = re.compile(rb"(%b)((?:-?%b)*+)0 ([0-9 ]*) 0" % (_NUMBER, _NUMBER)).fullmatch
 _DELETION = re.compile(rb"[0-9]++ d ([0-9 ]*)(?<= )0").fullmatch
@@ -24,7 +24,7 @@ _HINTS_PER_TICK = 256
 
 def check_proof(formula: Iterable[Sequence[int]], proof: Iterable[bytes], meter: Meter) -> None:
     """Return only if `proof`, which comes in pieces, refutes `formula`."""
-    clauses: Clauses = {}
+    clauses: _Clauses = {}
     for number, clause in enumerate(formula, start=1):
         meter.tick(1 + len(clause))
         clauses[b"%d" % number] = tuple(set(clause))
@@ -47,7 +47,7 @@ def check_proof(formula: Iterable[Sequence[int]], proof: Iterable[bytes], meter:
         raise Rejected("the proof ends before it reaches a contradiction")
 
 
-def _hints_refute(false: set[int], hints: list[bytes], clauses: Clauses, meter: Meter) -> bool:
+def _hints_refute(false: set[int], hints: list[bytes], clauses: _Clauses, meter: Meter) -> bool:
     is_false = false.__contains__
     try:
         *units, conflict = map(clauses.__getitem__, hints)

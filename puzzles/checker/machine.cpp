@@ -1,4 +1,4 @@
-// The compiled twin of `Machine` in machine.py. It shares no code with the sweep that it checks.
+// The compiled twin of `Sweeper` in machine.py. It shares no code with the sweep that it checks.
 #include <pybind11/functional.h>
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
@@ -68,9 +68,9 @@ struct Place {
     }
 };
 
-class Machine {
+class Sweeper {
 public:
-    Machine(vector<std::shared_ptr<Table>> tables, const Numerals& start, const Limits& limits,
+    Sweeper(vector<std::shared_ptr<Table>> tables, const Numerals& start, const Limits& limits,
             std::function<void(size_t)> reserve)
         : tables_(std::move(tables)), first_(*tables_.at(0)), width_(first_.width), meter_{reserve},
           empty_(&pendings_.emplace_back()), start_(&unreads_.emplace_back()) {
@@ -271,8 +271,8 @@ PYBIND11_MODULE(_machine, module) {
     using Reserve = std::function<void(size_t)>;
     py::class_<Table, std::shared_ptr<Table>>(module, "Table")
         .def(py::init<const Setting&, const Steps&, const Tables&, Reserve>());
-    py::class_<Machine>(module, "Machine")
+    py::class_<Sweeper>(module, "Sweeper")
         .def(py::init<Tables, const Numerals&, const Limits&, Reserve>())
-        .def("estimate", &Machine::estimate)
-        .def("finishes", &Machine::finishes);
+        .def("estimate", &Sweeper::estimate)
+        .def("finishes", &Sweeper::finishes);
 }

@@ -58,7 +58,7 @@ class _Pending:
 _Run = tuple[int, _Pending, _Unread, tuple[int, ...]]  # With the uses that are left.
 
 
-class Machine:
+class Sweeper:
     """It has a table for each phase, and the limit and the price of each counted rule.
 
     All that it says is about runs within the tables' reach.

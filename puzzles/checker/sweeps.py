@@ -22,7 +22,7 @@ from chainproof.puzzles.level import Kind, Level, Rule
 from chainproof.puzzles.moves import apply
 from .base import Meter, as_bool, as_choice, as_int, as_list, field, require
 from .costs import MOST_CEILING, Numerals, Setting, Stacks, Steps, Table
-from .machine import Machine, PhasedRule
+from .machine import PhasedRule, Sweeper
 from .orbits import images_of
 
 MOST_BOUND = 2**16 - 1  # The compiled twin counts uses in 16 bits.
@@ -80,12 +80,12 @@ class View:
         goal_numerals, reach = self.marked(self.last, goal), 1 + self.bound * extra
         reach = min(reach, len(self.start) + len(goal_numerals) + 1)
         self.setting = Setting(goal_numerals, len(letters) + 1, self.stacks.shapes, ceiling, reach)
-        self._loops: tuple[Any, Any, Any] = Table, Machine, meter
+        self._loops: tuple[Any, Any, Any] = Table, Sweeper, meter
         if not meter.pure:
             with suppress(ImportError):
                 from . import _machine
 
-                self._loops = _machine.Table, _machine.Machine, meter.reserve
+                self._loops = _machine.Table, _machine.Sweeper, meter.reserve
 
     def table(
         self, prices: Mapping[int, int], frame: _Frame | None, laters: tuple[Table, ...] = ()
@@ -102,9 +102,9 @@ class View:
         kind, _, meter = self._loops
         return cast(Table, kind(self.setting, Steps(pushes, priced), laters, meter))
 
-    def machine(self, tables: list[Table], first: _Frame, limits: list[tuple[int, int]]) -> Machine:
+    def machine(self, tables: list[Table], first: _Frame, limits: list[tuple[int, int]]) -> Sweeper:
         _, kind, meter = self._loops
-        return cast(Machine, kind(tables, self.marked(first, self.start), limits, meter))
+        return cast(Sweeper, kind(tables, self.marked(first, self.start), limits, meter))
 
     def spell(self, frame: _Frame, string: str) -> Numerals:
         mirrored, images = frame

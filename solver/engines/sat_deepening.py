@@ -10,7 +10,7 @@ from itertools import chain, repeat
 
 from pysat.solvers import Solver
 
-from chainproof.encodings.phases import Origin
+from chainproof.encodings.phases import Provenance
 from chainproof.encodings.unrolling import Unrolling
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.level import Kind, Level
@@ -31,7 +31,7 @@ _COUNT_AHEAD = 64
 
 
 def deepen(
-    task: Task, known: Knowledge, origins: Sequence[Origin] = (), guide: Guide | None = None
+    task: Task, known: Knowledge, origins: Sequence[Provenance] = (), guide: Guide | None = None
 ) -> Findings:
     level, guide = task.level, guide or Guide(task)
     if level.start == level.goal:

@@ -24,7 +24,7 @@ from chainproof.puzzles.formats.origin import Origin
 from chainproof.puzzles.formats.streams import is_one_line
 from chainproof.puzzles.level import Level
 from chainproof.puzzles.notation import Spell, parse_rule
-from .pieces import Layout, Piece, Span, changes, relisted, rule_speller
+from .pieces import Extent, Layout, Piece, changes, relisted, rule_speller
 
 _UNDECODABLE = (ValueError, RecursionError)
 _BEFORE_VALUE = re.compile(r"[\s,:]*+")
@@ -160,12 +160,12 @@ class JsonLayout(Layout):
         return _with_members(piece.body, members | extra | {UNFINISHED: None})
 
 
-def _span(part: _Part, body: str, name: str, origin: Origin, line: int) -> Span:
+def _span(part: _Part, body: str, name: str, origin: Origin, line: int) -> Extent:
     value: Value | LevelError = Value(part.data, origin.at(line))
     if part.data is ...:
         value = next(v for v in read_document(body, origin.file, line) if isinstance(v, LevelError))
         name = found[1] if (found := re.search(r'"name"\s*:\s*"([^"\\]+)"', body)) else name
-    return Span.of(part.start, part.end, sets.entries_of(value, name, body.split("\n"), line))
+    return Extent.of(part.start, part.end, sets.entries_of(value, name, body.split("\n"), line))
 
 
 def _level_part(body: str) -> _Part | None:

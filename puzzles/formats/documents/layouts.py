@@ -16,7 +16,7 @@ from chainproof.puzzles.formats.text_lines import key_and_value
 from chainproof.puzzles.level import Level
 from chainproof.puzzles.notation import Spell
 from .json_pieces import JsonLayout
-from .pieces import Layout, Piece, Span, line_spans
+from .pieces import Extent, Layout, Piece, line_spans
 from .table_pieces import TableLayout
 from .text_pieces import TextLayout
 
@@ -54,7 +54,7 @@ def _in_format(text: str, origin: Origin, format: str) -> Layout:
 
 class _Unread(TextLayout):
     def __init__(self, text: str, error: LevelError) -> None:
-        Layout.__init__(self, text, [Span(0, len(text.rstrip("\n")), error)])
+        Layout.__init__(self, text, [Extent(0, len(text.rstrip("\n")), error)])
         self.format = "text"
 
 
@@ -104,7 +104,7 @@ class ContestLayout(Layout):
             entries: list[Level | LevelError] = list(read(text, origin))
         except LevelError as error:
             entries = [error.spoiling(origin.stem)]
-        super().__init__(text, [Span(0, len(text.rstrip("\n")), entry) for entry in entries])
+        super().__init__(text, [Extent(0, len(text.rstrip("\n")), entry) for entry in entries])
 
     def extras(self, piece: Piece) -> Extras:
         return Extras()

@@ -18,14 +18,14 @@ _AFTER_JSON = re.compile(rf"(?P<comma>(?:\s*+,)?){_TRAIL}(?P<gap>\s*+)")
 _AFTER_LINES = re.compile(r"(?P<comma>)(?P<trail>)(?P<gap>(?:[^\S\n]*+\n)*+)")
 
 
-class Span(NamedTuple):
+class Extent(NamedTuple):
     start: int
     end: int
     entry: Level | LevelError
     warnings: Sequence[LevelWarning] = ()
 
     @classmethod
-    def of(cls, start: int, end: int, entries: Sequence[Level | LevelError]) -> "Span":
+    def of(cls, start: int, end: int, entries: Sequence[Level | LevelError]) -> "Extent":
         """`entries` are as a reader gives them: any warnings, and then the level or its error."""
         *others, entry = entries
         return cls(start, end, entry, [each for each in others if isinstance(each, LevelWarning)])
@@ -33,13 +33,13 @@ class Span(NamedTuple):
 
 def line_spans(
     text: str, found: Iterable[tuple[range, Sequence[Level | LevelError]]]
-) -> list[Span]:
+) -> list[Extent]:
     """For levels that fill whole lines, each given with the numbers of those."""
     starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
     spans = []
     for lines, entries in found:
         start, stop = starts[lines.start - 1], starts[lines.stop - 1]
-        spans.append(Span.of(start, start + len(text[start:stop].rstrip("\n")), entries))
+        spans.append(Extent.of(start, start + len(text[start:stop].rstrip("\n")), entries))
     return spans
 
 
@@ -60,7 +60,7 @@ class Layout(ABC):
     format: str
     joint = ("", "\n")
 
-    def __init__(self, text: str, spans: Sequence[Span], is_json: bool = False) -> None:
+    def __init__(self, text: str, spans: Sequence[Extent], is_json: bool = False) -> None:
         after = _AFTER_JSON if is_json else _AFTER_LINES
         self.head, self.tail = text[: spans[0].start] if spans else text, ""
         self.pieces: list[Piece] = []

@@ -16,7 +16,7 @@ from chainproof.solver.core.result import Verdict
 from chainproof.solver.jobs.design import reports
 from chainproof.solver.jobs.design.diff import Change, Difference
 from chainproof.solver.jobs.design.difficulty import hardness
-from chainproof.solver.jobs.design.drafts import Draft, drafts
+from chainproof.solver.jobs.design.members import Member, members
 from chainproof.solver.jobs.design.pairing import Pair, pair_sources
 from chainproof.solver.jobs.design.remarks import Review, required
 from chainproof.solver.jobs.design.repair import Repairs
@@ -119,12 +119,12 @@ def lint(
         raise BadParameter("--quiet measures nothing to sort by.", param_hint="--sort")
     olds = [] if since is None else committed_levels(sources, since, format)
     read = partial(staged_levels if staged else read_sources, sources, format)
-    pack = drafts(read, olds, keep_slips=bool(topics))
+    pack = members(read, olds, keep_slips=bool(topics))
     review = partial(authoring.lint, require=require or (), quiet=quiet)
     table: list[Review] = []
 
-    def job(draft: Draft, **limits: Any) -> Review:
-        found = draft.added_to(review(draft.level, since=draft.earlier, **limits))
+    def job(member: Member, **limits: Any) -> Review:
+        found = member.added_to(review(member.level, since=member.earlier, **limits))
         return found.errors_only() if quiet else found
 
     def lines(found: Review) -> Iterable[str]:

@@ -22,7 +22,7 @@ _Pieces = Iterator[tuple[int, int]]
 _Made = TypeVar("_Made")
 
 
-class Case(NamedTuple):
+class _Case(NamedTuple):
     plan: Plan
     frames: tuple[Frame, ...]  # One more than the plan has turns.
     more: int  # Turns after those of the plan.
@@ -73,7 +73,7 @@ class Cases:
 
     def _open_cases(self) -> _Pieces:
         """One for each number of turns and each first frame. A rough estimate holds most back."""
-        self._offer(0, 0, self._work_on(Case((), (self._frames.last,), 0)))
+        self._offer(0, 0, self._work_on(_Case((), (self._frames.last,), 0)))
         limits = [self.level.rules[turn].limit for turn in self._frames.turns]
         most = sum(math.inf if limit is None else limit for limit in limits)
         rough, rewrites = None, dict[Frame, int]()
@@ -86,10 +86,10 @@ class Cases:
                 if frame not in rewrites:
                     rewrites[frame] = (yield from self._begin([rough], frame)).bound
                 self._offer(
-                    turns + rewrites[frame], turns, self._work_on(Case((), (frame,), turns))
+                    turns + rewrites[frame], turns, self._work_on(_Case((), (frame,), turns))
                 )
 
-    def _work_on(self, case: Case) -> _Pieces:
+    def _work_on(self, case: _Case) -> _Pieces:
         while len(children := self._split(case)) == 1:
             case = children[0]
         if case.more and not children:
@@ -103,16 +103,16 @@ class Cases:
         for child in children:
             self._offer(least, child.more, self._work_on(child))
 
-    def _split(self, case: Case) -> list[Case]:
+    def _split(self, case: _Case) -> list[_Case]:
         children = []
         for turn in self._frames.turns if case.more else ():
             frame = self._frames.across(case.frames[-1], turn)
             is_spent = case.plan.count(turn) == self.level.rules[turn].limit
             if not is_spent and frame in self._frames.before(case.more - 1):
-                children.append(Case((*case.plan, turn), (*case.frames, frame), case.more - 1))
+                children.append(_Case((*case.plan, turn), (*case.frames, frame), case.more - 1))
         return children
 
-    def _sweep(self, case: Case) -> _Pieces:
+    def _sweep(self, case: _Case) -> _Pieces:
         turns, phases = len(case.plan), []
         for phase in range(turns + 1):
             phases.append((yield from self._estimate(case.frames[phase:], 0)))

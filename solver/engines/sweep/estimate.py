@@ -25,11 +25,13 @@ from typing import TYPE_CHECKING, NamedTuple
 from chainproof.puzzles.level import Kind, Level
 from chainproof.puzzles.turns import images, turns_of
 from chainproof.solver import kernel
-from .plans import Frame, Frames, Rewrite
+from .plans import Frame, Frames, RuleImage
 from .stacks import Shapes, count_shapes, unfinished_sides
 
 if TYPE_CHECKING:
-    from chainproof.solver.kernel import _sweep as loops
+    from chainproof.solver.kernel import _sweep
+
+    loops = _sweep
 else:
     loops = kernel.Twins("_sweep", "plain_sweep")
 
@@ -118,7 +120,7 @@ class Estimates:
             work = sweep.work
         return sweep
 
-    def _phase(self, images: Iterable[Rewrite]) -> Generator[int, None, "loops.Phase"]:
+    def _phase(self, images: Iterable[RuleImage]) -> Generator[int, None, "loops.Phase"]:
         rewrites, shapes = list(images), self._shapes
         pops = [
             (rule, 1 + (len(left) == 1) + self._prices.get(rule, 0), left, right, shapes.pops(left))
@@ -164,8 +166,8 @@ def priced(
     return precision._replace(prices=(*prices.items(),))
 
 
-def _all_images(frames: Frames) -> list[Rewrite]:
-    rewrites: list[Rewrite] = []
+def _all_images(frames: Frames) -> list[RuleImage]:
+    rewrites: list[RuleImage] = []
     turns = turns_of(frames.level)
     for number, rule in frames.level.usable_rules():
         if rule.kind is Kind.REWRITE:

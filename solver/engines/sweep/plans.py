@@ -14,7 +14,7 @@ from chainproof.puzzles.level import Kind, Level, Match, Move, Rule
 from chainproof.puzzles.turns import Plan
 
 Word = tuple[int, ...]  # Letters by their numbers. The end mark has the next one.
-Rewrite = tuple[int, Word, Word]  # A rule's number, and its sides. Neither is empty.
+RuleImage = tuple[int, Word, Word]  # A rule's number, and its sides. Neither is empty.
 
 
 class Frame(NamedTuple):
@@ -59,14 +59,14 @@ class Frames:
     def marked(self, frame: Frame, string: str) -> Word:
         return (*self.spell(frame, string), self.end_mark)
 
-    def rewrites(self, frame: Frame) -> Iterator[Rewrite]:
+    def rewrites(self, frame: Frame) -> Iterator[RuleImage]:
         for number, rule in self.level.usable_rules():
             if rule.kind is Kind.REWRITE:
                 yield from self.padded(
                     number, *(self.spell(frame, s) for s in (rule.left, rule.right))
                 )
 
-    def padded(self, number: int, left: Word, right: Word) -> list[Rewrite]:
+    def padded(self, number: int, left: Word, right: Word) -> list[RuleImage]:
         """A rule with an empty side takes the next letter along, which may be the end mark."""
         if left and right:
             return [(number, left, right)]
@@ -77,7 +77,7 @@ class SweptMove(NamedTuple):
     """A rewrite of a sweep, with its position in the string that the sweep holds."""
 
     phase: int
-    rewrite: Rewrite
+    rewrite: RuleImage
     position: int
 
 

@@ -7,13 +7,13 @@ that hold for shapes hold for stacks.
 
 from collections.abc import Iterable
 
-from .plans import Rewrite, Word
+from .plans import RuleImage, Word
 
 Push = tuple[int, int, int, int]  # A letter, the shapes before and after it, and the cost.
 Pops = list[tuple[int, int]]  # The shapes before and after the last letter of a left side.
 
 
-def unfinished_sides(rewrites: Iterable[Rewrite]) -> list[Word]:
+def unfinished_sides(rewrites: Iterable[RuleImage]) -> list[Word]:
     return sorted({left[:size] for _, left, _ in rewrites for size in range(1, len(left))})
 
 
@@ -38,7 +38,7 @@ class Shapes:
         self.count = len(shapes)
         self._on_top[()] = list(range(self.count))
 
-    def pushes(self, rewrites: Iterable[Rewrite]) -> list[Push]:
+    def pushes(self, rewrites: Iterable[RuleImage]) -> list[Push]:
         """Those that begin a left side cost 1."""
         return [
             (side[-1], lower, higher, int(len(side) == 1))

@@ -28,7 +28,7 @@ class WrittenChain:
         self.gap = self.gap or len(self.strings)
 
 
-class Reading:
+class Drafts:
     def __init__(self, lexicon: Lexicon, sentences: list[Sentence]) -> None:
         self.lexicon, self.sentences, self.index = lexicon, sentences, 0
         self.start, self.goal, self.sides = lexicon.start, lexicon.goal, lexicon.sides

@@ -10,7 +10,7 @@ from collections.abc import Generator, Iterator, Sequence
 from operator import add, le
 
 from chainproof.encodings.automata import END, SKIP
-from chainproof.encodings.languages import End, Language
+from chainproof.encodings.languages import End, RegularSet
 from .lifting import Cost, Edges
 from .machines import TooLarge, members
 
@@ -157,11 +157,11 @@ class GrowingAutomaton:
         return total if all(map(le, total, self.limits)) else None
 
 
-def _as_language(end: End) -> Language:
-    if isinstance(end, Language):
+def _as_language(end: End) -> RegularSet:
+    if isinstance(end, RegularSet):
         return end
     edges = tuple((at, letter, at + 1) for at, letter in enumerate(end))
-    return Language(len(end) + 1, (0,), edges, (len(end),))
+    return RegularSet(len(end) + 1, (0,), edges, (len(end),))
 
 
 def mirror(edges: Edges) -> Edges:

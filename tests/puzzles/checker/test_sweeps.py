@@ -113,9 +113,9 @@ def test_no_change_and_no_other_level_makes_it_prove_a_falsehood(pure, level, ot
 @pytest.mark.compiled
 def test_the_twin_runs_unless_the_check_is_to_be_pure():
     evidence = recipe(FOUR_MOVES, random.Random(0), 4)
-    with mock.patch.object(sweeps, "Machine", side_effect=AssertionError):
+    with mock.patch.object(sweeps, "Sweeper", side_effect=AssertionError):
         assert proved(FOUR_MOVES, evidence, pure=False) == 4
-    with mock.patch("chainproof.puzzles.checker._machine.Machine", side_effect=AssertionError):
+    with mock.patch("chainproof.puzzles.checker._machine.Sweeper", side_effect=AssertionError):
         assert proved(FOUR_MOVES, evidence, pure=True) == 4
 
 

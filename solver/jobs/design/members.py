@@ -17,7 +17,7 @@ Reader = Callable[[Warn], Iterable[Level | LevelError]]
 
 
 @dataclass(frozen=True, slots=True)
-class Draft:
+class Member:
     level: Level
     earlier: Level | None = None  # Its version from before some edits.
     duplicate_of: str | None = None  # The name of a level before it in the pack.
@@ -36,9 +36,9 @@ class Draft:
         return replace(review, remarks=tuple(remarks), duplicate_of=self.duplicate_of)
 
 
-def drafts(
+def members(
     read: Reader, olds: Sequence[Level] = (), *, keep_slips: bool = False
-) -> Iterator[Draft | LevelError]:
+) -> Iterator[Member | LevelError]:
     """Duplicates differ only in the names of letters, the order of rules, or mirroring.
 
     Slips that are not kept are logged.
@@ -60,7 +60,7 @@ def drafts(
             yield entry
         else:
             form = _normal_form(entry)
-            yield Draft(entry, next(versions), names.get(form), tuple(slips))
+            yield Member(entry, next(versions), names.get(form), tuple(slips))
             names.setdefault(form, entry.name)
         slips.clear()
 

@@ -2,14 +2,14 @@ import random
 from dataclasses import replace
 from itertools import combinations, permutations
 
-from chainproof.solver.jobs.design.drafts import drafts
+from chainproof.solver.jobs.design.members import members
 from tests.support import make_level
 from .brute_force import walked_levels
 
 
 def twins(*levels):
     named = [replace(level, name=str(n)) for n, level in enumerate(levels)]
-    return [draft.duplicate_of for draft in drafts(lambda warn: named)]
+    return [member.duplicate_of for member in members(lambda warn: named)]
 
 
 def disguised(level, letters, way):
