@@ -30,8 +30,8 @@ class Guided:
         start: Letters,
         goal: Letters,
         rules: Sequence[tuple[Letters, Letters, int | None]],
-        first_only: bool,
-        cycles: bool,
+        backwards: bool,
+        dives: bool,
         /,
     ) -> None: ...
     def guide(self, gauge: Gauge, /) -> None: ...

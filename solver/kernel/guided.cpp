@@ -6,7 +6,6 @@
 
 #include <deque>
 #include <optional>
-#include <queue>
 
 namespace {
 
@@ -18,9 +17,9 @@ class Guided {
     size_t expanded = 0, work = 0;
     std::optional<std::vector<Move>> moves;
 
-    Guided(const std::string& start, const std::string& end, const std::vector<Rule>& all, bool first_only,
-           bool by_turns)
-        : goal(end), rules(all), is_first_only(first_only), cycles(by_turns), open(cycles ? 256 : 1) {
+    Guided(const std::string& start, const std::string& end, const std::vector<Rule>& all, bool backwards,
+           bool diving)
+        : goal(end), rules(all), undoes(backwards), dives(diving) {
         for (auto& [left, right, limit] : rules) slots.push_back(counts), counts += limit.has_value();
         made = std::string(counts, 0) + start;
         add({0, 0, 0, 0, 0}, hash_of(start));
@@ -30,22 +29,24 @@ class Guided {
 
     void advance(uint8_t most, size_t effort) {
         cap = std::min<int>(cap, most);
-        for (size_t end = work + effort; waiting && work < end;) {
-            while (open[turn].empty()) turn = (turn + 1) % open.size();
-            const uint32_t number = uint32_t(open[turn].top());
-            open[turn].pop(), waiting--, work += 20;
+        for (size_t end = work + effort; !open.empty() && work < end; work += 20) {
+            auto pile = open.lower_bound(turn);
+            if (pile == open.end()) pile = open.begin();
+            const uint32_t number = pile->second.back();
             Node& node = nodes[number];
             const int least = node.moves + node.left;
-            if (least > cap) {
-                waiting -= std::exchange(open[turn], {}).size();
+            pile->second.pop_back();
+            if (least > cap || pile->second.empty()) open.erase(pile);
+            if (least <= cap && !dives) bound = std::max<uint32_t>(bound, least);
+            if (least > cap || node.is_beaten) continue;
+            if (is_put_off(node)) {
+                offer(number);
                 continue;
             }
-            if (!cycles) bound = std::max<uint32_t>(bound, least);
-            if (node.is_beaten) continue;
-            if (is_put_off(node)) offer(number);
-            else expand(number), turn = (turn + 1) % open.size();
+            if (dives) turn = (node.moves + 1) << 8;
+            expand(number);
         }
-        if (!waiting) bound = cap + 1;
+        if (open.empty()) bound = cap + 1;
     }
 
     size_t bytes() const { return nodes.size() * (sizeof(Node) + 16) + text_bytes + 3 * table.size() * sizeof(Slot) / 2; }
@@ -65,10 +66,11 @@ class Guided {
 
     const std::string goal;
     const std::vector<Rule> rules;
-    const bool is_first_only, cycles;
-    std::vector<std::priority_queue<uint64_t>> open;
+    const bool undoes, dives;
+    std::map<uint32_t, std::vector<uint32_t>> open;
     int cap = UINT8_MAX;
-    size_t counts = 0, text_bytes = 0, waiting = 0, turn = 0;
+    size_t counts = 0, text_bytes = 0;
+    uint32_t turn = 0;
     std::vector<size_t> slots;
     std::vector<std::shared_ptr<Gauge>> gauges;
     std::deque<Node> nodes;
@@ -97,9 +99,8 @@ class Guided {
 
     void offer(uint32_t number) {
         const Node& node = nodes[number];
-        if (node.moves + node.left > cap) return;
-        const uint32_t rank = (node.moves + node.left) << 8 | node.left;
-        open[cycles ? node.moves : 0].push(uint64_t(~rank) << 32 | number), waiting++;
+        const int least = node.moves + node.left;
+        if (least <= cap) open[(dives ? node.moves : least) << 8 | node.left].push_back(number);
     }
 
     void expand(uint32_t number) {
@@ -114,7 +115,7 @@ class Guided {
             if (limit && uint8_t(node.text[slots[rule]]) == *limit) continue;
             for (size_t at = word.find(left); at != word.npos; at = word.find(left, at + 1)) {
                 matches.emplace_back(at, rule);
-                if (is_first_only) break;
+                if (!undoes) break;
             }
         }
         std::sort(matches.begin(), matches.end());
@@ -123,9 +124,10 @@ class Guided {
             made.assign(node.text, counts + at).append(right).append(word.substr(at + left.size()));
             if (limit) made[slots[rule]] = char(uint8_t(made[slots[rule]]) + 1);
             const std::string_view after = std::string_view(made).substr(counts);
+            work += 20 + made.size() / 8;
+            if (undoes && after.find(right) != at) continue;
             const uint32_t hash = hash_of(after);
             Node child{number, rule, at, uint8_t(node.moves + 1), uint8_t(std::max(node.left - 1, 0)), 1};
-            work += 20 + made.size() / 8;
             if (has_rival(after, hash, child.moves)) continue;
             child.left = std::max(child.left, ask(*gauges.at(0), after));
             if (child.moves + child.left <= cap) add(child, hash);

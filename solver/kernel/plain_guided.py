@@ -4,10 +4,8 @@ Both twins expand the same strings in the same order. They count work differentl
 about ten nanoseconds. A letter is a byte.
 """
 
-import heapq
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import count
 from operator import le
 
 import numpy as np
@@ -111,12 +109,12 @@ class _Node:
 
 
 class Guided:
-    """A search for chains of at most `cap` moves, each shorter than the last.
+    """A search for chains of at most `cap` leftmost moves, each shorter than the last.
 
     It drops a string if its moves and a gauge together exceed the cap, or if a rival has the same
     letters, no more moves and no more uses. It takes the others by that sum, which is then a bound.
-    If it `cycles`, it takes the best string of each depth in turn. That finds chains sooner, and
-    only its end proves a bound.
+    If it `dives`, it takes the best string of each depth in turn. That finds chains sooner, and
+    only its end proves a bound. `backwards`, the ends and the rules are given turned round.
     """
 
     def __init__(
@@ -124,16 +122,16 @@ class Guided:
         start: bytes,
         goal: bytes,
         rules: Sequence[tuple[bytes, bytes, int | None]],
-        first_only: bool,
-        cycles: bool,
+        backwards: bool,
+        dives: bool,
     ) -> None:
         self.bound = self.expanded = self.work = self.bytes = 0
         self.moves: list[tuple[int, int]] | None = None  # Each a rule and a position.
-        self._goal, self._rules, self._first_only, self._cycles = goal, rules, first_only, cycles
-        self._cap, self._order, self._turn = 255, count(), 0
+        self._goal, self._rules, self._backwards, self._dives = goal, rules, backwards, dives
+        self._cap, self._turn = 255, 0
         self._gauges: list[Gauge] = []
         self._rivals: dict[bytes, list[_Node]] = {}
-        self._open: dict[int, list[tuple[int, int, int, _Node]]] = {}  # A heap for each turn.
+        self._open: dict[tuple[int, int], list[_Node]] = {}
         self._add(_Node(start, (0,) * len(rules), 0, 0))
 
     def guide(self, gauge: Gauge) -> None:
@@ -143,19 +141,20 @@ class Guided:
     def advance(self, cap: int, effort: int) -> None:
         self._cap, end = min(self._cap, cap), self.work + effort
         while self._open and self.work < end:
-            self._turn = min(self._open, key=lambda turn: (turn < self._turn, turn))
-            least, _, age, node = heapq.heappop(self._open[self._turn])
+            key = min(self._open, key=lambda key: (key[0] < self._turn, key))
+            node = self._open[key].pop()
             self.work += 200 + 20 * len(self._open)
-            if least > self._cap or not self._open[self._turn]:
-                del self._open[self._turn]
-            if least <= self._cap and not self._cycles:
+            if (least := node.moves + node.left) > self._cap or not self._open[key]:
+                del self._open[key]
+            if least <= self._cap and not self._dives:
                 self.bound = max(self.bound, least)
             if least > self._cap or node.is_beaten:
                 continue
             if self._is_put_off(node):
-                self._offer(node, age)
+                self._offer(node)
                 continue
-            self._turn += 1
+            if self._dives:
+                self._turn = node.moves + 1
             if node.word == self._goal:
                 self._finish(node)
             elif node.moves < self._cap:
@@ -176,17 +175,17 @@ class Guided:
                 return True
         return False
 
-    def _offer(self, node: _Node, age: int) -> None:
+    def _offer(self, node: _Node) -> None:
         if (least := node.moves + node.left) <= self._cap:
-            heap = self._open.setdefault(node.moves if self._cycles else 0, [])
-            heapq.heappush(heap, (least, node.left, age, node))
+            key = node.moves if self._dives else least, node.left
+            self._open.setdefault(key, []).append(node)
 
     def _matches(self, node: _Node) -> Iterator[tuple[int, int]]:
         for rule, (left, _, limit) in enumerate(self._rules):
             at = -1 if node.uses[rule] == limit else node.word.find(left)
             while at >= 0:
                 yield at, rule
-                at = -1 if self._first_only else node.word.find(left, at + 1)
+                at = node.word.find(left, at + 1) if self._backwards else -1
 
     def _expand(self, node: _Node) -> None:
         """Among equals, the rightmost move is followed first: it takes no match from the others."""
@@ -197,7 +196,7 @@ class Guided:
             word, uses = node.word[:at] + right + node.word[at + len(left) :], list(node.uses)
             uses[rule] += limit is not None
             child = _Node(word, (*uses,), node.moves + 1, 0, 1, node, (rule, at))
-            if not self._has_rival(child):
+            if (not self._backwards or word.find(right) == at) and not self._has_rival(child):
                 child.left = max(node.left - 1, self._ask(self._gauges[0], word))
                 if child.moves + child.left <= self._cap:
                     self._add(child)
@@ -215,7 +214,7 @@ class Guided:
     def _add(self, node: _Node) -> None:
         self._rivals.setdefault(node.word, []).append(node)
         self.bytes += 2 * _BYTES_PER_OBJECT + len(node.word) + 8 * len(node.uses)
-        self._offer(node, -next(self._order))
+        self._offer(node)
 
     def _finish(self, node: _Node) -> None:
         self._cap, self.moves = node.moves - 1, []

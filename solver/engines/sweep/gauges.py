@@ -13,7 +13,7 @@ no more than its length. To forget a ban only allows more.
 from collections.abc import Generator, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from chainproof.puzzles.level import Level, Match
+from chainproof.puzzles.level import Level
 from chainproof.solver import kernel
 from .estimate import EFFORT, loops
 from .plans import Direction, Frames, Word
@@ -51,8 +51,7 @@ class _Symbol(NamedTuple):
 
 def banning_letters(level: Level) -> str:
     """Those that are most often a whole left side."""
-    rules = [rule for _, rule in level.usable_rules() if level.match is Match.FIRST]
-    lefts = [rule.left for rule in rules if len(rule.left) == 1 and rule.right]
+    lefts = [rule.left for _, rule in level.usable_rules() if len(rule.left) == 1 and rule.right]
     return "".join(sorted(dict.fromkeys(lefts), key=lefts.count, reverse=True)[:_MOST_BANS])
 
 
@@ -77,7 +76,7 @@ def build_gauge(
         symbols.ways(),
         symbols.numbers[_Symbol(goal[-1], 0, True)],
         recipe.first + recipe.last,
-        memory // 2,
+        memory // 4,
     )
     yield gauge.work
     return gauge

@@ -2,119 +2,157 @@
 
 Gauges (see gauges.py) differ greatly by level, and each is a lower bound. So rough ones of all
 kinds are tried on the start, and the best guide the search. As it goes on, finer ones join them.
-A greedy search with the same gauges looks for a chain, which spares A* its last and largest layer.
+*Dives* from both ends look for any chain meanwhile. A shortest one spares A* its largest layer.
 """
 
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
+from contextlib import suppress
 from itertools import product
 
 from chainproof.puzzles.level import Level, Match, Move
 from chainproof.puzzles.turns import turns_of
-from chainproof.solver.core.findings import Chain, LowerBound
+from chainproof.solver.core.findings import Chain, Finding, LowerBound
 from chainproof.solver.core.technique import Findings, Knowledge, Task
 from .estimate import EFFORT
 from .gauges import MOST_CEILING, Recipe, banning_letters, build_gauge, guided_loops
+from .plans import Direction
+
+_Strand = Iterator[int | Finding]  # The work of each small piece, and findings in between.
 
 _BYTE = 255  # A letter, a number of moves and a count of uses each take one.
 _LONGEST = 300  # A gauge takes time in the square of a string's length.
 _PAYMENTS = (0, 1), (1, 1), (1, 0)
-_ROUGH_CEILING, _SPARE_MOVES = 60, 10
-_DEEP = 2
-_SHARE_OF_GREED = 0.25
+_ROUGH_CEILING = 60
+_SPARE_MOVES = 12  # How far above the bound a dive looks, and a finer gauge counts.
+_BUILD_PER_SEARCH = 2
+# Of A*, the forward dive and the backward dive.
+_SHARES_WITHOUT_A_CHAIN, _SHARES = (4, 2, 1), (16, 3, 1)
 
 
 def search_guided(task: Task, known: Knowledge) -> Findings:
     level = task.level
     fits = max(len(level.start), len(level.goal)) <= _LONGEST and len(level.letters()) <= _BYTE
     if level.match is Match.FIRST and fits and not turns_of(level):
-        yield from _Guide(task, known).run()
+        yield from _Searches(task, known).run()
 
 
 class _Guide:
-    def __init__(self, task: Task, known: Knowledge) -> None:
-        self._task, self._known, self._level = task, known, task.level
-        self._numbers = {letter: number for number, letter in enumerate(task.level.letters())}
-        self._exact, self._greedy = self._search(False), self._search(True)
-        self._gauges: dict[Recipe, guided_loops.Gauge] = {}
-        self._build_work, self._most_moves = 0, _BYTE
+    """The gauges for searches from one end."""
 
-    def run(self) -> Findings:
-        rough = yield from self._survey()
-        for recipe, gauge in rough:
-            self._adopt(recipe, gauge)
-        finer = list(_refinements(self._level, [recipe for recipe, _ in rough]))
-        bound = 0
-        self._h0 = rough[0][1].moves(self._spell(self._level.start))
-        while bound <= self._cap():
-            if finer and self._exact.work >= self._build_work:
-                yield from self._refine(finer.pop(0), bound)
-            is_behind = (
-                not self._greedy.bound and self._greedy.work < _SHARE_OF_GREED * self._exact.work
-            )
-            search = self._greedy if is_behind else self._exact
-            search.advance(
-                min(self._cap(), int(_DEEP * self._h0) + 8) if is_behind else self._cap(), EFFORT
-            )
-            self._task.counters["states"] = self._exact.expanded + self._greedy.expanded
-            if search.moves is not None and len(search.moves) <= self._cap():
-                self._most_moves = len(search.moves) - 1
-                rules = [number for number, _ in self._level.usable_rules()]
-                yield Chain(tuple(Move(rules[rule], at) for rule, at in search.moves))
-            if search.bound > bound:
-                bound, recipes = search.bound, [recipe._asdict() for recipe in self._gauges]
-                yield LowerBound(bound, {"kind": "guided", "gauges": recipes, "bound": bound})
-            held = (part.bytes for part in (self._exact, self._greedy, *self._gauges.values()))
-            if sum(held) > self._task.memory:
-                raise MemoryError
-            yield None
+    def __init__(self, level: Level, backwards: bool, memory: int) -> None:
+        self.backwards, self._memory = backwards, memory
+        self._level = Direction(backwards, mirrored=False).view(level)
+        self._numbers = {letter: number for number, letter in enumerate(level.letters())}
+        self.gauges: dict[Recipe, guided_loops.Gauge] = {}
+        self.estimate = 0
 
-    def _cap(self) -> int:
-        horizon = self._known.horizon
-        return self._most_moves if horizon is None else min(self._most_moves, horizon)
+    def survey(self) -> Iterator[int]:
+        """Take the two rough gauges that say most of the start."""
+        start = self._spell(self._level.start)
+        for (first, last), mirrored in product(_PAYMENTS, (False, True)):
+            yield from self.add(Recipe(mirrored, 1, first, last), _ROUGH_CEILING)
+            self.gauges = dict(sorted(self.gauges.items(), key=lambda g: -g[1].moves(start))[:2])
+        self.estimate = max(gauge.moves(start) for gauge in self.gauges.values())
 
-    def _spell(self, string: str) -> bytes:
-        return bytes(map(self._numbers.__getitem__, string))
+    def add(self, recipe: Recipe, most_moves: int) -> Iterator[int]:
+        ceiling = min(MOST_CEILING, most_moves * (recipe.first + recipe.last))
+        recipe = recipe._replace(ceiling=ceiling)
+        self.gauges[recipe] = yield from build_gauge(self._level, recipe, self._memory)
 
-    def _search(self, cycles: bool) -> "guided_loops.Guided":
+    def search(self, dives: bool) -> "guided_loops.Guided":
         level, spell = self._level, self._spell
         rules = [
             (spell(rule.left), spell(rule.right), rule.limit and min(rule.limit, _BYTE))
             for _, rule in level.usable_rules()
         ]
-        is_first = level.match is Match.FIRST
-        return guided_loops.Guided(spell(level.start), spell(level.goal), rules, is_first, cycles)
+        ends = spell(level.start), spell(level.goal)
+        search = guided_loops.Guided(*ends, rules, self.backwards, dives)
+        for gauge in self.gauges.values():
+            search.guide(gauge)
+        return search
 
-    def _survey(self) -> Generator[None, None, list[tuple[Recipe, "guided_loops.Gauge"]]]:
-        """The two rough gauges that say most of the start."""
-        rough = []
-        for (first, last), mirrored in product(_PAYMENTS, (False, True)):
-            recipe = Recipe(mirrored, 1, first, last, "", _ROUGH_CEILING * (first + last))
-            rough.append((recipe, (yield from self._build(recipe))))
-        start = self._spell(self._level.start)
-        return sorted(rough, key=lambda pair: -pair[1].moves(start))[:2]
+    def _spell(self, string: str) -> bytes:
+        return bytes(map(self._numbers.__getitem__, string))
 
-    def _refine(self, recipe: Recipe, bound: int) -> Findings:
-        ceiling = min(MOST_CEILING, (bound + _SPARE_MOVES) * (recipe.first + recipe.last))
-        recipe = recipe._replace(ceiling=ceiling)
+
+class _Searches:
+    def __init__(self, task: Task, known: Knowledge) -> None:
+        self._task, self._known = task, known
+        self._ahead, self._behind = (_Guide(task.level, b, task.memory // 4) for b in (False, True))
+        self._bound, self._most_moves = 0, _BYTE
+        self._bytes: dict[tuple[_Guide, bool], int] = {}  # Of each kind of search.
+
+    def run(self) -> Findings:
+        surveyed = 0
+        for work in self._ahead.survey():
+            surveyed += work
+            yield None
+        strands = self._prove(surveyed), self._dive_forwards(), self._dive_backwards()
+        served = dict(zip(strands, (0.0, 0.0, surveyed), strict=True))
+        while self._bound <= self._cap():
+            strand = min(served, key=served.__getitem__)
+            piece = next(strand, None)
+            if piece is None:
+                del served[strand]
+            elif isinstance(piece, int):
+                shares = _SHARES if self._known.chain else _SHARES_WITHOUT_A_CHAIN
+                served[strand] += piece / shares[strands.index(strand)]
+            yield None if isinstance(piece, int) else piece
+
+    def _prove(self, build_work: int) -> _Strand:
+        guide = self._ahead
+        search = guide.search(dives=False)
+        for recipe in _refinements(self._task.level, [*guide.gauges]):
+            while _BUILD_PER_SEARCH * search.work < build_work:
+                yield from self._advance(guide, search, dives=False)
+            with suppress(MemoryError):
+                for work in guide.add(recipe, self._bound + _SPARE_MOVES):
+                    build_work += work
+                    yield work
+                search.guide([*guide.gauges.values()][-1])
+        while True:
+            yield from self._advance(guide, search, dives=False)
+
+    def _dive_forwards(self) -> _Strand:
+        """It starts again with each new gauge, since the old ones have led it into dead ends."""
+        guide = self._ahead
+        while True:
+            search, gauges = guide.search(dives=True), len(guide.gauges)
+            while not search.bound and len(guide.gauges) == gauges:
+                yield from self._advance(guide, search, dives=True)
+
+    def _dive_backwards(self) -> _Strand:
         try:
-            self._adopt(recipe, (yield from self._build(recipe)))
+            yield from self._behind.survey()
         except MemoryError:
             return
+        search = self._behind.search(dives=True)
+        while not search.bound:
+            yield from self._advance(self._behind, search, dives=True)
 
-    def _build(self, recipe: Recipe) -> Generator[None, None, "guided_loops.Gauge"]:
-        building = build_gauge(self._level, recipe, self._task.memory // 4)
-        while True:
-            try:
-                self._build_work += next(building)
-            except StopIteration as end:
-                gauge: guided_loops.Gauge = end.value
-                return gauge
-            yield None
+    def _advance(self, guide: _Guide, search: "guided_loops.Guided", dives: bool) -> _Strand:
+        work, expanded, cap = search.work, search.expanded, self._cap()
+        near = max(self._bound, self._ahead.estimate) + _SPARE_MOVES
+        search.advance(min(cap, near) if dives else cap, EFFORT // 2)
+        self._task.counters["states"] += search.expanded - expanded
+        if search.moves is not None and len(search.moves) <= cap:
+            self._most_moves = len(search.moves) - 1
+            rules = [number for number, _ in self._task.level.usable_rules()]
+            moves = tuple(Move(rules[rule], at) for rule, at in search.moves)
+            yield Chain(moves[::-1] if guide.backwards else moves)
+        if search.bound > self._bound and not guide.backwards:  # The checker searches forwards.
+            self._bound, recipes = search.bound, [recipe._asdict() for recipe in guide.gauges]
+            evidence = {"kind": "guided", "gauges": recipes, "bound": self._bound}
+            yield LowerBound(self._bound, evidence)
+        self._bytes[guide, dives] = search.bytes
+        gauges = *self._ahead.gauges.values(), *self._behind.gauges.values()
+        if sum(self._bytes.values()) + sum(gauge.bytes for gauge in gauges) > self._task.memory:
+            raise MemoryError
+        yield search.work - work
 
-    def _adopt(self, recipe: Recipe, gauge: "guided_loops.Gauge") -> None:
-        self._gauges[recipe] = gauge
-        for search in self._exact, self._greedy:
-            search.guide(gauge)
+    def _cap(self) -> int:
+        horizon = self._known.horizon
+        return self._most_moves if horizon is None else min(self._most_moves, horizon)
 
 
 def _refinements(level: Level, rough: list[Recipe]) -> Iterator[Recipe]:

@@ -1,17 +1,18 @@
 """The guided search, its gauges and their twins, against the plain oracle and the checker."""
 
 import random
-from dataclasses import replace
 from unittest import mock
 
 import pytest
 
+from chainproof.puzzles.level import Move
 from chainproof.puzzles.moves import replay
 from chainproof.solver import kernel
 from chainproof.solver.core.findings import LowerBound
 from chainproof.solver.core.technique import Knowledge, Task, run_for
 from chainproof.solver.engines.sweep import gauges, guided
 from chainproof.solver.engines.sweep.gauges import Recipe, build_gauge
+from chainproof.solver.engines.sweep.plans import Direction
 from tests import oracle
 from tests.certifying import proved
 from tests.leftmost import BLOCKED, CAP, leftmost_levels, random_recipe
@@ -64,14 +65,15 @@ def test_it_finds_the_oracles_distance_with_evidence_for_it(kernel_path):
 
 @pytest.mark.compiled
 def test_the_twins_take_the_same_steps(monkeypatch):
-    def outcome(level, recipes, cycles, pure):
+    def outcome(level, recipes, backwards, dives, pure):
         monkeypatch.setenv(kernel.PURE, str(int(pure)))
+        level = Direction(backwards, mirrored=False).view(level)
         rules = [
             (spelled(level, rule.left), spelled(level, rule.right), rule.limit)
             for _, rule in level.usable_rules()
         ]
         ends = spelled(level, level.start), spelled(level, level.goal)
-        search = gauges.guided_loops.Guided(*ends, rules, level.match == "first", cycles)
+        search = gauges.guided_loops.Guided(*ends, rules, backwards, dives)
         for recipe in recipes:
             search.guide(gauge_of(level, recipe))
         search.advance(CAP - 1, 10**12)
@@ -80,14 +82,27 @@ def test_the_twins_take_the_same_steps(monkeypatch):
     dice = random.Random(2)
     for level, _ in leftmost_levels(6, 12):
         recipes = [Recipe(**random_recipe(dice, level))._replace(ceiling=9) for _ in range(2)]
-        case = replace(level, match=dice.choice(["first", "any"])), recipes, dice.random() < 0.5
+        case = level, recipes, dice.random() < 0.3, dice.random() < 0.5
         assert outcome(*case, pure=True) == outcome(*case, pure=False), case
+
+
+def test_a_dive_from_either_end_comes_down_to_the_shortest_chain():
+    for number, (level, steps) in enumerate(leftmost_levels(8, 100)):
+        guide = guided._Guide(level, backwards=bool(number % 2), memory=2**28)
+        list(guide.survey())
+        search = guide.search(dives=True)
+        search.advance(CAP, 10**12)
+        assert (None if search.moves is None else len(search.moves)) == steps, level
+        if steps:
+            rules = [number for number, _ in level.usable_rules()]
+            moves = [Move(rules[rule], position) for rule, position in search.moves]
+            assert oracle.is_solution(level, replay(level, moves[:: -1 if guide.backwards else 1]))
 
 
 def test_a_gauge_that_has_to_forget_says_the_same(kernel_path):
     level, dice = make_level("a→ab, b→a", "ab", "abba", match="first"), random.Random(3)
-    roomy, tight = (gauge_of(level, Recipe(False, 1, 0, 1), size) for size in (2**28, 10_000))
-    for _ in range(200):
+    roomy, tight = (gauge_of(level, Recipe(False, 1, 0, 1), size) for size in (2**28, 40_000))
+    for _ in range(300):
         word = bytes(dice.choices([0, 1], k=dice.randint(0, 12)))
         assert tight.moves(word) == roomy.moves(word)
     assert tight.bytes < roomy.bytes / 2
