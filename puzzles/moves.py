@@ -47,10 +47,17 @@ def predecessors(rule: Rule, string: str, match: Match) -> Iterator[tuple[int | 
     if rule.kind is not Kind.REWRITE:
         yield None, apply(rule, string)  # Reversals and swaps undo themselves.
         return
+    left = rule.left
+    first = string.find(left) if match is Match.FIRST else -1
     for position in occurrences(rule.right, string):
-        before = string[:position] + rule.left + string[position + len(rule.right) :]
-        if match is Match.ANY or before.find(rule.left) == position:
-            yield position, before
+        if 0 <= first < position and first + len(left) <= position:
+            return  # From here on, that match would stay to the left.
+        if match is Match.FIRST:
+            # Any other earlier match would reach into the restored side.
+            near = string[max(0, position - len(left) + 1) : position]
+            if (near + left).find(left) < len(near):
+                continue
+        yield position, string[:position] + left + string[position + len(rule.right) :]
 
 
 class ReplayError(ValueError):
