@@ -24,13 +24,15 @@ if TYPE_CHECKING:
 else:
     guided_loops = kernel.Twins("_guided", "plain_guided")
 
+__all__ = ["MOST_CEILING", "GaugeRecipe", "banning_letters", "build_gauge", "guided_loops"]
+
 MOST_CEILING = 127
 _MOST_BANS = 4  # Each doubles the number of symbols.
 _CHOOSING = 3  # So many letters of a right side may add a ban.
 _WORK_PER_ITEM = 50  # Of a list that Python makes.
 
 
-class Recipe(NamedTuple):
+class GaugeRecipe(NamedTuple):
     """How to make a gauge. Any recipe gives a lower bound."""
 
     mirrored: bool
@@ -56,7 +58,7 @@ def banning_letters(level: Level) -> str:
 
 
 def build_gauge(
-    level: Level, recipe: Recipe, memory: int
+    level: Level, recipe: GaugeRecipe, memory: int
 ) -> Generator[int, None, "guided_loops.Gauge"]:
     """Yields the work done. Raises MemoryError where the gauge would not fit into `memory`."""
     symbols = _Symbols(level, recipe, memory)
@@ -85,7 +87,7 @@ def build_gauge(
 class _Symbols:
     """They are numbered after the letters, which here can only be committed."""
 
-    def __init__(self, level: Level, recipe: Recipe, memory: int) -> None:
+    def __init__(self, level: Level, recipe: GaugeRecipe, memory: int) -> None:
         frames = Frames(Direction(False, recipe.mirrored).view(level))
         self.goal = frames.marked(frames.last, frames.level.goal)
         self._level, self._recipe, self._end_mark = level, recipe, frames.end_mark

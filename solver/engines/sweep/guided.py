@@ -14,7 +14,7 @@ from chainproof.puzzles.turns import turns_of
 from chainproof.solver.core.findings import Chain, Finding, LowerBound
 from chainproof.solver.core.technique import Findings, Knowledge, Task
 from .estimate import EFFORT
-from .gauges import MOST_CEILING, Recipe, banning_letters, build_gauge, guided_loops
+from .gauges import MOST_CEILING, GaugeRecipe, banning_letters, build_gauge, guided_loops
 from .plans import Direction
 
 _Strand = Iterator[int | Finding]  # The work of each small piece, and findings in between.
@@ -43,18 +43,18 @@ class _Guide:
         self.backwards, self._memory = backwards, memory
         self._level = Direction(backwards, mirrored=False).view(level)
         self._numbers = {letter: number for number, letter in enumerate(level.letters())}
-        self.gauges: dict[Recipe, guided_loops.Gauge] = {}
+        self.gauges: dict[GaugeRecipe, guided_loops.Gauge] = {}
         self.estimate = 0
 
     def survey(self) -> Iterator[int]:
         """Take the two rough gauges that say most of the start."""
         start = self._spell(self._level.start)
         for (first, last), mirrored in product(_PAYMENTS, (False, True)):
-            yield from self.add(Recipe(mirrored, 1, first, last), _ROUGH_CEILING)
+            yield from self.add(GaugeRecipe(mirrored, 1, first, last), _ROUGH_CEILING)
             self.gauges = dict(sorted(self.gauges.items(), key=lambda g: -g[1].moves(start))[:2])
         self.estimate = max(gauge.moves(start) for gauge in self.gauges.values())
 
-    def add(self, recipe: Recipe, most_moves: int) -> Iterator[int]:
+    def add(self, recipe: GaugeRecipe, most_moves: int) -> Iterator[int]:
         ceiling = min(MOST_CEILING, most_moves * (recipe.first + recipe.last))
         recipe = recipe._replace(ceiling=ceiling)
         self.gauges[recipe] = yield from build_gauge(self._level, recipe, self._memory)
@@ -155,7 +155,7 @@ class _Searches:
         return self._most_moves if horizon is None else min(self._most_moves, horizon)
 
 
-def _refinements(level: Level, rough: list[Recipe]) -> Iterator[Recipe]:
+def _refinements(level: Level, rough: list[GaugeRecipe]) -> Iterator[GaugeRecipe]:
     if bans := banning_letters(level):
         yield from (recipe._replace(bans=bans) for recipe in rough)
     yield from (recipe._replace(height=2, bans=bans) for recipe in rough)

@@ -11,7 +11,7 @@ from chainproof.solver import kernel
 from chainproof.solver.core.findings import LowerBound
 from chainproof.solver.core.technique import Knowledge, Task, run_for
 from chainproof.solver.engines.sweep import gauges, guided
-from chainproof.solver.engines.sweep.gauges import Recipe, build_gauge
+from chainproof.solver.engines.sweep.gauges import GaugeRecipe, build_gauge
 from chainproof.solver.engines.sweep.plans import Direction
 from tests import oracle
 from tests.certifying import proved
@@ -40,13 +40,13 @@ def test_no_gauge_says_more_than_the_distance(kernel_path):
     dice = random.Random(1)
     for level, steps in leftmost_levels(4, 600 if kernel_path == "compiled" else 8):
         if steps is not None:
-            gauge = gauge_of(level, Recipe(**random_recipe(dice, level)))
+            gauge = gauge_of(level, GaugeRecipe(**random_recipe(dice, level)))
             assert gauge.moves(spelled(level, level.start)) <= steps, level
 
 
 @pytest.mark.parametrize("mirrored", [False, True])
 def test_a_gauge_sees_that_letters_must_make_way(kernel_path, mirrored):
-    start, recipe = spelled(BLOCKED, BLOCKED.start), Recipe(mirrored, 1, 0, 1)
+    start, recipe = spelled(BLOCKED, BLOCKED.start), GaugeRecipe(mirrored, 1, 0, 1)
     assert gauge_of(BLOCKED, recipe).moves(start) == 1
     assert gauge_of(BLOCKED, recipe._replace(bans="a")).moves(start) == 5
 
@@ -81,7 +81,7 @@ def test_the_twins_take_the_same_steps(monkeypatch):
 
     dice = random.Random(2)
     for level, _ in leftmost_levels(6, 12):
-        recipes = [Recipe(**random_recipe(dice, level))._replace(ceiling=9) for _ in range(2)]
+        recipes = [GaugeRecipe(**random_recipe(dice, level))._replace(ceiling=9) for _ in range(2)]
         case = level, recipes, dice.random() < 0.3, dice.random() < 0.5
         assert outcome(*case, pure=True) == outcome(*case, pure=False), case
 
@@ -101,7 +101,7 @@ def test_a_dive_from_either_end_comes_down_to_the_shortest_chain():
 
 def test_a_gauge_that_has_to_forget_says_the_same(kernel_path):
     level, dice = make_level("a→ab, b→a", "ab", "abba", match="first"), random.Random(3)
-    roomy, tight = (gauge_of(level, Recipe(False, 1, 0, 1), size) for size in (2**28, 40_000))
+    roomy, tight = (gauge_of(level, GaugeRecipe(False, 1, 0, 1), size) for size in (2**28, 40_000))
     for _ in range(300):
         word = bytes(dice.choices([0, 1], k=dice.randint(0, 12)))
         assert tight.moves(word) == roomy.moves(word)

@@ -1,4 +1,4 @@
-// The compiled twin of `Gauge` and `_reaches_goal` in guided.py. It shares no code with the search
+// The compiled twin of `StringCosts` and `_reaches_goal` in leftmost.py. It shares no code with the search
 // that it checks. A letter is a byte.
 #include <pybind11/functional.h>
 #include <pybind11/pybind11.h>
@@ -18,9 +18,9 @@ using std::string;
 using Reserve = std::function<void(size_t)>;
 using Way = std::tuple<size_t, size_t, size_t, size_t>;
 
-class Gauge {
+class StringCosts {
 public:
-    Gauge(const Table& table, const vector<Way>& ways, size_t contexts, bool mirrored, size_t per_move, Reserve reserve)
+    StringCosts(const Table& table, const vector<Way>& ways, size_t contexts, bool mirrored, size_t per_move, Reserve reserve)
         : meter_{reserve}, ceiling_(table.ceiling), end_mark_(char(table.goal.back())), mirrored_(mirrored),
           per_move_(per_move), states_((table.goal.size() + 1) * table.shapes),
           width_((states_ + CHUNK - 1) / CHUNK), readings_(table.goal.back() + 1),
@@ -136,7 +136,7 @@ using Rule = std::tuple<string, string, std::optional<std::uint16_t>>;
 using Counts = vector<std::uint16_t>;  // Of each rule that has a limit.
 using State = std::pair<const string, Counts>;
 
-bool reaches_goal(const string& start, const string& goal, const vector<Rule>& rules, const vector<Gauge*>& gauges,
+bool reaches_goal(const string& start, const string& goal, const vector<Rule>& rules, const vector<StringCosts*>& gauges,
                   size_t bound, Reserve reserve) {
     Meter meter{reserve};
     std::unordered_multimap<string, Counts> seen;
@@ -153,7 +153,7 @@ bool reaches_goal(const string& start, const string& goal, const vector<Rule>& r
         for (const State* state : std::exchange(layer, {})) {
             const string& letters = state->first;
             if (letters == goal) return true;
-            auto allows = [&](Gauge* gauge) { return moves + gauge->moves(letters) < bound; };
+            auto allows = [&](StringCosts* gauge) { return moves + gauge->moves(letters) < bound; };
             if (moves + 1 == bound || !std::all_of(gauges.begin(), gauges.end(), allows)) continue;
             size_t slot = 0;
             for (auto& [left, right, limit] : rules) {
@@ -172,9 +172,9 @@ bool reaches_goal(const string& start, const string& goal, const vector<Rule>& r
 
 }  // namespace
 
-PYBIND11_MODULE(_guided, module) {
-    pybind11::class_<Gauge>(module, "Gauge", pybind11::module_local())
+PYBIND11_MODULE(_leftmost, module) {
+    pybind11::class_<StringCosts>(module, "StringCosts", pybind11::module_local())
         .def(pybind11::init<const Table&, const vector<Way>&, size_t, bool, size_t, Reserve>())
-        .def("moves", &Gauge::moves);
+        .def("moves", &StringCosts::moves);
     module.def("reaches_goal", &reaches_goal);
 }

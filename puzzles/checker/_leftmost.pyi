@@ -1,9 +1,9 @@
 from collections.abc import Callable, Sequence
 
 from ._machine import Table
-from .guided import Way
+from .leftmost import Way
 
-class Gauge:
+class StringCosts:
     def __init__(
         self,
         table: Table,
@@ -20,7 +20,7 @@ def reaches_goal(
     start: bytes,
     goal: bytes,
     rules: Sequence[tuple[bytes, bytes, int | None]],
-    gauges: Sequence[Gauge],
+    gauges: Sequence[StringCosts],
     bound: int,
     reserve: Callable[[int], None],
     /,

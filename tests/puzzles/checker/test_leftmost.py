@@ -7,7 +7,7 @@ from unittest import mock
 
 import pytest
 
-from chainproof.puzzles.checker import guided
+from chainproof.puzzles.checker import leftmost
 from chainproof.puzzles.checker.base import Meter
 from chainproof.puzzles.checker.certificate import check_evidence
 from chainproof.solver.core.budget import Budget, OutOfBudget
@@ -34,14 +34,17 @@ def test_a_bound_is_accepted_just_if_no_chain_is_shorter(pure):
 
 @pytest.mark.compiled
 def test_the_twins_gauge_every_string_alike():
-    from chainproof.puzzles.checker import _guided, _machine
+    from chainproof.puzzles.checker import _leftmost, _machine
 
     dice, meter = random.Random(2), Meter()
     for level, _ in leftmost_levels(2, 40):
-        grammar = guided.Grammar(level, random_recipe(dice, level), CAP, meter)
-        table = _machine.Table(grammar.setting, grammar.steps, (), meter.reserve)
-        reading = grammar.ways, grammar.contexts, grammar.mirrored, grammar.per_move
-        plain, twin = guided.Gauge(grammar, meter), _guided.Gauge(table, *reading, meter.reserve)
+        symbols = leftmost.Symbols(level, random_recipe(dice, level), CAP, meter)
+        table = _machine.Table(symbols.setting, symbols.steps, (), meter.reserve)
+        reading = symbols.ways, symbols.contexts, symbols.mirrored, symbols.per_move
+        plain, twin = (
+            leftmost.StringCosts(symbols, meter),
+            _leftmost.StringCosts(table, *reading, meter.reserve),
+        )
         for string in level.start, level.goal, level.start[1:], level.goal[:2] + level.start[2:]:
             assert plain.moves(string) == twin.moves(bytes(map(level.letters().index, string)))
 
@@ -76,7 +79,7 @@ def test_it_says_nothing_of_other_matches_or_of_turns(pure):
 @pytest.mark.compiled
 @pytest.mark.parametrize(("pure", "unused"), [(False, ""), (True, "_compiled")])
 def test_the_twin_runs_unless_the_check_is_to_be_pure(pure, unused):
-    with mock.patch.object(guided, f"_reaches_goal{unused}", side_effect=AssertionError):
+    with mock.patch.object(leftmost, f"_reaches_goal{unused}", side_effect=AssertionError):
         assert proved(BLOCKED, evidence_for(BLOCKED, random.Random(0), 5), pure) == 5
 
 

@@ -41,18 +41,18 @@ def check(level: Level, evidence: Mapping[str, Any], meter: Meter) -> int:
     bound = as_int(field(evidence, "bound"), '"bound"', 1, MOST_BOUND)
     recipes = as_list(field(evidence, "gauges"), '"gauges"')
     require(recipes, "it has no gauge")
-    grammars = [Grammar(level, recipe, bound, meter) for recipe in recipes]
+    all_symbols = [Symbols(level, recipe, bound, meter) for recipe in recipes]
     search = _reaches_goal
     if not meter.pure and len(level.letters()) < _BYTE:
         with suppress(ImportError):
-            from . import _guided, _machine  # noqa: F401
+            from . import _leftmost, _machine  # noqa: F401
 
             search = _reaches_goal_compiled
-    require(not search(level, grammars, bound, meter), "there is a shorter chain")
+    require(not search(level, all_symbols, bound, meter), "there is a shorter chain")
     return bound
 
 
-class Grammar:
+class Symbols:
     """What a gauge is made from. Symbols are numbered after the letters, which only commit."""
 
     def __init__(self, level: Level, recipe: Any, bound: int, meter: Meter) -> None:
@@ -122,16 +122,16 @@ class Grammar:
         return [word[::order] for word, _ in words]
 
 
-class Gauge:
+class StringCosts:
     """It keeps the costs of the beginnings and the ends that it has read, for each set of bans."""
 
-    def __init__(self, grammar: Grammar, meter: Meter) -> None:
-        self._grammar, self._meter = grammar, meter
-        self._table = table = Table(grammar.setting, grammar.steps, (), meter)
-        goal, _, shapes, ceiling, _ = grammar.setting
+    def __init__(self, symbols: Symbols, meter: Meter) -> None:
+        self._grammar, self._meter = symbols, meter
+        self._table = table = Table(symbols.setting, symbols.steps, (), meter)
+        goal, _, shapes, ceiling, _ = symbols.setting
         finished = table.prices([ceiling] * (len(goal) * shapes) + [0])
-        self._heads: dict[Numerals, list[int]] = {(): [table.rows[0][()][0]] * grammar.contexts}
-        self._tails: dict[Numerals, list[int]] = {(): [finished] * grammar.contexts}
+        self._heads: dict[Numerals, list[int]] = {(): [table.rows[0][()][0]] * symbols.contexts}
+        self._tails: dict[Numerals, list[int]] = {(): [finished] * symbols.contexts}
 
     def moves(self, string: str) -> int:
         view, heads, tails = self._grammar.view, self._heads, self._tails
@@ -176,8 +176,8 @@ def _limited(level: Level, bound: int) -> list[int]:
     return [number for number, rule in level.usable_rules() if (rule.limit or bound) < bound]
 
 
-def _reaches_goal(level: Level, grammars: list[Grammar], bound: int, meter: Meter) -> bool:
-    gauges = [Gauge(grammar, meter) for grammar in grammars]
+def _reaches_goal(level: Level, all_symbols: list[Symbols], bound: int, meter: Meter) -> bool:
+    gauges = [StringCosts(symbols, meter) for symbols in all_symbols]
     seen = Listing(level, {"tracked": _limited(level, bound)}, "forward", meter)
     layer = seen.add([(level.start, [0] * len(seen.most))])
     for moves in range(bound):
@@ -192,15 +192,17 @@ def _reaches_goal(level: Level, grammars: list[Grammar], bound: int, meter: Mete
     return False
 
 
-def _reaches_goal_compiled(level: Level, grammars: list[Grammar], bound: int, meter: Meter) -> bool:
-    from . import _guided, _machine
+def _reaches_goal_compiled(
+    level: Level, all_symbols: list[Symbols], bound: int, meter: Meter
+) -> bool:
+    from . import _leftmost, _machine
 
     gauges = []
-    for grammar in grammars:
-        table = _machine.Table(grammar.setting, grammar.steps, (), meter.reserve)
-        reading = grammar.ways, grammar.contexts, grammar.mirrored, grammar.per_move
-        gauges.append(_guided.Gauge(table, *reading, meter.reserve))
-    view, limited = grammars[0].view, _limited(level, bound)
+    for symbols in all_symbols:
+        table = _machine.Table(symbols.setting, symbols.steps, (), meter.reserve)
+        reading = symbols.ways, symbols.contexts, symbols.mirrored, symbols.per_move
+        gauges.append(_leftmost.StringCosts(table, *reading, meter.reserve))
+    view, limited = all_symbols[0].view, _limited(level, bound)
 
     def spell(string: str) -> bytes:
         return bytes(map(view.numbers.__getitem__, string))
@@ -210,4 +212,4 @@ def _reaches_goal_compiled(level: Level, grammars: list[Grammar], bound: int, me
         for number, (left, right) in view.sides.items()
     ]
     ends = spell(level.start), spell(level.goal)
-    return _guided.reaches_goal(*ends, rules, gauges, bound, meter.reserve)
+    return _leftmost.reaches_goal(*ends, rules, gauges, bound, meter.reserve)
