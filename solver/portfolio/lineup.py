@@ -19,6 +19,7 @@ _TABLE: tuple[tuple[str, str, Role, dict[str, tuple[float, float]]], ...] = (
     ("sat", "engines.sat:deepen_by_cases", Role.ENGINE, {"auto": (0.7, 1), "wide": (4, 0), "sat": (4, 0)}),
     ("sweep", "engines.sweep.rounds:sweep", Role.ENGINE, {"auto": (8, 0), "sweep": (1, 0), "proof": (8, 0)}),
     ("guided", "engines.sweep.guided:search_guided", Role.ENGINE, {"leftmost": (16, 0), "sweep": (2, 0)}),
+    ("unlimited", "engines.sweep.unlimited:sweep_unlimited", Role.ENGINE, {"auto": (2, 1.5)}),
     ("search", "engines.search:search", Role.ENGINE, {"auto": (2, 0), "wide": (0.3, 0), "search": (1, 0), "proof": (2, 0)}),
     ("regular-search", "provers.automata.regular_search:search", Role.ENGINE, {"patterns": (2, 0), "search": (2, 0)}),
     ("best-first", "engines.best_first:best_first", Role.ENGINE, {"auto": (0.7, 0)}),
