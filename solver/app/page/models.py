@@ -53,7 +53,8 @@ class PageLevel(BaseModel):
     def to_level(self) -> Level:
         """The level, held to all that a file's would be. Raises LevelError."""
         rules = tuple(rule.to_rule(number) for number, rule in enumerate(self.rules))
-        fields = self.model_dump(exclude={"rules"}) | {"name": self.name or "level"}
+        fields = self.model_dump(exclude={"rules"})
+        fields["name"] = self.name or "level"
         for end in ("start", "goal"):
             if fields[f"{end}_pattern"] is not None:
                 del fields[end]
