@@ -61,9 +61,7 @@ class Stacks:
         self.shapes = len(found)
         self._above[()] = list(range(self.shapes))
 
-    def steps(
-        self, rules: Sequence[tuple[Numerals, Numerals]], first: int = 1, last: int = 0
-    ) -> Steps:
+    def steps(self, rules: Sequence[tuple[Numerals, Numerals]], first: int, last: int) -> Steps:
         """A move pays `first` with the first letter of its left side, and `last` with the last."""
         pushes = set()
         for side in self._beginnings(left for left, _ in rules):

@@ -1,8 +1,8 @@
 """Evidence from the sweep: "sweep". It claims that no chain has fewer than `bound` moves.
 
 It lists no costs and no states, since checking a list takes the same steps as making it. It says
-from which end to read, how fine the tables are to be, and the prices. These affect only the time
-taken. The checker builds the tables (costs.py) and tries each run they leave open (machine.py).
+from which end to read, how fine the tables are to be, and how moves pay. That affects only the
+time taken. The checker builds the tables (costs.py) and tries each run left open (machine.py).
 
 `match: first` is ignored, which only adds chains. Then a level has the same chains backwards, and
 in a mirror. A rule with an empty side takes the next letter along, and strings get an end mark.
@@ -32,13 +32,14 @@ _Frame = tuple[bool, Numerals]  # Whether it mirrors, and the image of each lett
 
 def check(level: Level, evidence: Mapping[str, Any], meter: Meter) -> int:
     mirrored = as_bool(field(evidence, "mirrored"), '"mirrored"')
+    deposit = as_int(field(evidence, "deposit"), '"deposit"', 0, 2)
     view, prices = View(level, evidence, mirrored, meter), {}
     for entry in as_list(field(evidence, "prices"), '"prices"'):
         rule, price = as_list(entry, "a rule with its price", 2)
         is_rewrite = as_int(rule, "a priced rule") in view.sides
         require(is_rewrite and level.rules[rule].limit, "a priced rule is no rewrite with a limit")
         prices[rule] = as_int(price, "a price", 0, _MOST_PRICE)
-    has_shorter = _Plans(view, prices).allow_a_shorter_chain()
+    has_shorter = _Plans(view, deposit, prices).allow_a_shorter_chain()
     require(not has_shorter, "there is a shorter chain, if rules match anywhere")
     return view.bound
 
@@ -88,13 +89,17 @@ class View:
                 self._loops = _machine.Table, _machine.Sweeper, meter.reserve
 
     def table(
-        self, prices: Mapping[int, int], frame: _Frame | None, laters: tuple[Table, ...] = ()
+        self,
+        deposit: int,
+        prices: Mapping[int, int],
+        frame: _Frame | None,
+        laters: tuple[Table, ...] = (),
     ) -> Table:
         """Without a frame, it has every image of every rule, and holds for any turns."""
         rules = self.all_images
         if frame:
             rules = [(n, *r) for n, sides in self.sides.items() for r in self.padded(frame, sides)]
-        pushes, rewrites = self.stacks.steps([(left, right) for _, left, right in rules], 1, 1)
+        pushes, rewrites = self.stacks.steps([rule[1:] for rule in rules], deposit, 2 - deposit)
         priced = [
             (left, right, tops, cost + prices.get(number, 0))
             for (number, _, _), (left, right, tops, cost) in zip(rules, rewrites, strict=True)
@@ -122,10 +127,10 @@ class View:
 
 
 class _Plans:
-    def __init__(self, view: View, prices: Mapping[int, int]) -> None:
+    def __init__(self, view: View, deposit: int, prices: Mapping[int, int]) -> None:
         self.view, self._meter = view, view.meter
         self._frames = [{view.last}]  # Those that a phase may have, by the turns that follow it.
-        self._table = cache(partial(view.table, prices))
+        self._table = cache(partial(view.table, deposit, prices))
         self._slots: dict[int, int] = {}  # Of the limits that have a price, or could be exceeded.
         self._limits: list[tuple[int, int]] = []
         for number in view.sides:

@@ -6,9 +6,9 @@ can be taken in at that cost, ending in q. Edges are added until, for every rule
 that spells r from p gives an edge for a from "p with x on top". By induction on a real run, each
 of its letters has an edge that costs no more, so the cheapest path never exceeds the truth.
 
-Costs are in half moves: one is paid with the first letter of a left side, and one with the last.
-Shapes forget letters, so a path can begin sides that it never ends, and end sides that it never
-began. If either were free, the estimate would be far lower.
+Costs are in half moves. A *deposit* is paid with the first letter of a left side, and the rest with
+the last. Shapes forget letters, so a path can begin sides that it never ends, and end sides that it
+never began. On most levels the estimate is far higher if neither is free.
 
 Limits are not counted, but a limited rule may have a *price*, which each use pays on top. A chain
 pays at most the price of the uses that are left, so that much is taken off again.
@@ -46,6 +46,7 @@ class Precision(NamedTuple):
     height: int
     top: int
     ceiling: int  # At most 127.
+    deposit: int = 1  # From 0 to 2.
     prices: tuple[tuple[int, int], ...] = ()  # Rules, each with its price.
 
 
@@ -57,7 +58,7 @@ class Estimates:
 
     def __init__(self, level: Level, precision: Precision, cap: int, memory: int) -> None:
         self.frames, self._ceiling, self._memory = Frames(level), precision.ceiling, memory
-        self._prices = dict(precision.prices)
+        self._deposit, self._prices = precision.deposit, dict(precision.prices)
         self._goal = self.frames.marked(self.frames.last, level.goal)
         self._all_rewrites = _all_images(self.frames)
         longest = max((len(side) for _, *sides in self._all_rewrites for side in sides), default=1)
@@ -122,12 +123,13 @@ class Estimates:
 
     def _phase(self, images: Iterable[RuleImage]) -> Generator[int, None, "loops.Phase"]:
         rewrites, shapes = list(images), self._shapes
-        pops = [
-            (rule, 1 + (len(left) == 1) + self._prices.get(rule, 0), left, right, shapes.pops(left))
-            for rule, left, right in rewrites
-        ]
+        pushes = [(a, p, q, self._deposit * begins) for a, p, q, begins in shapes.pushes(rewrites)]
+        pops = []
+        for rule, left, right in rewrites:
+            rest = 2 - self._deposit * (len(left) > 1) + self._prices.get(rule, 0)
+            pops.append((rule, rest, left, right, shapes.pops(left)))
         yield _WORK_PER_ITEM * len(rewrites) * shapes.count
-        return loops.Phase(self.frames.end_mark + 1, shapes.count, shapes.pushes(rewrites), pops)
+        return loops.Phase(self.frames.end_mark + 1, shapes.count, pushes, pops)
 
     def _build(
         self, phase: "loops.Phase", laters: list["loops.Estimate"]
@@ -144,26 +146,30 @@ class Estimates:
         return estimate
 
 
-def priced(
+def tuned(
     level: Level, precision: Precision, cap: int, memory: int
 ) -> Generator[int, None, Precision]:
-    """With prices on the scarcest rules. A price is raised for as long as the start's estimate
-    gains at least what it may lose further on, where the rule is of no use."""
+    """With another deposit if it says clearly more of the start, and prices on scarce rules."""
 
-    def estimate_with(prices: dict[int, int]) -> Generator[int, None, int]:
-        estimates = Estimates(level, precision._replace(prices=(*prices.items(),)), cap, memory)
+    def estimate_with(trial: Precision) -> Generator[int, None, int]:
+        estimates = Estimates(level, trial, cap, memory)
         rough = yield from estimates.for_any_plan()
         return (yield from estimates.begin([rough], estimates.frames.last)).bound
 
+    best = yield from estimate_with(precision)
+    for trial in precision._replace(deposit=0), precision._replace(deposit=2):
+        if (bound := (yield from estimate_with(trial))) > best + best // 8:
+            precision, best = trial, bound
     limits = [(r.limit, n) for n, r in level.usable_rules() if r.limit and r.kind is Kind.REWRITE]
-    prices: dict[int, int] = {}
-    best = (yield from estimate_with(prices)) if limits else 0
     for limit, rule in sorted(limits)[:_MOST_PRICED]:
+        others = precision.prices
         for price in _PRICES if 2 * limit <= best else ():
-            if (bound := (yield from estimate_with(prices | {rule: price}))) < best + limit:
+            trial = precision._replace(prices=(*others, (rule, price)))
+            # It must gain here what it may lose further on, where the rule is of no use.
+            if (bound := (yield from estimate_with(trial))) < best + limit:
                 break
-            prices[rule], best = price, bound
-    return precision._replace(prices=(*prices.items(),))
+            precision, best = trial, bound
+    return precision
 
 
 def _all_images(frames: Frames) -> list[RuleImage]:

@@ -8,7 +8,7 @@ from chainproof.puzzles.moves import solves
 from chainproof.solver.core.findings import Chain, Finding, LowerBound
 from chainproof.solver.core.technique import Findings, Knowledge, Task
 from .cases import Cases
-from .estimate import EFFORT, Precision, priced
+from .estimate import EFFORT, Precision, tuned
 from .plans import DIRECTIONS, Direction
 
 # A runner yields the work of each small piece, and its findings in between.
@@ -16,7 +16,8 @@ Runner = Iterator[int | Finding]
 
 _MOST_MOVES = 65_534  # The checker takes no higher bound than one more.
 _LONG, _FIRST_CAP = 2000, 50  # On longer strings, an estimate's size grows with the cap.
-_SEARCH_PER_BUILD = 6  # Once searching has cost so much more than building, a finer estimate pays.
+# Once searching has cost so much more than building, a tuned estimate pays; and then a finer one.
+_SEARCH_BEFORE_TUNING, _SEARCH_PER_BUILD = 2, 6
 _SHARES = 12, 3, 1, 1
 _SHARE_WITHOUT_A_BOUND = 2
 
@@ -66,10 +67,14 @@ def _refine(direction: Direction, task: Task, known: Knowledge) -> Runner:
     while True:
         try:
             search = Cases(task, direction, precisions[rung], _within(cap, known))
-            has_ended = yield from _report(search, known, rung + 1 < len(precisions))
+            patience = _SEARCH_PER_BUILD if rung else _SEARCH_BEFORE_TUNING
+            is_finest = rung + 1 == len(precisions)
+            has_ended = yield from _report(search, known, None if is_finest else patience)
             if not has_ended and not rung:
-                first = yield from priced(search.level, precisions[0], search.cap, search.memory)
-                precisions = [finer._replace(prices=first.prices) for finer in precisions]
+                best = yield from tuned(search.level, precisions[0], search.cap, search.memory)
+                precisions = [
+                    p._replace(deposit=best.deposit, prices=best.prices) for p in precisions
+                ]
         except MemoryError:
             if not rung:
                 raise
@@ -85,7 +90,7 @@ def _refine(direction: Direction, task: Task, known: Knowledge) -> Runner:
 
 
 def _report(
-    search: Cases, known: Knowledge, may_refine: bool
+    search: Cases, known: Knowledge, patience: int | None
 ) -> Generator[int | Finding, None, bool]:
     """Its findings. Returns whether it came to its end; if not, it has outgrown its estimate."""
     level, bound, moves, work = known.task.level, 0, None, 0
@@ -100,7 +105,7 @@ def _report(
             bound = search.bound
             yield LowerBound(bound, search.evidence | {"bound": bound})
         search.cap = _within(search.cap, known)
-        if may_refine and search.search_work > _SEARCH_PER_BUILD * (work - search.search_work):
+        if patience and search.search_work > patience * (work - search.search_work):
             return False
     return True
 

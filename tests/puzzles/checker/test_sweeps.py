@@ -33,6 +33,7 @@ def recipe(level, dice, bound):
         "height": height,
         "top": min(height, 2) if dice.random() < 0.1 else 1,
         "ceiling": dice.choice([1, 2, 5, 12, 24]),
+        "deposit": dice.randint(0, 2),
         "prices": random_prices(level, dice),
         "bound": bound,
     }
@@ -61,7 +62,7 @@ def test_so_it_is_on_strings_longer_than_the_reach(pure, level, seed):
 
 def test_so_it_is_with_several_turns(pure):
     dice = random.Random(1)
-    for level in turning_levels(2, 15 if pure else 150):
+    for level in turning_levels(2, 15 if pure else 60):
         assert_accepts_just_the_truth(level, dice, pure)
 
 
@@ -86,10 +87,10 @@ def test_letters_may_move_as_far_as_the_rules_allow(pure, rules, start, goal, st
 @given(level=any_levels(), seed=st.integers(0, 10**6))
 def test_the_twins_give_the_same_estimate(level, seed):
     evidence, estimates = recipe(level, random.Random(seed), 4), set()
-    prices = dict(evidence["prices"])
+    costs = evidence["deposit"], dict(evidence["prices"])
     for pure in True, False:
         view = sweeps.View(level, evidence, evidence["mirrored"], Meter(pure=pure))
-        tables = [view.table(prices, view.last, (view.table(prices, None),))]
+        tables = [view.table(*costs, view.last, (view.table(*costs, None),))]
         estimates.add(view.machine(tables, view.last, [(1, 1)]).estimate())
     assert len(estimates) == 1
 

@@ -12,7 +12,7 @@ from chainproof.puzzles.level import Match
 from chainproof.puzzles.moves import replay
 from chainproof.solver.core.technique import Knowledge, Task, run_for
 from chainproof.solver.engines.sweep.cases import Cases
-from chainproof.solver.engines.sweep.estimate import Estimates, Precision, priced
+from chainproof.solver.engines.sweep.estimate import Estimates, Precision, tuned
 from chainproof.solver.engines.sweep.plans import DIRECTIONS, Frames
 from chainproof.solver.engines.sweep.rounds import sweep
 from chainproof.solver.engines.sweep.stacks import Shapes
@@ -29,8 +29,9 @@ def swept(level, max_steps=None):
 
 
 def assert_finds_the_oracles_distance(level, direction, precision, cap):
-    prices = random_prices(level, random.Random(level.start))
-    search = Cases(Task(level), direction, precision._replace(prices=prices), cap)
+    dice = random.Random(level.start + level.goal)
+    precision = precision._replace(deposit=dice.randint(0, 2), prices=random_prices(level, dice))
+    search = Cases(Task(level), direction, precision, cap)
     expected = oracle.distance(level, cap)
     fewest = expected if isinstance(expected, int) else cap + 1
     for _ in search.run():
@@ -77,7 +78,7 @@ def test_far_apart_places_add_up(kernel_path):
 
 def test_a_scarce_rule_gets_a_price_which_raises_the_estimate(kernel_path):
     level, bounds = make_level("a→b, b→c, a→c[1]", "a" * 20, "c" * 20), []
-    precision = result_of(priced(level, Cases.PRECISIONS[0], 99, 2**30))
+    precision = result_of(tuned(level, Cases.PRECISIONS[0], 99, 2**30))
     for tried in Cases.PRECISIONS[0], precision:
         estimates = Estimates(level, tried, 99, 2**30)
         rough = result_of(estimates.for_any_plan())
