@@ -48,7 +48,8 @@ def deepen(
         ):
             formula = Unrolling(level, 2 * known.lower_bound + _COUNT_AHEAD, origins)
             with Solver(name=back_end) as solver:
-                if not (yield from _Deepening(formula, solver, known, guide).run(most_conflicts)):
+                deepening = _Deepening(formula, solver, task, known, guide)
+                if not (yield from deepening.run(most_conflicts)):
                     return
 
 
@@ -56,12 +57,13 @@ def deepen(
 class _Deepening:
     formula: Unrolling
     solver: Solver
+    task: Task
     known: Knowledge
     guide: Guide
 
     def run(self, most_conflicts: float) -> Generator[Finding | None, None, bool]:
         """Refute one length after another. Returns whether a fresh formula must take over."""
-        formula, solver, task = self.formula, self.solver, self.known.task
+        formula, solver, task = self.formula, self.solver, self.task
         literals = 0
         while formula.keeps_limits_if_lengthened():
             literals += formula.literals_to_lengthen()
@@ -103,7 +105,7 @@ class _Deepening:
             before = solver.accum_stats()
             answer = solve_for_a_turn(solver, [joined])
             after = solver.accum_stats()
-            self.known.task.counters["conflicts"] += after["conflicts"] - before["conflicts"]
+            self.task.counters["conflicts"] += after["conflicts"] - before["conflicts"]
             guide.propagations += after["propagations"] - before["propagations"]
             if answer is not None:
                 return answer

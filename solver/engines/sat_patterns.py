@@ -37,7 +37,7 @@ def deepen_with_patterns(task: Task, known: Knowledge) -> Findings:
             if formula.literals_at_most(most, most - fewest + 1) * BYTES_PER_LITERAL > memory:
                 yield GaveUp(Cause("formula-too-large", logic="SAT", steps=most))
                 return
-            for finding in _ask(formula, range(fewest, most + 1), known):
+            for finding in _ask(formula, range(fewest, most + 1), task, known):
                 if isinstance(finding, Chain) or (finding and width_for is enough):
                     yield finding
                 else:
@@ -53,7 +53,7 @@ def deepen_with_patterns(task: Task, known: Knowledge) -> Findings:
         yield from chain.from_iterable(both)
 
 
-def _ask(formula: PatternUnrolling, lengths: range, known: Knowledge) -> Findings:
+def _ask(formula: PatternUnrolling, lengths: range, task: Task, known: Knowledge) -> Findings:
     """Refute one length after another, within the formula's width."""
     has_every_start = formula.width == formula.start.longest
     formula.begin()
@@ -63,7 +63,7 @@ def _ask(formula: PatternUnrolling, lengths: range, known: Knowledge) -> Finding
             solver.append_formula(formula.clauses.take())
             before = solver.accum_stats()["conflicts"]
             answer = solve_for_a_turn(solver, list(assumed))
-            known.task.counters["conflicts"] += solver.accum_stats()["conflicts"] - before
+            task.counters["conflicts"] += solver.accum_stats()["conflicts"] - before
             return answer
 
         for moves in range(lengths.stop):
@@ -72,7 +72,7 @@ def _ask(formula: PatternUnrolling, lengths: range, known: Knowledge) -> Finding
                 return
             if moves:
                 formula.lengthen()
-                known.task.counters["rows"] += 1
+                task.counters["rows"] += 1
                 yield None
             if moves not in lengths:
                 continue

@@ -11,9 +11,7 @@ from typer import Argument, Option
 
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, Place
-from chainproof.puzzles.formats.sources import log_warning, split_source
 from chainproof.puzzles.level import Level, Match
-from chainproof.puzzles.notation import parse_rules, parse_string
 from chainproof.puzzles.patterns import suggesting_pattern
 
 DEFAULT_TIMEOUT = 60.0
@@ -93,8 +91,11 @@ def typed_level(
     goal_pattern: str | None,
 ) -> Level | LevelError:
     """The level that the options of these names give, or what is wrong with it."""
+    # Not at the top, since `verify` loads no lenient reader.
     from chainproof.puzzles.formats.ambiguities import check_empty_strings
     from chainproof.puzzles.formats.fields import parse_pattern
+    from chainproof.puzzles.formats.sources import log_warning
+    from chainproof.puzzles.notation import parse_rules, parse_string
 
     if rules is None or (None, None) in ((start, start_pattern), (goal, goal_pattern)):
         raise LevelError(Cause("no-source"))
@@ -119,6 +120,8 @@ def typed_level(
 
 def require_distinct(inputs: Iterable[str | Path | None], outputs: Iterable[Path | None]) -> None:
     """Refuse to write to a file that the command reads, to one file twice, or into no folder."""
+    from chainproof.puzzles.formats.sources import split_source
+
     taken = {Path(split_source(str(path))[0]).resolve() for path in inputs if path}
     for path in filter(None, outputs):
         if path.resolve() in taken or (

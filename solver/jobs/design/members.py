@@ -92,8 +92,7 @@ def _spelled(level: Level, way: int, renaming: dict[int, int]) -> str:
     rules = []
     for rule in level.rules:
         sides = [side[::way].translate(renaming) for side in (rule.left, rule.right)]
-        rules.append(
-            ascii((rule.kind, rule.limit, sorted(sides) if rule.kind is Kind.SWAP else sides))
-        )
+        limit = rule.limit and hex(rule.limit)  # Python refuses to write a huge one in decimal.
+        rules.append(ascii((rule.kind, limit, sorted(sides) if rule.kind is Kind.SWAP else sides)))
     ends = {end: text[::way].translate(renaming) for end, text in level.ends.items()}
     return ascii((level.match, ends, sorted(rules)))

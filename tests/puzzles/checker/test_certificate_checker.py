@@ -103,7 +103,7 @@ def test_a_file_that_is_cut_short_is_rejected(path, tmp_path):
     ("change", "cause"),
     [
         ({"format": "other"}, "not a certificate"),
-        ({"version": 2}, "reads version 1, not 2"),
+        ({"version": 3}, "reads versions 1 and 2, not 3"),
         ({"verdict": "unknown"}, "verdict is not one of"),
         ({"verdict": "unsolvable"}, "must be null"),
         ({"steps": 5}, "not the number of moves"),

@@ -34,7 +34,7 @@ def busy_family(program, seconds):
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
 def test_no_worker_outlives_the_program(number):
-    command = [*PROGRAM, "solve", *ENDLESS, "--engine", "search", "--json"]
+    command = [*PROGRAM, "solve", *ENDLESS, "--json"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as program:
         family = busy_family(program, 0.2)
         program.send_signal(number)
