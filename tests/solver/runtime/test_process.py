@@ -1,5 +1,6 @@
 """No process outlives the one that started it."""
 
+import os
 import signal
 import subprocess
 import sys
@@ -8,6 +9,7 @@ import time
 import psutil
 import pytest
 
+from chainproof.solver import kernel
 from tests.stubs import ENDLESS
 from tests.support import PROGRAM, ROOT, has_ended
 
@@ -34,8 +36,9 @@ def busy_family(program, seconds):
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
 def test_no_worker_outlives_the_program(number):
-    command = [*PROGRAM, "solve", *ENDLESS, "--json"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as program:
+    command = [*PROGRAM, "solve", *ENDLESS, "--engine", "search", "--json"]
+    plain = os.environ | {kernel.PURE: "1"}  # The compiled search needs no worker.
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=plain) as program:
         family = busy_family(program, 0.2)
         program.send_signal(number)
         printed, _ = program.communicate(timeout=60)
