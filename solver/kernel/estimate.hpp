@@ -128,22 +128,25 @@ class Estimate {
     Estimate(std::shared_ptr<Phase> moves, std::vector<std::shared_ptr<Estimate>> next, Word word,
              Cost most, size_t span)
         : phase(moves), goal(word), ceiling(most), reach(span), shapes(moves->shapes), laters(next),
-          blocks(moves->words() * (goal.size() + 1)), column(goal.size() + 1) {}
+          blocks(moves->words() * (goal.size() + 1)), column(goal.size() + 1),
+          stride(padded((std::min(goal.size(), reach) + 1) * shapes) + LANES), gathered(stride, ceiling) {}
 
     const Block& block(size_t word, size_t at) const { return blocks[word * (goal.size() + 1) + at]; }
 
     // Edges never lead back, so columns are completed one by one, from the last.
     bool build(size_t effort) {
-        for (size_t end = work + effort; column || !drafts.empty();) {
-            if (drafts.empty() || is_stable) {
-                if (!drafts.empty()) store_column();
-                if (!column) return drafts = {}, laters = {}, true;
-                begin_column();
+        for (size_t end = work + effort; !is_built && work < end;) {
+            if (drafts.size() < phase->words()) {
+                add_draft();
+            } else if (!is_stable) {
+                take_next_word();
+            } else {
+                if (column <= goal.size()) store_column();
+                if (column) begin_column();
+                else is_built = true, drafts.clear(), laters.clear();
             }
-            if (work >= end) return false;
-            take_next_word();
         }
-        return true;
+        return is_built;
     }
 
   private:
@@ -156,9 +159,9 @@ class Estimate {
     std::vector<std::shared_ptr<Estimate>> laters;
     std::vector<Block> blocks;
     std::vector<Draft> drafts;
+    size_t column, stride, gathered_size = 0, time = 0, next_word = 0, quiet_words = 0;
     std::vector<Cost> gathered;
-    size_t column, stride = 0, gathered_size = 0, time = 0, next_word = 0, quiet_words = 0;
-    bool is_stable = false;
+    bool is_stable = true, is_built = false;
 
     Row row(const Draft& draft, size_t shape) const {
         return {draft.costs.data() + shape * stride, draft.sizes[shape]};
@@ -182,15 +185,15 @@ class Estimate {
         draft.changed[shape] = time;
     }
 
+    void add_draft() {
+        std::vector<Cost> none(shapes * stride, ceiling);
+        std::vector<size_t> zeros(shapes);
+        drafts.push_back({none, none, zeros, zeros});
+        work += none.size() / 8;
+    }
+
     void begin_column() {
         column--, time++, next_word = quiet_words = 0, is_stable = false;
-        if (drafts.empty()) {
-            stride = padded((std::min(goal.size(), reach) + 1) * shapes) + LANES;
-            std::vector<Cost> none(shapes * stride, ceiling);
-            std::vector<size_t> zeros(shapes);
-            gathered.assign(stride, ceiling);
-            drafts.assign(phase->words(), {none, none, zeros, zeros});
-        }
         for (auto& later : laters) {
             for (uint32_t letter = 0; letter < phase->letters; letter++) {
                 for (size_t shape = 0; shape < shapes; shape++)

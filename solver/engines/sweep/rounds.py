@@ -3,7 +3,7 @@ one that is ahead gets most of them. Each is sound by itself: the choice affects
 
 from collections.abc import Generator, Iterator, Sequence
 
-from chainproof.puzzles.level import Match
+from chainproof.puzzles.level import Level, Match
 from chainproof.puzzles.moves import solves
 from chainproof.solver.core.findings import Chain, Finding, LowerBound
 from chainproof.solver.core.technique import Findings, Knowledge, Task
@@ -15,7 +15,7 @@ from .plans import DIRECTIONS, Direction
 Runner = Iterator[int | Finding]
 
 _MOST_MOVES = 65_534  # The checker takes no higher bound than one more.
-_LONG, _FIRST_CAP = 2000, 50  # On longer strings, an estimate's size grows with the cap.
+_SHORT, _LONG, _LEAST_CAP = 100, 2000, 16
 # Once searching has cost so much more than building, a tuned estimate pays; and then a finer one.
 _SEARCH_BEFORE_TUNING, _SEARCH_PER_BUILD = 2, 6
 _SHARES = 12, 3, 1, 1
@@ -60,8 +60,7 @@ def _race(runners: Sequence[Runner]) -> Findings:
 
 def _refine(direction: Direction, task: Task, known: Knowledge) -> Runner:
     """One direction, with ever finer estimates and ever higher caps."""
-    level = task.level
-    cap = _FIRST_CAP if max(len(level.start), len(level.goal)) > _LONG else _MOST_MOVES
+    cap = _first_cap(task.level)
     precisions: list[Precision] = list(Cases.PRECISIONS)
     rung = 0
     while True:
@@ -87,6 +86,18 @@ def _refine(direction: Direction, task: Task, known: Knowledge) -> Runner:
             cap = min(4 * cap, _MOST_MOVES)
         else:
             return
+
+
+def _first_cap(level: Level) -> int:
+    """On long strings an estimate's size grows with the cap, so it begins at a guess."""
+    longest = max(len(level.start), len(level.goal))
+    if longest <= _SHORT:
+        return _MOST_MOVES
+    if longest > _LONG:
+        return _LEAST_CAP
+    from rapidfuzz.distance import Levenshtein
+
+    return _LEAST_CAP + 2 * Levenshtein.distance(level.start, level.goal)
 
 
 def _report(
