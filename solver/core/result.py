@@ -104,6 +104,8 @@ def conclude(known: Knowledge, engine: str, seconds: float, stats: Sequence[Stat
         verdict = Verdict.SHORTEST
         cause = Cause("no-shorter-chain", steps=bound) if moves else Cause("start-is-goal")
     elif known.settled:
+        # A technique may have proved more, but the answer should not depend on which was first.
+        bound = (known.task.max_steps or 0) + 1
         verdict, cause = Verdict.BOUNDED, Cause("bounded", steps=bound)
     else:
         *also, last = known.causes or [Cause("no-progress")]
