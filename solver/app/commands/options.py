@@ -13,6 +13,7 @@ from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, Place
 from chainproof.puzzles.level import Level, Match
 from chainproof.puzzles.patterns import suggesting_pattern
+from chainproof.solver.runtime import overwriting
 
 DEFAULT_TIMEOUT = 60.0
 _UNITS = {"": 2**20, "k": 2**10, "m": 2**20, "g": 2**30, "t": 2**40}
@@ -118,16 +119,9 @@ def typed_level(
     return level
 
 
-def require_distinct(inputs: Iterable[str | Path | None], outputs: Iterable[Path | None]) -> None:
-    """Refuse to write to a file that the command reads, to one file twice, or into no folder."""
+def require_distinct(sources: Iterable[str | Path | None], outputs: Iterable[Path | None]) -> None:
+    """A source may name one level of its file, and that whole file must not be written over."""
     from chainproof.puzzles.formats.sources import split_source
 
-    taken = {Path(split_source(str(path))[0]).resolve() for path in inputs if path}
-    for path in filter(None, outputs):
-        if path.resolve() in taken or (
-            path.exists() and any(p.exists() and path.samefile(p) for p in taken)
-        ):
-            raise LevelError(Cause("file-named-twice"), Place(str(path)))
-        if not path.parent.is_dir():
-            raise LevelError(Cause("no-folder"), Place(str(path)))
-        taken.add(path.resolve())
+    files = [split_source(str(source))[0] for source in sources if source]
+    overwriting.require_distinct(files, outputs)
