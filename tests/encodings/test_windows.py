@@ -9,17 +9,9 @@ from chainproof.encodings.chart import Chart
 from chainproof.encodings.windows import find_windows
 from chainproof.puzzles.level import Kind, Level, Rule
 from tests import oracle
-from tests.support import make_level
+from tests.support import make_level, result_of
 
 DETAILS = [(1, 1), (1, 3), (2, 1), (2, 3)]
-
-
-def finish(work):
-    while True:
-        try:
-            next(work)
-        except StopIteration as end:
-            return end.value
 
 
 def ordered_chains(level, moves):
@@ -42,10 +34,10 @@ def ordered_chains(level, moves):
 
 def require_no_chain_is_lost(level, moves, made, detail):
     chart = Chart(level, *detail)
-    finish(chart.cover(moves // 2))
-    finish(chart.cover(moves))
+    result_of(chart.cover(moves // 2))
+    result_of(chart.cover(moves))
     assert chart.fewest_moves <= moves, level
-    windows = finish(find_windows(chart, moves))
+    windows = result_of(find_windows(chart, moves))
     for step, left, right, place in made:
         assert place in windows[step].get((left, right), ()), (level, moves, step)
 
@@ -76,13 +68,13 @@ def test_a_deep_backlog_keeps_its_windows_although_a_shallow_one_is_cheaper(deta
 
 def test_the_bound_adds_up_over_far_apart_places_and_the_windows_are_tight():
     chart = Chart(make_level("ab→c, c→d, b→bb", "abx" * 20, "dx" * 20), 1, 1)
-    finish(chart.cover(40))
+    result_of(chart.cover(40))
     assert chart.fewest_moves == 40
-    windows = finish(find_windows(chart, 40))
+    windows = result_of(find_windows(chart, 40))
     assert windows[:3] == [{("ab", "c"): {0}}, {("c", "d"): {0}}, {("ab", "c"): {2}}]
 
 
 def test_costs_beyond_a_byte_do_not_wrap_round():
     chart = Chart(make_level("a→b, b→c, c→d", "a" * 90, "d" * 90), 1, 1)
-    finish(chart.cover(126))
+    result_of(chart.cover(126))
     assert chart.fewest_moves == 127

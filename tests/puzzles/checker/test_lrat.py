@@ -10,6 +10,7 @@ from chainproof.solver.core.budget import OutOfBudget
 from chainproof.solver.engines.certified_sat import with_hints
 from tests.certifying import meter
 from tests.puzzles.checker.test_drat import PIGEONS, has_model, proof_of, text
+from tests.support import result_of
 
 SQUARE = [[1, 2], [-1, 2], [1, -2], [-1, -2]]
 PROOF = ["5 2 0 1 2 0", "5 d 1 2 0", "6 0 5 3 4 0"]
@@ -24,12 +25,8 @@ def accepts(formula, lines):
 
 
 def hinted(formula, proof):
-    work = with_hints(formula, [*proof, "0"])
-    while True:
-        try:
-            next(work)
-        except StopIteration as end:
-            return b"".join(unpacked(end.value, "it", Meter())).decode().splitlines()
+    packed = result_of(with_hints(formula, [*proof, "0"]))
+    return b"".join(unpacked(packed, "it", Meter())).decode().splitlines()
 
 
 def test_a_proof_is_read_however_it_is_cut_into_pieces():

@@ -16,16 +16,11 @@ from chainproof.solver.engines.sweep.plans import Direction
 from tests import oracle
 from tests.certifying import proved
 from tests.leftmost import BLOCKED, CAP, leftmost_levels, random_recipe
-from tests.support import make_level
+from tests.support import make_level, result_of
 
 
 def gauge_of(level, recipe, memory=2**28):
-    building = build_gauge(level, recipe, memory)
-    while True:
-        try:
-            next(building)
-        except StopIteration as end:
-            return end.value
+    return result_of(build_gauge(level, recipe, memory))
 
 
 def spelled(level, string):

@@ -15,16 +15,11 @@ from chainproof.solver.portfolio.solve import solve_level
 from chainproof.solver.provers.termination import find_bound, prove
 from tests import oracle, strategies
 from tests.certifying import searched
-from tests.support import make_level
+from tests.support import make_level, result_of
 
 
 def bound_of(level):
-    search = find_bound(level)
-    while True:
-        try:
-            next(search)
-        except StopIteration as stop:
-            return stop.value
+    return result_of(find_bound(level))
 
 
 def told(level, finding):
