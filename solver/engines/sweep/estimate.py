@@ -19,7 +19,7 @@ at most `cap` moves keeps each letter within `reach` columns of its place. So ti
 linear in the length of the goal.
 """
 
-from collections.abc import Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from chainproof.puzzles.level import Kind, Level
@@ -114,11 +114,7 @@ class Estimates:
         level = self.frames.level
         limits = [rule.limit and min(rule.limit, _NEVER_REACHED) for rule in level.rules]
         sweep = loops.Sweep(phases, self.frames.marked(frame, level.start), limits, self._prices)
-        is_ready, work = False, 0
-        while not is_ready:
-            is_ready = sweep.prepare(EFFORT)
-            yield sweep.work - work
-            work = sweep.work
+        yield from in_pieces(sweep, sweep.prepare)
         return sweep
 
     def _phase(self, images: Iterable[RuleImage]) -> Generator[int, None, "loops.Phase"]:
@@ -135,15 +131,21 @@ class Estimates:
         self, phase: "loops.Phase", laters: list["loops.Estimate"]
     ) -> Generator[int, None, "loops.Estimate"]:
         estimate = loops.Estimate(phase, laters, self._goal, self._ceiling, self._reach)
-        is_built, work = False, 0
-        while not is_built:
-            is_built = estimate.build(EFFORT)
+        for work in in_pieces(estimate, estimate.build):
             if self.bytes + estimate.bytes > self._memory:
                 raise MemoryError
-            yield estimate.work - work
-            work = estimate.work
+            yield work
         self.bytes += estimate.bytes
         return estimate
+
+
+def in_pieces(job: "loops.Estimate | loops.Sweep", step: Callable[[int], bool]) -> Iterator[int]:
+    """Repeat the job's step until it says that it is done, and yield the work of each."""
+    is_done = False
+    while not is_done:
+        before = job.work
+        is_done = step(EFFORT)
+        yield job.work - before
 
 
 def tuned(

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from chainproof.puzzles.level import Level
 from chainproof.solver import kernel
-from .estimate import EFFORT, loops
+from .estimate import EFFORT, in_pieces, loops
 from .plans import Direction, Frames, Word
 from .stacks import Shapes, count_shapes, unfinished_sides
 
@@ -65,13 +65,10 @@ def build_gauge(
     phase = yield from symbols.phase()
     ceiling, goal = recipe.ceiling, symbols.goal
     estimate = loops.Estimate(phase, [], goal, ceiling, len(goal))
-    is_built, work = False, 0
-    while not is_built:
-        is_built = estimate.build(EFFORT)
+    for work in in_pieces(estimate, estimate.build):
         if 4 * estimate.bytes > memory:
             raise MemoryError
-        yield estimate.work - work
-        work = estimate.work
+        yield work
     gauge = guided_loops.Gauge(
         estimate,
         recipe.mirrored,
