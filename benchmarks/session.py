@@ -19,7 +19,6 @@ from benchmarks.results import Batch, Conditions, Invocation, Roster, Run, Withd
 from benchmarks.tables import label, mebibytes
 from chainproof.puzzles.errors import LevelError, Place
 from chainproof.solver.core.budget import machine_cores, machine_memory
-from chainproof.solver.kernel import is_compiled
 
 _PACKAGES = ("chainproof", "python-sat", "z3-solver", "clingo", "maude", "libsemigroups-pybind11")
 
@@ -82,7 +81,7 @@ def _software() -> str:
     for package in _PACKAGES:
         with suppress(PackageNotFoundError):
             names.append(f"{package} {version(package)}")
-    return ", ".join(names) + ("" if is_compiled() else ", on the plain Python path")
+    return ", ".join(names)
 
 
 def _summary(record: Run | Batch) -> str:

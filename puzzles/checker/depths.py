@@ -7,10 +7,10 @@ A layer holds each state one move beyond the layer before, unless one that is al
 """
 
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import Any, Protocol, Self
 
 from chainproof.puzzles.level import Level, Match
+from ._compiled import Ball
 from .base import Meter, as_choice, as_int, field, require
 from .states import Listing
 
@@ -85,14 +85,11 @@ def _balls(level: Level, evidence: Mapping[str, Any], meter: Meter) -> list[_Bal
     plain = [_PlainBall(level, evidence, direction, meter) for direction in _DIRECTIONS]
     letters, most = level.letters(), plain[0].most
     if not meter.pure and len(letters) <= _BYTE and max(most, default=0) < _BYTE:
-        with suppress(ImportError):
-            return [_compiled(ball, letters) for ball in plain]
+        return [_compiled(ball, letters) for ball in plain]
     return [*plain]
 
 
 def _compiled(ball: _PlainBall, letters: list[str]) -> _Ball:
-    from ._depths import Ball
-
     codes = {letter: code for code, letter in enumerate(letters)}
 
     def spell(string: str) -> bytes:

@@ -13,13 +13,9 @@ import io
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
-from typing import TYPE_CHECKING
 
+from . import _compiled
 from .base import Meter, Rejected
-
-if TYPE_CHECKING:
-    from . import _drat
 
 Clause = list[int]  # The first two literals are watched. A deleted clause is emptied.
 _LITERAL = re.compile(rb"-?[1-9][0-9]{0,99}").fullmatch
@@ -28,7 +24,7 @@ _WHOLE_STEP = re.compile(rb"(d )?((?:-?[1-9][0-9]{0,99}+ )*+)0\n").fullmatch
 
 def check_proof(formula: Iterable[Sequence[int]], proof: bytes, meter: Meter) -> None:
     """Return only if `proof` refutes `formula`."""
-    clauses = _clause_set(meter)
+    clauses = ClauseSet(meter) if meter.pure else _compiled.ClauseSet(meter)
     for clause in formula:
         clauses.add(clause)
     for line, deletes, literals in _read_steps(proof, meter):
@@ -42,15 +38,6 @@ def check_proof(formula: Iterable[Sequence[int]], proof: bytes, meter: Meter) ->
             raise Rejected(f"line {line} of the proof does not follow from the formula")
     if not clauses.refuted:
         raise Rejected("the proof ends before it reaches a contradiction")
-
-
-def _clause_set(meter: Meter) -> "ClauseSet | _drat.ClauseSet":
-    if not meter.pure:
-        with suppress(ImportError):  # It was installed without a compiler.
-            from . import _drat
-
-            return _drat.ClauseSet(meter)
-    return ClauseSet(meter)
 
 
 def _read_steps(proof: bytes, meter: Meter) -> Iterator[tuple[int, bool, list[int]]]:

@@ -17,13 +17,13 @@ and may then add its ban for those after it. Every chain fits one of these choic
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from functools import reduce
 from itertools import product
 from operator import or_
 from typing import Any
 
 from chainproof.puzzles.level import Level, Match
+from . import _compiled
 from .base import Meter, as_bool, as_int, as_list, as_string, field, require
 from .costs import Numerals, Setting, Steps, Table
 from .states import Listing
@@ -44,10 +44,7 @@ def check(level: Level, evidence: Mapping[str, Any], meter: Meter) -> int:
     all_symbols = [Symbols(level, recipe, bound, meter) for recipe in recipes]
     search = _reaches_goal
     if not meter.pure and len(level.letters()) < _BYTE:
-        with suppress(ImportError):
-            from . import _leftmost, _machine  # noqa: F401
-
-            search = _reaches_goal_compiled
+        search = _reaches_goal_compiled
     require(not search(level, all_symbols, bound, meter), "there is a shorter chain")
     return bound
 
@@ -195,13 +192,11 @@ def _reaches_goal(level: Level, all_symbols: list[Symbols], bound: int, meter: M
 def _reaches_goal_compiled(
     level: Level, all_symbols: list[Symbols], bound: int, meter: Meter
 ) -> bool:
-    from . import _leftmost, _machine
-
     gauges = []
     for symbols in all_symbols:
-        table = _machine.Table(symbols.setting, symbols.steps, (), meter.reserve)
+        table = _compiled.Table(symbols.setting, symbols.steps, (), meter.reserve)
         reading = symbols.ways, symbols.contexts, symbols.mirrored, symbols.per_move
-        gauges.append(_leftmost.StringCosts(table, *reading, meter.reserve))
+        gauges.append(_compiled.StringCosts(table, *reading, meter.reserve))
     view, limited = all_symbols[0].view, _limited(level, bound)
 
     def spell(string: str) -> bytes:
@@ -212,4 +207,4 @@ def _reaches_goal_compiled(
         for number, (left, right) in view.sides.items()
     ]
     ends = spell(level.start), spell(level.goal)
-    return _leftmost.reaches_goal(*ends, rules, gauges, bound, meter.reserve)
+    return _compiled.reaches_goal(*ends, rules, gauges, bound, meter.reserve)

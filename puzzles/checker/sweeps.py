@@ -14,12 +14,12 @@ Every sequence of turns is tried, unless a table that allows more rules out many
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from functools import cache, partial
 from typing import Any, cast
 
 from chainproof.puzzles.level import Kind, Level, Rule
 from chainproof.puzzles.moves import apply
+from . import _compiled
 from .base import Meter, as_bool, as_choice, as_int, as_list, field, require
 from .costs import MOST_CEILING, Numerals, Setting, Stacks, Steps, Table
 from .machine import PhasedRule, Sweeper
@@ -83,10 +83,7 @@ class View:
         self.setting = Setting(goal_numerals, len(letters) + 1, self.stacks.shapes, ceiling, reach)
         self._loops: tuple[Any, Any, Any] = Table, Sweeper, meter
         if not meter.pure:
-            with suppress(ImportError):
-                from . import _machine
-
-                self._loops = _machine.Table, _machine.Sweeper, meter.reserve
+            self._loops = _compiled.Table, _compiled.Sweeper, meter.reserve
 
     def table(
         self,

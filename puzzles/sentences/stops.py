@@ -30,9 +30,6 @@ SENTENCES = {
     "internal-fault": "internal fault: {detail}",
     "other": "{detail}",
     # The machine.
-    "not-compiled": "the compiled kernel is missing ({detail}), so plain Python is used, which is "
-    "slower. Install again with a C++ compiler and Python's headers, or set CHAINPROOF_PURE=1 to "
-    "hide this notice.",
     "missing-extra": '{purpose} needs the optional extra "{extra}". In a clone of chainproof, '
     'run: pip install ".[{extra}]"',
     "port-in-use": "port {port} is in use. Choose another with --port.",

@@ -132,13 +132,13 @@ class Technique:
     share: float = 1.0  # Its share of a core, relative to the others there.
     delay: float = 0.0  # Seconds that the others get before its first turn.
     most_seconds: float = math.inf  # Of its own turns.
-    pattern_path: str | None = None  # Its function for levels with a pattern, if it takes them.
+    takes_patterns: bool = False
 
     def takes(self, level: Level) -> bool:
-        return self.pattern_path is not None or not level.has_patterns
+        return self.takes_patterns or not level.has_patterns
 
-    def load(self, for_patterns: bool = False) -> Finder:
-        module, function = ((for_patterns and self.pattern_path) or self.path).split(":")
+    def load(self) -> Finder:
+        module, function = self.path.split(":")
         finder: Finder = getattr(import_module(module), function)
         return finder
 

@@ -1,7 +1,7 @@
 """Refutes "at most k moves" in the frozen encoding, with a proof from CaDiCaL.
 
 A short proof stays DRAT. A long one is trimmed and given hints (LRAT), so that plain Python checks
-it quickly. That takes the kernel: finding the hints is the very search that they spare.
+it quickly.
 """
 
 from collections.abc import Generator, Iterable
@@ -10,10 +10,10 @@ from pysat.solvers import Solver
 
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.checker import certified_v1
-from chainproof.puzzles.checker.certificate import KINDS, MOST_DRAT_STEPS
+from chainproof.puzzles.checker.certificate import MOST_DRAT_STEPS
 from chainproof.solver.core.findings import Chain, GaveUp, LowerBound, packed
 from chainproof.solver.core.technique import Findings, Knowledge, Task
-from chainproof.solver.kernel import is_compiled
+from chainproof.solver.kernel._compiled import Trimmer
 
 _CLAUSES_PER_TURN = 10_000
 _MOST_LINES_WITHOUT_HINTS = 2000
@@ -41,7 +41,7 @@ def refute(task: Task, known: Knowledge) -> Findings:
     if lines[-1:] != ["0"]:
         lines.append("0")  # CaDiCaL leaves the empty clause out if propagation alone finds it.
     evidence = {"encoding": certified_v1.NAME, "max_steps": steps}
-    if len(lines) > _MOST_LINES_WITHOUT_HINTS and "lrat" in KINDS and is_compiled():
+    if len(lines) > _MOST_LINES_WITHOUT_HINTS:
         hinted = yield from with_hints(formula.clauses(), lines)
         yield LowerBound(steps + 1, {"kind": "lrat", **evidence, "proof": hinted})
     else:
@@ -51,8 +51,6 @@ def refute(task: Task, known: Knowledge) -> Findings:
 
 def with_hints(formula: Iterable[list[int]], proof: Iterable[str]) -> Generator[None, None, str]:
     """The packed LRAT proof for a DRAT proof in which unit propagation implies every lemma."""
-    from chainproof.solver.kernel._hints import Trimmer
-
     trimmer = Trimmer()
     for clause in formula:
         trimmer.add_clause(clause)

@@ -40,6 +40,11 @@ class Case:
 
 
 def deepen_by_cases(task: Task, known: Knowledge) -> Findings:
+    if task.level.has_patterns:
+        from .sat_patterns import deepen_with_patterns as for_patterns
+
+        yield from for_patterns(task, known)
+        return
     level = task.level
     if level.match is Match.ANY and 0 < len(_turn_rules(level)) <= _MOST_TURN_RULES:
         ways = every_turn(level, _MOST_IMAGES)

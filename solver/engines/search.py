@@ -20,7 +20,7 @@ from chainproof.puzzles.moves import apply, occurrences, predecessors, successor
 from chainproof.solver.core.findings import Chain, Evidence, GaveUp, LowerBound, Unsolvable
 from chainproof.solver.core.technique import Findings, Knowledge, Task
 from chainproof.solver.core.uses import State, Uses
-from chainproof.solver.kernel import is_compiled
+from chainproof.solver.kernel.packed_side import PackedSide
 
 # The states from where two sides meet to the origin of the one that grew, and to the other's.
 Meeting = tuple[list[State], list[State]]
@@ -186,6 +186,11 @@ def search(task: Task, known: Knowledge, *, lists_states: bool = False) -> Findi
 
     The keys of `generate` hold it in that form, and a seed must always give the same bytes.
     """
+    if task.level.has_patterns:
+        from .pattern_search import search as for_patterns
+
+        yield from for_patterns(task, known)
+        return
     level = task.level
     if level.start == level.goal:
         yield Chain(())
@@ -229,10 +234,6 @@ def _deepen(task: Task, known: Knowledge, lists_states: bool) -> Findings:
 
 
 def both_sides(level: Level, uses: Uses, counters: Counter[str]) -> list[AnySide]:
-    if not is_compiled():
-        return [Side(level, uses, forward, counters) for forward in (True, False)]
-    from chainproof.solver.kernel.packed_side import PackedSide
-
     return [PackedSide(level, uses, forward, counters) for forward in (True, False)]
 
 

@@ -13,7 +13,6 @@ from chainproof.puzzles.checker.reader import read_certificate
 from chainproof.puzzles.errors import LevelError, Place
 from chainproof.puzzles.level import Level
 from chainproof.solver.core.budget import Budget, OutOfBudget
-from chainproof.solver.kernel import is_compiled
 
 _VERSION = 1
 
@@ -47,7 +46,7 @@ class Verification:
 def verify_file(
     path: Path, about: Sequence[Level] | None, budget: Budget, pure: bool
 ) -> Verification:
-    name, file, meter = path.stem, str(path), Meter(budget.guard(), pure or not is_compiled())
+    name, file, meter = path.stem, str(path), Meter(budget.guard(), pure)
     try:
         data = read_certificate(path, meter)
         with contextlib.suppress(Rejected):

@@ -6,12 +6,12 @@
 
 #include "estimate.hpp"
 
-class Gauge {
+class Heuristic {
   public:
     using Way = std::array<uint32_t, 4>;  // A letter, the contexts before and after it, a symbol.
     size_t work = 0;
 
-    Gauge(const Estimate& estimate, bool mirrored, const std::vector<Way>& all_ways, uint32_t end_symbol,
+    Heuristic(const Estimate& estimate, bool mirrored, const std::vector<Way>& all_ways, uint32_t end_symbol,
           uint32_t per_move, size_t memory)
         : ceiling(estimate.ceiling), scale(per_move), states((estimate.goal.size() + 1) * estimate.shapes),
           width(padded(states) / LANES), most_bytes(memory) {

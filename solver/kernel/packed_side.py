@@ -6,7 +6,7 @@ from itertools import islice, repeat
 
 from chainproof.puzzles.level import Level, Match
 from chainproof.solver.core.uses import WORD, State, Uses
-from ._layers import Layers
+from ._compiled import Layers
 
 # A call takes longer as the search grows, up to about 10 ms. So a caller that stops after a few
 # turns wastes little.

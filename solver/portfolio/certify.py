@@ -15,7 +15,6 @@ from chainproof.solver.core.budget import Budget, OutOfBudget
 from chainproof.solver.core.findings import Evidence, LowerBound
 from chainproof.solver.core.result import Result, Verdict
 from chainproof.solver.core.technique import Knowledge, Role, Task, Technique
-from chainproof.solver.kernel import is_compiled
 from .lineup import lineup, opening
 from .race import Race
 
@@ -75,7 +74,7 @@ def certify(level: Level, result: Result, budget: Budget) -> Certificate | Cause
     budget, why = budget.start(), None
     for technique, evidence in _candidates(level, result, budget):
         certificate = Certificate(level, result, evidence)
-        meter = Meter(budget.start(at_least=_LEAST_SECONDS_TO_CHECK).guard(), not is_compiled())
+        meter = Meter(budget.start(at_least=_LEAST_SECONDS_TO_CHECK).guard())
         try:
             check_certificate(certificate.claim(), meter, [level])
             return certificate

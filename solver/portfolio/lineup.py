@@ -41,26 +41,24 @@ _TABLE: tuple[tuple[str, str, Role, dict[str, tuple[float, float]]], ...] = (
 )
 # fmt: on
 
-# The techniques that take levels with a pattern, each with its function for them.
-_FOR_PATTERNS: dict[str, str] = {
-    "sat": "engines.sat_patterns:deepen_with_patterns",
-    "search": "engines.pattern_search:search",
-    "regular-search": "provers.automata.regular_search:search",
-    "smt": "engines.smt:deepen",
-    "invariant": "provers.end_counts:glance",
-    "counting": "provers.end_counts:prove",
-    "automaton": "provers.automata.synthesis:prove",
-    "completion": "provers.automata.completion:prove",
-    "refinement": "provers.automata.refinement:prove",
-    "counting-bound": "provers.end_counts:bound",
+_FOR_PATTERNS = {
+    "sat",
+    "search",
+    "regular-search",
+    "smt",
+    "invariant",
+    "counting",
+    "automaton",
+    "completion",
+    "refinement",
+    "counting-bound",
 }
 # These are in no line-up for a level without one.
 _ONLY_FOR_PATTERNS = {"regular-search"}
 
 
 def _technique(name: str, path: str, role: Role) -> Technique:
-    other = f"chainproof.solver.{_FOR_PATTERNS[name]}" if name in _FOR_PATTERNS else None
-    return Technique(name, f"chainproof.solver.{path}", role, pattern_path=other)
+    return Technique(name, f"chainproof.solver.{path}", role, takes_patterns=name in _FOR_PATTERNS)
 
 
 TECHNIQUES = {name: _technique(name, path, role) for name, path, role, _ in _TABLE}

@@ -13,7 +13,6 @@ from chainproof.puzzles.errors import InternalFault
 from chainproof.solver.core.budget import Budget, OutOfBudget
 from chainproof.solver.core.findings import Finding, GaveUp, LowerBound, Unsolvable, UpperBound
 from chainproof.solver.core.technique import Knowledge, Outcome, Role, Task, Technique
-from chainproof.solver.kernel import is_compiled
 
 if TYPE_CHECKING:
     from chainproof.solver.runtime.worker import Link
@@ -56,7 +55,7 @@ def take_turns(
         if not spent[technique]:
             # Loading a back end does not count against a share: a small one would never recover.
             with suppress(Exception):  # Its first turn reports that.
-                technique.load(known.task.level.has_patterns)
+                technique.load()
             spent[technique] = began - time.perf_counter()
         for finding, outcome in running[technique]:  # noqa: B007 (the last pair is reported)
             if finding or time.perf_counter() - began >= _TURN_SECONDS:
@@ -102,7 +101,7 @@ def checked_findings(
     """The technique's findings, once checked. If it fails, the others go on without it."""
     name = technique.name
     try:
-        finder = technique.load(known.task.level.has_patterns)
+        finder = technique.load()
         for finding in finder(replace(known.task, counters=counters), known):
             counters["turns"] += 1
             if finding and (rejection := _rejection(finding, technique.role, known, budget)):
@@ -144,9 +143,7 @@ def _rejection(finding: Finding, role: Role, known: Knowledge, budget: Budget) -
         if isinstance(finding, UpperBound):
             enough = length_bound.check(level, finding.evidence) <= finding.steps
         else:
-            proved = check_evidence(
-                level, finding.evidence, Meter(budget.guard(), not is_compiled())
-            )
+            proved = check_evidence(level, finding.evidence, Meter(budget.guard()))
             enough = proved is None or (isinstance(finding, LowerBound) and proved >= finding.steps)
     except Rejected as rejection:
         return str(rejection)

@@ -10,7 +10,6 @@ from chainproof.solver.core.budget import Budget
 from chainproof.solver.core.findings import Chain, GaveUp
 from chainproof.solver.core.result import Result
 from chainproof.solver.core.technique import Engine, Role, Task, Technique
-from chainproof.solver.kernel import is_compiled
 from .lineup import lineup, opening
 from .race import Progress, Race
 
@@ -32,7 +31,7 @@ def solve_level(
     race = Race(Task(level, max_steps, budget.memory // 2, wants_evidence), budget, on_progress)
     if level.start_pattern is None and level.is_goal(level.start):
         race.known.add(Chain(()), engine.value)
-    if techniques is None and engine is Engine.SEARCH and is_compiled() and not level.has_patterns:
+    if techniques is None and engine is Engine.SEARCH and not level.has_patterns:
         # It keeps the budget by itself, and a worker would cost more than most searches do.
         race.run_here(opening(engine), turns=sys.maxsize)
         techniques = []

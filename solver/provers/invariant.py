@@ -25,6 +25,11 @@ _LARGEST_MATRIX = 200
 
 
 def prove(task: Task, known: Knowledge) -> Findings:
+    if task.level.has_patterns:
+        from .end_counts import glance as for_patterns
+
+        yield from for_patterns(task, known)
+        return
     if sum(len(rule.left) + len(rule.right) for rule in task.level.rules) > _MOST_LETTERS:
         return
     relaxed = next(relaxations(task.level))

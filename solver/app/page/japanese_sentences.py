@@ -381,9 +381,6 @@ _PROOFS = {
 }
 
 _COMMANDS = {
-    "not-compiled": "コンパイル済みのカーネルがないため（{detail}）、低速な Python で実行します。"
-    "C++ コンパイラーと Python のヘッダーを用意して入れ直すか、CHAINPROOF_PURE=1 でこの通知を"
-    "消してください。",
     "missing-extra": "{purpose} には追加機能「{extra}」が必要です。chainproof のクローンで "
     'pip install ".[{extra}]" を実行してください。',
     "port-in-use": "ポート {port} は使用中です。--port で別のものを選んでください。",

@@ -14,7 +14,8 @@ from typing import NamedTuple, TypeVar, cast
 from chainproof.puzzles.level import Move
 from chainproof.puzzles.turns import Plan
 from chainproof.solver.core.technique import Task
-from .estimate import EFFORT, Estimates, Precision, loops
+from chainproof.solver.kernel._compiled import Estimate, Sweep
+from .estimate import EFFORT, Estimates, Precision
 from .plans import DIRECTIONS, Direction, Frame, SweptMove, as_moves
 
 # A case at work. After each small piece, it yields a bound for its plans and the work done.
@@ -141,12 +142,12 @@ class Cases:
 
     def _estimate(
         self, frames: tuple[Frame, ...], more: int
-    ) -> Generator[tuple[int, int], None, "loops.Estimate"]:
+    ) -> Generator[tuple[int, int], None, Estimate]:
         return self._pausing(self._estimates.for_plans(frames, more), is_search=len(frames) > 1)
 
     def _begin(
-        self, phases: list["loops.Estimate"], frame: Frame
-    ) -> Generator[tuple[int, int], None, "loops.Sweep"]:
+        self, phases: list[Estimate], frame: Frame
+    ) -> Generator[tuple[int, int], None, Sweep]:
         return self._pausing(self._estimates.begin(phases, frame))
 
     def _pausing(

@@ -20,20 +20,13 @@ linear in the length of the goal.
 """
 
 from collections.abc import Callable, Generator, Iterable, Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from chainproof.puzzles.level import Kind, Level
 from chainproof.puzzles.turns import images, turns_of
-from chainproof.solver import kernel
+from chainproof.solver.kernel._compiled import Estimate, Phase, Sweep
 from .plans import Frame, Frames, RuleImage
 from .stacks import Shapes, count_shapes, unfinished_sides
-
-if TYPE_CHECKING:
-    from chainproof.solver.kernel import _sweep
-
-    loops = _sweep
-else:
-    loops = kernel.Twins("_sweep", "plain_sweep")
 
 EFFORT = 1_000_000  # Work between two pauses. A unit takes about ten nanoseconds.
 _WORK_PER_ITEM = 50  # Of a list that Python makes.
@@ -74,18 +67,16 @@ class Estimates:
         if drafts + starts + 64 * words * len(self._goal) > memory:
             raise MemoryError
         self._shapes = Shapes(sides, precision.height, precision.top)
-        self._phases: dict[Frame, loops.Phase] = {}
-        self._built: dict[tuple[tuple[Frame, ...], int], loops.Estimate] = {}
+        self._phases: dict[Frame, Phase] = {}
+        self._built: dict[tuple[tuple[Frame, ...], int], Estimate] = {}
         self.bytes = 0
 
-    def for_any_plan(self) -> Generator[int, None, "loops.Estimate"]:
+    def for_any_plan(self) -> Generator[int, None, Estimate]:
         """One phase, with every image of every rule."""
         phase = yield from self._phase(self._all_rewrites)
         return (yield from self._build(phase, []))
 
-    def for_plans(
-        self, frames: tuple[Frame, ...], turns: int
-    ) -> Generator[int, None, "loops.Estimate"]:
+    def for_plans(self, frames: tuple[Frame, ...], turns: int) -> Generator[int, None, Estimate]:
         """For phases with these frames, and then any `turns` turns."""
         wanted = [(frames, turns)]
         while wanted:
@@ -107,17 +98,15 @@ class Estimates:
                 self._built[key] = yield from self._build(self._phases[first], built)
         return self._built[key]
 
-    def begin(
-        self, phases: list["loops.Estimate"], frame: Frame
-    ) -> Generator[int, None, "loops.Sweep"]:
+    def begin(self, phases: list[Estimate], frame: Frame) -> Generator[int, None, Sweep]:
         """A sweep whose bound is the estimate of the start, as this frame shows it."""
         level = self.frames.level
         limits = [rule.limit and min(rule.limit, _NEVER_REACHED) for rule in level.rules]
-        sweep = loops.Sweep(phases, self.frames.marked(frame, level.start), limits, self._prices)
+        sweep = Sweep(phases, self.frames.marked(frame, level.start), limits, self._prices)
         yield from in_pieces(sweep, sweep.prepare)
         return sweep
 
-    def _phase(self, images: Iterable[RuleImage]) -> Generator[int, None, "loops.Phase"]:
+    def _phase(self, images: Iterable[RuleImage]) -> Generator[int, None, Phase]:
         rewrites, shapes = list(images), self._shapes
         pushes = [(a, p, q, self._deposit * begins) for a, p, q, begins in shapes.pushes(rewrites)]
         pops = []
@@ -125,12 +114,10 @@ class Estimates:
             rest = 2 - self._deposit * (len(left) > 1) + self._prices.get(rule, 0)
             pops.append((rule, rest, left, right, shapes.pops(left)))
         yield _WORK_PER_ITEM * len(rewrites) * shapes.count
-        return loops.Phase(self.frames.end_mark + 1, shapes.count, pushes, pops)
+        return Phase(self.frames.end_mark + 1, shapes.count, pushes, pops)
 
-    def _build(
-        self, phase: "loops.Phase", laters: list["loops.Estimate"]
-    ) -> Generator[int, None, "loops.Estimate"]:
-        estimate = loops.Estimate(phase, laters, self._goal, self._ceiling, self._reach)
+    def _build(self, phase: Phase, laters: list[Estimate]) -> Generator[int, None, Estimate]:
+        estimate = Estimate(phase, laters, self._goal, self._ceiling, self._reach)
         for work in in_pieces(estimate, estimate.build):
             if self.bytes + estimate.bytes > self._memory:
                 raise MemoryError
@@ -139,7 +126,7 @@ class Estimates:
         return estimate
 
 
-def in_pieces(job: "loops.Estimate | loops.Sweep", step: Callable[[int], bool]) -> Iterator[int]:
+def in_pieces(job: "Estimate | Sweep", step: Callable[[int], bool]) -> Iterator[int]:
     """Repeat the job's step until it says that it is done, and yield the work of each."""
     is_done = False
     while not is_done:

@@ -11,20 +11,13 @@ no more than its length. To forget a ban only allows more.
 """
 
 from collections.abc import Generator, Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from chainproof.puzzles.level import Level
-from chainproof.solver import kernel
-from .estimate import EFFORT, in_pieces, loops
+from chainproof.solver.kernel._compiled import Estimate, Heuristic, Phase
+from .estimate import EFFORT, in_pieces
 from .plans import Direction, Frames, Word
 from .stacks import Shapes, count_shapes, unfinished_sides
-
-if TYPE_CHECKING:
-    from chainproof.solver.kernel import _guided as guided_loops
-else:
-    guided_loops = kernel.Twins("_guided", "plain_guided")
-
-__all__ = ["MOST_CEILING", "GaugeRecipe", "banning_letters", "build_gauge", "guided_loops"]
 
 MOST_CEILING = 127
 _MOST_BANS = 4  # Each doubles the number of symbols.
@@ -57,19 +50,17 @@ def banning_letters(level: Level) -> str:
     return "".join(sorted(dict.fromkeys(lefts), key=lefts.count, reverse=True)[:_MOST_BANS])
 
 
-def build_gauge(
-    level: Level, recipe: GaugeRecipe, memory: int
-) -> Generator[int, None, "guided_loops.Gauge"]:
+def build_gauge(level: Level, recipe: GaugeRecipe, memory: int) -> Generator[int, None, Heuristic]:
     """Yields the work done. Raises MemoryError where the gauge would not fit into `memory`."""
     symbols = _Symbols(level, recipe, memory)
     phase = yield from symbols.phase()
     ceiling, goal = recipe.ceiling, symbols.goal
-    estimate = loops.Estimate(phase, [], goal, ceiling, len(goal))
+    estimate = Estimate(phase, [], goal, ceiling, len(goal))
     for work in in_pieces(estimate, estimate.build):
         if 4 * estimate.bytes > memory:
             raise MemoryError
         yield work
-    gauge = guided_loops.Gauge(
+    gauge = Heuristic(
         estimate,
         recipe.mirrored,
         symbols.ways(),
@@ -110,7 +101,7 @@ class _Symbols:
             raise MemoryError
         self._shapes = Shapes(sides, recipe.height, 1)
 
-    def phase(self) -> Generator[int, None, "loops.Phase"]:
+    def phase(self) -> Generator[int, None, Phase]:
         shapes, recipe = self._shapes, self._recipe
         plain_pushes, stay = shapes.pushes(self._rewrites), shapes.pops((0,))
         pushes: list[tuple[int, int, int, int]] = []
@@ -132,7 +123,7 @@ class _Symbols:
                         (rule, cost, (number,), w, pops) for w in self._words(symbol, right)
                     ]
             yield len(plain_pushes) + _WORK_PER_ITEM * (len(rewrites) - before) * shapes.count
-        return loops.Phase(self._end_mark + 1 + len(self.numbers), shapes.count, pushes, rewrites)
+        return Phase(self._end_mark + 1 + len(self.numbers), shapes.count, pushes, rewrites)
 
     def ways(self) -> list[tuple[int, int, int, int]]:
         """For a letter of a string: itself, the bans before and after it, and its symbol."""

@@ -13,8 +13,9 @@ from chainproof.puzzles.level import Level, Match, Move
 from chainproof.puzzles.turns import turns_of
 from chainproof.solver.core.findings import Chain, Finding, LowerBound
 from chainproof.solver.core.technique import Findings, Knowledge, Task
+from chainproof.solver.kernel._compiled import Guided
 from .estimate import EFFORT
-from .gauges import MOST_CEILING, GaugeRecipe, banning_letters, build_gauge, guided_loops
+from .gauges import MOST_CEILING, GaugeRecipe, banning_letters, build_gauge
 from .plans import Direction
 
 _Strand = Iterator[int | Finding]  # The work of each small piece, and findings in between.
@@ -43,7 +44,7 @@ class _Guide:
         self.backwards, self._memory = backwards, memory
         self._level = Direction(backwards, mirrored=False).view(level)
         self._numbers = {letter: number for number, letter in enumerate(level.letters())}
-        self.gauges: dict[GaugeRecipe, guided_loops.Gauge] = {}
+        self.gauges: dict[GaugeRecipe, Heuristic] = {}
         self.estimate = 0
 
     def survey(self) -> Iterator[int]:
@@ -59,14 +60,14 @@ class _Guide:
         recipe = recipe._replace(ceiling=ceiling)
         self.gauges[recipe] = yield from build_gauge(self._level, recipe, self._memory)
 
-    def search(self, dives: bool) -> "guided_loops.Guided":
+    def search(self, dives: bool) -> Guided:
         level, spell = self._level, self._spell
         rules = [
             (spell(rule.left), spell(rule.right), rule.limit and min(rule.limit, _BYTE))
             for _, rule in level.usable_rules()
         ]
         ends = spell(level.start), spell(level.goal)
-        search = guided_loops.Guided(*ends, rules, self.backwards, dives)
+        search = Guided(*ends, rules, self.backwards, dives)
         for gauge in self.gauges.values():
             search.guide(gauge)
         return search
@@ -130,7 +131,7 @@ class _Searches:
         while not search.bound:
             yield from self._advance(self._behind, search, dives=True)
 
-    def _advance(self, guide: _Guide, search: "guided_loops.Guided", dives: bool) -> _Strand:
+    def _advance(self, guide: _Guide, search: Guided, dives: bool) -> _Strand:
         work, expanded, cap = search.work, search.expanded, self._cap()
         near = max(self._bound, self._ahead.estimate) + _SPARE_MOVES
         search.advance(min(cap, near) if dives else cap, EFFORT // 2)

@@ -16,15 +16,13 @@ from chainproof.solver.core.budget import Budget
 from chainproof.solver.core.findings import GaveUp
 from chainproof.solver.core.result import Result
 from chainproof.solver.core.technique import Knowledge, Task
-from chainproof.solver.kernel import is_compiled
 from chainproof.solver.portfolio.lineup import TECHNIQUES
 from chainproof.solver.portfolio.race import Race
 from chainproof.solver.portfolio.solve import solve_level
 from .edits import with_limits
 
-# Turns of search, on the plain path and on the compiled one, which is some 20 times as fast.
-_TURNS_AT_A_GLANCE = 2, 24
-_TURNS_BEFORE_WORKERS = 400  # Compiled only. Sharing a core with the provers would take longer.
+_TURNS_AT_A_GLANCE = 24
+_TURNS_BEFORE_WORKERS = 400  # Sharing a core with the provers would take longer.
 _FAILURES_BEFORE_SEARCH_LEADS = 16
 _SECONDS_FOR_PATTERNS = 0.2
 _LEAST_SECONDS = 1.0  # Less would hardly let a worker load its back ends.
@@ -103,7 +101,7 @@ class Queries:
             if any_chain and known.chain:
                 budget.cancel()
 
-        if is_compiled() and not level.has_patterns and self._race_took >= self._search_wasted:
+        if not level.has_patterns and self._race_took >= self._search_wasted:
             result = glance(level, budget.start(0.5), max_steps, turns=_TURNS_BEFORE_WORKERS)
             if result.is_final:
                 return result
@@ -127,7 +125,7 @@ def glance(
     race = Race(Task(level, max_steps, budget.memory // 2), budget)
     if not search_first:
         race.run_here([TECHNIQUES["invariant"]])
-    race.run_here([TECHNIQUES["search"]], turns or _TURNS_AT_A_GLANCE[is_compiled()])
+    race.run_here([TECHNIQUES["search"]], turns or _TURNS_AT_A_GLANCE)
     if search_first:
         race.run_here([TECHNIQUES["invariant"]])
     race.known.add(GaveUp(budget.ended or Cause("out-of-time")))

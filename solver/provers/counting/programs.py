@@ -39,6 +39,11 @@ class _View:
 
 
 def prove(task: Task, known: Knowledge) -> Findings:
+    if task.level.has_patterns:
+        from chainproof.solver.provers.end_counts import prove as for_patterns
+
+        yield from for_patterns(task, known)
+        return
     for view in _views(task):
         with suppress(TooHard):
             if (yield from _some_total(view, None)) is None:
@@ -49,6 +54,11 @@ def prove(task: Task, known: Knowledge) -> Findings:
 
 def bound(task: Task, known: Knowledge) -> Findings:
     """Lower bounds. They leave out reversals and swaps, which only makes them weaker."""
+    if task.level.has_patterns:
+        from chainproof.solver.provers.end_counts import bound as for_patterns
+
+        yield from for_patterns(task, known)
+        return
     for view in _views(task):
         with suppress(TooHard):
             low = yield from _fewest_moves(view, known.lower_bound)

@@ -92,7 +92,7 @@ def test_a_closure_must_end_at_its_depth_and_count_the_limits(pure):
 
 
 @pytest.mark.parametrize("rules", ["a→b, b→c, c→d, a→c", "a→b, b→d"])
-def test_a_search_that_skips_a_move_is_caught(kernel_path, rules):
+def test_a_search_that_skips_a_move_is_caught(rules):
     level = make_level(rules, "aa", "dd")
     with mock.patch.object(type(level), "usable_rules", lambda _: [*enumerate(level.rules)][:-1]):
         known, evidence = own_evidence(level)
@@ -123,7 +123,7 @@ def test_a_check_keeps_its_budget(pure, budget, word):
         check_evidence(ENDLESS, two_sides(ENDLESS, 90, 90), Meter(budget.start().guard(), pure))
 
 
-def test_a_large_search_writes_a_small_certificate(kernel_path, tmp_path):
+def test_a_large_search_writes_a_small_certificate(tmp_path):
     solved = run("solve", "blockll/20", "--engine", "search", "--certificate", tmp_path, "--json")
     assert json_lines(solved)[0]["verdict"] == "shortest"
     (file,) = tmp_path.iterdir()

@@ -75,11 +75,11 @@ def test_the_twin_does_the_work_unless_the_meter_is_pure(monkeypatch):
 
 @pytest.mark.compiled
 def test_the_twin_looks_at_the_meter_and_at_ctrl_c_within_one_long_propagation():
-    from chainproof.puzzles.checker import _drat
+    from chainproof.puzzles.checker import _compiled
 
     looks = []
     limits = Meter(looks.append)
-    clauses = _drat.ClauseSet(limits)
+    clauses = _compiled.ClauseSet(limits)
     for variable in range(1, 100_000):
         clauses.add([-variable, variable + 1])
     looks.clear()

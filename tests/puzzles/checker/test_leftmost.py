@@ -34,16 +34,16 @@ def test_a_bound_is_accepted_just_if_no_chain_is_shorter(pure):
 
 @pytest.mark.compiled
 def test_the_twins_gauge_every_string_alike():
-    from chainproof.puzzles.checker import _leftmost, _machine
+    from chainproof.puzzles.checker import _compiled
 
     dice, meter = random.Random(2), Meter()
     for level, _ in leftmost_levels(2, 40):
         symbols = leftmost.Symbols(level, random_recipe(dice, level), CAP, meter)
-        table = _machine.Table(symbols.setting, symbols.steps, (), meter.reserve)
+        table = _compiled.Table(symbols.setting, symbols.steps, (), meter.reserve)
         reading = symbols.ways, symbols.contexts, symbols.mirrored, symbols.per_move
         plain, twin = (
             leftmost.StringCosts(symbols, meter),
-            _leftmost.StringCosts(table, *reading, meter.reserve),
+            _compiled.StringCosts(table, *reading, meter.reserve),
         )
         for string in level.start, level.goal, level.start[1:], level.goal[:2] + level.start[2:]:
             assert plain.moves(string) == twin.moves(bytes(map(level.letters().index, string)))

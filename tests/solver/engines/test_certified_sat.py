@@ -197,7 +197,7 @@ def test_a_fault_in_an_engine_never_gets_a_certificate(engine, fault, only_the_f
 
 @pytest.mark.parametrize("engine", ["sat", "smt"])
 def test_an_engines_verdict_is_certified_and_plain_python_verifies_it(
-    engine, only_the_frozen_encoding, kernel_path, tmp_path
+    engine, only_the_frozen_encoding, tmp_path
 ):
     level = make_level("ab→c, c→ab, c→d, b→bb, bb→b", "abx" * 4, "dx" * 4)
     certificate = certifying.certify(level, verdict_of(engine, level), Budget(300, jobs=1))

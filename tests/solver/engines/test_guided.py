@@ -31,7 +31,7 @@ def searched(level, max_steps=CAP):
     return run_for(guided.search_guided, Knowledge(Task(level, max_steps)), turns=10**6)
 
 
-def test_no_gauge_says_more_than_the_distance(kernel_path):
+def test_no_gauge_says_more_than_the_distance():
     dice = random.Random(1)
     for level, steps in leftmost_levels(4, 600 if kernel_path == "compiled" else 8):
         if steps is not None:
@@ -40,13 +40,13 @@ def test_no_gauge_says_more_than_the_distance(kernel_path):
 
 
 @pytest.mark.parametrize("mirrored", [False, True])
-def test_a_gauge_sees_that_letters_must_make_way(kernel_path, mirrored):
+def test_a_gauge_sees_that_letters_must_make_way(mirrored):
     start, recipe = spelled(BLOCKED, BLOCKED.start), GaugeRecipe(mirrored, 1, 0, 1)
     assert gauge_of(BLOCKED, recipe).moves(start) == 1
     assert gauge_of(BLOCKED, recipe._replace(bans="a")).moves(start) == 5
 
 
-def test_it_finds_the_oracles_distance_with_evidence_for_it(kernel_path):
+def test_it_finds_the_oracles_distance_with_evidence_for_it():
     for level, steps in leftmost_levels(5, 200 if kernel_path == "compiled" else 8):
         known = searched(level)
         assert known.settled
@@ -94,7 +94,7 @@ def test_a_dive_from_either_end_comes_down_to_the_shortest_chain():
             assert oracle.is_solution(level, replay(level, moves[:: -1 if guide.backwards else 1]))
 
 
-def test_a_gauge_that_has_to_forget_says_the_same(kernel_path):
+def test_a_gauge_that_has_to_forget_says_the_same():
     level, dice = make_level("a→ab, b→a", "ab", "abba", match="first"), random.Random(3)
     roomy, tight = (gauge_of(level, GaugeRecipe(False, 1, 0, 1), size) for size in (2**28, 40_000))
     for _ in range(300):
@@ -103,7 +103,7 @@ def test_a_gauge_that_has_to_forget_says_the_same(kernel_path):
     assert tight.bytes < roomy.bytes / 2
 
 
-def test_it_ends_where_memory_does(kernel_path):
+def test_it_ends_where_memory_does():
     endless = make_level("a→ab, b→ba, ab→b, ba→a, b→c[3]", "abab", "acbcacbbca", match="first")
     with pytest.raises(MemoryError):
         run_for(guided.search_guided, Knowledge(Task(endless, memory=2**18)), turns=10**4)
@@ -138,7 +138,7 @@ def test_the_checker_catches_a_fault_in_the_engine(fault):
     assert caught >= 3
 
 
-def test_it_proves_a_level_that_is_far_beyond_plain_search(kernel_path):
+def test_it_proves_a_level_that_is_far_beyond_plain_search():
     level = make_level("a→c, c→a, a→b, c→cc, cc→c", "a" * 14, "a" * 13 + "b", match="first")
     known = searched(level, None)
     assert (known.lower_bound, len(known.chain.moves)) == (27, 27)

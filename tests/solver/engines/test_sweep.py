@@ -46,17 +46,17 @@ def assert_finds_the_oracles_distance(level, direction, precision, cap):
 
 @settings(max_examples=300)
 @given(any_levels(), st.sampled_from(DIRECTIONS), st.sampled_from(PRECISIONS), st.integers(0, 5))
-def test_any_direction_finds_the_oracles_distance(kernel_path, level, direction, precision, cap):
+def test_any_direction_finds_the_oracles_distance(level, direction, precision, cap):
     assert_finds_the_oracles_distance(replace(level, match=Match.ANY), direction, precision, cap)
 
 
 @settings(max_examples=100)
 @given(planted_levels(max_steps=2, max_rules=4, max_letters=16), st.sampled_from(DIRECTIONS))
-def test_so_it_does_on_strings_longer_than_the_reach(kernel_path, level, direction):
+def test_so_it_does_on_strings_longer_than_the_reach(level, direction):
     assert_finds_the_oracles_distance(replace(level, match=Match.ANY), direction, PRECISIONS[2], 2)
 
 
-def test_so_it_does_with_several_turns(kernel_path):
+def test_so_it_does_with_several_turns():
     for number, level in enumerate(turning_levels(1, 15 if kernel_path == "plain" else 150)):
         assert_finds_the_oracles_distance(level, DIRECTIONS[number % 4], PRECISIONS[number % 3], 5)
 
@@ -71,12 +71,12 @@ def test_its_bound_holds_under_either_match_and_its_evidence_proves_it(level):
         assert proved(level, known.bound.evidence, pure=False) == known.lower_bound
 
 
-def test_far_apart_places_add_up(kernel_path):
+def test_far_apart_places_add_up():
     known = swept(make_level("ab→c, c→ab, c→d, d→c, ⇔[1]", "ab" * 30 + "e", "e" + "d" * 30))
     assert (known.lower_bound, len(known.chain.moves)) == (61, 61)
 
 
-def test_a_scarce_rule_gets_a_price_which_raises_the_estimate(kernel_path):
+def test_a_scarce_rule_gets_a_price_which_raises_the_estimate():
     level, bounds = make_level("a→b, b→c, a→c[1]", "a" * 20, "c" * 20), []
     precision = result_of(tuned(level, Cases.PRECISIONS[0], 99, 2**30))
     for tried in Cases.PRECISIONS[0], precision:
@@ -97,7 +97,7 @@ def fewer_rewrites(frames, frame, rewrites=Frames.rewrites):
 @pytest.mark.parametrize(
     "fault", [(Shapes, "pushes", dearer_pushes), (Frames, "rewrites", fewer_rewrites)]
 )
-def test_an_estimate_one_too_high_and_a_skipped_move_are_caught(kernel_path, fault):
+def test_an_estimate_one_too_high_and_a_skipped_move_are_caught(fault):
     level = make_level("ab→cd, a→c, b→d", "ab", "cd")
     with mock.patch.object(*fault):
         known = swept(level, max_steps=1)

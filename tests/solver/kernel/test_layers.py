@@ -80,7 +80,7 @@ def test_both_paths_agree_beyond_the_size_of_a_machine_word(shape):
 
 @settings(max_examples=100)
 @given(level=any_levels())
-def test_sides_that_grow_alone_know_what_they_hold_and_share(kernel_path, level):
+def test_sides_that_grow_alone_know_what_they_hold_and_share(level):
     ahead, behind = both_sides(level, Uses(level), Counter())
     for side in ahead, ahead, behind:
         list(side.advance(None, 2**30))
@@ -92,7 +92,7 @@ def test_sides_that_grow_alone_know_what_they_hold_and_share(kernel_path, level)
 
 @settings(max_examples=200)
 @given(level=any_levels())
-def test_the_care_taken_on_long_strings_changes_no_answer(kernel_path, level):
+def test_the_care_taken_on_long_strings_changes_no_answer(level):
     with mock.patch("chainproof.solver.engines.search._LONG", 0):
         known = run_for(search, Knowledge(Task(level, 4)), 10**6)
     expected = oracle.distance(level, 4)
@@ -105,14 +105,14 @@ def test_the_care_taken_on_long_strings_changes_no_answer(kernel_path, level):
 
 
 @pytest.mark.parametrize("made", [1, 2])
-def test_few_moves_in_the_longest_string_need_little_memory(kernel_path, made):
+def test_few_moves_in_the_longest_string_need_little_memory(made):
     level = make_level("a→b", "a" * 100_000, "a" * (100_000 - made) + "b" * made)
     known = run_for(search, Knowledge(Task(level, memory=2**22)), 5)
     assert known.settled
     assert {move.position for move in known.chain.moves} == set(range(100_000 - made, 100_000))
 
 
-def test_a_limit_is_kept_however_large(kernel_path):
+def test_a_limit_is_kept_however_large():
     def chain(limit):
         level = make_level(f"a→b[{limit}]", "a" * 300, "b" * 300, match=Match.FIRST)
         return run_for(search, Knowledge(Task(level)), 10**6).chain
@@ -121,13 +121,13 @@ def test_a_limit_is_kept_however_large(kernel_path):
     assert chain(300) == Chain(tuple(Move(0, at) for at in range(300)))
 
 
-def test_search_gives_up_within_its_memory(kernel_path):
+def test_search_gives_up_within_its_memory():
     known = run_for(search, Knowledge(Task(ENDLESS, memory=2**22)), 200)
     assert [cause.code for cause in known.causes] == ["too-large"]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it sends SIGINT")
-def test_ctrl_c_ends_a_search_with_what_it_has_proved(kernel_path):
+def test_ctrl_c_ends_a_search_with_what_it_has_proved():
     level = ["--rules", "a→ab, b→ba, ab→b, ba→a", "--start", ENDLESS.start, "--goal", ENDLESS.goal]
     command = [*PROGRAM, "solve", *level, "--engine", "search", "--json", "--verbose"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}

@@ -12,7 +12,7 @@ from .brute_force import every_chain
 
 @settings(max_examples=250)
 @given(planted_levels(max_steps=4))
-def test_the_shortest_chains_are_those_that_brute_force_finds(kernel_path, level):
+def test_the_shortest_chains_are_those_that_brute_force_finds(level):
     steps = oracle.distance(level, 4)
     assume(isinstance(steps, int))
     expected = every_chain(level, steps)

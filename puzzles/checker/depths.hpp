@@ -1,5 +1,7 @@
 // The compiled twin of `_PlainBall` in depths.py. It shares no code with the search that it checks.
 // A letter is a byte, and so is the count of a tracked rule.
+#pragma once
+
 #include <pybind11/functional.h>
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
@@ -15,9 +17,9 @@
 #include <utility>
 #include <vector>
 
-namespace py = pybind11;
+namespace depths {
 
-namespace {
+namespace py = pybind11;
 
 using std::size_t;
 using std::string;
@@ -157,11 +159,11 @@ private:
     size_t states_ = 0, free_bytes_ = 0, work_ = 0;
 };
 
-}  // namespace
-
-PYBIND11_MODULE(_depths, module) {
-    py::class_<Ball>(module, "Ball", py::module_local())
+inline void bind(py::module_& module) {
+    py::class_<Ball>(module, "Ball")
         .def(py::init<const string&, std::vector<Rule>, Counts, bool, bool, std::function<void(size_t)>>())
         .def_property_readonly("frontier", &Ball::frontier)
         .def("grow", &Ball::grow, py::arg("other"), py::arg("keep"));
 }
+
+}  // namespace depths

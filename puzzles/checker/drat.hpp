@@ -1,5 +1,7 @@
 // The compiled twin of `ClauseSet` in drat.py, which reads the proof and says why it is sound.
 // Each method gives the same answer as its namesake there.
+#pragma once
+
 #include <pybind11/pybind11.h>
 
 #include <algorithm>
@@ -8,9 +10,9 @@
 #include <new>
 #include <vector>
 
-namespace py = pybind11;
+namespace drat {
 
-namespace {
+namespace py = pybind11;
 
 using Literal = uint32_t;  // Twice its variable's number, and 1 more if it is negated.
 using Clause = std::vector<Literal>;
@@ -181,10 +183,8 @@ private:
     }
 };
 
-}  // namespace
-
-PYBIND11_MODULE(_drat, module) {
-    py::class_<ClauseSet>(module, "ClauseSet", py::module_local())
+inline void bind(py::module_& module) {
+    py::class_<ClauseSet>(module, "ClauseSet")
         .def(py::init<const py::object&>())
         .def_readonly("refuted", &ClauseSet::refuted)
         .def("add", &ClauseSet::add)
@@ -192,3 +192,5 @@ PYBIND11_MODULE(_drat, module) {
         .def("implies", &ClauseSet::implies)
         .def("resolvents_are_implied", &ClauseSet::resolvents_are_implied);
 }
+
+}  // namespace drat

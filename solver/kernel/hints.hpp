@@ -4,6 +4,8 @@
 //
 // The proof is replayed up to its first conflict, and then undone step by step. A lemma that a
 // later one has used is derived again by unit propagation, which prefers clauses already in use.
+#pragma once
+
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
@@ -17,9 +19,9 @@
 #include <utility>
 #include <vector>
 
-namespace py = pybind11;
+namespace hints {
 
-namespace {
+namespace py = pybind11;
 
 using Index = uint32_t;
 using Literal = uint32_t;  // Twice its variable, and 1 more if it is negated.
@@ -329,13 +331,13 @@ private:
     }
 };
 
-}  // namespace
-
-PYBIND11_MODULE(_hints, module) {
-    py::class_<Trimmer>(module, "Trimmer", py::module_local())
+inline void bind(py::module_& module) {
+    py::class_<Trimmer>(module, "Trimmer")
         .def(py::init<>())
         .def("add_clause", &Trimmer::add_clause)
         .def("add_step", &Trimmer::add_step)
         .def("advance", &Trimmer::advance)
         .def("read", &Trimmer::read);
 }
+
+}  // namespace hints

@@ -1,4 +1,6 @@
 // The compiled twin of `Sweeper` in machine.py. It shares no code with the sweep that it checks.
+#pragma once
+
 #include <pybind11/functional.h>
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
@@ -11,9 +13,9 @@
 
 #include "costs.hpp"
 
-namespace py = pybind11;
+namespace checker::machine {
 
-namespace checker {
+namespace py = pybind11;
 
 using Number = std::uint32_t;
 using PhasedRule = std::tuple<Numerals, Numerals, std::optional<size_t>, vector<Number>>;
@@ -263,10 +265,7 @@ private:
     size_t free_ = 0;
 };
 
-}  // namespace checker
-
-PYBIND11_MODULE(_machine, module) {
-    using namespace checker;
+inline void bind(py::module_& module) {
     using Tables = vector<std::shared_ptr<Table>>;
     using Reserve = std::function<void(size_t)>;
     py::class_<Table, std::shared_ptr<Table>>(module, "Table")
@@ -276,3 +275,5 @@ PYBIND11_MODULE(_machine, module) {
         .def("estimate", &Sweeper::estimate)
         .def("finishes", &Sweeper::finishes);
 }
+
+}  // namespace checker::machine

@@ -1,12 +1,17 @@
-// The sweep's loops, for Python. _sweep.pyi describes them.
-#include "sweep.hpp"
-
+// The kernel, as one module for Python. _compiled.pyi describes it.
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
+#include "guided.hpp"
+#include "hints.hpp"
+#include "layers.hpp"
+#include "sweep.hpp"
+
 namespace py = pybind11;
 
-PYBIND11_MODULE(_sweep, module) {
+PYBIND11_MODULE(_compiled, module) {
+    layers::bind(module);
+    hints::bind(module);
     py::class_<Phase, std::shared_ptr<Phase>>(module, "Phase")
         .def(py::init<uint32_t, uint32_t, const Phase::Pushes&, const Phase::Rewrites&>());
     py::class_<Estimate, std::shared_ptr<Estimate>>(module, "Estimate")
@@ -23,4 +28,5 @@ PYBIND11_MODULE(_sweep, module) {
         .def_readonly("expanded", &Sweep::expanded)
         .def_property_readonly("work", &Sweep::work)
         .def_property_readonly("bytes", &Sweep::bytes);
+    guided::bind(module);
 }

@@ -1,4 +1,6 @@
 // A* over whole strings. plain_guided.py is the same in Python, and says why it is sound.
+#pragma once
+
 #include "gauge.hpp"
 
 #include <pybind11/pybind11.h>
@@ -7,7 +9,9 @@
 #include <deque>
 #include <optional>
 
-namespace {
+namespace guided {
+
+namespace py = pybind11;
 
 class Guided {
   public:
@@ -25,7 +29,7 @@ class Guided {
         add({0, 0, 0, 0, 0}, hash_of(start));
     }
 
-    void guide(std::shared_ptr<Gauge> gauge) { gauges.push_back(gauge); }
+    void guide(std::shared_ptr<Heuristic> gauge) { gauges.push_back(gauge); }
 
     void advance(uint8_t most, size_t effort) {
         cap = std::min<int>(cap, most);
@@ -72,7 +76,7 @@ class Guided {
     size_t counts = 0, text_bytes = 0;
     uint32_t turn = 0;
     std::vector<size_t> slots;
-    std::vector<std::shared_ptr<Gauge>> gauges;
+    std::vector<std::shared_ptr<Heuristic>> gauges;
     std::deque<Node> nodes;
     std::deque<std::string> texts;
     std::vector<Slot> table = std::vector<Slot>(64);
@@ -82,7 +86,7 @@ class Guided {
     static uint32_t hash_of(std::string_view letters) { return uint32_t(std::hash<std::string_view>()(letters)); }
     std::string_view letters(const Node& node) const { return {node.text + counts, node.size}; }
 
-    uint8_t ask(Gauge& gauge, std::string_view word) {
+    uint8_t ask(Heuristic& gauge, std::string_view word) {
         size_t before = gauge.work;
         uint32_t least = gauge.moves(word);
         work += gauge.work - before;
@@ -183,15 +187,12 @@ class Guided {
     }
 };
 
-}  // namespace
-
-PYBIND11_MODULE(_guided, module) {
-    namespace py = pybind11;
-    py::class_<Gauge, std::shared_ptr<Gauge>>(module, "Gauge")
-        .def(py::init<const Estimate&, bool, const std::vector<Gauge::Way>&, uint32_t, uint32_t, size_t>())
-        .def("moves", &Gauge::moves)
-        .def_property_readonly("bytes", &Gauge::bytes)
-        .def_readonly("work", &Gauge::work);
+inline void bind(py::module_& module) {
+    py::class_<Heuristic, std::shared_ptr<Heuristic>>(module, "Heuristic")
+        .def(py::init<const Estimate&, bool, const std::vector<Heuristic::Way>&, uint32_t, uint32_t, size_t>())
+        .def("moves", &Heuristic::moves)
+        .def_property_readonly("bytes", &Heuristic::bytes)
+        .def_readonly("work", &Heuristic::work);
     py::class_<Guided>(module, "Guided")
         .def(py::init<const std::string&, const std::string&, const std::vector<Guided::Rule>&, bool, bool>())
         .def("guide", &Guided::guide)
@@ -202,3 +203,5 @@ PYBIND11_MODULE(_guided, module) {
         .def_readonly("expanded", &Guided::expanded)
         .def_readonly("work", &Guided::work);
 }
+
+}  // namespace guided

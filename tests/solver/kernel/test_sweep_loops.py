@@ -82,7 +82,7 @@ def test_the_plain_sweep_finds_what_brute_force_finds(level):
     assert found == (distance if isinstance(distance, int) else None)
 
 
-def test_work_stops_when_its_effort_is_spent(kernel_path):
+def test_work_stops_when_its_effort_is_spent():
     level = make_level("ab→c, a→bb, ba→b", "ab" * 30, "c" * 30)
     estimates = Estimates(level, ROUGH, 30, 2**30)
     start = estimates.frames.marked(estimates.frames.last, level.start)
@@ -113,7 +113,7 @@ def test_nothing_is_cut_to_the_size_of_a_byte_or_a_word(rules, start, goal, step
     assert shortest(make_level(rules, start, goal), DIRECTIONS[0], ROUGH, 400) == steps
 
 
-def test_a_sweep_gives_up_within_its_memory(kernel_path):
+def test_a_sweep_gives_up_within_its_memory():
     level = make_level("ab→ba, a→bb, ba→b", "ab" * 10, "ba" * 9 + "aab")
     with pytest.raises(MemoryError):
         deque(Cases(Task(level, memory=2**20), DIRECTIONS[0], ROUGH, 1000).run(), 0)

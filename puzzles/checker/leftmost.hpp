@@ -1,5 +1,7 @@
 // The compiled twin of `StringCosts` and `_reaches_goal` in leftmost.py. It shares no code with the search
 // that it checks. A letter is a byte.
+#pragma once
+
 #include <pybind11/functional.h>
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
@@ -11,9 +13,10 @@
 
 #include "costs.hpp"
 
-namespace {
+namespace checker::leftmost {
 
-using namespace checker;
+namespace py = pybind11;
+
 using std::string;
 using Reserve = std::function<void(size_t)>;
 using Way = std::tuple<size_t, size_t, size_t, size_t>;
@@ -170,11 +173,11 @@ bool reaches_goal(const string& start, const string& goal, const vector<Rule>& r
     return false;
 }
 
-}  // namespace
-
-PYBIND11_MODULE(_leftmost, module) {
-    pybind11::class_<StringCosts>(module, "StringCosts", pybind11::module_local())
-        .def(pybind11::init<const Table&, const vector<Way>&, size_t, bool, size_t, Reserve>())
+inline void bind(py::module_& module) {
+    py::class_<StringCosts>(module, "StringCosts")
+        .def(py::init<const Table&, const vector<Way>&, size_t, bool, size_t, Reserve>())
         .def("moves", &StringCosts::moves);
     module.def("reaches_goal", &reaches_goal);
 }
+
+}  // namespace checker::leftmost

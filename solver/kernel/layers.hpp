@@ -2,6 +2,8 @@
 //
 // It visits the same states in the same order, and counts the same work, so that both paths give
 // the same findings after the same number of turns.
+#pragma once
+
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
@@ -10,10 +12,11 @@
 
 #include "packed.hpp"
 
+namespace layers {
+
 namespace py = pybind11;
 using namespace packed;
-
-namespace {
+using packed::Word;
 
 using Letters = std::vector<Index>;  // Numbered from 1.
 using Words = std::vector<Word>;
@@ -394,10 +397,8 @@ private:
     size_t unit_ = 1, this_turn_ = 0, turns_ = 0;
 };
 
-}  // namespace
-
-PYBIND11_MODULE(_layers, module) {
-    py::class_<Layers>(module, "Layers", py::module_local())
+inline void bind(py::module_& module) {
+    py::class_<Layers>(module, "Layers")
         .def(py::init<const Letters&, const std::vector<RuleText>&, size_t, bool, bool, const Words&,
                       const Words&>())
         .def_readonly("work", &Layers::work)
@@ -410,3 +411,5 @@ PYBIND11_MODULE(_layers, module) {
         .def("shared", &Layers::shared)
         .def("listing", &Layers::listing);
 }
+
+}  // namespace layers

@@ -1,0 +1,75 @@
+from collections.abc import Callable, Sequence
+
+from .base import Meter
+from .costs import Numerals, Setting, Steps
+from .leftmost import Way
+from .machine import PhasedRule
+
+class Ball:
+    def __init__(
+        self,
+        origin: bytes,
+        rules: Sequence[tuple[str, bytes, bytes, int | None]],
+        most: Sequence[int],
+        forward: bool,
+        first_only: bool,
+        reserve: Callable[[int], None],
+        /,
+    ) -> None: ...
+    @property
+    def frontier(self) -> int: ...
+    def grow(self, other: Ball, keep: bool) -> bool: ...
+
+class ClauseSet:
+    def __init__(self, meter: Meter, /) -> None: ...
+    @property
+    def refuted(self) -> bool: ...
+    def add(self, literals: Sequence[int], /) -> None: ...
+    def delete(self, literals: Sequence[int], /) -> None: ...
+    def implies(self, literals: Sequence[int], /) -> bool: ...
+    def resolvents_are_implied(self, literals: list[int], /) -> bool: ...
+
+class Table:
+    def __init__(
+        self,
+        setting: Setting,
+        steps: Steps,
+        laters: Sequence[Table],
+        reserve: Callable[[int], None],
+        /,
+    ) -> None: ...
+
+class Sweeper:
+    def __init__(
+        self,
+        tables: Sequence[Table],
+        start: Numerals,
+        limits: list[tuple[int, int]],
+        reserve: Callable[[int], None],
+        /,
+    ) -> None: ...
+    def estimate(self) -> int: ...
+    def finishes(self, rules: Sequence[PhasedRule], most: int, /) -> bool: ...
+
+class StringCosts:
+    def __init__(
+        self,
+        table: Table,
+        ways: Sequence[Way],
+        contexts: int,
+        mirrored: bool,
+        per_move: int,
+        reserve: Callable[[int], None],
+        /,
+    ) -> None: ...
+    def moves(self, letters: bytes, /) -> int: ...
+
+def reaches_goal(
+    start: bytes,
+    goal: bytes,
+    rules: Sequence[tuple[bytes, bytes, int | None]],
+    gauges: Sequence[StringCosts],
+    bound: int,
+    reserve: Callable[[int], None],
+    /,
+) -> bool: ...

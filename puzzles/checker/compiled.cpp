@@ -1,0 +1,12 @@
+// The checker's loops, as one module for Python. _compiled.pyi describes it.
+#include "depths.hpp"
+#include "drat.hpp"
+#include "leftmost.hpp"
+#include "machine.hpp"
+
+PYBIND11_MODULE(_compiled, module) {
+    depths::bind(module);
+    drat::bind(module);
+    checker::machine::bind(module);
+    checker::leftmost::bind(module);
+}

@@ -1,9 +1,0 @@
-class Trimmer:
-    """Give it the formula, then the proof; `advance` until it is done; then `read`."""
-
-    def add_clause(self, literals: list[int], /) -> None: ...
-    def add_step(self, line: str, /) -> None: ...
-    def advance(self) -> bool:
-        """Raises ValueError if unit propagation does not bear the proof out."""
-
-    def read(self) -> bytes: ...
