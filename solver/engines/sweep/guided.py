@@ -13,7 +13,7 @@ from chainproof.puzzles.level import Level, Match, Move
 from chainproof.puzzles.turns import turns_of
 from chainproof.solver.core.findings import Chain, Finding, LowerBound
 from chainproof.solver.core.technique import Findings, Knowledge, Task
-from chainproof.solver.kernel._compiled import Guided
+from chainproof.solver.kernel._compiled import Guided, Heuristic
 from .estimate import EFFORT
 from .gauges import MOST_CEILING, GaugeRecipe, banning_letters, build_gauge
 from .plans import Direction
