@@ -1,8 +1,6 @@
 """What the tests of certificates share."""
 
 import json
-import math
-from unittest import mock
 
 from chainproof.puzzles.checker.base import Meter, Rejected
 from chainproof.puzzles.checker.certificate import check_certificate, check_evidence
@@ -41,9 +39,7 @@ def verify_file(path, limits=None):
 
 
 def searched(level, max_steps=None):
-    """Its evidence lists the states, however many they are."""
-    with mock.patch("chainproof.solver.engines.search._MOST_WORK_LISTED", math.inf):
-        return run_for(search, Knowledge(Task(level, max_steps, wants_evidence=True)), 1000)
+    return run_for(search, Knowledge(Task(level, max_steps)), 1000)
 
 
 def drat_evidence(level, max_steps):

@@ -21,7 +21,6 @@ _WORK_PER_TURN = 4_000
 _WORK_PER_LAYER = 20
 _LETTERS_PER_WORK = 32
 _BYTES_PER_STATE = 400
-_WORK_CHECKED_UNASKED = 2_000
 
 
 class _Side:
@@ -88,9 +87,7 @@ class _Side:
     def direction(self) -> str:
         return "forward" if self.forward else "backward"
 
-    def evidence(self) -> Evidence | None:
-        if not self.task.wants_evidence and self.work > _WORK_CHECKED_UNASKED:
-            return None
+    def evidence(self) -> Evidence:
         about = {"direction": self.direction, "origins": self.origins, "steps": self.depth}
         return {"kind": "tested-strings", **about}
 

@@ -1,4 +1,4 @@
-"""The compiled twin of `Side` in engines/search.py: it leaves the loop to layers.cpp."""
+"""One side of the breadth-first search. The loop is in layers.hpp."""
 
 from collections import Counter
 from collections.abc import Generator, Iterator
@@ -75,6 +75,10 @@ class PackedSide:
     def layers(self) -> list[list[State]]:
         states = map(self._state, self._layers.listing(sum(self.sizes)))
         return [list(islice(states, size)) for size in self.sizes]
+
+    def every_string(self) -> set[str]:
+        """Those of an unfinished layer too."""
+        return {self._string(codes) for codes, _ in self._layers.listing(self._layers.states)}
 
     def holds(self, string: str, depth: int) -> bool:
         numbers = self._layers.numbers_of(self._spell(string))

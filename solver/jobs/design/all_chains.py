@@ -19,7 +19,8 @@ from chainproof.puzzles.moves import predecessors, replay, successors
 from chainproof.solver.core.budget import Budget, OutOfBudget
 from chainproof.solver.core.result import Result, Verdict
 from chainproof.solver.core.uses import Uses
-from chainproof.solver.engines.search import AnySide, both_sides
+from chainproof.solver.engines.search import both_sides
+from chainproof.solver.kernel.packed_side import PackedSide
 
 # This runs in the caller's process, and freeing a larger heap would overrun the timeout.
 _MOST_MEMORY = 2**30
@@ -99,7 +100,7 @@ class SolutionGraph:
             )
         return [*reversed(self._trace(ahead, middle)), middle, *self._trace(behind, middle)]
 
-    def _trace(self, side: AnySide, strings: set[str]) -> list[set[str]]:
+    def _trace(self, side: PackedSide, strings: set[str]) -> list[set[str]]:
         layers = []
         for depth in reversed(range(len(side.sizes) - 1)):
             strings = {

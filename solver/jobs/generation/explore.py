@@ -8,7 +8,6 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
 
 from chainproof.puzzles.level import Kind, Level, Move
 from chainproof.puzzles.moves import apply
@@ -122,12 +121,12 @@ class Draft:
     moves: tuple[Move, ...] | None
 
 
-def investigate(draft: Draft, turns: int, wants_evidence: bool = False) -> Knowledge:
+def investigate(draft: Draft, turns: int) -> Knowledge:
     """What search finds out. The draft's chain is replayed, and only shorter ones are sought."""
-    known = Knowledge(Task(draft.level, wants_evidence=wants_evidence))
+    known = Knowledge(Task(draft.level))
     if draft.moves is not None:
         known.add(Chain(draft.moves), "search")
-    return run_for(partial(search, lists_states=True), known, turns)
+    return run_for(search, known, turns)
 
 
 def is_proved(draft: Draft, recipe: Recipe, turns: int) -> bool:

@@ -115,7 +115,7 @@ def _key_line(draft: Draft, memory: int) -> dict[str, Any]:
     from chainproof.solver.portfolio.certify import certify
 
     level = draft.level
-    result = conclude(investigate(draft, sys.maxsize, wants_evidence=True), "search", 0)
+    result = conclude(investigate(draft, sys.maxsize), "search", 0)
     certificate = certify(level, result, Budget(math.inf, 1, memory))
     if isinstance(certificate, Cause):
         raise InternalFault(f"{level.name} was proved, but {certificate}")

@@ -29,11 +29,7 @@ def two_sides(level, forward, backward):
 
 
 def own_evidence(level, max_steps=None):
-    """What search hands over if it takes every level for a large one."""
-    with mock.patch.multiple(
-        "chainproof.solver.engines.search", _MOST_WORK_LISTED=-1, _STATES_CHECKED_UNASKED=0
-    ):
-        known = run_for(search, Knowledge(Task(level, max_steps, wants_evidence=True)), 1000)
+    known = run_for(search, Knowledge(Task(level, max_steps)), 1000)
     return known, (known.unsolvable or known.bound).evidence
 
 
@@ -92,13 +88,13 @@ def test_a_closure_must_end_at_its_depth_and_count_the_limits(pure):
 
 
 @pytest.mark.parametrize("rules", ["a→b, b→c, c→d, a→c", "a→b, b→d"])
-def test_a_search_that_skips_a_move_is_caught(rules):
+def test_a_search_that_skips_a_move_is_caught(pure, rules):
     level = make_level(rules, "aa", "dd")
     with mock.patch.object(type(level), "usable_rules", lambda _: [*enumerate(level.rules)][:-1]):
         known, evidence = own_evidence(level)
     assert known.unsolvable or known.lower_bound > oracle.distance(level, 6)
     with pytest.raises(Rejected, match=r"sides meet|go on beyond"):
-        check_evidence(level, evidence, Meter(pure=kernel_path == "plain"))
+        check_evidence(level, evidence, Meter(pure=pure))
 
 
 @pytest.mark.parametrize("limit", [255, 256])
