@@ -31,13 +31,13 @@ def make_level(rules, start, goal, **fields):
     return Level(parse_rules(rules), start, goal, **fields)
 
 
-def run(*arguments, stdin="", timeout=300, **options):
+def run(*arguments, stdin="", timeout=300, encoding="utf-8", **options):
     """Run the real program."""
     return subprocess.run(
         [*PROGRAM, *map(str, arguments)],
         input=stdin,
         capture_output=True,
-        encoding="utf-8",
+        encoding=encoding,
         timeout=timeout,
         **options,
     )

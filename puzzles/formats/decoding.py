@@ -1,109 +1,133 @@
-"""Bytes to text, in the encodings that editors and spreadsheets save.
+"""Bytes to text: in the encoding that the user names, or else in the one that Beautiful Soup finds.
 
-This guesses by hand only because stored levels must keep opening, and no library reads them all:
-a level has too few wide letters for statistics. chardet 7.8, held to these encodings, misread 235
-of 3,388 small levels that this module reads, most in Shift_JIS or EUC-JP. Add nothing here.
+It takes the first of a few encodings that fits. Statistical detectors do worse, as a level has too
+few wide letters for them. What it finds is refused or reported if in doubt, and never overruled.
 """
 
 import codecs
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import lru_cache
 
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, Place
 
 MAX_BYTES = 64 * 2**20
+AUTO = "auto"
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_BINARY = re.compile(r"[\x00-\x06\x0e-\x19]")
+CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f]")  # All but white space.
+# Models write odd characters, such as colours or the backspace of "\boxed". In a reply only those
+# count that betray binary data, UTF-16 or ISO-2022-JP.
+REPLY_CONTROLS = re.compile(r"\x00|\x1b\$")
+
+# The error handler of that name writes a mark, which no text holds, for bytes that do not fit.
+MARK_MISFITS, _MISFIT = "chainproof-mark-misfits", "\udfff"
+codecs.register_error(MARK_MISFITS, lambda error: (_MISFIT, error.end))  # type: ignore[attr-defined]
+
+# EUC-JP passes as Shift_JIS (cp932), and both often as cp1252, but seldom the other way round.
+_JAPANESE = ["euc_jp", "euc_jis_2004", "cp932"]
+_LIKELY = ["utf-8", *_JAPANESE, "cp1252"]
+# It fits any bytes. So the library never goes on to XML declarations, to whichever detector is
+# installed, or to replacing bytes.
+_LAST_RESORT = "latin-1"
+
+named_encoding = ContextVar("encoding", default=AUTO)
 
 
-def marked_encoding(data: bytes) -> str | None:
-    """UTF-16 or UTF-32, if `data` starts with its byte order mark."""
-    return next((encoding for mark, encoding in _MARKS if data.startswith(mark)), None)
+@contextmanager
+def reading_as(encoding: str | None) -> Iterator[None]:
+    """Files that are read within the block have this encoding. None changes nothing.
+
+    A thread that reads for the block must run in a copy of its context. Raises LevelError.
+    """
+    name = named_encoding.get() if encoding is None else encoding
+    if name != AUTO:
+        try:
+            b"a".decode(name, MARK_MISFITS)  # Python also has codecs that are not for text.
+        except (LookupError, ValueError):
+            raise LevelError(Cause("not-an-encoding", name=name)) from None
+        name = codecs.lookup(name).name
+    token = named_encoding.set(name)
+    try:
+        yield
+    finally:
+        named_encoding.reset(token)
 
 
-def decode(data: bytes, file: str, line: int = 1) -> str:
+def stated_encoding(head: bytes) -> str | None:
+    """What the user or a byte order mark says of a file that begins so, as a codec with no mark."""
+    name = named_encoding.get()
+    if name == AUTO:
+        from bs4.dammit import EncodingDetector  # Slow to load, and a bundled level needs none.
+
+        return EncodingDetector.strip_byte_order_mark(head[:4])[1]
+    if name in ("utf-16", "utf-32"):
+        return name + ("-be" if head.startswith("\ufeff".encode(f"{name}-be")) else "-le")
+    return name.removesuffix("-sig")
+
+
+def decode(data: bytes, file: str, line: int = 1, controls: re.Pattern[str] = CONTROLS) -> str:
     """The text of `file` from `line` on, with plain line breaks. Raises LevelError."""
-    return decode_as(data, file, line)[0]
+    return decode_as(data, file, line, controls)[0]
 
 
-def decode_as(data: bytes, file: str, line: int = 1) -> tuple[str, str]:
+def decode_as(
+    data: bytes, file: str, line: int = 1, controls: re.Pattern[str] = CONTROLS
+) -> tuple[str, str]:
     """The same, and the encoding that it was in."""
     if len(data) > MAX_BYTES:
         raise too_large(Place(file, line))
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise LevelError(Cause("archive"), Place(file))
-    encoding = marked_encoding(data) or _unmarked_utf16(data) or "utf-8"
-    try:
-        text = data.decode(used := "iso2022_jp" if b"\x1b$B" in data else encoding)
-    except UnicodeDecodeError as error:
-        legacy = _decode_legacy(data) if encoding == "utf-8" else None
-        if legacy is None and b"\0" in data and encoding == "utf-8":
-            raise _binary(file, line) from None
-        if legacy is None:
-            before = data[: error.start].decode(encoding, "replace")
-            place = Place(file, line + before.count("\n"), len(before) - before.rfind("\n"))
-            raise LevelError(Cause("unknown-encoding"), place) from None
-        text, used = legacy
-    if _BINARY.search(text):
-        raise _binary(file, line)
-    text = text.lstrip("\ufeff").removesuffix("\x1a")
-    return text.replace("\r\n", "\n").replace("\r", "\n"), used
+    stated = stated_encoding(data)
+    encoding = stated or _found_encoding(data) or "utf-8"
+    text = checked(data.decode(encoding, MARK_MISFITS), file, line, controls, stated)
+    is_japanese = not stated and encoding in _JAPANESE
+    if is_japanese and _MISFIT not in data.decode("cp1252", MARK_MISFITS):  # "éa" is also a kanji.
+        _report_doubt(file, encoding)
+    return text, encoding
+
+
+def checked(text: str, file: str, line: int, controls: re.Pattern[str], stated: str | None) -> str:
+    """What was decoded with MARK_MISFITS, with plain line breaks. Raises LevelError."""
+    text = text.lstrip("\ufeff").removesuffix("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    if control := controls.search(text):
+        at, cause = control.start(), Cause("binary", character=f"U+{ord(control[0][0]):04X}")
+    elif (at := text.find(_MISFIT)) < 0:
+        return text
+    elif stated:
+        cause = Cause("damaged-encoding", encoding=stated.upper())
+    else:
+        cause = Cause("unknown-encoding")
+    column = at - text.rfind("\n", 0, at)
+    raise LevelError(cause, Place(file, line + text.count("\n", 0, at), column))
 
 
 def too_large(place: Place) -> LevelError:
     return LevelError(Cause("file-too-large", limit=MAX_BYTES), place)
 
 
-def _binary(file: str, line: int) -> LevelError:
-    return LevelError(Cause("binary"), Place(file, line if line > 1 else None))
+def _found_encoding(data: bytes) -> str | None:
+    from bs4.dammit import UnicodeDammit
+
+    # For no bytes, it would log that it has replaced some.
+    found = UnicodeDammit(data or b" ", user_encodings=[*_LIKELY, _LAST_RESORT]).original_encoding
+    return None if found == _LAST_RESORT or (found != "utf-8" and _is_damaged_utf8(data)) else found
 
 
-def _unmarked_utf16(data: bytes) -> str | None:
-    """In UTF-16, ASCII characters have a zero byte, always on the same side."""
-    if b"\0" not in data or len(data) % 2:
-        return None
-    even, odd = data[::2].count(0), data[1::2].count(0)
-    if max(even, odd) * 40 < len(data) or even == odd:
-        return None
-    return "utf-16-be" if even > odd else "utf-16-le"
+def _is_damaged_utf8(data: bytes) -> bool:
+    """One bad byte is enough for a later encoding to fit, and to make nonsense of every letter."""
+    text = data.decode("utf-8", MARK_MISFITS)
+    letters = len(text) - len(text.encode("ascii", "ignore")) - (misfits := text.count(_MISFIT))
+    is_in_one_place = len(re.findall(f"{_MISFIT}+", text)) == 1
+    return letters > (0 if is_in_one_place else 2 * misfits)  # EUC-JP makes some by chance.
 
 
-def _decode_legacy(data: bytes) -> tuple[str, str] | None:
-    """EUC-JP goes first: its bytes pass as Shift_JIS, and seldom the other way round."""
-    as_utf8 = data.decode("utf-8", "replace")
-    broken = as_utf8.count("\ufffd")
-    if "→" in as_utf8 or len(re.findall(r"[\u0800-\ufffc]", as_utf8)) > broken:
-        return None  # Damaged UTF-8: another encoding would make nonsense of all of it.
-    for encoding in ("euc_jp", "euc_jis_2004", "cp932"):
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if _is_japanese(text):
-            return text, encoding
-    if len(re.findall(rb"[\x80-\xff]{3}", data)) * 6 > broken:
-        return None  # Western text has its accents one or two at a time.
-    try:
-        return data.decode("cp1252"), "cp1252"
-    except UnicodeDecodeError:
-        return None
+@lru_cache(maxsize=1024)  # Once for a file, however many of its lines are in doubt.
+def _report_doubt(file: str, encoding: str) -> None:
+    import logging
 
-
-def _is_japanese(text: str) -> bool:
-    """Whether it is mostly kana, signs and common kanji. Western accents give rare kanji."""
-    wide = [letter for letter in text[:100_000] if not letter.isascii()]
-    codes = [letter.encode("euc_jp", "replace") for letter in wide]
-    common = sum(0xA1 <= code[0] <= 0xCF for code in codes)
-    has_signs = any(0xA1 <= code[0] <= 0xA5 for code in codes)
-    if has_signs:
-        return common * 4 > len(wide)
-    # In Shift_JIS, a Western quotation mark or dash and the letter after it pass as a kanji.
-    pairs = (letter.encode("cp932", "replace") for letter in wide)
-    doubtful = sum(0x91 <= pair[0] <= 0x97 and pair[-1] < 0x80 for pair in pairs)
-    return (common - doubtful) * 2 > len(wide)
+    doubt = LevelError(Cause("doubtful-encoding", encoding=encoding), Place(file))
+    logging.getLogger("chainproof").warning("%s", doubt)

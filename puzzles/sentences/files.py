@@ -31,10 +31,16 @@ SENTENCES = {
     "empty-folder": "the folder holds no level files.",
     "no-level": "holds no level.",
     "archive": "this is a workbook, a document or an archive. Save it as CSV or plain text.",
-    "binary": "this is binary data, not text.",
-    "unknown-encoding": "these bytes are not UTF-8, UTF-16, Shift_JIS or EUC-JP. Save it as UTF-8.",
+    "binary": "the control character {character} is not text. If this is not binary data, name its "
+    "encoding with --encoding, such as utf-16-le or iso-2022-jp.",
+    "unknown-encoding": "these bytes are damaged, or not UTF-8, UTF-16, Shift_JIS or EUC-JP. Save "
+    "it as UTF-8, or name its encoding with --encoding.",
+    "doubtful-encoding": "this is read as {encoding}, but it could be cp1252 too. Name its "
+    "encoding with --encoding.",
+    "not-an-encoding": '"{name}" is not an encoding. Write one like utf-16-le or iso-2022-jp.',
     "file-too-large": "larger than the limit of {limit:MiB}. Write a large set as JSON Lines.",
-    "damaged-encoding": "this is not valid {encoding}. Save it as UTF-8.",
+    "damaged-encoding": "this is not valid {encoding}. Save it as UTF-8, or name its encoding with "
+    "--encoding.",
     "unknown-format": '"{format}" is not a format. Choose from {formats:all}.',
     "undetected-format": 'no level found. Level text has the lines "rules: ab→c, c→ba", "start: '
     'abab" and "goal: cba". For another format, name it with --format.',

@@ -18,7 +18,7 @@ from inspect_ai.solver import TaskState, generate
 from inspect_ai.util import registry_info
 
 from chainproof.api.evaluating import marker, prompt
-from chainproof.puzzles.formats.sources import read_source
+from chainproof.api.loading import load
 from chainproof.solver.core.budget import Budget, machine_cores
 from chainproof.solver.jobs.scoring.prompts import PROMPT_VERSION
 from chainproof.solver.jobs.scoring.study import levels_by_name
@@ -31,14 +31,15 @@ def rewriting(
     language: Literal["en", "ja"] = "en",
     timeout: float = 60,
     strict: bool = False,
+    encoding: str | None = None,
 ) -> Task:
     """Poses each level of `tasks` as `chainproof prompt` does. No sample holds its answer."""
-    levels = levels_by_name(read_source(tasks))
+    levels = levels_by_name(load(tasks, encoding=encoding))
     samples = [Sample(prompt(levels[name], language=language), id=name) for name in levels]
     return Task(
         dataset=MemoryDataset(samples, name=Path(tasks).stem),
         solver=generate(),
-        scorer=referee(_absolute(tasks), key and _absolute(key), timeout, strict),
+        scorer=referee(_absolute(tasks), key and _absolute(key), timeout, strict, encoding),
         version=PROMPT_VERSION,
     )
 
@@ -50,11 +51,16 @@ def _absolute(source: str) -> str:
 
 @scorer(metrics=[accuracy(), stderr()])
 def referee(
-    tasks: str, key: str | None = None, timeout: float = 60, strict: bool = False
+    tasks: str,
+    key: str | None = None,
+    timeout: float = 60,
+    strict: bool = False,
+    encoding: str | None = None,
 ) -> Scorer:
     """Marks the reply to the level that the sample's id names, as `chainproof score` does."""
+    levels = levels_by_name(load(tasks, encoding=encoding))
     # Samples end in bursts, and each timeout must have a core to itself.
-    mark = marker(levels_by_name(read_source(tasks)), key, strict, Budget(timeout, jobs=1))
+    mark = marker(levels, key, strict, Budget(timeout, jobs=1))
     cores = anyio.CapacityLimiter(machine_cores())
 
     async def score(state: TaskState, target: Target) -> Score:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, Place
-from chainproof.puzzles.formats.decoding import MAX_BYTES, decode
+from chainproof.puzzles.formats.decoding import MAX_BYTES, REPLY_CONTROLS, decode
 from chainproof.puzzles.formats.json_values import Value, looks_like_json, read_document, read_lines
 from chainproof.puzzles.formats.objects import name_in
 from chainproof.puzzles.formats.origin import Origin
@@ -34,14 +34,14 @@ class Reply:
 def read_reply(file: str) -> str:
     """The text of a file, or of standard input for `-`. Raises LevelError."""
     with open_source(file) as stream:
-        return decode(stream.read(MAX_BYTES + 1), file)
+        return decode(stream.read(MAX_BYTES + 1), file, controls=REPLY_CONTROLS)
 
 
 def read_replies(source: str) -> Iterator[Reply | LevelError]:
     """The named replies of a JSON Lines file, or of a folder with a file for each."""
     if not os.path.isdir(source):
         with open_source(source) as stream:
-            content = lines_or_text(stream, source)
+            content = lines_or_text(stream, source, controls=REPLY_CONTROLS)
             if not isinstance(content, str):
                 yield from map(reply_in, read_lines(content, source))
             elif looks_like_json(content) or not content.strip() or '\n{"' in content:

@@ -7,6 +7,7 @@ import queue
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
 from functools import partial
 from itertools import chain, islice, takewhile
 from typing import Any, TypeVar, cast
@@ -102,7 +103,7 @@ def _in_order(
             failures.append(error)
         pending.put(None)
 
-    threading.Thread(target=feed, daemon=True).start()
+    threading.Thread(target=copy_context().run, args=[feed], daemon=True).start()
     try:
         while not (budget.cancelled and pending.empty()):
             try:

@@ -7,7 +7,7 @@ from itertools import chain
 
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, LevelWarning, Place
-from chainproof.puzzles.formats.decoding import MAX_BYTES
+from chainproof.puzzles.formats.decoding import MAX_BYTES, decode
 from chainproof.puzzles.formats.extras import Extras
 from chainproof.puzzles.formats.origin import STANDARD_INPUT, Origin
 from chainproof.puzzles.formats.reading import JSON_FORMATS, format_named
@@ -25,7 +25,6 @@ from chainproof.puzzles.level import Level
 from .json_pieces import JsonLayout
 from .layouts import layout_of
 from .pieces import Layout
-from .stored import StoredText
 
 _Entries = Iterator[Carried | LevelError]
 
@@ -45,26 +44,25 @@ def convert_sources(
 
 def _kept_as_it_is(file: str, to: str, format: str | None) -> list[bytes | LevelError]:
     """A file that is in the format already, and holds more than its levels, is not rewritten."""
-    if not _is_small_file(file):
+    if not (whole := _whole(file, Origin.of(file), format)):
         return []
-    try:
-        data, layout = _opened(file, Origin.of(file), format)
-    except LevelError:
-        return []
+    data, layout = whole
     entries = list(_carried(layout)) if layout.format == to else []
     problems = [entry for entry in entries if isinstance(entry, LevelError)]
     levels = [entry for entry in entries if isinstance(entry, Carried)]
     return [*problems, data] if levels and (problems or any(e.extras for e in levels)) else []
 
 
-def _is_small_file(file: str) -> bool:
-    return file != STANDARD_INPUT and os.path.isfile(file) and os.path.getsize(file) <= MAX_BYTES
-
-
-def _opened(file: str, origin: Origin, format: str | None) -> tuple[bytes, Layout]:
-    with open_source(file) as stream:
-        data = stream.read()
-    return data, layout_of(StoredText(data, origin.file).text, origin, format)
+def _whole(file: str, origin: Origin, format: str | None) -> tuple[bytes, Layout] | None:
+    """None for a pipe, or a large or faulty file. Reading that as a stream tells each fault."""
+    if file == STANDARD_INPUT or not os.path.isfile(file) or os.path.getsize(file) > MAX_BYTES:
+        return None
+    try:
+        with open_source(file) as stream:
+            data = stream.read()
+        return data, layout_of(decode(data, origin.file), origin, format)
+    except LevelError:
+        return None
 
 
 def _source(source: str, format: str | None) -> _Entries:
@@ -80,8 +78,8 @@ def _source(source: str, format: str | None) -> _Entries:
 
 def _file(file: str, origin: Origin, format: str | None) -> _Entries:
     try:
-        if _is_small_file(file):
-            yield from _carried(_opened(file, origin, format)[1])
+        if whole := _whole(file, origin, format):
+            yield from _carried(whole[1])
         else:
             with open_source(file) as stream:
                 yield from _stream(stream, origin, format)

@@ -1,12 +1,11 @@
 """How a file's text is stored: its encoding and its line breaks, kept line by line."""
 
-import codecs
 import re
 from collections import Counter, defaultdict
 from contextlib import suppress
 
-from chainproof.puzzles.errors import LevelError, Place
-from chainproof.puzzles.formats.decoding import MAX_BYTES, decode_as, too_large
+from chainproof.puzzles.errors import LevelError
+from chainproof.puzzles.formats.decoding import decode_as, stated_encoding
 from chainproof.puzzles.formats.json_values import looks_like_json
 
 _LINE = r"([^\r\n]*+)(\r\n?|\n|\Z)"
@@ -19,13 +18,11 @@ class StoredText:
         """Raises LevelError if `data` is no text."""
         self._file = file
         self.text, encoding = _decode(data, file)
-        if encoding in ("utf-16", "utf-32"):
-            encoding += "-le" if data.startswith(codecs.BOM_UTF16_LE) else "-be"
         self.encoding = encoding
         mark = "\ufeff".encode(encoding, "ignore")
         self._mark = mark if data.startswith(mark) else b""
         data = data.removeprefix(self._mark)
-        if encoding.startswith(("utf-16", "utf-32")):
+        if "\n".encode(encoding) != b"\n":
             found = re.findall(_LINE, data.decode(encoding))
             lines = [(line.encode(encoding), end.encode(encoding)) for line, end in found]
         else:
@@ -53,12 +50,11 @@ class StoredText:
 
 def _decode(data: bytes, file: str) -> tuple[str, str]:
     """JSON Lines are decoded line by line, so a damaged line spoils no other."""
-    if len(data) > MAX_BYTES:
-        raise too_large(Place(file))
     try:
         return decode_as(data, file)
-    except LevelError:
-        if not looks_like_json(data[:10_000].decode("utf-8-sig", "replace")):
+    except LevelError as error:
+        is_damaged = error.cause.code in ("unknown-encoding", "damaged-encoding")
+        if not (is_damaged and looks_like_json(data[:10_000].decode("utf-8-sig", "replace"))):
             raise
     lines = []
     for line in re.split(rb"\r\n?|\n", data):
@@ -66,4 +62,4 @@ def _decode(data: bytes, file: str) -> tuple[str, str]:
             lines.append(decode_as(line, file)[0])
         except LevelError:
             lines.append("\ufffd" + line.decode("utf-8", "replace"))  # The sign keeps it unread.
-    return "\n".join(lines), "utf-8"
+    return "\n".join(lines), stated_encoding(data) or "utf-8"

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from chainproof.puzzles.errors import LevelError, without_errors
+from chainproof.puzzles.formats.decoding import reading_as
 from chainproof.puzzles.level import Level
 from chainproof.solver.core.budget import Budget
 from chainproof.solver.grading import strict as strict_reader
@@ -101,6 +102,7 @@ def score(
     plot: _File | None = None,
     output: _File | None = None,
     format: str | None = None,
+    encoding: str | None = None,
     timeout: float = 60,
     jobs: int | None = None,
     max_memory: int | None = None,
@@ -116,7 +118,8 @@ def score(
     if isinstance(answers, Mapping):
         answers = [{"name": name, "answer": reply} for name, reply in answers.items()]
     tasks, lines = _listed(levels), _listed(answers)
-    study = read_study(list(_levels_of(tasks, format)), lines, key, strict)
+    with reading_as(encoding):
+        study = read_study(list(_levels_of(tasks, format)), lines, key, strict)
     if study.errors:
         raise study.errors[0]
     budget, reports = Budget(timeout, jobs, max_memory), map(_path, (csv, plot, output))
@@ -185,6 +188,7 @@ def generate(
     unique: bool = False,
     unsolvable: float = 0.0,
     exclude: Iterable[Level | _File] | _File = (),
+    encoding: str | None = None,
     key: _File | None = None,
     output: _File | None = None,
     jobs: int | None = None,
@@ -202,7 +206,8 @@ def generate(
     shape = letters, sizes, distractors, limits, reversal, swaps, unique, unsolvable
     request = Request(Span.of(steps), count, seed, Family(family), *shape)
     files = _path(output), _path(key)
-    tasks = generate_each(request, _listed(exclude), Budget(jobs=jobs), scheduler, *files)
+    with reading_as(encoding):
+        tasks = generate_each(request, _listed(exclude), Budget(jobs=jobs), scheduler, *files)
     return (level_from_object(task) for task in tasks)
 
 

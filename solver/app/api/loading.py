@@ -21,14 +21,19 @@ def parse(text: str) -> Level:
     return levels[0]
 
 
-def load(source: str | os.PathLike[str], *, format: str | None = None) -> list[Level]:
+def load(
+    source: str | os.PathLike[str], *, format: str | None = None, encoding: str | None = None
+) -> list[Level]:
     """The levels of a file, a folder or a bundled name like `blockll/20`. Raises LevelError.
 
-    `PACK#NAME` gives only the level of that name. The `format` is detected, unless it is given.
+    `PACK#NAME` gives only the level of that name. The `format` and the `encoding` are detected,
+    unless they are given.
     """
+    from chainproof.puzzles.formats.decoding import reading_as
     from chainproof.puzzles.formats.sources import read_source
 
-    return list(without_errors(read_source(os.fspath(source), format)))
+    with reading_as(encoding):
+        return list(without_errors(read_source(os.fspath(source), format)))
 
 
 def encode(
@@ -37,6 +42,7 @@ def encode(
     steps: int,
     format: Literal["dimacs", "smt2"] = "dimacs",
     model: str | os.PathLike[str] | None = None,
+    encoding: str | None = None,
     max_memory: int | None = None,
 ) -> str:
     """The formula for "a chain of at most `steps` moves", as the text of a file.
@@ -44,6 +50,7 @@ def encode(
     With `model`, the path of what a solver printed for that formula, the chain in it instead.
     Raises LevelError if the formula would not fit in `max_memory` bytes, or the model is wrong.
     """
+    from chainproof.puzzles.formats.decoding import reading_as
     from chainproof.puzzles.notation import format_chain
     from chainproof.solver.core.budget import Budget
     from chainproof.solver.jobs import formulas
@@ -54,6 +61,7 @@ def encode(
         raise ValueError(f"steps must be a whole number, 0 or more, not {steps!r}")
     chosen, memory = formulas.FormulaFormat(format), Budget(max_memory=max_memory).memory
     if model is not None:
-        found = formulas.read_model(level, steps, os.fspath(model), memory)
+        with reading_as(encoding):
+            found = formulas.read_model(level, steps, os.fspath(model), memory)
         return format_chain(found.chain) + "\n"
     return "".join(f"{line}\n" for line in formulas.formula_lines(level, steps, chosen, memory))

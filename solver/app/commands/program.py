@@ -4,6 +4,7 @@ import io
 import logging
 import os
 import sys
+from contextlib import ExitStack
 from importlib import import_module
 from typing import Annotated, Any
 
@@ -25,6 +26,8 @@ COMMANDS = {
     "converting": ("levels", "convert"),
 }
 _VERBOSE = "Log what each technique finds on standard error. Twice: the workers too."
+_ENCODING = "The encoding of the files to read, such as utf-16-le or iso-2022-jp. Default: auto."
+_READ_NO_FILE = "levels", "mcp"
 
 log = logging.getLogger("chainproof")
 
@@ -39,21 +42,28 @@ def _log_more(times: int) -> None:
 
 
 class _Command(TyperCommand):
-    """What all commands have in common: `-v`, and how they end on an error."""
+    """What all commands have in common: `-v`, `--encoding`, and how they end on an error."""
 
     def __init__(self, *arguments: Any, **settings: Any) -> None:
         super().__init__(*arguments, **settings)
         names = ["verbose", "--verbose", "-v"]
         flag = TyperOption(param_decls=names, count=True, default=0, type=int, help=_VERBOSE)
         self.params.append(flag)
+        if self.name not in _READ_NO_FILE:
+            option = TyperOption(param_decls=["--encoding"], metavar="NAME", help=_ENCODING)
+            self.params.append(option)
 
     def invoke(self, ctx: Any) -> None:
         _log_more(ctx.params.pop("verbose"))
         try:
-            try:
+            with ExitStack() as stack:
+                stack.callback(sys.stdout.flush)
+                if (encoding := ctx.params.pop("encoding", None)) is not None:
+                    # Not at the top, since `verify` loads no lenient reader.
+                    from chainproof.puzzles.formats.decoding import reading_as
+
+                    stack.enter_context(reading_as(encoding))
                 super().invoke(ctx)
-            finally:
-                sys.stdout.flush()
         except BrokenPipeError:
             raise
         except (LevelError, InternalFault) as error:

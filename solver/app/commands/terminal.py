@@ -4,6 +4,7 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
+from contextvars import copy_context
 from typing import NamedTuple, TypeVar
 
 from chainproof.puzzles.escaping import printable
@@ -58,7 +59,8 @@ class ProgressBar:
         )
         self._task = task = bar.add_task(label, total=None)
         if total:
-            threading.Thread(target=lambda: bar.update(task, total=total()), daemon=True).start()
+            run = copy_context().run  # Counting may read files.
+            threading.Thread(target=lambda: bar.update(task, total=run(total)), daemon=True).start()
 
     def describe(self, text: str) -> None:
         if self._bar:

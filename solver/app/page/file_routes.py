@@ -14,12 +14,11 @@ from starlette.concurrency import run_in_threadpool
 from chainproof.puzzles.bundled import COLLECTION, bundled_levels
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, LevelWarning, without_errors
+from chainproof.puzzles.formats.decoding import AUTO, named_encoding, reading_as
 from chainproof.puzzles.formats.documents.conversion import convert_sources
 from chainproof.puzzles.formats.documents.document import Document, LevelEdit
 from chainproof.puzzles.formats.documents.typed import Reading, read_typed, write_typed
-from chainproof.puzzles.formats.objects import level_to_line
-from chainproof.puzzles.formats.sources import open_source, read_bytes, read_sources
-from chainproof.puzzles.formats.text import level_to_text, write_text
+from chainproof.puzzles.formats.sources import open_source, read_sources
 from chainproof.puzzles.level import Level
 from chainproof.puzzles.tokens import checked_letters
 from chainproof.svg import PALETTE
@@ -28,7 +27,6 @@ from .playable import automaton_of
 from .wording import describe_error, describe_problem, fault_of_answer, words_of
 
 MOST_FILE_BYTES = 8 * 2**20
-_MOST_ERRORS = 5
 _NO_LEVEL = Level((), "", "")  # The blocks that stand behind a text which does not read.
 
 
@@ -41,12 +39,14 @@ class Opening:
     data: bytes | None = None
     format: str | None = None
     warnings: Sequence[LevelError] = ()
+    encoding: str = AUTO
 
     @classmethod
     def of_file(
         cls, name: str, data: bytes, format: str | None = None, warnings: Sequence[LevelError] = ()
     ) -> Self:
-        return cls(Document.open(data, name, format).readings(), name, data, format, warnings)
+        readings = Document.open(data, name, format).readings()
+        return cls(readings, name, data, format, warnings, named_encoding.get())
 
     @classmethod
     def of_sources(cls, sources: Sequence[str], format: str | None) -> Self:
@@ -61,7 +61,8 @@ class Opening:
         parts = list(convert_sources(sources, "jsonl", format))
         warnings = [part for part in parts if isinstance(part, LevelWarning)]
         data = b"".join(without_errors(p for p in parts if not isinstance(p, LevelWarning)))
-        return cls.of_file("levels.jsonl", data, None, warnings)
+        with reading_as(AUTO):
+            return cls.of_file("levels.jsonl", data, None, warnings)
 
     @property
     def size(self) -> int:
@@ -75,7 +76,8 @@ class Opening:
             | _describe_reading(reading)
             for number, reading in enumerate(self.readings)
         ]
-        file = _describe_file(self.name, self.data or b"") | {"format": self.format}
+        file = _describe_file(self.name, self.data or b"")
+        file |= {"format": self.format, "encoding": self.encoding}
         notices = [describe_error(warning)["words"] for warning in self.warnings]
         return {"file": file if has_file else None, "levels": levels, "notices": notices}
 
@@ -84,6 +86,7 @@ class OpenedFile(BaseModel):
     name: str
     data: Base64Bytes
     format: str | None = None
+    encoding: str = AUTO
 
 
 class PagePiece(BaseModel):
@@ -120,11 +123,6 @@ class TextRequest(BaseModel):
     japanese: bool = False
 
 
-class FileRequest(BaseModel):
-    levels: Annotated[list[PageLevel], Field(min_length=1)]
-    japanese: bool = False
-
-
 def file_routes(opening: Opening) -> APIRouter:
     routes = APIRouter()
 
@@ -136,13 +134,13 @@ def file_routes(opening: Opening) -> APIRouter:
     def begin() -> Any:
         levels = [reading.level for reading in opening.readings if reading.level]
         # By this the page tells a new SOURCE from a reload, which must keep the user's edits.
-        digest = hashlib.sha256(repr((opening.name, opening.data or levels)).encode()).hexdigest()
+        named = [opening.encoding] * (opening.encoding != AUTO)
+        source = opening.name, opening.data or levels, *named
         return {
             "palette": PALETTE,
             "examples": list(map(PageLevel.of, bundled_levels())),
             "most_bytes": MOST_FILE_BYTES,
-            "id": digest if opening.readings else None,
-            "levels": list(map(PageLevel.of, levels)),
+            "id": hashlib.sha256(repr(source).encode()).hexdigest() if opening.readings else None,
             "source": opening.to_json() if opening.readings else None,
         }
 
@@ -165,17 +163,17 @@ def file_routes(opening: Opening) -> APIRouter:
         return automaton_of(checked_letters(request.text, None))
 
     routes.post("/save")(_save)
-    routes.include_router(_first_routes())
     return routes
 
 
 def _save(request: SaveRequest) -> Any:
     file, edits = request.file, [piece.to_edit() for piece in request.pieces]
-    document = Document.open(file.data, file.name, file.format) if file else Document.new()
-    if request.alone:
-        saved = document.save_alone(edits[0], request.japanese)
-    else:
-        saved = document.save(edits, request.japanese)
+    with reading_as(file.encoding if file else AUTO):
+        document = Document.open(file.data, file.name, file.format) if file else Document.new()
+        if request.alone:
+            saved = document.save_alone(edits[0], request.japanese)
+        else:
+            saved = document.save(edits, request.japanese)
     notices = [*filter(None, map(_caution, request.pieces, edits)), *saved.notices]
     return {"file": _describe_file(saved.name, saved.data), "notices": list(map(words_of, notices))}
 
@@ -193,31 +191,3 @@ def _describe_reading(reading: Reading) -> dict[str, Any]:
 
 def _describe_file(name: str, data: bytes) -> dict[str, Any]:
     return {"name": name, "data": base64.b64encode(data).decode()}
-
-
-def _first_routes() -> APIRouter:
-    """What the first release of the page calls, which may still be open in a tab."""
-    routes = APIRouter()
-
-    @routes.post("/read")
-    async def read(request: Request, name: str = "level") -> Any:
-        entries = await run_in_threadpool(list, read_bytes(await request.body(), name))
-        errors = [entry for entry in entries if isinstance(entry, LevelError)]
-        return {
-            "levels": [PageLevel.of(entry) for entry in entries if isinstance(entry, Level)],
-            "errors": list(map(str, errors[:_MOST_ERRORS])),
-            "unread": len(errors),
-        }
-
-    @routes.post("/write")
-    def write(request: TextRequest) -> Any:
-        return {"text": level_to_text(request.level.to_level(), request.japanese)}
-
-    @routes.post("/file")
-    def write_file(request: FileRequest) -> Any:
-        levels = [draft.to_level() for draft in request.levels]
-        if len(levels) == 1:
-            return {"text": write_text(levels[0], request.japanese)}
-        return {"text": "".join(f"{level_to_line(level)}\n" for level in levels)}
-
-    return routes

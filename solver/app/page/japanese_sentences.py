@@ -191,12 +191,18 @@ _FILES = {
     "empty-folder": "フォルダーに問題のファイルがありません。",
     "no-level": "問題がありません。",
     "archive": "これはブック、文書、またはアーカイブです。CSV かテキストで保存してください。",
-    "binary": "これはテキストではなく、バイナリデータです。",
-    "unknown-encoding": "文字コードが UTF-8、UTF-16、Shift_JIS、EUC-JP のどれでもありません。"
-    "UTF-8 で保存してください。",
+    "binary": "制御文字 {character} はテキストに使えません。バイナリデータでなければ、"
+    "--encoding で utf-16-le や iso-2022-jp などの文字コードを指定してください。",
+    "unknown-encoding": "データが壊れているか、文字コードが UTF-8、UTF-16、Shift_JIS、EUC-JP の"
+    "どれでもありません。UTF-8 で保存するか、--encoding で文字コードを指定してください。",
+    "doubtful-encoding": "{encoding} として読みましたが、cp1252 の可能性もあります。"
+    "--encoding で文字コードを指定してください。",
+    "not-an-encoding": "「{name}」という文字コードはありません。"
+    "utf-16-le や iso-2022-jp のように書きます。",
     "file-too-large": "上限（{limit:MiB}）を超えています。"
     "大きな問題集は JSON Lines にしてください。",
-    "damaged-encoding": "正しい {encoding} ではありません。UTF-8 で保存してください。",
+    "damaged-encoding": "正しい {encoding} ではありません。"
+    "UTF-8 で保存するか、--encoding で文字コードを指定してください。",
     "unknown-format": "「{format}」という形式はありません。{formats:all} から選んでください。",
     "undetected-format": "問題が見つかりません。「変換規則：ab→c、c→ba」「元文字列：abab」"
     "「目的文字列：cba」の 3 行を書いてください。",

@@ -17,8 +17,6 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import InternalFault, LevelError, SetupError
-from chainproof.puzzles.formats.documents.typed import Reading
-from chainproof.puzzles.level import Level
 from chainproof.solver.core.budget import Budget
 from .file_routes import MOST_FILE_BYTES, Opening, file_routes
 from .playable import STATIC
@@ -50,11 +48,9 @@ class _Server(uvicorn.Server):
 
 
 def serve_page(
-    opening: Opening | list[Level], port: int, budget: Budget, on_ready: Callable[[str], None]
+    opening: Opening, port: int, budget: Budget, on_ready: Callable[[str], None]
 ) -> None:
     """Serve until a signal ends it. Port 0 is any free one; `on_ready` is told the address."""
-    if isinstance(opening, list):
-        opening = Opening([Reading(level.name, level, None) for level in opening])
     most_bytes = _REQUEST_PER_FILE * max(MOST_FILE_BYTES, opening.size)
     with _listen(port) as listener:
         port = listener.getsockname()[1]

@@ -1,10 +1,11 @@
 """Reads the key that `generate --key` writes. The output of `solve --json` serves as one too."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, Place, without_errors
+from chainproof.puzzles.formats.decoding import AUTO, reading_as
 from chainproof.puzzles.formats.fields import check_version
 from chainproof.puzzles.formats.json_values import Value, read_document, read_lines
 from chainproof.puzzles.formats.objects import level_from_object, name_in
@@ -37,11 +38,12 @@ def read_key(file: str, levels: Mapping[str, Level]) -> dict[str, Result]:
     return {name: result for name, result in results.items() if result is not None}
 
 
-def _values(file: str) -> Iterator[Value]:
-    with open_source(file) as stream:
+def _values(file: str) -> list[Value]:
+    # chainproof wrote it, so the encoding of the user's own files says nothing about it.
+    with reading_as(AUTO), open_source(file) as stream:
         text = lines_or_text(stream, file)
         read = read_document(text, file) if isinstance(text, str) else read_lines(text, file)
-        yield from without_errors(read)
+        return list(without_errors(read))
 
 
 def _result(data: dict[str, Any], level: Level, place: Place) -> Result | None:

@@ -39,25 +39,6 @@ def written(levels, format):
     return "".join(write_levels(levels, format))
 
 
-@pytest.mark.parametrize("text", [TEXT, LINE, TABLE])
-@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize(
-    "encoding",
-    ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp932", "euc_jp", "iso2022_jp"],
-)
-def test_every_encoding_and_line_break_gives_the_same_level(text, newline, encoding):
-    levels = read_bytes((text * 2).replace("\n", newline).encode(encoding))
-    assert [level.same_puzzle(LEVEL) for level in levels] == [True, True]
-
-
-@pytest.mark.parametrize(
-    ("letter", "encoding"), [("é", "cp1252"), ("赤", "cp932"), ("赤", "euc_jp")]
-)
-def test_one_wide_letter_is_enough_to_tell_the_encoding(letter, encoding):
-    (level,) = read_bytes(f"rules: {letter}a->b\nstart: a{letter}a\ngoal: ab".encode(encoding))
-    assert level.start == f"a{letter}a"
-
-
 @pytest.mark.parametrize(
     "text",
     [

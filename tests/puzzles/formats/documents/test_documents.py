@@ -116,7 +116,7 @@ def levels_in(saved):
 
 
 @pytest.mark.parametrize("file", FILES)
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp932"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp932"])
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
 def test_a_file_is_saved_as_it_was_opened_and_holds_what_the_reader_finds(file, encoding, end):
     data = FILES[file].replace("\n", end).encode(encoding)

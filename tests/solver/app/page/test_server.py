@@ -1,4 +1,5 @@
 import asyncio
+import base64
 import json
 import signal
 import socket
@@ -59,19 +60,11 @@ def test_other_origins_and_host_names_are_refused(server, headers):
 
 def test_a_large_request_is_refused():
     client = TestClient(Guard(None, 80, 2**20), base_url="http://127.0.0.1")
-    refusal = client.post("/api/read", content=b"a" * (2**20 + 1))
+    refusal = client.post("/api/open", content=b"a" * (2**20 + 1))
     assert (refusal.status_code, refusal.json()["cause"]["code"]) == (413, "request-too-large")
 
 
-def test_the_routes_of_the_first_release_answer_as_they_did(server):
-    text = "name: x\nrules: a→b\nstart: a\ngoal: b\n"
-    read = post(server, "/api/read?name=p.txt", f"{text}\nrules: a→[\nstart: a\ngoal: b".encode())[
-        1
-    ]
-    assert (len(read["levels"]), read["unread"], read["errors"][0][:8]) == (1, 1, "p.txt:6:")
-    assert post(server, "/api/write", {"level": read["levels"][0]})[1] == {"text": text}
-    assert post(server, "/api/file", {"levels": [LEVEL]})[1]["text"].startswith(text)
-    assert post(server, "/api/file", {"levels": [LEVEL] * 2})[1]["text"].count('{"name": "x"') == 2
+def test_repair_lists_the_edits_that_make_a_level_solvable(server):
     found = post(server, "/api/repair", {"level": LEVEL | {"goal": "c"}})[1]
     assert found["complete"]
     assert {"part": "goal", "after": "b", "steps": 1, "verdict": "shortest"} in found["repairs"]
@@ -149,3 +142,13 @@ def test_ctrl_c_stops_the_server():
         post(urlsplit(address), "/api/solve", {"level": LEVEL})
         process.send_signal(signal.SIGINT)
         assert process.wait(120) == 130
+
+
+def test_a_file_keeps_the_encoding_that_was_named_when_it_was_opened(server):
+    data = "rules: 赤→青\nstart: 赤\ngoal: 青\n".encode("iso2022_jp")
+    assert post(server, "/api/open", data)[1]["cause"]["code"] == "binary"
+    with serving("--encoding", "iso-2022-jp") as (address, _):
+        opened = post(urlsplit(address), "/api/open", data)[1]
+    piece = {"was": 0, "level": opened["levels"][0] | {"start": "赤赤"}}
+    saved = post(server, "/api/save", {"file": opened["file"], "pieces": [piece]})[1]
+    assert "start: 赤赤" in base64.b64decode(saved["file"]["data"]).decode("iso2022_jp")
