@@ -31,18 +31,26 @@ class Ours:
     def solve(self, puzzle: peers.Puzzle, report: Callable[[peers.Claim], None]) -> None:
         level, bound, chain = as_level(puzzle), 0, None
 
+        def report_bound(steps: int) -> None:
+            nonlocal bound
+            if steps > bound:
+                report(peers.AtLeast(bound := steps))
+
         def on_progress(known: Knowledge) -> None:
-            nonlocal bound, chain
-            if known.lower_bound > bound:
-                report(peers.AtLeast(bound := known.lower_bound))
+            """The claims of `auto` count only in the result, once they have been checked."""
+            nonlocal chain
+            if not known.task.needs_evidence:
+                report_bound(known.lower_bound)
             if known.chain and known.chain is not chain:
                 chain = known.chain
                 rules, strings = [move.rule for move in chain.moves], play(level, chain.moves)[1:]
                 report(peers.Chain(list(zip(rules, strings, strict=True))))
-            if known.unsolvable:
-                report(peers.NoChain())
 
         budget = Budget(self.timeout, self.jobs, self.memory)
         result = solve_level(level, budget, Engine(self.engine), on_progress=on_progress)
         if result.steps == 0:  # Settled before there was any progress to report.
             report(peers.Chain([]))
+        if result.lower_bound is None:
+            report(peers.NoChain())
+        else:
+            report_bound(result.lower_bound)

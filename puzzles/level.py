@@ -1,8 +1,9 @@
 """What a level is."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from enum import StrEnum
+from functools import cache
 from numbers import Integral
 from typing import Any, NoReturn, cast
 
@@ -25,6 +26,18 @@ class Match(StrEnum):
 
     ANY = "any"
     FIRST = "first"
+
+
+class Feature(StrEnum):
+    """What a level may have beyond rewrites that lead from one string to another.
+
+    Each technique and each kind of evidence declares those that it takes.
+    """
+
+    LIMITS = "limits"
+    TURNS = "turns"  # Reversals and swaps.
+    LEFTMOST = "leftmost"
+    PATTERNS = "patterns"
 
 
 @dataclass(frozen=True, slots=True)
@@ -164,6 +177,21 @@ class Level:
         """The rules that `[0]` does not disable, with their numbers."""
         return [(number, rule) for number, rule in enumerate(self.rules) if rule.limit != 0]
 
+    def features(self) -> set[str]:
+        """Its `Feature`s, and the name of any field in use that none of them stands for."""
+        has = {
+            Feature.LIMITS: any(rule.limit is not None for rule in self.rules),
+            Feature.TURNS: any(r.kind is not Kind.REWRITE and r.limit != 0 for r in self.rules),
+            Feature.LEFTMOST: self.match is Match.FIRST,
+            Feature.PATTERNS: self.has_patterns,
+        }
+        return {feature for feature in has if has[feature]} | {
+            name
+            for part in (self, *self.rules)
+            for name, default in _other_fields(cast(type, type(part)))
+            if getattr(part, name) != default
+        }
+
     def same_puzzle(self, other: "Level") -> bool:
         """Whether both pose the same question, whatever their names and notes."""
         return (self.rules, self.ends, self.match) == (other.rules, other.ends, other.match)
@@ -188,11 +216,23 @@ class Level:
 
 
 _ENDS = "start", "start_pattern", "goal", "goal_pattern"
+# Every technique heeds these fields, a feature stands for them, or no verdict depends on them.
+_KNOWN_FIELDS = {
+    Rule: ("kind", "left", "right", "limit"),
+    Level: ("rules", *_ENDS, "match", "name", "par", "answer"),
+}
 _RULES = (
     "Rule objects, such as another level's. To write them in the notation, use "
     'chainproof.parse("rules: a->b, b->c\\nstart: a\\ngoal: c")'
 )
 _ANSWER = 'the strings of a chain, such as ("ab", "b"), or None'
+
+
+@cache
+def _other_fields(kind: type) -> list[tuple[str, object]]:
+    """Nothing takes a level that uses one of these, so a new field cannot be ignored in silence."""
+    known = _KNOWN_FIELDS[Rule if issubclass(kind, Rule) else Level]
+    return [(each.name, each.default) for each in fields(kind) if each.name not in known]
 
 
 def _tuple_of(kind: type, items: object, what: str, wanted: str) -> tuple[Any, ...]:

@@ -46,9 +46,13 @@ def drat_evidence(level, max_steps):
     return run_for(refute, Knowledge(Task(level, max_steps)), 1000).bound.evidence
 
 
+def taken_on_trust(known):
+    return conclude(known, known.claim, known.claim_by, known.claim, 0.0, ())
+
+
 def certificate_of(level, max_steps=None, evidence=None):
     """Search's verdict, with its own evidence unless other is given. Nothing is checked."""
-    result = conclude(searched(level, max_steps), "search", 0.0)
+    result = taken_on_trust(searched(level, max_steps))
     return Certificate(level, result, evidence or result.evidence)
 
 

@@ -16,7 +16,7 @@ from collections.abc import Iterator, Mapping
 from itertools import permutations
 from typing import Any
 
-from chainproof.puzzles.level import Kind, Level
+from chainproof.puzzles.level import Level
 from .base import Meter, require
 
 Equations = dict[tuple[str, str], tuple[str, str]]  # Both ways round, by their first letters.
@@ -45,7 +45,7 @@ def check(level: Level, evidence: Mapping[str, Any], meter: Meter) -> None:
 def _read_equations(level: Level) -> Equations:
     equations: Equations = {}
     for number, rule in level.usable_rules():
-        require(rule.kind is Kind.REWRITE and not rule.growth, f"rule {number} is no respelling")
+        require(not rule.growth, f"rule {number} is no respelling")
         for old, new in {(rule.left, rule.right), (rule.right, rule.left)}:
             if old != new:
                 only = equations.setdefault((old[0], new[0]), (old, new)) == (old, new)

@@ -2,75 +2,54 @@
 
 import hashlib
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from chainproof.puzzles.level import Level, Move
+from chainproof.puzzles.level import Feature, Level, Move
 from chainproof.puzzles.moves import ReplayError, replay
-from . import (
-    automaton,
-    cancellation,
-    certified_v1,
-    depths,
-    distances,
-    drat,
-    end_weights,
-    inversions,
-    leftmost,
-    length_bound,
-    lrat,
-    normal_forms,
-    regular_layers,
-    spans,
-    stages,
-    states,
-    sweeps,
-    tested_strings,
-    weights,
-)
 from .base import Meter, Rejected, as_choice, as_int, as_list, as_string, field, require, unpacked
-from .ends import check_ends
-from .reader import read_level, read_proof
 
 FORMAT = "chainproof-certificate"
 VERSIONS = (1, 2)
 # Laying out a formula's rows cannot be interrupted, so their number is capped.
 MOST_DRAT_STEPS = 1_000
 
-# Each takes the level, the evidence and a meter, and answers as `check_evidence` does.
-_CHECKERS = {
-    "layers": states.check_layers,
-    "closed-set": states.check_closed_set,
-    "depths": depths.check_depths,
-    "closure": depths.check_closure,
-    "sweep": sweeps.check,
-    "guided": leftmost.check,
-    "distances": distances.check,
-    "automaton": automaton.check,
-    "normal-forms": normal_forms.check,
-    "weights": weights.check,
-    "inversions": inversions.check,
-    "cancellation": cancellation.check,
-    "spans": spans.check,
-    "stages": stages.check,
-    "tested-strings": tested_strings.check,
-    "regular-layers": regular_layers.check,
-    "end-weights": end_weights.check,
+
+class KindOfEvidence(NamedTuple):
+    since: int  # The first version that has it.
+    takes: frozenset[Feature]  # On a level with any other feature it proves nothing.
+    # "module:function", which answers as `check_evidence` does. A check loads only its own.
+    checker: str
+
+
+_REWRITES = frozenset({Feature.LIMITS, Feature.LEFTMOST})
+_STRINGS = _REWRITES | {Feature.TURNS}
+_PATTERNS = _STRINGS | {Feature.PATTERNS}
+KINDS = {
+    "layers": KindOfEvidence(1, _STRINGS, "states:check_layers"),
+    "closed-set": KindOfEvidence(1, _STRINGS, "states:check_closed_set"),
+    "depths": KindOfEvidence(2, _PATTERNS, "depths:check_depths"),
+    "closure": KindOfEvidence(2, _PATTERNS, "depths:check_closure"),
+    "sweep": KindOfEvidence(2, _STRINGS, "sweeps:check"),
+    "guided": KindOfEvidence(2, _REWRITES, "leftmost:check"),
+    "distances": KindOfEvidence(1, _STRINGS, "distances:check"),
+    "automaton": KindOfEvidence(1, _PATTERNS, "automaton:check"),
+    "normal-forms": KindOfEvidence(1, _STRINGS, "normal_forms:check"),
+    "weights": KindOfEvidence(1, _STRINGS, "weights:check"),
+    "inversions": KindOfEvidence(2, _REWRITES, "inversions:check"),
+    "cancellation": KindOfEvidence(2, _REWRITES, "cancellation:check"),
+    "spans": KindOfEvidence(2, _REWRITES, "spans:check"),
+    "stages": KindOfEvidence(2, _REWRITES, "stages:check"),
+    "tested-strings": KindOfEvidence(2, _PATTERNS, "tested_strings:check"),
+    "regular-layers": KindOfEvidence(2, _PATTERNS, "regular_layers:check"),
+    "end-weights": KindOfEvidence(2, _PATTERNS, "end_weights:check"),
+    "drat": KindOfEvidence(1, _STRINGS, "certificate:check_sat_proof"),
+    "lrat": KindOfEvidence(2, _STRINGS, "certificate:check_sat_proof"),
+    "length-bound": KindOfEvidence(1, _STRINGS, "certificate:check_length_bound"),
 }
-KINDS = (*_CHECKERS, "drat", "lrat", "length-bound")
-_KINDS_OF_VERSION_1 = (
-    "layers",
-    "closed-set",
-    "distances",
-    "automaton",
-    "normal-forms",
-    "weights",
-    "drat",
-    "length-bound",
-)
-_KINDS_FOR_PATTERNS = ("automaton", "tested-strings", "regular-layers", "end-weights")
 
 # The fields that each verdict fills in. The others must be null.
 _CLAIMS = {
@@ -101,6 +80,24 @@ def check_certificate(
 
     Proof files are looked for in `folder`.
     """
+    level, evidence = check_claim(data, meter, about), field(data, "evidence")
+    proved = 0 if evidence is None else check_evidence(level, evidence, meter, folder)
+    if proved is None:
+        require(data["chain"] is None, "the evidence denies that there is a chain")
+    else:
+        enough = data["verdict"] != "unsolvable" and proved >= data["lower_bound"]
+        require(enough, f"the evidence shows only that no chain has fewer than {proved} moves")
+    require(data["version"] >= _first_version(level, evidence), "it holds what version 1 cannot")
+    if "sha256" in data:
+        require(data["sha256"] == checksum(data), "it was edited: its checksum does not match")
+    kind = evidence and evidence["kind"]
+    return Proved(level, data["verdict"], data["steps"], data["lower_bound"], kind)
+
+
+def check_claim(data: Any, meter: Meter, about: Sequence[Level] | None) -> Level:
+    """All but the evidence: the level, the chain, and that the numbers fit. Raises Rejected."""
+    from .reader import read_level
+
     require(isinstance(data, Mapping) and data.get("format") == FORMAT, "it is not a certificate")
     version = as_int(field(data, "version"), "the version")
     require(version in VERSIONS, f"this chainproof reads versions 1 and 2, not {version}")
@@ -118,54 +115,27 @@ def check_certificate(
         require((field(data, key) is not None) == needed, f'"{key}" must {must} for "{verdict}"')
     if verdict != "unsolvable":
         _check_numbers(level, data, meter)
-    evidence = field(data, "evidence")
-    proved = 0 if evidence is None else check_evidence(level, evidence, meter, folder)
-    if proved is None:
-        require(data["chain"] is None, "the evidence denies that there is a chain")
-    else:
-        enough = verdict != "unsolvable" and proved >= data["lower_bound"]
-        require(enough, f"the evidence shows only that no chain has fewer than {proved} moves")
-    require(version >= version_for(level, evidence), "it holds what version 1 cannot")
-    if "sha256" in data:
-        require(data["sha256"] == checksum(data), "it was edited: its checksum does not match")
-    return Proved(level, verdict, data["steps"], data["lower_bound"], evidence and evidence["kind"])
+    return level
 
 
 def check_evidence(
     level: Level, evidence: Any, meter: Meter, folder: Path | None = None
 ) -> int | None:
     """n if no chain has fewer than n moves; None if there is no chain at all. Raises Rejected."""
-    kind = as_choice(field(evidence, "kind"), "the kind of evidence", *KINDS)
-    fits = kind in _KINDS_FOR_PATTERNS or not level.has_patterns
-    require(fits, f'evidence of the kind "{kind}" says nothing of patterns')
-    if kind in ("drat", "lrat"):
-        return _check_sat_proof(level, evidence, meter, folder)
-    if kind != "length-bound":
-        return _CHECKERS[kind](level, evidence, meter)
-    most, refutation = length_bound.check(level, evidence), field(evidence, "refutation")
-    require(field(refutation, "kind") != kind, "the refutation is not of another kind of evidence")
-    bound = check_evidence(level, refutation, meter, folder)
-    require(bound is None or bound > most, "not every length up to the bound is refuted")
-    return None
+    name = as_choice(field(evidence, "kind"), "the kind of evidence", *KINDS)
+    if untaken := level.features() - KINDS[name].takes:
+        raise Rejected(f'evidence of the kind "{name}" says nothing of {min(untaken)}')
+    module, function = KINDS[name].checker.split(":")
+    check: Callable[..., int | None] = getattr(import_module(f"{__package__}.{module}"), function)
+    # Only the kinds in this file may name a file.
+    return check(level, evidence, meter, *[folder] * (module == "certificate"))
 
 
-def version_for(level: Level, evidence: Any) -> int:
-    """The first version that can hold these, so that older checkers read what they can."""
-    if evidence and evidence["kind"] == "length-bound":
-        evidence = evidence["refutation"]
-    is_new = evidence and (evidence["kind"] not in _KINDS_OF_VERSION_1 or "longest" in evidence)
-    return 2 if is_new or level.has_patterns else 1
-
-
-def checksum(data: Mapping[str, Any]) -> str:
-    """Shows edits that leave the proof intact. No claim rests on it."""
-    content = {key: value for key, value in data.items() if key != "sha256"}
-    text = json.dumps(content, sort_keys=True, separators=(",", ":"))
-    return hashlib.sha256(text.encode("ascii")).hexdigest()
-
-
-def _check_sat_proof(level: Level, evidence: Any, meter: Meter, folder: Path | None) -> int:
+def check_sat_proof(level: Level, evidence: Any, meter: Meter, folder: Path | None) -> int:
     """The formula is rebuilt from the level: one that came with the proof could say anything."""
+    from . import certified_v1, drat, lrat
+    from .reader import read_proof
+
     as_choice(field(evidence, "encoding"), "the encoding", certified_v1.NAME)
     steps = as_int(field(evidence, "max_steps"), "the number of moves refuted", 0, MOST_DRAT_STEPS)
     meter.reserve(certified_v1.memory_needed(level, steps))
@@ -175,6 +145,30 @@ def _check_sat_proof(level: Level, evidence: Any, meter: Meter, folder: Path | N
     else:
         drat.check_proof(formula, read_proof(proof, folder, meter), meter)
     return steps + 1
+
+
+def check_length_bound(level: Level, evidence: Any, meter: Meter, folder: Path | None) -> None:
+    from . import length_bound
+
+    most, refutation = length_bound.check(level, evidence), field(evidence, "refutation")
+    is_other = field(refutation, "kind") != evidence["kind"]
+    require(is_other, "the refutation is not of another kind of evidence")
+    bound = check_evidence(level, refutation, meter, folder)
+    require(bound is None or bound > most, "not every length up to the bound is refuted")
+
+
+def checksum(data: Mapping[str, Any]) -> str:
+    """Shows edits that leave the proof intact. No claim rests on it."""
+    content = {key: value for key, value in data.items() if key != "sha256"}
+    text = json.dumps(content, sort_keys=True, separators=(",", ":"))
+    return hashlib.sha256(text.encode("ascii")).hexdigest()
+
+
+def _first_version(level: Level, evidence: Any) -> int:
+    if evidence and evidence["kind"] == "length-bound":
+        evidence = evidence["refutation"]
+    is_new = evidence and (KINDS[evidence["kind"]].since > 1 or "longest" in evidence)
+    return 2 if is_new or level.has_patterns else 1
 
 
 def _check_numbers(level: Level, data: Mapping[str, Any], meter: Meter) -> None:
@@ -192,6 +186,8 @@ def _check_numbers(level: Level, data: Mapping[str, Any], meter: Meter) -> None:
     except ReplayError as error:
         raise Rejected(str(error)) from error
     if level.has_patterns:
+        from .ends import check_ends
+
         check_ends(level, chain, meter)
     require(as_list(data["chain"], '"chain"') == chain, "the chain is not what the moves give")
     require(as_int(data["steps"], '"steps"') == len(moves), '"steps" is not the number of moves')

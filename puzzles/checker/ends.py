@@ -41,7 +41,7 @@ class StringSet:
         self.named.update(self._only or "")
         whole = self._choice()
         require(self._at == len(self._text), "its level holds a pattern that cannot be read")
-        self._first = self._closure([whole(_ACCEPT)])
+        self.first = self._closure([whole(_ACCEPT)])
 
     def fold(
         self, first: Vertex, step: Callable[[Vertex, str], Vertex], letters: list[str]
@@ -52,9 +52,9 @@ class StringSet:
             return {reduce(step, self._only, first)}
 
         def longer(at: tuple[Nodes, Vertex]) -> list[tuple[Nodes, Vertex]]:
-            return [(to, step(at[1], x)) for x in letters if (to := self._after(at[0], x))]
+            return [(to, step(at[1], x)) for x in letters if (to := self.after(at[0], x))]
 
-        prefixes = closure([(self._first, first)], longer, self._meter)
+        prefixes = closure([(self.first, first)], longer, self._meter)
         return {value for nodes, value in prefixes if _ACCEPT in nodes}
 
     def heaviest(self, weights: dict[str, int]) -> int | None:
@@ -69,7 +69,7 @@ class StringSet:
                 edges[node] = max(fitting, default=0)
         # Bellman and Ford: after as many rounds as there are nodes, only a loop still gains.
         ahead = {_ACCEPT: 0}
-        live = closure(self._first, lambda n: self._targets[n] if n in edges else (), self._meter)
+        live = closure(self.first, lambda n: self._targets[n] if n in edges else (), self._meter)
         for _ in range(len(live) + 1):
             before = dict(ahead)
             for node in sorted(live & edges.keys()):
@@ -77,10 +77,33 @@ class StringSet:
                 if onward := [ahead[target] for target in self._targets[node] if target in ahead]:
                     ahead[node] = edges[node] + max(onward)
             if ahead == before:
-                return max((ahead[node] for node in self._first if node in ahead), default=None)
+                return max((ahead[node] for node in self.first if node in ahead), default=None)
         return None
 
-    def _after(self, nodes: Nodes, letter: str) -> Nodes:
+    def members(self, letters: list[str]) -> list[str]:
+        """All the strings. A pattern must have no loop."""
+        if self._only is not None:
+            return [self._only]
+        found, pending = [], [("", self.first)]
+        while pending:
+            prefix, nodes = pending.pop()
+            require(len(prefix) < len(self._reads), "the strings of a pattern cannot be listed")
+            found += [prefix] * self.accepts(nodes)
+            pending += [(prefix + x, to) for x in letters if (to := self.after(nodes, x))]
+        return found
+
+    def overlaps(self, other: "StringSet", letters: list[str]) -> bool:
+        """Whether some string is in both."""
+        if other._only is not None:
+            return other._only in self
+        return any(map(other.accepts, self.fold(other.first, other.after, letters)))
+
+    @staticmethod
+    def accepts(nodes: Nodes) -> bool:
+        return _ACCEPT in nodes
+
+    def after(self, nodes: Nodes, letter: str) -> Nodes:
+        """A step of a pattern's deterministic automaton, which begins with `first`."""
         self._meter.tick()
         if (nodes, letter) not in self._steps:
             reads = ((node, self._reads[node]) for node in nodes)
@@ -91,7 +114,7 @@ class StringSet:
     def __contains__(self, string: str) -> bool:
         if self._only is not None:
             return string == self._only
-        return _ACCEPT in reduce(self._after, string, self._first)
+        return _ACCEPT in reduce(self.after, string, self.first)
 
     def _closure(self, seeds: list[int]) -> Nodes:
         found = closure(seeds, lambda n: () if self._reads[n] else self._targets[n], self._meter)

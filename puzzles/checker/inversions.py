@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-from chainproof.puzzles.level import Kind, Level
+from chainproof.puzzles.level import Level
 from .base import Meter, as_int, as_object, field, require
 
 _LARGEST = 2**512
@@ -34,7 +34,6 @@ def check(level: Level, evidence: Mapping[str, Any], meter: Meter) -> int:
 
     letters = level.letters()
     for number, rule in level.usable_rules():
-        require(rule.kind is Kind.REWRITE, f"rule {number} is no rewrite")
         gain = weight(rule.right) - weight(rule.left)
         require(gain <= most, f"rule {number} gains too much")
         if sorted(rule.left) != sorted(rule.right):

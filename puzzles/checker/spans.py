@@ -12,7 +12,7 @@ from collections.abc import Mapping
 from heapq import heappop, heappush
 from typing import Any
 
-from chainproof.puzzles.level import Kind, Level
+from chainproof.puzzles.level import Level
 from .base import Meter, as_choice, as_int, as_list, as_string, field, require
 
 _Pieces = dict[int, int]  # By the place where a piece ends.
@@ -25,7 +25,7 @@ def check(level: Level, evidence: Mapping[str, Any], meter: Meter) -> int | None
     results: dict[str, list[str]] = {}
     for number, rule in level.usable_rules():
         left, right = (rule.left, rule.right)[::order]
-        require(rule.kind is Kind.REWRITE and len(left) <= 1, f"rule {number} is not context-free")
+        require(len(left) <= 1, f"rule {number} is not context-free")
         results.setdefault(left, []).append(right)
     spans = dict(_read_span(entry, meter) for entry in as_list(field(evidence, "spans"), '"spans"'))
 

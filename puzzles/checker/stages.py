@@ -14,7 +14,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import count, product
 from typing import Any
 
-from chainproof.puzzles.level import Kind, Level
+from chainproof.puzzles.level import Level
 from chainproof.puzzles.moves import occurrences
 from .base import Meter, as_choice, as_int, as_list, as_string, field, require
 
@@ -27,7 +27,6 @@ def check(level: Level, evidence: Mapping[str, Any], meter: Meter) -> int | None
     early = {as_int(n, "an early rule") for n in as_list(field(evidence, "early"), '"early"')}
     rules: tuple[list[RuleSides], ...] = [], []
     for number, rule in level.usable_rules():
-        require(rule.kind is Kind.REWRITE, f"rule {number} is no rewrite")
         rules[_EARLY if number in early else _LATE].append((rule.left, rule.right))
     for (needed, _), (_, made) in product(*rules):
         meter.tick()

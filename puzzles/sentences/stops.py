@@ -11,6 +11,9 @@ SENTENCES = {
     "gave-up": "{technique} gave up: {detail}",
     "crashed": "{technique} crashed ({detail})",
     "evidence-rejected": "the checker rejects the evidence of {technique}: {detail}",
+    "false-finding": "a finding of {technique} is false: {detail}",
+    "not-taken": "{technique} does not take a level with {features:and}",
+    "no-such-technique": "no technique is called {name!r}. Choose from: {names:all}.",
     # Certificates and cross-checks.
     "verified-chain": "{name} has a {shortest:True=shortest |False=}chain of {steps:move}"
     "{kind:aside}",

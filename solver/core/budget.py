@@ -96,6 +96,10 @@ class Budget:
         seconds = max(at_least, min(at_most, self.seconds_left * share if share else 0))
         return Budget(seconds, self.jobs, self.max_memory, time.monotonic(), self)
 
+    def grace(self, seconds: float) -> "Budget":
+        """So many seconds from now, even if this budget has ended."""
+        return Budget(seconds, self.jobs, self.max_memory, time.monotonic(), None)
+
     def each(self, at_most: float = math.inf) -> "Budget":
         """A budget that can be cancelled on its own, and whose clock stands."""
         return replace(self.start(at_most=at_most), _began=None)

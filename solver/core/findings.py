@@ -1,10 +1,11 @@
 """What a technique may report."""
 
 import base64
+import math
 import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.level import Move
@@ -48,6 +49,7 @@ class Unsolvable:
 
     cause: Cause
     evidence: Evidence | None = None
+    steps: ClassVar[float] = math.inf  # It is the highest of lower bounds.
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,4 +59,5 @@ class GaveUp:
     cause: Cause
 
 
-Finding = Chain | LowerBound | UpperBound | Unsolvable | GaveUp
+Claim = LowerBound | Unsolvable  # Without evidence, it is only a technique's word.
+Finding = Chain | Claim | UpperBound | GaveUp

@@ -9,8 +9,9 @@ from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.level import Kind, Level, Move
 from chainproof.puzzles.moves import replay
 from chainproof.puzzles.patterns import pattern_hint
-from .findings import Evidence
-from .technique import Knowledge, Outcome, Stats
+from .findings import Claim, Evidence, LowerBound, Unsolvable
+from .knowledge import Knowledge
+from .technique import Outcome, Stats
 
 RESULT_VERSION = 1
 
@@ -36,8 +37,9 @@ class Result:
     engine: str
     cause: Cause
     seconds: float
+    checked: bool = False
     stats: tuple[Stats, ...] = field(default=(), repr=False, compare=False)
-    # For the certificate: why no chain exists, or none with fewer than `lower_bound` moves.
+    # What the checker accepted: why no chain exists, or none with fewer than `lower_bound` moves.
     evidence: Evidence | None = field(default=None, repr=False, compare=False)
     # The keys that options add to the line.
     extras: Mapping[str, Any] = field(default_factory=dict, repr=False, compare=False)
@@ -81,6 +83,7 @@ class Result:
             "verdict": self.verdict.value,
             "steps": self.steps,
             "lower_bound": self.lower_bound,
+            "checked": self.checked,
             "chain": self.chain,
             "moves": None if self.moves is None else moves,
             "engine": self.engine,
@@ -92,41 +95,58 @@ class Result:
         }
 
 
-def conclude(known: Knowledge, engine: str, seconds: float, stats: Sequence[Stats] = ()) -> Result:
-    """The strongest verdict that `known` supports. `engine` is named if no technique helped."""
-    level, bound = known.task.level, known.lower_bound
-    moves = list(known.chain.moves) if known.chain else None
-    evidence, by = known.bound.evidence, known.bound_by or engine
-    if known.unsolvable:
-        verdict, cause, by = Verdict.UNSOLVABLE, known.unsolvable.cause, known.unsolvable_by
-        evidence, cause = known.unsolvable.evidence, _with_hint(level, cause)
-    elif known.settled and moves is not None:
+def conclude(
+    known: Knowledge,
+    claim: Claim,
+    by: str,
+    checked: Claim,
+    seconds: float,
+    stats: Sequence[Stats],
+) -> Result:
+    """The verdict that follows from `claim` and the chain. The checker has accepted `checked`."""
+    level, chain, checked = known.task.level, known.chain, _capped(checked, known)
+    if (capped := _capped(claim, known)) is not claim:
+        claim, by = capped, known.upper_bound_by
+    decider = by
+    bound = claim.steps if isinstance(claim, LowerBound) else None
+    if isinstance(claim, Unsolvable):
+        verdict, cause = Verdict.UNSOLVABLE, _with_hint(level, claim.cause)
+    elif not known.is_settled_by(claim):
+        *also, last = known.causes or [Cause("no-progress")]
+        cause, decider = Cause(last.code, **last.values, also=also, lower_bound=bound), ""
+        verdict, by = (Verdict.SOLVABLE, known.chain_by) if chain else (Verdict.UNKNOWN, by)
+    elif chain:
         verdict = Verdict.SHORTEST
-        cause = Cause("no-shorter-chain", steps=bound) if moves else Cause("start-is-goal")
-    elif known.settled:
+        cause = Cause("no-shorter-chain", steps=bound) if bound else Cause("start-is-goal")
+    else:
         # A technique may have proved more, but the answer should not depend on which was first.
         bound = (known.task.max_steps or 0) + 1
         verdict, cause = Verdict.BOUNDED, Cause("bounded", steps=bound)
-    else:
-        *also, last = known.causes or [Cause("no-progress")]
-        cause = Cause(last.code, **last.values, also=also, lower_bound=bound)
-        verdict, by = (Verdict.SOLVABLE, known.chain_by) if known.chain else (Verdict.UNKNOWN, by)
-    decider = by if known.settled else None
+    is_checked = checked.steps >= (claim.steps if bound is None else bound)
     return Result(
         name=level.name,
         verdict=verdict,
-        steps=None if moves is None else len(moves),
-        lower_bound=None if known.unsolvable else bound,
-        chain=replay(level, known.chain.moves, known.chain.start) if known.chain else None,
-        moves=moves,
+        steps=len(chain.moves) if chain else None,
+        lower_bound=bound,
+        chain=replay(level, chain.moves, chain.start) if chain else None,
+        moves=list(chain.moves) if chain else None,
         engine=by,
         cause=cause,
         seconds=seconds,
+        checked=is_checked and verdict is not Verdict.UNKNOWN,
         stats=tuple(
             replace(s, outcome=Outcome.DECIDED) if s.technique == decider else s for s in stats
         ),
-        evidence=evidence,
+        evidence=checked.evidence if is_checked else None,
     )
+
+
+def _capped(claim: Claim, known: Knowledge) -> Claim:
+    """A lower bound above the upper one refutes the level."""
+    upper = known.upper_bound
+    if upper and not known.chain and isinstance(claim, LowerBound) and claim.steps > upper.steps:
+        return Unsolvable(upper.cause, upper.evidence | {"refutation": claim.evidence})
+    return claim
 
 
 def _with_hint(level: Level, cause: Cause) -> Cause:

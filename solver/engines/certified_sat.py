@@ -1,4 +1,4 @@
-"""Refutes "at most k moves" in the frozen encoding, with a proof from CaDiCaL.
+"""Refutes "at most k moves" in the frozen encoding, with a proof from Glucose.
 
 A short proof stays DRAT. A long one is trimmed and given hints (LRAT), so that plain Python checks
 it quickly.
@@ -14,8 +14,9 @@ from chainproof.puzzles.checker.certificate import MOST_DRAT_STEPS
 from chainproof.solver.core.findings import Chain, GaveUp, LowerBound, packed
 from chainproof.solver.core.technique import Findings, Knowledge, Task
 from chainproof.solver.kernel._compiled import Trimmer
+from .sat_deepening import solve_for_a_turn
 
-_CLAUSES_PER_TURN = 10_000
+_CLAUSES_PER_SLICE = 10_000
 _MOST_LINES_WITHOUT_HINTS = 2000
 
 
@@ -27,19 +28,21 @@ def refute(task: Task, known: Knowledge) -> Findings:
         yield GaveUp(Cause("formula-too-large", logic="SAT", steps=steps))
         return
     formula = certified_v1.Formula(task.level, steps)
-    with Solver(name="cadical195", with_proof=True) as solver:
+    # Unlike CaDiCaL's, the proofs of Glucose stay valid when it is stopped and resumed.
+    with Solver(name="glucose4", with_proof=True) as solver:
         for count, clause in enumerate(formula.clauses(), start=1):
             solver.add_clause(clause)
-            if count % _CLAUSES_PER_TURN == 0:
+            if count % _CLAUSES_PER_SLICE == 0:
                 yield None
-        # One call without a budget: checkers reject the proofs of runs that were resumed.
-        if solver.solve():
+        while (is_satisfiable := solve_for_a_turn(solver, [])) is None:
+            task.counters["conflicts"] = solver.accum_stats()["conflicts"]
+            yield None
+        if is_satisfiable:
             yield Chain(tuple(formula.moves(set(solver.get_model()))))
             return
         lines = solver.get_proof()
-        task.counters["conflicts"] = solver.accum_stats()["conflicts"]
     if lines[-1:] != ["0"]:
-        lines.append("0")  # CaDiCaL leaves the empty clause out if propagation alone finds it.
+        lines.append("0")  # The empty clause is left out if propagation alone finds it.
     evidence = {"encoding": certified_v1.NAME, "max_steps": steps}
     if len(lines) > _MOST_LINES_WITHOUT_HINTS:
         hinted = yield from with_hints(formula.clauses(), lines)

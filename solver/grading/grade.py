@@ -11,6 +11,7 @@ from chainproof.puzzles.level import Level, Move
 from chainproof.puzzles.moves import play, replay
 from chainproof.puzzles.notation import format_chain
 from chainproof.solver.core.budget import Budget, OutOfBudget
+from chainproof.solver.core.findings import Chain
 from chainproof.solver.core.result import Result, Verdict
 from chainproof.solver.grading.extraction.extract import extract_answer
 from chainproof.solver.portfolio.solve import solve_level
@@ -85,7 +86,8 @@ def grade(
     if ruling.correct:
         replay(level, ruling.moves, first)
     if known is None:
-        known = solve_level(level, budget, max_steps=steps if ruling.correct else None)
+        chain = Chain(ruling.moves, first) if ruling.correct else None
+        known = solve_level(level, budget, chain=chain)
     if isinstance(answer, Claim):
         ruling = _judge_claim(answer, known)
     shortest = known.steps if known.verdict is Verdict.SHORTEST else None

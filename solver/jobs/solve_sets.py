@@ -12,7 +12,8 @@ from chainproof.puzzles.level import Level
 from chainproof.solver.core.budget import Budget
 from chainproof.solver.core.result import Result, Verdict
 from chainproof.solver.core.technique import Engine
-from chainproof.solver.portfolio.race import Progress
+from chainproof.solver.portfolio.lineup import TECHNIQUES
+from chainproof.solver.portfolio.referee import Progress
 from chainproof.solver.portfolio.solve import solve_level
 from chainproof.solver.runtime.batch import run_batch
 from chainproof.solver.runtime.journal import Record, resume, stamp
@@ -36,6 +37,11 @@ class Order:
     certificates: Path | None = None
     all_chains: bool = False
     stats: bool = False
+    without: tuple[str, ...] = ()  # Techniques, by name.
+
+    def __post_init__(self) -> None:
+        for name in set(self.without) - TECHNIQUES.keys():
+            raise LevelError(Cause("no-such-technique", name=name, names=sorted(TECHNIQUES)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,7 +112,8 @@ def _solve(order: Order, on_progress: Progress | None, level: Level, budget: Bud
         budget,
         order.engine,
         max_steps=order.max_steps,
-        wants_evidence=order.certificates is not None,
+        without=order.without,
+        confirm=order.certificates is not None,
         on_progress=on_progress,
     )
     if order.certificates:
@@ -177,7 +184,9 @@ class _Lines:
         from chainproof.puzzles.formats.xsb import under_every_name
 
         order = self._order
-        rest = order.engine, order.max_steps, (order.certificates is not None, order.all_chains)
+        extras = order.certificates is not None, order.all_chains
+        rest: tuple[object, ...] = order.engine, order.max_steps, extras
+        rest += tuple(sorted(set(order.without)))
         if isinstance(entry, LevelError):
             return [stamp("solve", entry.cause, *rest)]
         return [stamp("solve", level_to_object(level), *rest) for level in under_every_name(entry)]

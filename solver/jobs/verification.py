@@ -23,12 +23,13 @@ class Verification:
 
     name: str
     file: str
-    accepted: bool
+    accepted: bool | None  # None if the check ran out of time or memory.
     verdict: str | None
     steps: int | None
     lower_bound: int | None
     kind: str | None
     cause: Cause
+    checker: str  # "compiled", or "python" with `pure`.
 
     @property
     def reason(self) -> str:
@@ -40,13 +41,14 @@ class Verification:
     def to_json(self) -> dict[str, Any]:
         keys = "name", "file", "accepted", "verdict", "steps", "lower_bound", "kind", "reason"
         line = {key: getattr(self, key) for key in keys}
-        return line | {"cause": self.cause.to_json(), "version": _VERSION}
+        return line | {"checker": self.checker, "cause": self.cause.to_json(), "version": _VERSION}
 
 
 def verify_file(
     path: Path, about: Sequence[Level] | None, budget: Budget, pure: bool
 ) -> Verification:
     name, file, meter = path.stem, str(path), Meter(budget.guard(), pure)
+    checker = "python" if pure else "compiled"
     try:
         data = read_certificate(path, meter)
         with contextlib.suppress(Rejected):
@@ -56,15 +58,15 @@ def verify_file(
         detail = str(error.strerror).lower()
         raise LevelError(Cause("unreadable", detail=detail), Place(file)) from error
     except Rejected as rejection:
-        cause = Cause("rejected", detail=str(rejection))
+        accepted, cause = False, Cause("rejected", detail=str(rejection))
     except OutOfBudget as stop:
-        cause = stop.cause
+        accepted, cause = None, stop.cause
     except (MemoryError, RecursionError):
-        cause = Cause("check-out-of-memory", limit=budget.memory)
+        accepted, cause = None, Cause("check-out-of-memory", limit=budget.memory)
     else:
         claim = proved.verdict, proved.steps, proved.lower_bound, proved.kind
-        return Verification(name, file, True, *claim, _what_is_proved(proved))
-    return Verification(name, file, False, None, None, None, None, cause)
+        return Verification(name, file, True, *claim, _what_is_proved(proved), checker)
+    return Verification(name, file, accepted, None, None, None, None, cause, checker)
 
 
 def _what_is_proved(proved: Proved) -> Cause:

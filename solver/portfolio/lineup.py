@@ -1,112 +1,83 @@
-"""Every technique, and the line-ups in which it runs."""
+"""Every technique, what it takes, and the line-ups in which it runs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import cache
 
-from chainproof.puzzles.level import Level, Match
+from chainproof.puzzles.level import Feature, Level, Match
 from chainproof.solver.core.technique import Engine, Role, Technique
 from chainproof.solver.provers import shapes
 
-# A name, a function in `solver/`, a role, and (share of a core, seconds of delay) in each line-up.
-# Beside the engines' own line-ups, "proof" proves a verdict again for its certificate; "wide",
-# "patterns" and the shapes below change a line-up for levels of their kind. Counting is the first
-# prover, as its reasons are plainer and it soon ends. The automata go on for long.
-# The one long call of "drat" cannot take turns, so its share gets it a core of its own.
+_REWRITES = frozenset({Feature.LIMITS, Feature.LEFTMOST})
+_STRINGS = _REWRITES | {Feature.TURNS}
+_PATTERNS = _STRINGS | {Feature.PATTERNS}
+
+# A name, a function in `solver/`, a role, the features that it takes, and its places: a share of a
+# core and seconds of delay, for an engine, or for an engine on levels of one shape. Counting is the
+# first prover, as its reasons are plainer and it soon ends. The automata go on for long.
 # fmt: off
 # ruff: noqa: E501 (one line for each technique)
-_TABLE: tuple[tuple[str, str, Role, dict[str, tuple[float, float]]], ...] = (
-    ("sat", "engines.sat:deepen_by_cases", Role.ENGINE, {"auto": (0.7, 1), "wide": (4, 0), "sat": (4, 0)}),
-    ("sweep", "engines.sweep.rounds:sweep", Role.ENGINE, {"auto": (8, 0), "sweep": (1, 0), "proof": (8, 0)}),
-    ("guided", "engines.sweep.guided:search_guided", Role.ENGINE, {"leftmost": (16, 0), "sweep": (2, 0)}),
-    ("unlimited", "engines.sweep.unlimited:sweep_unlimited", Role.ENGINE, {"auto": (2, 1.5)}),
-    ("search", "engines.search:search", Role.ENGINE, {"auto": (2, 0), "wide": (0.3, 0), "search": (1, 0), "proof": (2, 0)}),
-    ("regular-search", "provers.automata.regular_search:search", Role.ENGINE, {"patterns": (2, 0), "search": (2, 0)}),
-    ("best-first", "engines.best_first:best_first", Role.ENGINE, {"auto": (0.7, 0)}),
-    ("smt", "engines.smt:deepen", Role.ENGINE, {"smt": (4, 0)}),
-    ("invariant", "provers.invariant:prove", Role.PROVER, {}),
-    ("counting", "provers.counting.programs:prove", Role.PROVER, {"auto": (2, 0.05), "smt": (0.4, 0.3), "proof": (2, 0.05)}),
-    ("automaton", "provers.automata.synthesis:prove", Role.PROVER, {"auto": (0.7, 0.2), "patterns": (0.7, 0.2), "sat": (0.4, 0.5), "proof": (0.4, 0.2)}),
-    ("completion", "provers.automata.completion:prove", Role.PROVER, {"auto": (0.7, 0.5), "patterns": (1.5, 0.3), "proof": (0.5, 0.5)}),
-    ("refinement", "provers.automata.refinement:prove", Role.PROVER, {"auto": (0.15, 1), "patterns": (0.7, 0.2), "proof": (0.15, 1)}),
-    ("normal-forms", "provers.knuth_bendix:prove", Role.PROVER, {"auto": (0.1, 1), "two-way": (8, 0.1), "proof": (0.1, 1)}),
-    ("quotients", "provers.quotients:prove", Role.PROVER, {"two-way": (4, 0.3)}),
-    ("reversing", "provers.reversing:prove", Role.PROVER, {"respelling": (2, 0.05)}),
-    ("parsing", "provers.parsing:parse", Role.BOUNDER, {"grammar": (16, 0.05)}),
-    ("overhangs", "provers.overhangs:prove", Role.BOUNDER, {"markers": (4, 0.05)}),
-    ("inversions", "provers.counting.orders:bound", Role.BOUNDER, {"sorting": (3, 0.3)}),
-    ("length-bound", "provers.termination:prove", Role.PROVER, {"auto": (0.05, 0.5), "sat": (0.05, 1), "smt": (0.05, 0.5)}),
-    ("counting-bound", "provers.counting.programs:bound", Role.BOUNDER, {"auto": (0.5, 0.5), "grammar": (4, 0.1), "smt": (0.1, 0.5), "proof": (0.5, 0.5)}),
-    ("drat", "engines.certified_sat:refute", Role.BOUNDER, {"proof": (1000, 0)}),
+_TABLE: tuple[tuple[str, str, Role, frozenset[Feature], dict[str, tuple[float, float]]], ...] = (
+    ("sat", "engines.sat:deepen_by_cases", Role.ENGINE, _PATTERNS, {"auto": (0.7, 1), "auto wide": (4, 0), "sat": (4, 0)}),
+    ("sweep", "engines.sweep.rounds:sweep", Role.ENGINE, _STRINGS, {"auto": (8, 0), "sweep": (1, 0)}),
+    ("guided", "engines.sweep.guided:search_guided", Role.ENGINE, _REWRITES, {"auto leftmost": (16, 0), "sweep leftmost": (2, 0)}),
+    ("unlimited", "engines.sweep.unlimited:sweep_unlimited", Role.ENGINE, _STRINGS, {"auto": (2, 1.5)}),
+    ("search", "engines.search:search", Role.ENGINE, _PATTERNS, {"auto": (2, 0), "auto wide": (0.3, 0), "search": (1, 0)}),
+    ("regular-search", "provers.automata.regular_search:search", Role.ENGINE, _PATTERNS, {"auto patterns": (2, 0), "search patterns": (2, 0)}),
+    ("best-first", "engines.best_first:best_first", Role.ENGINE, _STRINGS, {"auto": (0.7, 0)}),
+    ("smt", "engines.smt:deepen", Role.ENGINE, _PATTERNS, {"smt": (4, 0)}),
+    ("invariant", "provers.invariant:prove", Role.PROVER, _PATTERNS, {}),
+    ("counting", "provers.counting.programs:prove", Role.PROVER, _PATTERNS, {"auto": (2, 0.05), "smt": (0.4, 0.3)}),
+    ("automaton", "provers.automata.synthesis:prove", Role.PROVER, _PATTERNS, {"auto": (0.7, 0.2), "sat": (0.4, 0.5)}),
+    ("completion", "provers.automata.completion:prove", Role.PROVER, _PATTERNS, {"auto": (0.7, 0.5), "auto patterns": (1.5, 0.3)}),
+    ("refinement", "provers.automata.refinement:prove", Role.PROVER, _PATTERNS, {"auto": (0.15, 1), "auto patterns": (0.7, 0.2)}),
+    ("normal-forms", "provers.knuth_bendix:prove", Role.PROVER, _STRINGS, {"auto": (0.1, 1), "auto two-way": (8, 0.1)}),
+    ("quotients", "provers.quotients:prove", Role.PROVER, _STRINGS, {"auto two-way": (4, 0.3)}),
+    ("reversing", "provers.reversing:prove", Role.PROVER, _REWRITES, {"auto respelling": (2, 0.05)}),
+    ("parsing", "provers.parsing:parse", Role.BOUNDER, _REWRITES, {"auto grammar": (16, 0.05)}),
+    ("overhangs", "provers.overhangs:prove", Role.BOUNDER, _REWRITES, {"auto markers": (4, 0.05)}),
+    ("inversions", "provers.counting.orders:bound", Role.BOUNDER, _REWRITES, {"auto sorting": (3, 0.3)}),
+    ("length-bound", "provers.termination:prove", Role.PROVER, _STRINGS, {"auto": (0.05, 0.5), "sat": (0.05, 1), "smt": (0.05, 0.5)}),
+    ("counting-bound", "provers.counting.programs:bound", Role.BOUNDER, _PATTERNS, {"auto": (0.5, 0.5), "auto grammar": (4, 0.1), "smt": (0.1, 0.5)}),
+    ("drat", "engines.certified_sat:refute", Role.CERTIFIER, _STRINGS, {"auto": (8, 1)}),
 )
 # fmt: on
-
-_FOR_PATTERNS = {
-    "sat",
-    "search",
-    "regular-search",
-    "smt",
-    "invariant",
-    "counting",
-    "automaton",
-    "completion",
-    "refinement",
-    "counting-bound",
+TECHNIQUES = {
+    name: Technique(name, f"chainproof.solver.{path}", role, takes)
+    for name, path, role, takes, _ in _TABLE
 }
-# These are in no line-up for a level without one.
-_ONLY_FOR_PATTERNS = {"regular-search"}
 
-
-def _technique(name: str, path: str, role: Role) -> Technique:
-    return Technique(name, f"chainproof.solver.{path}", role, takes_patterns=name in _FOR_PATTERNS)
-
-
-TECHNIQUES = {name: _technique(name, path, role) for name, path, role, _ in _TABLE}
-
-# Most levels take less than starting a worker. These need no back end, so they get a few turns
+# Most levels take less than starting a worker. These need no back end, so they get a few slices
 # first, one after the other, in the caller's process.
-_OPENINGS = {
-    "auto": ("invariant", "search", "sweep"),
-    "proof": ("invariant", "search", "sweep"),
-    "search": ("search",),
-}
+_OPENINGS = {Engine.AUTO: ("invariant", "search", "sweep"), Engine.SEARCH: ("search",)}
 
-# With so many moves to choose from, search drowns within a few layers, while a formula only
-# grows in proportion.
-_WIDE_LETTERS, _WIDE_RULES = 300, 100
-
-# On a level of one of these shapes, the place of that name counts in "auto" and in "proof".
 _SHAPES: dict[str, Callable[[Level], object]] = {
+    "patterns": lambda level: level.has_patterns,
     "two-way": shapes.is_two_way,
     "respelling": shapes.respells,
     "grammar": shapes.grammars,
     "markers": shapes.markers,
     "sorting": shapes.sorts,
     "leftmost": lambda level: level.match is Match.FIRST,
+    "wide": shapes.is_wide,
 }
 
 
-def opening(name: str) -> list[Technique]:
-    return [TECHNIQUES[technique] for technique in _OPENINGS.get(name, ())]
+def opening(engine: Engine, without: Collection[str] = ()) -> list[Technique]:
+    return [TECHNIQUES[name] for name in _OPENINGS.get(engine, ()) if name not in without]
 
 
-def lineup(name: str, level: Level) -> list[Technique]:
+def lineup(engine: Engine, level: Level, without: Collection[str] = ()) -> list[Technique]:
     """The techniques that race in worker processes, those with the largest shares first."""
-    is_wide = name == Engine.AUTO and (
-        max(map(len, level.ends.values())) > _WIDE_LETTERS or len(level.rules) > _WIDE_RULES
-    )
-    shaped = name in (Engine.AUTO, "proof")
-    if level.has_patterns:
-        return list(_lineup(("patterns", name) if shaped else (name,)))
-    names = (*(shape for shape in _SHAPES if shaped and _SHAPES[shape](level)), *["wide"] * is_wide)
-    return [t for t in _lineup((*names, name)) if t.name not in _ONLY_FOR_PATTERNS]
+    places = *(f"{engine} {shape}" for shape, fits in _SHAPES.items() if fits(level)), engine
+    return [technique for technique in _lineup(places) if technique.name not in without]
 
 
 @cache
-def _lineup(names: tuple[str, ...]) -> list[Technique]:
+def _lineup(places: tuple[str, ...]) -> list[Technique]:
     """Each technique takes the first of these places that it has."""
     chosen = []
-    for technique, _, _, places in _TABLE:
-        if place := next((places[name] for name in names if name in places), None):
-            chosen.append(replace(TECHNIQUES[technique], share=place[0], delay=place[1]))
+    for name, *_, own in _TABLE:
+        if place := next((own[each] for each in places if each in own), None):
+            chosen.append(replace(TECHNIQUES[name], share=place[0], delay=place[1]))
     return sorted(chosen, key=lambda technique: -technique.share)

@@ -1,30 +1,58 @@
-"""One level's race: runs techniques here and in workers, shares their findings, keeps the books."""
+"""Runs techniques on one level, here or in worker processes, and passes their findings around."""
 
-import logging
-import math
 import queue
 import time
-from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
 from chainproof.puzzles.causes import Cause
 from chainproof.solver.core.budget import Budget
-from chainproof.solver.core.findings import Chain, Finding, GaveUp, LowerBound, UpperBound
-from chainproof.solver.core.result import Result, conclude
-from chainproof.solver.core.technique import Knowledge, Outcome, Role, Stats, Task, Technique
-from .scheduler import Turn, checked_findings, run_lane
+from chainproof.solver.core.findings import GaveUp, LowerBound, Unsolvable
+from chainproof.solver.core.technique import Outcome, Role, Technique
+from .referee import Referee
+from .scheduler import Report, run_lane, share_a_core
 
 if TYPE_CHECKING:
     from chainproof.solver.runtime.pool import Mailbox, Worker
 
 _POLL_SECONDS = 0.02
-_TURNS_IN_PROCESS = 12
+_OPENING_SLICES = 12
+_UNFINISHED = Outcome.NOT_RUN, Outcome.STOPPED
 
-Progress = Callable[[Knowledge], None]
-log = logging.getLogger(__name__)
+
+def run_here(
+    referee: Referee, techniques: Sequence[Technique], slices: int = _OPENING_SLICES
+) -> None:
+    """Give each a few slices in this process. Only our own code can be trusted to pause."""
+    left = 0
+
+    def must_stop() -> bool:
+        nonlocal left
+        left -= 1
+        return left <= 0 or referee.budget.ended is not None
+
+    for technique in referee.enter(techniques):
+        if referee.decide() or referee.budget.ended:
+            return
+        if referee.stats[technique.name].outcome in _UNFINISHED:
+            left = slices
+            for report in share_a_core([technique], referee.known, must_stop):
+                referee.record(report)
+                if technique.name in referee.withdrawn:
+                    break
+
+
+def run_in_workers(referee: Referee, techniques: Sequence[Technique], budget: Budget) -> None:
+    """Go on until the level is settled, the techniques are done, or `budget` has ended."""
+    techniques, was_misled = referee.enter(techniques), True
+    while not referee.decide() and not budget.ended and was_misled:
+        before = len(referee.withdrawn)
+        _Race(referee, techniques, budget).run()
+        was_misled = referee.known.settled or len(referee.withdrawn) > before
+    if not referee.known.settled and (cause := budget.ended):
+        referee.known.add(GaveUp(cause))
 
 
 @dataclass(slots=True)
@@ -36,106 +64,77 @@ class _Lane:
     heard: float = field(default_factory=time.perf_counter)
 
 
-class Race:
-    """`budget` must have been started."""
+class _Race:
+    """It ends at a claim that would settle the level, so that the checker gets the cores and the
+    memory; and at a false finding, which the workers have believed."""
 
-    def __init__(self, task: Task, budget: Budget, on_progress: Progress | None = None) -> None:
-        self.known, self._budget, self._on_progress = Knowledge(task), budget, on_progress
-        self._stats: dict[str, Stats] = {}
+    def __init__(self, referee: Referee, techniques: list[Technique], budget: Budget) -> None:
+        self._referee, self._techniques, self._budget = referee, techniques, budget
         self._lanes: dict[Worker, _Lane] = {}
+        self._mailbox: Mailbox = queue.SimpleQueue()
 
-    def result(self, engine: str) -> Result:
-        return conclude(self.known, engine, self._budget.seconds_spent, [*self._stats.values()])
-
-    def run_here(self, techniques: Sequence[Technique], turns: int = _TURNS_IN_PROCESS) -> None:
-        """Give each a few turns in this process. Only our own code can be trusted to pause."""
-        for technique in self._entered(techniques):
-            if self.known.settled or self._budget.ended:
-                return
-            stats, counters, left = self._stats[technique.name], Counter[str](), turns
-            stats.outcome, began = Outcome.STOPPED, time.perf_counter()
-            for finding, outcome in checked_findings(technique, self.known, counters, self._budget):
-                if finding:
-                    before, began = began, time.perf_counter()
-                    self._record(Turn(technique.name, began - before, {}, finding, outcome))
-                left -= finding is None
-                if self.known.settled or not left or (finding is None and self._budget.ended):
-                    break
-            else:
-                if stats.outcome is not Outcome.CRASHED:
-                    stats.outcome = Outcome.FINISHED
-            stats.seconds += time.perf_counter() - began
-            stats.counters |= counters
-
-    def run_in_workers(self, techniques: Sequence[Technique], at_most: float = math.inf) -> None:
-        """Go on until the task is settled, the techniques are done, or the seconds are spent."""
-        if (techniques := self._entered(techniques)) and not self._budget.ended:
-            self._supervise(techniques, self._budget.start(at_most=at_most))
-        if not self.known.settled and (cause := self._budget.ended):
-            self.known.add(GaveUp(cause))
-
-    def _entered(self, techniques: Sequence[Technique]) -> list[Technique]:
-        """Those that have work to do. The others are only listed."""
-        self._stats |= {t.name: Stats(t.name) for t in techniques if t.name not in self._stats}
-        level = self.known.task.level
-        for name in (t.name for t in techniques if not t.takes(level)):
-            self._stats[name].cause = Cause("takes-no-patterns", what=name)
-        if self.known.settled:
-            return []
-        techniques = [t for t in techniques if t.takes(level)]
-        return [t for t in techniques if self._stats[t.name].outcome is not Outcome.CRASHED]
-
-    def _supervise(self, techniques: list[Technique], budget: Budget) -> None:
+    def run(self) -> None:
         from chainproof.solver.runtime.pool import release
 
-        mailbox: Mailbox = queue.SimpleQueue()
+        referee, budget, withdrawn = self._referee, self._budget, len(self._referee.withdrawn)
         poll = budget.start(at_most=_POLL_SECONDS)
         try:
-            for lane in share_out(techniques, budget.cores):
-                self._hire(lane, mailbox)
-            while self._lanes and not self.known.settled and not budget.ended:
+            while not (referee.known.settled or budget.ended or len(referee.withdrawn) > withdrawn):
+                self._fill_free_cores()
+                if not self._lanes:
+                    return
                 if poll.ended:
                     poll = budget.start(at_most=_POLL_SECONDS)
                     self._keep_within(budget.memory)
                 try:
-                    sender, message = mailbox.get(timeout=_POLL_SECONDS)
+                    sender, message = self._mailbox.get(timeout=_POLL_SECONDS)
                 except queue.Empty:
                     continue
                 if sender in self._lanes:
-                    self._receive(sender, message, mailbox)
+                    self._receive(sender, message)
         finally:
             workers = list(self._lanes)
             for worker in workers:
                 self._close(worker)
             release(workers)
 
-    def _keep_within(self, memory: int) -> None:
-        held = {worker: worker.memory() for worker in self._lanes}
-        if sum(held.values()) > memory:
-            self._close(largest := max(held, key=held.__getitem__))
-            largest.kill()
-            self.known.add(GaveUp(Cause("out-of-memory", limit=memory)))
-
-    def _hire(self, techniques: list[Technique], mailbox: "Mailbox") -> None:
+    def _fill_free_cores(self) -> None:
         from chainproof.solver.runtime.pool import hire
         from chainproof.solver.runtime.worker import Job
 
-        known, memory = self.known, self._budget.memory
-        news = [_for_others(Turn(known.bound_by, finding=known.bound))]
-        news += [Turn(known.chain_by, finding=known.chain)] if known.chain else []
-        job = Job(partial(run_lane, known.task, techniques, news, memory), memory)
-        self._lanes[hire(job, mailbox)] = _Lane(techniques)
+        if not (cores := self._budget.cores - len(self._lanes)):
+            return
+        known, busy = self._referee.known, [lane.techniques for lane in self._lanes.values()]
+        idle = [t for t in self._unfinished(self._techniques) if not any(t in b for b in busy)]
+        news = [_bare(Report(by, finding=claim)) for by, claim in known.claims.items()]
+        news += [Report(known.chain_by, finding=known.chain)]
+        news += [Report(known.upper_bound_by, finding=known.upper_bound)]
+        for lane in share_out(idle, cores):
+            if any(technique.is_wanted(known) for technique in lane):
+                job = Job(partial(run_lane, known.task, lane, news), self._budget.memory)
+                self._lanes[hire(job, self._mailbox)] = _Lane(lane)
 
-    def _receive(self, sender: "Worker", message: object, mailbox: "Mailbox") -> None:
+    def _unfinished(self, techniques: list[Technique]) -> list[Technique]:
+        return [t for t in techniques if self._referee.stats[t.name].outcome in _UNFINISHED]
+
+    def _keep_within(self, memory: int) -> None:
+        held = {worker: worker.memory() for worker in self._lanes}
+        if sum(held.values()) > memory:
+            lane = self._close(largest := max(held, key=held.__getitem__))
+            largest.kill()
+            self._techniques = [t for t in self._techniques if t not in lane.techniques]
+            self._referee.known.add(GaveUp(Cause("out-of-memory", limit=memory)))
+
+    def _receive(self, sender: "Worker", message: object) -> None:
         from chainproof.solver.runtime.pool import Died, release
         from chainproof.solver.runtime.worker import Done
 
         lane = self._lanes[sender]
-        if isinstance(message, Turn):
+        if isinstance(message, Report):
             lane.running, lane.heard = message.technique, time.perf_counter()
-            if self._record(message) and isinstance(message.finding, Chain | LowerBound):
+            if self._referee.record(message) and not isinstance(message.finding, GaveUp):
                 for worker in self._lanes.keys() - {sender}:
-                    worker.tell(_for_others(message))
+                    worker.tell(_bare(message))
         elif isinstance(message, Done):
             self._close(sender)
             release([sender])
@@ -143,62 +142,33 @@ class Race:
                 raise message.error
         elif isinstance(message, Died):
             self._close(sender)
-            # The technique whose turn it was is to blame, and the others begin again without it.
+            # The technique that was running is to blame, and the others begin again without it.
             for name in [lane.running] if lane.running else [t.name for t in lane.techniques]:
                 cause = Cause("crashed", technique=name, detail=message.detail)
-                self._record(Turn(name, finding=GaveUp(cause), outcome=Outcome.CRASHED))
-            unfinished = Outcome.NOT_RUN, Outcome.STOPPED
-            if rest := [t for t in lane.techniques if self._stats[t.name].outcome in unfinished]:
-                self._hire(rest, mailbox)
+                self._referee.record(Report(name, finding=GaveUp(cause), outcome=Outcome.CRASHED))
 
-    def _close(self, worker: "Worker") -> None:
+    def _close(self, worker: "Worker") -> _Lane:
         lane = self._lanes.pop(worker)
         if lane.running:
-            self._stats[lane.running].seconds += time.perf_counter() - lane.heard
-
-    def _record(self, turn: Turn) -> bool:
-        """Enter a report in the books, and say whether its finding is news."""
-        stats, finding, name = self._stats[turn.technique], turn.finding, self.known.task.level.name
-        stats.outcome = turn.outcome
-        stats.seconds += turn.seconds
-        stats.counters |= turn.counters
-        if isinstance(finding, LowerBound) and finding.steps > (stats.lower_bound or 0):
-            stats.lower_bound, stats.bounds[finding.steps] = finding.steps, stats.seconds
-        if isinstance(finding, GaveUp):
-            stats.cause = finding.cause
-        if not finding or not self.known.add(finding, turn.technique):
-            return False
-        if turn.outcome is Outcome.CRASHED:
-            log.warning("%s: %s", name, stats.cause)
-        elif log.isEnabledFor(logging.INFO):
-            log.info("%s: %s: %s", name, turn.technique, _describe(finding))
-        if self._on_progress:
-            self._on_progress(self.known)
-        return True
+            self._referee.stats[lane.running].seconds += time.perf_counter() - lane.heard
+        return lane
 
 
 def share_out(techniques: Sequence[Technique], cores: int) -> list[list[Technique]]:
     """Split the techniques over at most `cores` lanes of about equal total share.
 
-    Provers are dealt last, as they all leave when a chain is found.
+    Provers are dealt late, as they all leave when a chain is found. A certifier seldom runs.
     """
     lanes: list[list[Technique]] = [[] for _ in range(min(cores, len(techniques)))]
-    for technique in sorted(techniques, key=lambda t: (t.role is Role.PROVER, -t.share)):
+    late = {Role.PROVER: 1, Role.CERTIFIER: 2}
+    for technique in sorted(techniques, key=lambda t: (late.get(t.role, 0), -t.share)):
         min(lanes, key=lambda lane: sum(t.share for t in lane)).append(technique)
     return lanes
 
 
-def _for_others(turn: Turn) -> Turn:
-    """Evidence may be large, and is of no use to another technique."""
-    bare = LowerBound(turn.finding.steps) if isinstance(turn.finding, LowerBound) else turn.finding
-    return Turn(turn.technique, finding=bare)
-
-
-def _describe(finding: Finding) -> str:
-    if isinstance(finding, Chain):
-        return f"found a chain of length {len(finding.moves)}"
-    if isinstance(finding, LowerBound):
-        return Cause("no-shorter-chain", steps=finding.steps)
-    if isinstance(finding, UpperBound):
-        return f"no shortest chain is longer than {finding.steps}"
-    return finding.cause
+def _bare(report: Report) -> Report:
+    """A claim's evidence may be large, and is of no use to another technique."""
+    finding = report.finding
+    if isinstance(finding, LowerBound | Unsolvable):
+        finding = replace(finding, evidence=None)
+    return Report(report.technique, finding=finding)

@@ -1,7 +1,7 @@
 """Verdicts and their certificates."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -18,6 +18,7 @@ def solve(
     level: Level,
     *,
     engine: Literal["auto", "sat", "smt", "search", "sweep"] = "auto",
+    without: Iterable[str] = (),
     max_steps: int | None = None,
     timeout: float = 60,
     jobs: int | None = None,
@@ -28,16 +29,17 @@ def solve(
 ) -> Result:
     """What can be proved about `level` in `timeout` seconds, `jobs` cores and `max_memory` bytes.
 
-    `certificate` is a folder to write the proof into. `all` counts and lists the shortest
-    solutions, and `stats` puts what each technique did into `to_json()`.
-    Works from any thread. Raises InternalFault if two techniques contradict each other.
+    `without` names techniques to leave out. `certificate` is a folder to write the proof into.
+    `all` counts and lists the shortest solutions, and `stats` puts what each technique did into
+    `to_json()`. Works from any thread.
     """
     from chainproof.solver.jobs.solve_sets import Order, solve_one
 
     if not isinstance(level, Level):
         raise TypeError("solve() takes a Level: get one from parse() or load()")
     folder = None if certificate is None else Path(certificate)
-    order = Order(Engine(engine), max_steps, folder, all, stats)
+    names = (without,) if isinstance(without, str) else tuple(without)
+    order = Order(Engine(engine), max_steps, folder, all, stats, names)
     return solve_one(level, order, Budget(timeout, jobs, max_memory))
 
 

@@ -29,6 +29,9 @@ def solve(
     goal_pattern: Annotated[str | None, Option(help="In place of --goal: '.*bb.*'.")] = None,
     match: Annotated[Match | None, Option(help="With --rules. Default: any.")] = None,
     engine: Annotated[Engine, Option(help="Which techniques to use.")] = Engine.AUTO,
+    without: Annotated[
+        list[str] | None, Option(metavar="NAME", help="Leave a technique out. May be repeated.")
+    ] = None,
     max_steps: options.MaxSteps = None,
     timeout: options.Timeout = options.DEFAULT_TIMEOUT,
     jobs: options.Jobs = None,
@@ -67,7 +70,7 @@ def solve(
     with interruptible(budget := Budget(timeout, jobs, max_memory)):
         lines = solve_set(
             chain(first, entries),
-            Order(engine, max_steps, certificate, all_chains, stats),
+            Order(engine, max_steps, certificate, all_chains, stats, tuple(without or ())),
             budget,
             output=output,
             scheduler=scheduler,

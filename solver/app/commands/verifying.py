@@ -12,6 +12,12 @@ from chainproof.puzzles.errors import LevelError, Place
 from . import options
 from .output import Exit, finish, print_error, print_json, say
 
+_OUTCOMES = {
+    True: ("accepted", Exit.OK),
+    False: ("rejected", Exit.NO),
+    None: ("undecided", Exit.UNKNOWN),
+}
+
 
 def verify(
     certificates: Annotated[
@@ -32,7 +38,7 @@ def verify(
     ] = False,
     as_json: options.AsJson = False,
 ) -> None:
-    """Check certificates. Exit 0 if all are accepted, 3 if one is rejected."""
+    """Check certificates. Exit 0 if all are accepted, 3 if one is rejected, 5 if undecided."""
     levels, codes = None, set()
     if level is not None:
         from chainproof.api.loading import load
@@ -49,11 +55,12 @@ def verify(
             print_error(error, as_json)
             codes.add(Exit.BAD_INPUT)
             continue
+        word, code = _OUTCOMES[checked.accepted]
         if as_json:
             print_json(checked.to_json())
         else:
-            say(f"{path}: {'accepted' if checked.accepted else 'rejected'}: {checked.reason}")
-        codes.add(Exit.OK if checked.accepted else Exit.NO)
+            say(f"{path}: {word}: {checked.reason}")
+        codes.add(code)
     finish(codes)
 
 

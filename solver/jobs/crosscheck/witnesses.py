@@ -8,13 +8,12 @@ from itertools import permutations
 from typing import Any
 
 from chainproof.puzzles.causes import Cause, counted
-from chainproof.puzzles.errors import InternalFault
 from chainproof.puzzles.level import Level
 from chainproof.solver.core.budget import Budget
 from chainproof.solver.core.result import Verdict
 from chainproof.solver.core.technique import Engine, Outcome, Technique
 from chainproof.solver.portfolio.lineup import TECHNIQUES
-from chainproof.solver.portfolio.solve import solve_level
+from chainproof.solver.portfolio.solve import solve_level, solve_with
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,7 +117,7 @@ Solver = Callable[[Level, Budget], Report]
 
 # The quickest first, so that the time they leave goes to those that need it.
 _ORDER = (Engine.SEARCH, Engine.SWEEP, Engine.AUTO, Engine.SAT, Engine.SMT)
-# Provers never end on some solvable levels, so each gets only this much of its own turns.
+# Provers never end on some solvable levels, so each gets only this much of its own slices.
 _SECONDS_FOR_A_PARTIAL_WITNESS = 0.05
 
 
@@ -153,10 +152,10 @@ class Panel:
     def _solve(
         self, engine: Engine, alone: list[Technique] | None, level: Level, budget: Budget
     ) -> Report:
-        try:
-            result = solve_level(level, budget, engine, max_steps=self.max_steps, techniques=alone)
-        except InternalFault as fault:
-            return Report(fault=fault.cause)
+        if alone:
+            result = solve_with(alone, level, budget, self.max_steps)
+        else:
+            result = solve_level(level, budget, engine, max_steps=self.max_steps)
         crashes = {
             s.cause.code: s.cause for s in result.stats if s.outcome is Outcome.CRASHED and s.cause
         }
@@ -166,7 +165,7 @@ class Panel:
             lower_bound=result.lower_bound or 0,
             unsolvable=result.verdict is Verdict.UNSOLVABLE,
             bounded=result.verdict is Verdict.BOUNDED,
-            fault=crashes.get("evidence-rejected"),
+            fault=crashes.get("evidence-rejected") or crashes.get("false-finding"),
             failure=None if result.is_final else crashes.get("crashed"),
         )
 

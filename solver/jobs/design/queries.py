@@ -15,14 +15,14 @@ from chainproof.puzzles.notation import format_rule
 from chainproof.solver.core.budget import Budget
 from chainproof.solver.core.findings import GaveUp
 from chainproof.solver.core.result import Result
-from chainproof.solver.core.technique import Knowledge, Task
+from chainproof.solver.core.technique import Knowledge
 from chainproof.solver.portfolio.lineup import TECHNIQUES
-from chainproof.solver.portfolio.race import Race
-from chainproof.solver.portfolio.solve import solve_level
+from chainproof.solver.portfolio.race import run_here
+from chainproof.solver.portfolio.solve import referee_for, solve_level
 from .edits import with_limits
 
-_TURNS_AT_A_GLANCE = 24
-_TURNS_BEFORE_WORKERS = 400  # Sharing a core with the provers would take longer.
+_SLICES_AT_A_GLANCE = 24
+_SLICES_BEFORE_WORKERS = 400  # Sharing a core with the provers would take longer.
 _FAILURES_BEFORE_SEARCH_LEADS = 16
 _SECONDS_FOR_PATTERNS = 0.2
 _LEAST_SECONDS = 1.0  # Less would hardly let a worker load its back ends.
@@ -90,7 +90,7 @@ class Queries:
             enough = result.is_final or (any_chain and result.chain is not None)
             (self._settled if enough else self._open)[key] = result
             # A solve that ended by itself would end the same way with more time.
-            self._left_open += not enough and budget.ended is not None
+            self._left_open += not enough and _ran_out_of_time(result)
         result = self._settled[key] if key in self._settled else self._open[key]
         return replace(result, name=level.name, evidence=evidence)
 
@@ -102,7 +102,7 @@ class Queries:
                 budget.cancel()
 
         if not level.has_patterns and self._race_took >= self._search_wasted:
-            result = glance(level, budget.start(0.5), max_steps, turns=_TURNS_BEFORE_WORKERS)
+            result = glance(level, budget.start(0.5), max_steps, slices=_SLICES_BEFORE_WORKERS)
             if result.is_final:
                 return result
             self._search_wasted = result.seconds
@@ -116,20 +116,22 @@ def glance(
     budget: Budget,
     max_steps: int | None = None,
     *,
-    turns: int = 0,
+    slices: int = _SLICES_AT_A_GLANCE,
     search_first: bool = False,
 ) -> Result:
     """What the simplest invariants and a short search prove, in this process."""
     if level.has_patterns:  # Other techniques take those.
         return solve_level(level, budget.start(at_most=_SECONDS_FOR_PATTERNS), max_steps=max_steps)
-    race = Race(Task(level, max_steps, budget.memory // 2), budget)
-    if not search_first:
-        race.run_here([TECHNIQUES["invariant"]])
-    race.run_here([TECHNIQUES["search"]], turns or _TURNS_AT_A_GLANCE)
-    if search_first:
-        race.run_here([TECHNIQUES["invariant"]])
-    race.known.add(GaveUp(budget.ended or Cause("out-of-time")))
-    return race.result("search")
+    referee = referee_for(level, budget, max_steps)
+    for name in ("search", "invariant") if search_first else ("invariant", "search"):
+        run_here(referee, [TECHNIQUES[name]], slices)
+    referee.known.add(GaveUp(budget.ended or Cause("out-of-time")))
+    return referee.result("search")
+
+
+def _ran_out_of_time(result: Result) -> bool:
+    causes = result.cause, *result.cause.values.get("also", ())
+    return any(cause.code in ("out-of-time", "interrupted") for cause in causes)
 
 
 def _strength(result: Result) -> tuple[bool, bool, int, int]:

@@ -1,7 +1,6 @@
 """Fills the recipes of a request and writes the set, with the same bytes wherever the work runs."""
 
 import math
-import sys
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
@@ -13,13 +12,14 @@ from chainproof.puzzles.errors import InternalFault, LevelError, without_errors
 from chainproof.puzzles.formats.objects import level_from_object, level_to_object
 from chainproof.puzzles.formats.xsb import lurd
 from chainproof.solver.core.budget import Budget
-from chainproof.solver.core.result import conclude
+from chainproof.solver.core.findings import Chain
+from chainproof.solver.core.technique import Engine
 from chainproof.solver.runtime.batch import run_batch
 from chainproof.solver.runtime.journal import Journal, stamp, to_line
 from .blockll import draft_blockll
 from .chaining import draft_chaining
 from .corridors import draft_corridor
-from .explore import Draft, investigate
+from .explore import Draft
 from .likeness import fingerprint
 from .request import Dice, Family, Recipe, Request, plan
 
@@ -113,10 +113,12 @@ def _with_shuffled_rules(draft: Draft, dice: Dice) -> Draft:
 def _key_line(draft: Draft, memory: int) -> dict[str, Any]:
     """The answer, with a certificate that the checker has accepted."""
     from chainproof.solver.portfolio.certify import certify
+    from chainproof.solver.portfolio.solve import solve_level
 
-    level = draft.level
-    result = conclude(investigate(draft, sys.maxsize), "search", 0)
-    certificate = certify(level, result, Budget(math.inf, 1, memory))
+    level, chain = draft.level, None if draft.moves is None else Chain(draft.moves)
+    budget = Budget(math.inf, 1, memory)
+    result = solve_level(level, budget, Engine.SEARCH, chain=chain, confirm=True)
+    certificate = certify(level, result, budget)
     if isinstance(certificate, Cause):
         raise InternalFault(f"{level.name} was proved, but {certificate}")
     answer = result.to_json()

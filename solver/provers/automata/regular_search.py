@@ -51,9 +51,7 @@ def _meet(
     forward = True
     while (middle := _meeting(ahead[-1], behind[-1], counters)) is None:
         steps = len(ahead) + len(behind) - 1
-        is_last = known.horizon is not None and steps > known.horizon
-        wanted = is_last and task.wants_evidence
-        yield LowerBound(steps, layers_evidence(ahead, behind, counters) if wanted else None)
+        yield LowerBound(steps, layers_evidence(ahead, behind, counters))
         while growing:
             yield None
             forward = min(growing, key=lambda way: len(sides[way][-1].next))
@@ -75,9 +73,6 @@ def _meet(
     start, chain = _chain(middle, ahead, behind, model)
     if (stricter := heed_broken_rule(model, start, chain)) is not model:
         return stricter
-    if chain and task.wants_evidence:
-        sides[forward].pop()
-        yield LowerBound(len(chain), layers_evidence(ahead, behind, counters))
     yield Chain(tuple(chain), start)
     return None
 

@@ -29,7 +29,7 @@ MAX_STEPS = 5
 
 
 def outcome(technique, level, max_steps=MAX_STEPS, memory=2**30):
-    return run_for(technique, Knowledge(Task(level, max_steps, memory)), turns=10**6)
+    return run_for(technique, Knowledge(Task(level, max_steps, memory)), slices=10**6)
 
 
 @pytest.mark.parametrize("technique", [search, deepen, deepen_by_cases])

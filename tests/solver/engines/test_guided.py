@@ -28,7 +28,7 @@ def spelled(level, string):
 
 
 def searched(level, max_steps=CAP):
-    return run_for(guided.search_guided, Knowledge(Task(level, max_steps)), turns=10**6)
+    return run_for(guided.search_guided, Knowledge(Task(level, max_steps)), slices=10**6)
 
 
 def test_no_gauge_says_more_than_the_distance():
@@ -106,7 +106,7 @@ def test_a_gauge_that_has_to_forget_says_the_same():
 def test_it_ends_where_memory_does():
     endless = make_level("a→ab, b→ba, ab→b, ba→a, b→c[3]", "abab", "acbcacbbca", match="first")
     with pytest.raises(MemoryError):
-        run_for(guided.search_guided, Knowledge(Task(endless, memory=2**18)), turns=10**4)
+        run_for(guided.search_guided, Knowledge(Task(endless, memory=2**18)), slices=10**4)
 
 
 def overrating(level, recipe, memory):

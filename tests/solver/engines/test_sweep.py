@@ -25,7 +25,7 @@ PRECISIONS = [Precision(1, 1, 1), Precision(2, 1, 3), *Cases.PRECISIONS[:3:2], P
 
 
 def swept(level, max_steps=None):
-    return run_for(sweep, Knowledge(Task(level, max_steps)), turns=10**9)
+    return run_for(sweep, Knowledge(Task(level, max_steps)), slices=10**9)
 
 
 def assert_finds_the_oracles_distance(level, direction, precision, cap):

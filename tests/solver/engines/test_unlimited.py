@@ -14,7 +14,7 @@ from tests.support import make_level
 
 def test_it_goes_round_a_scarce_rule():
     level = make_level("a→c[1], a→b, b→c", "aaa", "ccc")
-    known = run_for(sweep_unlimited, Knowledge(Task(level)), turns=10**6)
+    known = run_for(sweep_unlimited, Knowledge(Task(level)), slices=10**6)
     assert (len(known.chain.moves), known.lower_bound) == (6, 0)
 
 
@@ -24,7 +24,7 @@ def test_it_finds_a_chain_just_if_the_unlimited_rules_have_one(level):
     unlimited = tuple(rule for rule in level.rules if rule.limit is None)
     scarce = make_level("a→b[1]", "", "").rules
     level = replace(level, rules=(*scarce, *unlimited), match="any")
-    known = run_for(sweep_unlimited, Knowledge(Task(level, 3)), turns=10**6)
+    known = run_for(sweep_unlimited, Knowledge(Task(level, 3)), slices=10**6)
     has_chain = unlimited and isinstance(oracle.distance(replace(level, rules=unlimited), 3), int)
     assert (bool(known.chain), known.lower_bound) == (bool(has_chain), 0)
     if known.chain:

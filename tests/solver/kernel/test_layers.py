@@ -30,7 +30,7 @@ ENDLESS = make_level("a→ab, b→ba, ab→b, ba→a", "ab" * 200, "ba" * 230)
 def transcript(level, pure, most):
     """All that search yields, its pauses included."""
     with mock.patch.dict(os.environ, {kernel.PURE: "1" if pure else "0"}):
-        task = Task(level, wants_evidence=True)
+        task = Task(level)
         return list(islice(search(task, Knowledge(task)), most))
 
 

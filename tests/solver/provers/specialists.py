@@ -17,7 +17,7 @@ NO_CHAIN = float("inf")
 
 
 def run(technique, level, turns=1000):
-    return run_for(technique, Knowledge(Task(level, wants_evidence=True)), turns)
+    return run_for(technique, Knowledge(Task(level)), turns)
 
 
 def evidence_of(known):

@@ -11,7 +11,7 @@ from chainproof.solver.core.budget import Budget
 from chainproof.solver.core.findings import LowerBound
 from chainproof.solver.core.technique import Knowledge, Task, run_for
 from chainproof.solver.portfolio.lineup import TECHNIQUES
-from chainproof.solver.portfolio.solve import solve_level
+from chainproof.solver.portfolio.solve import solve_with
 from chainproof.solver.provers.termination import find_bound, prove
 from tests import oracle, strategies
 from tests.certifying import searched
@@ -25,7 +25,7 @@ def bound_of(level):
 def told(level, finding):
     known = Knowledge(Task(level))
     known.add(finding, "an engine")
-    return run_for(prove, known, turns=20)
+    return run_for(prove, known, slices=20)
 
 
 @pytest.mark.parametrize(
@@ -76,7 +76,7 @@ def test_the_prover_speaks_only_once_its_bound_is_refuted():
 
 def test_with_deepening_beside_it_the_prover_settles_a_level():
     both = [TECHNIQUES["smt"], TECHNIQUES["length-bound"]]
-    result = solve_level(make_level("aa→a, a→bab[1]", "aaa", "bb"), Budget(300, 1), techniques=both)
+    result = solve_with(both, make_level("aa→a, a→bab[1]", "aaa", "bb"), Budget(300, 1))
     assert (result.verdict, result.engine) == ("unsolvable", "length-bound")
 
 

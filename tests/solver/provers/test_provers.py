@@ -243,6 +243,6 @@ def test_every_unsolvable_classic_level_is_proved_so():
     cases = [c for c in shared_cases("classic") if c["expect"]["verdict"] == "unsolvable"]
     assert cases
     for level in map(level_from_object, cases):
-        result = solve_level(level, Budget(timeout=300, jobs=1), wants_evidence=True)
+        result = solve_level(level, Budget(timeout=300, jobs=1))
         assert result.verdict == "unsolvable", level.name
         assert check(level, result.evidence) is None

@@ -139,7 +139,7 @@ def test_one_proof_rules_out_many_edits_and_none_that_works():
     level = make_level("a→aa, aa→a, b→bb, bb→b", "ab", "abab")
     refutations, variants = Refutations(BUDGET), list(one_letter_away(level))
     assert not any(map(refutations.refute, variants))
-    refutations.learn(solve_level(level, BUDGET, wants_evidence=True))
+    refutations.learn(solve_level(level, BUDGET))
     ruled_out = list(filter(refutations.refute, variants))
     assert ruled_out
     for each in ruled_out:
