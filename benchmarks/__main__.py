@@ -19,6 +19,7 @@ from benchmarks.plan import Plan
 from benchmarks.report import problems, publish, write_report
 from benchmarks.results import Results
 from benchmarks.session import carry_out
+from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, Place
 from chainproof.solver.core.budget import machine_cores
 
@@ -124,7 +125,9 @@ def main(arguments: Sequence[str]) -> int:
         (options.out / "report.md").write_text(report, encoding="utf-8")
         print(report, end="")
     elif not interrupted:
-        raise LevelError("holds no results to report.", Place(str(results.file)))
+        raise LevelError(
+            Cause("other", detail="holds no results to report."), Place(str(results.file))
+        )
     if interrupted:
         return 130
     if options.publish:

@@ -11,6 +11,7 @@ from random import Random
 
 from benchmarks import generate
 from benchmarks.judge import Case, Expect
+from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, Place
 from chainproof.puzzles.formats.objects import level_from_object, level_to_object
 
@@ -61,9 +62,11 @@ def _read(file: Path) -> Iterator[Case]:
         try:
             data = json.loads(line)
         except ValueError as error:
-            raise LevelError(f"this is not JSON: {error}", place) from error
+            raise LevelError(Cause("other", detail=f"this is not JSON: {error}"), place) from error
         level = level_from_object(data, f"{file.stem}-{number}", place)
         if level.name in names:
-            raise LevelError(f"a second level is named {level.name!r}.", place)
+            raise LevelError(
+                Cause("other", detail=f"a second level is named {level.name!r}."), place
+            )
         names.add(level.name)
         yield Case(level, Expect.read(data.get("expect", {})))

@@ -9,6 +9,7 @@ from benchmarks.contestant import CONTESTANTS
 from benchmarks.results import Results
 from benchmarks.tables import TABLE_SETS, label, markdown_table, mebibytes
 from benchmarks.targets import Target, targets
+from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, Place
 
 PLOT = "cactus.svg"
@@ -93,6 +94,8 @@ def publish(results: Results, page: Path) -> None:
     before, begin, rest = page.read_text(encoding="utf-8").partition(_BEGIN)
     _, end, after = rest.partition(_END)
     if not (begin and end):
-        raise LevelError(f"the lines {_BEGIN} and {_END} are missing.", Place(str(page)))
+        raise LevelError(
+            Cause("other", detail=f"the lines {_BEGIN} and {_END} are missing."), Place(str(page))
+        )
     report = write_report(results, page.parent)
     page.write_text(f"{before}{begin}\n{report}{end}{after}", encoding="utf-8")

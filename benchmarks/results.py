@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from benchmarks.judge import Expect, Outcome
+from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, Place
 
 VERSION = 2
@@ -181,5 +182,7 @@ def _parse(line: bytes, place: Place) -> Record:
             data["levels"] = {name: Expect(**expect) for name, expect in data["levels"].items()}
         record: Record = _TYPES[data.pop("type")](**data)
     except (ValueError, KeyError, TypeError, AttributeError) as error:
-        raise LevelError(f"this is not a benchmark record: {error}", place) from error
+        raise LevelError(
+            Cause("other", detail=f"this is not a benchmark record: {error}"), place
+        ) from error
     return record

@@ -1,11 +1,12 @@
 """Why a verdict or an error is what it is: a stable code, and values. Its sentence is made here."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from functools import partial
 from string import Formatter
 from typing import Any, Self
 
-from .sentences import SENTENCES
+from .sentences import PHRASES, SENTENCES
 
 _MOST_ITEMS = 6
 _LONGEST_ITEM = 40
@@ -18,7 +19,7 @@ class Cause(str):
     values: dict[str, Any]
 
     def __new__(cls, code: str, /, **values: Any) -> Self:
-        cause = super().__new__(cls, _sentence(code, values))
+        cause = super().__new__(cls, _ENGLISH.sentence(code, values))
         cause.code, cause.values = code, values
         return cause
 
@@ -49,47 +50,54 @@ def _nested(value: Any) -> Any:
     return Cause.from_json(value) if isinstance(value, dict) and "code" in value else value
 
 
-def _sentence(code: str, values: dict[str, Any]) -> str:
-    """Any refutation may name its `limits` and give a `hint`, and any stop what was proved."""
-    text = _Words().vformat(SENTENCES[code], (), values)
-    if limits := values.get("limits"):
-        text = f"within the limit{'s' if len(limits) > 1 else ''} of {_listed(limits)}, {text}"
-    if hint := values.get("hint"):
-        text = f"{text.removesuffix('.')}. Note: {hint}"
-    if "lower_bound" in values:
-        proved = Cause("no-shorter-chain", steps=values["lower_bound"])
-        text = "; ".join([*values["also"], text, proved])
-    return text
+@dataclass(frozen=True)
+class Language(Formatter):
+    """Writes sentences, with the formats that `sentences` describes."""
 
+    sentences: Mapping[str, str]
+    phrases: Mapping[str, str]  # What joins and frames them.
 
-class _Words(Formatter):
-    """The formats that `sentences` describes."""
+    def sentence(self, code: str, values: Mapping[str, Any]) -> str:
+        """Any refutation may name its `limits` and give a `hint`, and any stop what was proved."""
+        text, phrases = self.vformat(self.sentences[code], (), values), self.phrases
+        if limits := values.get("limits"):
+            text = self.format(phrases["limits"], text=text, limits=limits, many=len(limits) > 1)
+        if hint := values.get("hint"):
+            text = text.removesuffix(phrases["full stop"]) + phrases["hint"].format(hint)
+        if "lower_bound" in values:
+            proved = self.sentence("no-shorter-chain", {"steps": values["lower_bound"]})
+            text = phrases["semicolon"].join([*values["also"], text, proved])
+        return text
 
     def format_field(self, value: Any, spec: str) -> str:
         if "=" in spec:
             return dict(choice.split("=") for choice in spec.split("|"))[str(value)]
         if spec in ("and", "or"):
-            return _listed(value, spec)
+            return self._listed(value, self.phrases[spec])
         if spec == "all":
-            return ", ".join(map(str, value))
+            return self.phrases["comma"].join(map(str, value))
         if spec == "aside":
-            return f" ({value})" if value else ""
+            return self.phrases["aside"].format(value) if value else ""
+        if spec == "term":
+            return self.phrases.get(f"term {value}", str(value))
         if spec == "MiB":
             return f"{value / 2**20:,.0f} MiB"
         if spec == "sum":
-            return " ".join(_term(**term) for term in value).removeprefix("+ ")
+            return " ".join(self._summand(**each) for each in value).removeprefix("+ ")
         return counted(value, spec) if spec.isalpha() else format(value, spec)
 
+    def _listed(self, items: Iterable[str], joint: str) -> str:
+        """As in "a, b and c". A long list is cut, and says so."""
+        shown = [x if len(x) <= _LONGEST_ITEM else x[:_LONGEST_ITEM] + "…" for x in items]
+        if len(shown) > _MOST_ITEMS:
+            shown[_MOST_ITEMS - 1 :] = [self.phrases["more"].format(len(shown) - _MOST_ITEMS + 1)]
+        parts = self.phrases["comma"].join(shown[:-1]), *shown[-1:]
+        return joint.join(filter(None, parts)) or self.phrases["nothing"]
 
-def _listed(items: Iterable[str], word: str = "and") -> str:
-    """As in "a, b and c". A long list is cut, and says so."""
-    shown = [item if len(item) <= _LONGEST_ITEM else item[:_LONGEST_ITEM] + "…" for item in items]
-    if len(shown) > _MOST_ITEMS:
-        shown[_MOST_ITEMS - 1 :] = [f"{len(shown) - _MOST_ITEMS + 1:,} more"]
-    return f" {word} ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]])) or "nothing"
+    def _summand(self, weight: int, string: str, place: str) -> str:
+        counts = f"#{string}" if place == "any" else self.phrases[place].format(string)
+        factor = f"{abs(weight)}×" if abs(weight) > 1 else ""
+        return f"{'+' if weight > 0 else '−'} {factor}{counts}"
 
 
-def _term(weight: int, string: str, place: str) -> str:
-    at_an_end = f"(1 if it {'starts with' if place == 'start' else 'ends in'} {string})"
-    factor = f"{abs(weight)}×" if abs(weight) > 1 else ""
-    return f"{'+' if weight > 0 else '−'} {factor}{f'#{string}' if place == 'any' else at_an_end}"
+_ENGLISH = Language(SENTENCES, PHRASES)

@@ -23,14 +23,11 @@ class Place:
 
 
 class LevelError(ValueError):
-    """Bad input, with its cause, its place, and the name of the level that it spoils.
+    """A request that cannot be met, with its cause, its place, and the level that it spoils."""
 
-    Plain text as the cause is for other programs' errors; it gets the code `other`.
-    """
-
-    def __init__(self, cause: Cause | str, place: Place | None = None, name: str = "") -> None:
+    def __init__(self, cause: Cause, place: Place | None = None, name: str = "") -> None:
         super().__init__(cause, place, name)
-        self.cause = cause if isinstance(cause, Cause) else Cause("other", detail=cause)
+        self.cause = cause
         self.place = place or Place()
         self.name = name or self.place.file
 
@@ -48,15 +45,8 @@ class LevelWarning(LevelError):
     """A doubt about input that can still be read. It is reported, and never raised."""
 
 
-class SetupError(LevelError):
-    """The machine lacks something, such as a free port, an extra or its cluster.
-
-    No level is at fault. It derives from LevelError only because callers catch it by that name.
-    """
-
-
 class InternalFault(RuntimeError):
-    """Two findings contradict each other, or a chain does not replay: a bug, never a verdict."""
+    """Our own code has contradicted itself: a bug, never a verdict."""
 
     @property
     def cause(self) -> Cause:
@@ -74,4 +64,4 @@ def without_errors(entries: Iterable[_Entry | LevelError]) -> Iterator[_Entry]:
 def require_extra(extra: str, module: str, purpose: str) -> None:
     """Say what to install if `module`, which the optional `extra` brings, is missing."""
     if find_spec(module) is None:
-        raise SetupError(Cause("missing-extra", extra=extra, purpose=purpose))
+        raise LevelError(Cause("missing-extra", extra=extra, purpose=purpose))

@@ -12,7 +12,7 @@ from pkgutil import resolve_name
 from typing import Any
 
 from chainproof.puzzles.causes import Cause
-from chainproof.puzzles.errors import InternalFault, SetupError, require_extra
+from chainproof.puzzles.errors import InternalFault, LevelError, require_extra
 from chainproof.solver.core.budget import Budget, machine_memory
 
 VERSION = version("chainproof")
@@ -53,7 +53,7 @@ def connect(address: str) -> Iterator[Callable[[Callable[[Budget], Any], Budget]
         except (CancelledError, OSError, RuntimeError) as error:
             if isinstance(error, RuntimeError) and client.status == "running":
                 raise
-            raise SetupError(Cause("cluster-lost", address=address)) from error
+            raise LevelError(Cause("cluster-lost", address=address)) from error
 
 
 def _client(address: str) -> Any:
@@ -69,7 +69,7 @@ def _client(address: str) -> Any:
         resolve_address(address)
         return client(address, timeout=_CONNECT_SECONDS, set_as_default=False, name="chainproof")
     except (OSError, ValueError, RuntimeError) as error:
-        raise SetupError(Cause("no-scheduler", address=address, detail=str(error))) from error
+        raise LevelError(Cause("no-scheduler", address=address, detail=str(error))) from error
 
 
 def _check_versions(client: Any) -> None:
@@ -92,11 +92,11 @@ def _check_versions(client: Any) -> None:
             raise _unfit(node, found)
 
 
-def _unfit(node: str, found: str | Exception, wanted: str = VERSION) -> SetupError:
+def _unfit(node: str, found: str | Exception, wanted: str = VERSION) -> LevelError:
     if isinstance(found, str):
-        return SetupError(Cause("cluster-version", node=node, found=found, version=wanted))
+        return LevelError(Cause("cluster-version", node=node, found=found, version=wanted))
     detail = str(found)
-    return SetupError(Cause("cluster-lacks-chainproof", node=node, version=wanted, detail=detail))
+    return LevelError(Cause("cluster-lacks-chainproof", node=node, version=wanted, detail=detail))
 
 
 def _run_on_worker(expected: str, job: Callable[[Budget], Any], budget: Budget) -> Any:

@@ -85,12 +85,11 @@ def test_a_senseless_argument_is_a_value_error(option):
         chainproof.solve(chainproof.load("blockll/1")[0], **option)
 
 
-def test_bad_input_is_a_value_error_that_can_be_raised_and_read_as_text():
+def test_bad_input_is_a_value_error_whose_cause_reads_as_text():
     with pytest.raises(ValueError, match=r"level:1:\d+: ") as raised:
         chainproof.parse("rules: a->b[2\nstart: a\ngoal: b")
     assert isinstance(raised.value, chainproof.LevelError)
     assert "has no closing" in raised.value.cause
-    assert str(chainproof.LevelError("my own words")) == "my own words"
 
 
 def test_the_inspect_task_and_its_scorer_keep_their_arguments():

@@ -50,16 +50,18 @@ def verify(
     timeout: float = 600,
     max_memory: int | None = None,
     pure: bool = False,
+    encoding: str | None = None,
 ) -> "Verification":
     """Check the certificate in a file. It must be about `level`, or a level of that source.
 
-    With `pure`, only Python's standard library is used. Raises LevelError if a file is unreadable.
+    `encoding` is that of the source. With `pure`, no compiled loop is used. Raises LevelError if a
+    file is unreadable.
     """
     from chainproof.solver.jobs.verification import verify_file
 
     if isinstance(level, str | os.PathLike):
         from .loading import load
 
-        level = load(level)
+        level = load(level, encoding=encoding)
     about = [level] if isinstance(level, Level) else level
     return verify_file(Path(path), about, Budget(timeout, max_memory=max_memory).start(), pure)

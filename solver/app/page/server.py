@@ -16,7 +16,7 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from chainproof.puzzles.causes import Cause
-from chainproof.puzzles.errors import InternalFault, LevelError, SetupError
+from chainproof.puzzles.errors import InternalFault, LevelError
 from chainproof.solver.core.budget import Budget
 from .file_routes import MOST_FILE_BYTES, Opening, file_routes
 from .playable import STATIC
@@ -94,7 +94,7 @@ def _listen(port: int) -> socket.socket:
         listener = socket.create_server((_ADDRESS, port))
     except OSError as error:
         code = "port-in-use" if error.errno == errno.EADDRINUSE else "port-barred"
-        raise SetupError(Cause(code, port=port, detail=error.strerror)) from None
+        raise LevelError(Cause(code, port=port, detail=error.strerror)) from None
     # Connections inherit this. Without it each small answer waits 40 ms for an acknowledgement.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener

@@ -3,6 +3,7 @@ import os
 
 import pytest
 
+from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import InternalFault, LevelError
 from chainproof.solver.core.budget import Budget
 from chainproof.solver.runtime.batch import run_batch
@@ -43,7 +44,7 @@ def test_items_share_the_cores_and_the_memory(items, share):
 
 
 def test_processes_keep_the_order_of_a_stream_longer_than_their_window():
-    error = LevelError("spoiled")
+    error = LevelError(Cause("other", detail="spoiled"))
     assert in_processes([error, *map(str, range(600))]) == [error, *range(600)]
 
 
