@@ -1,6 +1,11 @@
-"""The manual's examples work as printed, and it names the whole public surface."""
+"""The manual's examples work as printed, its links lead somewhere, and it names the whole product.
+
+A page's blocks run in order, in one folder. A block that opens with `file=NAME` is saved under that
+name, as the reader is told to. In what a command prints, `...` stands for any text.
+"""
 
 import doctest
+import json
 import os
 import re
 import shlex
@@ -10,52 +15,166 @@ import sys
 import pytest
 
 import chainproof
-from tests.support import PROGRAM, ROOT
+from chainproof.commands.program import COMMANDS
+from chainproof.puzzles.checker.base import Meter
+from chainproof.puzzles.checker.certificate import KINDS
+from chainproof.puzzles.checker.sweeps import View
+from chainproof.solver.portfolio.lineup import TECHNIQUES
+from tests.support import PROGRAM, ROOT, json_lines, make_level, run
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
+REFERENCE, INTERNALS = ROOT / "docs" / "reference.md", ROOT / "docs" / "internals.md"
+COMMAND_NAMES = sorted(name for names in COMMANDS.values() for name in names)
+BLOCK = re.compile(r"(?ms)^```(\w*)(?: file=(\S+))?\n(.*?)^```$")
 
 
-def blocks(page, *languages):
-    found = re.findall(r"(?ms)^```(\w*)\n(.*?)^```$", page.read_text(encoding="utf-8"))
-    return [(language, text) for language, text in found if language in languages]
+def text_of(page):
+    return page.read_text(encoding="utf-8")
 
 
-def pages_with(*languages):
-    return [pytest.param(page, id=page.name) for page in PAGES if blocks(page, *languages)]
+def section(page, heading):
+    """Up to the next heading of any rank."""
+    return re.search(rf"(?ms)^#+ {heading}\n(.*?)(?=^#+ |\Z)", text_of(page))[1]
 
 
-@pytest.mark.parametrize("page", pages_with("python", "pycon"))
-def test_the_python_examples_run_in_order_and_print_what_is_shown(page, tmp_path, monkeypatch):
+def first_cells(text):
+    """The names in the first column of the tables."""
+    return set(re.findall(r"`([\w-]+)[`(]", " ".join(re.findall(r"(?m)^\| (`.*?) \|", text))))
+
+
+def options_in(text):
+    return set(re.findall(r"--[a-z][a-z-]*", text)) - {"--help", "--version"}
+
+
+def without_timing(text):
+    """Which technique wins, and how fast, differs from run to run."""
+    return re.sub(r"\([^()]*, [0-9.]+ s\)", "", text)
+
+
+def run_console(text):
+    program, code = f'chainproof() {{ {shlex.join(PROGRAM)} "$@"; }}', 0
+    for command, shown in re.findall(r"(?m)^\$ (.*)\n((?:(?!\$ ).*\n)*)", text):
+        script = f"{program}; exec 2>&1; (exit {code}); {command}"  # For `echo $?`.
+        finished = subprocess.run(["sh", "-c", script], capture_output=True, encoding="utf-8")
+        wanted, got, code = *map(without_timing, (shown, finished.stdout)), finished.returncode
+        assert doctest.OutputChecker().check_output(wanted, got, doctest.ELLIPSIS), (command, got)
+        assert shown or code == 0, command
+
+
+@pytest.mark.skipif(os.name != "posix", reason="the examples are for a POSIX shell")
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if re.search("```(console|py)", text_of(p))], ids=lambda p: p.name
+)
+def test_the_examples_run_in_order_and_print_what_is_shown(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = {}
-    for language, text in blocks(page, "python", "pycon"):
-        if language == "python":
+    for language, file, text in BLOCK.findall(text_of(page)):
+        if file:
+            (tmp_path / file).write_text(text, encoding="utf-8")
+        elif language == "console":
+            run_console(text)
+        elif language == "python":
             exec(text, names)
-        else:
+        elif language == "pycon":
             session = doctest.DocTestParser().get_doctest(text, names, page.name, str(page), 0)
             assert doctest.DocTestRunner().run(session, clear_globs=False).failed == 0
             names = session.globs
 
 
-def without_timing(text):
-    """Which technique wins, and how fast, differs from run to run."""
-    return re.sub(r"\([\w -]+, [0-9.]+ s\)", "", text).strip()
+def test_the_tutorial_has_no_block_that_is_not_run():
+    for language, file, text in BLOCK.findall(text_of(ROOT / "docs" / "tutorial.md")):
+        assert file or language in ("console", "pycon"), text
 
 
-@pytest.mark.skipif(os.name != "posix", reason="the examples are for a POSIX shell")
-@pytest.mark.parametrize("page", pages_with("console"))
-def test_the_console_examples_print_what_is_shown(page, tmp_path):
-    program = f'chainproof() {{ {shlex.join(PROGRAM)} "$@"; }}; exec 2>&1'
-    for _, text in blocks(page, "console"):
-        for command, shown in re.findall(r"(?m)^\$ (.*)\n((?:(?!\$ ).*\n)*)", text):
-            script = ["sh", "-c", f"{program}; {command}"]
-            finished = subprocess.run(script, cwd=tmp_path, capture_output=True, encoding="utf-8")
-            assert without_timing(finished.stdout) == without_timing(shown), command
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_and_paths_lead_somewhere(page):
+    prose = BLOCK.sub("", text_of(page))
+    for file, anchor in re.findall(r"\]\((?!https:)([^#)]*)#?([^)]*)\)", prose):
+        target = page.parent / file if file else page
+        headings = re.findall(r"(?m)^#+ (.*)", text_of(target).lower())
+        assert not anchor or anchor in [
+            re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings
+        ]
+    for path in re.findall(r"`((?:puzzles|encodings|solver|tests|benchmarks)/\S*)`", prose):
+        assert (ROOT / path).exists(), path
 
 
-def test_the_python_page_names_the_whole_public_surface_and_nothing_else():
-    rows = re.findall(r"(?m)^\| (`.*?) \|", (ROOT / "docs" / "python.md").read_text("utf-8"))
-    assert set(re.findall(r"`(\w+)", " ".join(rows))) == set(chainproof.__all__)
+@pytest.mark.parametrize("command", COMMAND_NAMES)
+def test_the_reference_gives_each_command_its_options_and_no_others(command):
+    own, shared = (options_in(section(REFERENCE, name)) for name in (command, "Commands"))
+    real = options_in(run(command, "--help").stdout)
+    assert real - shared <= own <= real | shared
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "solve blockll/4 --all --certificate proofs",
+        "check blockll/4 answers.jsonl",
+        "lint blockll/4",
+        "tighten level.txt",
+        "repair level.txt",
+        "diff blockll/4 level.txt",
+        "crosscheck blockll/4 --engine search --engine sweep",
+        "prompt blockll/4",
+        "score blockll/4 answers.jsonl",
+    ],
+)
+def test_the_reference_names_the_keys_that_a_command_prints(command, tmp_path):
+    (tmp_path / "level.txt").write_text("rules: a->b\nstart: a\ngoal: b\npar: 1")
+    (tmp_path / "answers.jsonl").write_text('{"name": "blockll/4", "answer": "no solution"}')
+    keys = {
+        key for line in json_lines(run(*command.split(), "--json", cwd=tmp_path)) for key in line
+    }
+    described = section(REFERENCE, command.split()[0]) + section(REFERENCE, "Commands")
+    assert "version" in keys and keys <= set(re.findall(r"`(\w+)`", described))
+
+
+def test_the_reference_names_the_public_api_and_nothing_else():
+    assert first_cells(section(REFERENCE, "Python")) == set(chainproof.__all__)
+
+
+def test_the_reference_names_every_kind_of_evidence_and_no_other():
+    assert first_cells(section(REFERENCE, "Kinds of evidence")) - {"kind"} == set(KINDS)
+
+
+def test_the_reference_names_the_keys_of_stored_certificates():
+    stored = sorted((ROOT / "tests" / "release" / "certificates").glob("*.json"))
+    certificates = [json.loads(text_of(path)) for path in stored]
+    keys = {key for data in certificates for key in (*data, *(data["evidence"] or ()))}
+    described = section(REFERENCE, "Certificates") + section(REFERENCE, "Kinds of evidence")
+    assert "kind" in keys and keys <= set(re.findall(r'[`"](\w+)[`"]', described))
+
+
+def test_every_technique_is_named_in_the_reference_and_described_in_the_internals():
+    assert set(TECHNIQUES) <= set(re.findall(r"`([\w-]+)`", section(REFERENCE, "solve")))
+    assert first_cells(section(INTERNALS, "The techniques")) == set(TECHNIQUES)
+
+
+def test_the_worked_example_is_a_run_of_the_checkers_sweep_with_its_heuristic():
+    settings = {"direction": "forward", "height": 1, "top": 1, "ceiling": 12, "bound": 3}
+    view = View(make_level("ab→c, cc→a", "abcab", "ac"), settings, False, Meter(pure=True))
+    machine = view.machine([view.table(1, {}, view.last)], view.last, [])
+    end_mark = machine._start
+    while end_mark.rest.rest:
+        end_mark = end_mark.rest
+
+    def half_moves(committed, pending, unread):
+        stack = machine._empty
+        for letter in view.spell(view.last, pending):
+            stack = machine._push(stack, letter, 0)
+        rest = end_mark
+        for letter in view.spell(view.last, unread[::-1]):
+            rest = machine._prepend(letter, 0, rest)
+        return machine._least(len(committed), stack, (), 0, rest)
+
+    text = section(INTERNALS, "The sweep by example").replace("`", "")
+    rows = re.findall(r"\| (\w*) ?\| (\w*) ?\| (\w*) ?\| (\d) \| (\d) \|", text)
+    assert [half_moves(*row[:3]) for row in rows] == [2 * int(row[4]) for row in rows]
+    chain = {int(row[3]): "".join(row[:3]) for row in rows}
+    assert chainproof.check(view.level, "→".join(chain.values())).steps == max(chain) == 3
+    assert sum(map(int, re.findall(r"\. \| (\d) \|", text))) == half_moves("", "", "abcab")
+    assert half_moves("a", "", "bcab") > 2 * 3
 
 
 def test_the_reward_loads_no_solver_and_no_library():

@@ -42,8 +42,10 @@ def test_every_cause_that_the_source_makes_has_a_sentence_and_all_its_values():
 def test_every_code_is_used_and_listed_in_the_docs_with_its_values():
     constants = {n.value for tree in SOURCE for n in ast.walk(tree) if isinstance(n, ast.Constant)}
     assert SENTENCES.keys() - constants == set()
-    page = (ROOT / "docs" / "causes.md").read_text(encoding="utf-8")
-    listed = dict(re.findall(r"`([a-z0-9-]+)`(?: \(([a-z_, ]+)\))?(?=[,.]? ?[`|\n])", page))
+    page = (ROOT / "docs" / "reference.md").read_text(encoding="utf-8")
+    items = " ".join(re.findall(r"(?m)^(?:- |  )(.*)", page.split("## Cause codes")[1]))
+    listed = dict(re.findall(r"`([a-z0-9-]+)`(?: \(([a-z_, ]+)\))?[,.]", items))
+    assert listed.keys() == SENTENCES.keys()
     for code in SENTENCES:
         assert values_of(code) <= set(listed[code].split(", ")), code
 
