@@ -9,8 +9,10 @@ import json
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
@@ -19,11 +21,15 @@ from chainproof.commands.program import COMMANDS
 from chainproof.puzzles.checker.base import Meter
 from chainproof.puzzles.checker.certificate import KINDS
 from chainproof.puzzles.checker.sweeps import View
+from chainproof.solver.core.budget import Budget
 from chainproof.solver.portfolio.lineup import TECHNIQUES
+from chainproof.solver.portfolio.race import run_here
+from chainproof.solver.portfolio.solve import referee_for
 from tests.support import PROGRAM, ROOT, json_lines, make_level, run
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 REFERENCE, INTERNALS = ROOT / "docs" / "reference.md", ROOT / "docs" / "internals.md"
+CERTIFICATES = ROOT / "tests" / "release" / "certificates"
 COMMAND_NAMES = sorted(name for names in COMMANDS.values() for name in names)
 BLOCK = re.compile(r"(?ms)^```(\w*)(?: file=(\S+))?\n(.*?)^```$")
 
@@ -110,6 +116,7 @@ def test_the_reference_gives_each_command_its_options_and_no_others(command):
     "command",
     [
         "solve blockll/4 --all --certificate proofs",
+        "verify proof.json",
         "check blockll/4 answers.jsonl",
         "lint blockll/4",
         "tighten level.txt",
@@ -121,6 +128,7 @@ def test_the_reference_gives_each_command_its_options_and_no_others(command):
     ],
 )
 def test_the_reference_names_the_keys_that_a_command_prints(command, tmp_path):
+    shutil.copy(CERTIFICATES / "v2-depths.json", tmp_path / "proof.json")
     (tmp_path / "level.txt").write_text("rules: a->b\nstart: a\ngoal: b\npar: 1")
     (tmp_path / "answers.jsonl").write_text('{"name": "blockll/4", "answer": "no solution"}')
     keys = {
@@ -139,8 +147,7 @@ def test_the_reference_names_every_kind_of_evidence_and_no_other():
 
 
 def test_the_reference_names_the_keys_of_stored_certificates():
-    stored = sorted((ROOT / "tests" / "release" / "certificates").glob("*.json"))
-    certificates = [json.loads(text_of(path)) for path in stored]
+    certificates = [json.loads(text_of(path)) for path in CERTIFICATES.glob("*.json")]
     keys = {key for data in certificates for key in (*data, *(data["evidence"] or ()))}
     described = section(REFERENCE, "Certificates") + section(REFERENCE, "Kinds of evidence")
     assert "kind" in keys and keys <= set(re.findall(r'[`"](\w+)[`"]', described))
@@ -175,6 +182,16 @@ def test_the_worked_example_is_a_run_of_the_checkers_sweep_with_its_heuristic():
     assert chainproof.check(view.level, "→".join(chain.values())).steps == max(chain) == 3
     assert sum(map(int, re.findall(r"\. \| (\d) \|", text))) == half_moves("", "", "abcab")
     assert half_moves("a", "", "bcab") > 2 * 3
+
+
+def test_the_example_of_a_technique_gives_a_checked_verdict(tmp_path, monkeypatch):
+    ((_, _, source),) = BLOCK.findall(section(INTERNALS, "Adding a technique"))
+    (tmp_path / "no_rules.py").write_text(source, encoding="utf-8")
+    monkeypatch.syspath_prepend(tmp_path)
+    referee = referee_for(make_level("a→b[0]", "a", "b"), Budget())
+    run_here(referee, [replace(TECHNIQUES["invariant"], name="no-rules", path="no_rules:prove")])
+    result = referee.result("auto")
+    assert (result.verdict, result.engine, result.checked) == ("unsolvable", "no-rules", True)
 
 
 def test_the_reward_loads_no_solver_and_no_library():

@@ -143,7 +143,7 @@ cli.main()
 
 
 def test_the_technique_in_the_docs_works(tmp_path, monkeypatch):
-    page = (ROOT / "docs" / "internals.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
     (tmp_path / "no_rules.py").write_text(page.split("```python")[1].split("```")[0])
     monkeypatch.syspath_prepend(tmp_path)
     race = Race(Task(make_level("a→b[0]", "a", "b")), Budget().start())
