@@ -70,7 +70,7 @@ def test_a_results_reason_is_made_from_its_cause(rules, start, goal, options, co
 
 def test_an_error_keeps_its_cause_in_python_in_json_and_between_processes():
     text = "rules: a->b[2\nstart: a\ngoal: b"
-    with pytest.raises(LevelError):
+    with pytest.raises(LevelError) as raised:
         chainproof.parse(text)
     cause = pickle.loads(pickle.dumps(raised.value)).cause
     assert (cause.code, cause.values) == ("open-limit", {"text": "a->b[2"})
