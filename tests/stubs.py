@@ -5,12 +5,17 @@ import signal
 import time
 
 from chainproof.puzzles.causes import Cause
-from chainproof.puzzles.level import Move
+from chainproof.puzzles.level import Feature, Move
 from chainproof.solver.core.findings import Chain, LowerBound, Unsolvable, UpperBound
+from chainproof.solver.core.technique import Role, Technique
 from tests.certifying import DEAD_END, searched
 
 # Search alone cannot end on this level: both sides grow for ever.
 ENDLESS = ["--rules", "a->ab, b->ba, ab->a, ba->b", "--start", "a", "--goal", "b"]
+
+
+def stub(name, role=Role.ENGINE):
+    return Technique(name, f"tests.stubs:{name}", role, frozenset(Feature))
 
 
 def hangs(task, known):
@@ -57,7 +62,7 @@ def denies(task, known):
     yield from finds_the_chain(task, known)
 
 
-def overshoots(task, known):
+def raises_a_bound_on_its_word(task, known):
     yield LowerBound(3)
 
 
@@ -73,7 +78,7 @@ def passes_a_bound_off_as_a_refutation(task, known):
     yield Unsolvable(Cause("start-is-stuck"), searched(task.level).bound.evidence)
 
 
-def stretches_a_bound(task, known):
+def raises_a_bound(task, known):
     yield LowerBound(9, searched(task.level).bound.evidence)
 
 

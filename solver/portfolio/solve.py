@@ -39,11 +39,16 @@ def solve_level(
     referee = referee_for(level, budget, max_steps, engine is Engine.AUTO, on_progress)
     if chain:
         referee.known.add(chain, engine.value)
-    _run(referee, engine, without)
-    if confirm and engine is not Engine.AUTO and referee.decide():
-        referee.insist_on_evidence()
+    if engine is Engine.AUTO:
+        _run(referee, engine, without, _SHARE_OF_THE_RACE)
         if not referee.decide():
-            _run(referee, Engine.AUTO, without)
+            referee.check_a_bound()
+    else:
+        _run(referee, engine, without)
+        if confirm and referee.decide():
+            referee.insist_on_evidence()
+            if not referee.decide():
+                _run(referee, Engine.AUTO, without)
     result = referee.result(engine.value)
     log.info("%s: %s after %.3f s", level.name, result.verdict, result.seconds)
     return result
@@ -73,9 +78,8 @@ def referee_for(
     return referee
 
 
-def _run(referee: Referee, engine: Engine, without: Collection[str]) -> None:
-    level, is_auto = referee.known.task.level, engine is Engine.AUTO
-    racing = referee.budget.start(_SHARE_OF_THE_RACE if is_auto else 1)
+def _run(referee: Referee, engine: Engine, without: Collection[str], share: float = 1) -> None:
+    level, racing = referee.known.task.level, referee.budget.start(share)
     first, rest = opening(engine, without), lineup(engine, level, without)
     if [technique.name for technique in rest] == ["search"]:
         # It keeps the budget by itself, and a worker would cost more than most searches do.
@@ -86,5 +90,3 @@ def _run(referee: Referee, engine: Engine, without: Collection[str]) -> None:
     if misfits and all(misfits):
         referee.known.add(GaveUp(next(filter(None, misfits))))
     run_in_workers(referee, rest, racing)
-    if is_auto and not referee.decide():
-        referee.check_a_bound()

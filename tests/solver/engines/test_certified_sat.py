@@ -11,17 +11,15 @@ from chainproof.encodings.chart import Chart
 from chainproof.encodings.step import Step
 from chainproof.puzzles.checker import certified_v1
 from chainproof.puzzles.checker.base import Meter, Rejected, unpacked
-from chainproof.puzzles.checker.certificate import KINDS, check_evidence
-from chainproof.puzzles.errors import InternalFault
+from chainproof.puzzles.checker.certificate import check_evidence
 from chainproof.puzzles.level import Kind, Level
-from chainproof.solver import kernel
 from chainproof.solver.core.budget import Budget
 from chainproof.solver.core.findings import packed
-from chainproof.solver.core.result import conclude
-from chainproof.solver.core.technique import Knowledge, Task, run_for
 from chainproof.solver.engines import certified_sat, sat_guide
-from chainproof.solver.portfolio import certify as certifying
+from chainproof.solver.portfolio.certify import certify
 from chainproof.solver.portfolio.lineup import TECHNIQUES
+from chainproof.solver.portfolio.race import run_here
+from chainproof.solver.portfolio.solve import referee_for
 from chainproof.solver.portfolio.store import CertificateFolder
 from tests import oracle
 from tests.certifying import FOUR_MOVES, drat_evidence
@@ -31,8 +29,6 @@ from tests.support import json_lines, make_level, run
 
 @pytest.fixture(params=["drat", pytest.param("lrat", marks=pytest.mark.compiled)])
 def kind(request, monkeypatch):
-    if request.param not in KINDS:
-        pytest.skip("certificates do not take this kind")
     most_lines = 0 if request.param == "lrat" else 10**9
     monkeypatch.setattr(certified_sat, "_MOST_LINES_WITHOUT_HINTS", most_lines)
     return request.param
@@ -129,12 +125,6 @@ def test_every_lemma_of_a_trimmed_proof_is_needed(kind):
         assert not proves(FOUR_MOVES, with_lines(evidence, lines[:at] + lines[at + 1 :])), at
 
 
-def test_without_the_kernel_a_long_proof_stays_drat(monkeypatch):
-    monkeypatch.setenv(kernel.PURE, "1")
-    monkeypatch.setattr(certified_sat, "_MOST_LINES_WITHOUT_HINTS", 0)
-    assert drat_evidence(FOUR_MOVES, 3)["kind"] == "drat"
-
-
 def test_the_proof_for_a_formula_that_skips_a_move_is_rejected(kind, monkeypatch):
     level = make_level("a→b, b→c, c→d, a→c", "a", "d")
     clauses = certified_v1.Formula.clauses
@@ -165,15 +155,14 @@ def raise_the_chart_by_one(monkeypatch):
     monkeypatch.setattr(sat_guide, "_ADDITIONS_PER_PROPAGATION", 10**6)
 
 
-@pytest.fixture
-def only_the_frozen_encoding(monkeypatch):
-    monkeypatch.setattr(certifying, "opening", lambda name: [])
-    monkeypatch.setattr(certifying, "lineup", lambda name, level: [TECHNIQUES["drat"]])
-
-
-def verdict_of(engine, level, max_steps=None):
-    known = run_for(TECHNIQUES[engine].load(), Knowledge(Task(level, max_steps)), 10**6, engine)
-    return conclude(known, engine, 0.0)
+def confirmed_in_the_frozen_encoding(engine, level, max_steps=None):
+    """In this process, where a fault can be put in."""
+    referee = referee_for(level, Budget(300), max_steps, needs_evidence=False)
+    run_here(referee, [TECHNIQUES[engine]], slices=10**6)
+    word = referee.result(engine)
+    referee.insist_on_evidence()
+    run_here(referee, [TECHNIQUES["drat"]], slices=10**6)
+    return word, referee.result(engine)
 
 
 @pytest.mark.parametrize(
@@ -185,25 +174,20 @@ def verdict_of(engine, level, max_steps=None):
         ("smt", skip_a_rule),
     ],
 )
-def test_a_fault_in_an_engine_never_gets_a_certificate(engine, fault, only_the_frozen_encoding):
+def test_a_fault_in_an_engine_never_gets_a_certificate(engine, fault, monkeypatch):
     level = make_level("a→b, b→c, c→d, a→c", "aa", "dd")
-    with pytest.MonkeyPatch.context() as monkeypatch:
-        fault(monkeypatch)
-        result = verdict_of(engine, level, max_steps=4)
-    assert result.verdict == "bounded"
-    with pytest.raises(InternalFault, match="chain of 4 moves"):
-        certifying.certify(level, result, Budget(300, jobs=1))
+    fault(monkeypatch)
+    word, result = confirmed_in_the_frozen_encoding(engine, level, max_steps=4)
+    assert (word.verdict, word.checked) == ("bounded", False)
+    assert (result.verdict, result.steps) == ("solvable", 4)
 
 
 @pytest.mark.parametrize("engine", ["sat", "smt"])
-def test_an_engines_verdict_is_certified_and_plain_python_verifies_it(
-    engine, only_the_frozen_encoding, tmp_path
-):
+def test_an_engines_verdict_is_certified_and_plain_python_verifies_it(engine, tmp_path):
     level = make_level("ab→c, c→ab, c→d, b→bb, bb→b", "abx" * 4, "dx" * 4)
-    certificate = certifying.certify(level, verdict_of(engine, level), Budget(300, jobs=1))
+    certificate = certify(level, confirmed_in_the_frozen_encoding(engine, level)[1], Budget())
     path = CertificateFolder(tmp_path).write(certificate)
     written = json.loads(path.read_text(encoding="utf-8"))
-    is_hinted = kernel_path == "compiled" and "lrat" in KINDS
-    assert written["evidence"]["kind"] == ("lrat" if is_hinted else "drat")
+    assert written["evidence"]["kind"] == "lrat"
     (line,) = json_lines(run("verify", path, "--pure", "--json"))
     assert (line["accepted"], line["verdict"], line["steps"]) == (True, "shortest", 8)

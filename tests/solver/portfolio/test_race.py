@@ -10,22 +10,24 @@ import pytest
 import chainproof
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import InternalFault
-from chainproof.puzzles.level import Move
+from chainproof.puzzles.level import Feature, Move
 from chainproof.solver.core.budget import Budget
 from chainproof.solver.core.findings import Chain, Unsolvable
 from chainproof.solver.core.technique import Knowledge, Role, Task, Technique
-from chainproof.solver.portfolio.race import Race
-from chainproof.solver.portfolio.solve import solve_level
-from tests.stubs import ENDLESS
+from chainproof.solver.portfolio.lineup import TECHNIQUES
+from chainproof.solver.portfolio.race import run_here, run_in_workers
+from chainproof.solver.portfolio.solve import referee_for, solve_with
+from tests.stubs import ENDLESS, stub
 from tests.support import ROOT, json_lines, make_level, run
 
 LEVEL = make_level("a→b, b→c", "a", "c")
 
 
 def run_members(*names, cores=1, budget=None, on_progress=None):
-    members = [Technique(name, f"tests.stubs:{name}", Role.ENGINE) for name in names]
     budget = budget or Budget(120, cores, 200 * 2**20)
-    return solve_level(LEVEL, budget, on_progress=on_progress, techniques=members)
+    referee = referee_for(LEVEL, budget, needs_evidence=False, on_progress=on_progress)
+    run_in_workers(referee, list(map(stub, names)), referee.budget)
+    return referee.result("stubs")
 
 
 def test_a_back_end_that_never_yields_is_killed_and_its_bound_kept():
@@ -57,9 +59,11 @@ def test_members_share_findings_and_outlive_one_that_fails(cores, failing):
     assert (result.verdict, result.chain) == ("shortest", ["a", "b", "c"])
 
 
-def test_a_contradiction_in_a_worker_is_a_fault():
-    with pytest.raises(InternalFault, match="needs 3"):
-        run_members("denies")
+@pytest.mark.parametrize("cores", [1, 2])
+def test_a_claim_that_a_chain_disproves_is_withdrawn_and_the_others_begin_again(cores):
+    result = run_members("denies", "builds_on_the_chain", cores=cores)
+    assert (result.verdict, result.engine) == ("shortest", "builds_on_the_chain")
+    assert (result.stats[0].outcome, result.stats[0].cause.code) == ("crashed", "false-finding")
 
 
 def test_a_wrong_chain_is_a_fault_and_so_is_a_chain_for_an_unsolvable_level():
@@ -67,7 +71,7 @@ def test_a_wrong_chain_is_a_fault_and_so_is_a_chain_for_an_unsolvable_level():
     with pytest.raises(InternalFault, match="does not end on the goal"):
         known.add(Chain((Move(0, 0),)), "test")
     known.add(Unsolvable(Cause("start-is-stuck")), "test")
-    with pytest.raises(InternalFault, match="there is none"):
+    with pytest.raises(InternalFault, match="rules out the chain of 2 moves"):
         known.add(Chain((Move(0, 0), Move(1, 0))), "test")
 
 
@@ -90,13 +94,14 @@ def test_running_out_of_memory_gives_unknown():
     assert "memory" in json_lines(finished)[0]["reason"]
 
 
-def run_with_opening(stub, role, *arguments):
+def run_with_opening(name, role, *arguments):
     """The real program, in which a stub goes before the opening techniques."""
     script = f"""
 from chainproof import cli
-from chainproof.solver.core.technique import Role, Technique
+from chainproof.solver.core.technique import Role
 from chainproof.solver.portfolio import lineup
-lineup.TECHNIQUES["invariant"] = Technique("stub", "tests.stubs:{stub}", Role.{role})
+from tests.stubs import stub
+lineup.TECHNIQUES["invariant"] = stub("{name}", Role.{role})
 cli.main()
 """
     command = [sys.executable, "-c", script, "solve", "blockll/4", "--stats", "--json", *arguments]
@@ -105,21 +110,21 @@ cli.main()
 
 @pytest.mark.parametrize("certifying", [False, True])
 @pytest.mark.parametrize(
-    ("stub", "role", "code"),
+    ("name", "role", "code"),
     [
         ("refutes_anything", "PROVER", "evidence-rejected"),
         ("refutes_anything", "ENGINE", "evidence-rejected"),
         ("refutes_on_its_word", "PROVER", "evidence-rejected"),
         ("passes_a_bound_off_as_a_refutation", "PROVER", "evidence-rejected"),
         ("caps_the_length", "PROVER", "evidence-rejected"),
-        ("stretches_a_bound", "BOUNDER", "evidence-rejected"),
+        ("raises_a_bound", "BOUNDER", "false-finding"),
         ("raises", "ENGINE", "crashed"),
     ],
 )
 def test_a_false_claim_or_a_crash_is_a_warning_and_the_others_go_on(
-    stub, role, code, certifying, tmp_path
+    name, role, code, certifying, tmp_path
 ):
-    finished = run_with_opening(stub, role, *["--certificate", tmp_path] * certifying)
+    finished = run_with_opening(name, role, *["--certificate", tmp_path] * certifying)
     (result,) = json_lines(finished)
     assert (finished.returncode, result["verdict"], result["steps"]) == (0, "shortest", 3)
     assert finished.stderr.startswith("warning: blockll/4: ")
@@ -128,14 +133,9 @@ def test_a_false_claim_or_a_crash_is_a_warning_and_the_others_go_on(
 
 
 def test_an_engines_verdict_stands_when_nothing_can_certify_it(tmp_path):
-    script = """
-from chainproof import cli
-from chainproof.solver.portfolio import certify
-certify.opening = certify.lineup = lambda *arguments: []
-cli.main()
-"""
-    command = [sys.executable, "-c", script, "solve", "blockll/4", "--engine", "sat", "--json"]
-    finished = subprocess.run([*command, "--certificate", tmp_path], capture_output=True, text=True)
+    others = [f"--without={name}" for name in TECHNIQUES.keys() - {"sat"}]
+    arguments = "blockll/4", "--engine", "sat", "--json", "--certificate", tmp_path
+    finished = run("solve", *arguments, *others)
     (result,) = json_lines(finished)
     assert (finished.returncode, result["verdict"], result["certificate"]) == (0, "shortest", None)
     assert result["certificate_cause"] == {"code": "no-proof", "why": {"code": "no-progress"}}
@@ -146,14 +146,14 @@ def test_the_technique_in_the_docs_works(tmp_path, monkeypatch):
     page = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
     (tmp_path / "no_rules.py").write_text(page.split("```python")[1].split("```")[0])
     monkeypatch.syspath_prepend(tmp_path)
-    race = Race(Task(make_level("a→b[0]", "a", "b")), Budget().start())
-    race.run_here([Technique("no-rules", "no_rules:prove")])
-    assert (race.result("auto").verdict, race.result("auto").engine) == ("unsolvable", "no-rules")
+    referee = referee_for(make_level("a→b[0]", "a", "b"), Budget())
+    run_here(referee, [Technique("no-rules", "no_rules:prove", Role.PROVER, frozenset(Feature))])
+    result = referee.result("auto")
+    assert (result.verdict, result.engine) == ("unsolvable", "no-rules")
 
 
-def test_evidence_is_checked_in_workers_too():
-    stub = Technique("stub", "tests.stubs:refutes_anything")
-    result = solve_level(LEVEL, Budget(120, 1), techniques=[stub])
+def test_a_provers_evidence_is_checked_whatever_the_engine():
+    result = solve_with([stub("refutes_anything", Role.PROVER)], LEVEL, Budget(120, 1))
     assert (result.verdict, result.cause.code) == ("unknown", "evidence-rejected")
 
 

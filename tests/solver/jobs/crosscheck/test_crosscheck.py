@@ -231,7 +231,7 @@ def test_an_interrupted_shrink_does_not_call_its_level_minimal():
 @pytest.mark.parametrize(
     ("name", "stub", "status"),
     [
-        ("sweep", "overshoots", Status.DISAGREE),
+        ("sweep", "raises_a_bound_on_its_word", Status.DISAGREE),
         ("counting", "refutes_anything", Status.DISAGREE),
         ("completion", "fails_at_once", Status.UNANSWERED),
     ],
