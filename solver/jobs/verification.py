@@ -1,4 +1,4 @@
-"""Checking a stored certificate. It loads no solver, and no reader but the checker's."""
+"""Checking a stored certificate. It loads no technique, and no reader but the checker's."""
 
 import contextlib
 from collections.abc import Sequence

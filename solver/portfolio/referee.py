@@ -165,8 +165,9 @@ class Referee:
             return False
         except FalseFinding as fault:
             liar = fault.technique
+            may_stand = isinstance(finding, Chain) and liar in self.known.claims
             self._withdraw(liar, Cause("false-finding", technique=liar, detail=fault.detail))
-            return liar != by and self._admit(finding, by)
+            return may_stand and self._admit(finding, by)
 
     def _check(self, by: str, claim: Claim, budget: Budget) -> None:
         """Raises OutOfBudget."""

@@ -155,10 +155,12 @@ def raise_the_chart_by_one(monkeypatch):
     monkeypatch.setattr(sat_guide, "_ADDITIONS_PER_PROPAGATION", 10**6)
 
 
-def confirmed_in_the_frozen_encoding(engine, level, max_steps=None):
+def confirmed_in_the_frozen_encoding(engine, level, max_steps=None, fault=lambda monkeypatch: None):
     """In this process, where a fault can be put in."""
     referee = referee_for(level, Budget(300), max_steps, needs_evidence=False)
-    run_here(referee, [TECHNIQUES[engine]], slices=10**6)
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        fault(monkeypatch)
+        run_here(referee, [TECHNIQUES[engine]], slices=10**6)
     word = referee.result(engine)
     referee.insist_on_evidence()
     run_here(referee, [TECHNIQUES["drat"]], slices=10**6)
@@ -174,10 +176,9 @@ def confirmed_in_the_frozen_encoding(engine, level, max_steps=None):
         ("smt", skip_a_rule),
     ],
 )
-def test_a_fault_in_an_engine_never_gets_a_certificate(engine, fault, monkeypatch):
+def test_a_fault_in_an_engine_never_gets_a_certificate(engine, fault):
     level = make_level("a→b, b→c, c→d, a→c", "aa", "dd")
-    fault(monkeypatch)
-    word, result = confirmed_in_the_frozen_encoding(engine, level, max_steps=4)
+    word, result = confirmed_in_the_frozen_encoding(engine, level, 4, fault)
     assert (word.verdict, word.checked) == ("bounded", False)
     assert (result.verdict, result.steps) == ("solvable", 4)
 

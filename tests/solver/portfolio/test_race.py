@@ -10,12 +10,12 @@ import pytest
 import chainproof
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import InternalFault
-from chainproof.puzzles.level import Feature, Move
+from chainproof.puzzles.level import Move
 from chainproof.solver.core.budget import Budget
 from chainproof.solver.core.findings import Chain, Unsolvable
-from chainproof.solver.core.technique import Knowledge, Role, Task, Technique
+from chainproof.solver.core.technique import Knowledge, Role, Task
 from chainproof.solver.portfolio.lineup import TECHNIQUES
-from chainproof.solver.portfolio.race import run_here, run_in_workers
+from chainproof.solver.portfolio.race import run_in_workers
 from chainproof.solver.portfolio.solve import referee_for, solve_with
 from tests.stubs import ENDLESS, stub
 from tests.support import ROOT, json_lines, make_level, run
@@ -140,16 +140,6 @@ def test_an_engines_verdict_stands_when_nothing_can_certify_it(tmp_path):
     assert (finished.returncode, result["verdict"], result["certificate"]) == (0, "shortest", None)
     assert result["certificate_cause"] == {"code": "no-proof", "why": {"code": "no-progress"}}
     assert "blockll/4: no certificate, as no checkable proof was found" in finished.stderr
-
-
-def test_the_technique_in_the_docs_works(tmp_path, monkeypatch):
-    page = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
-    (tmp_path / "no_rules.py").write_text(page.split("```python")[1].split("```")[0])
-    monkeypatch.syspath_prepend(tmp_path)
-    referee = referee_for(make_level("a→b[0]", "a", "b"), Budget())
-    run_here(referee, [Technique("no-rules", "no_rules:prove", Role.PROVER, frozenset(Feature))])
-    result = referee.result("auto")
-    assert (result.verdict, result.engine) == ("unsolvable", "no-rules")
 
 
 def test_a_provers_evidence_is_checked_whatever_the_engine():

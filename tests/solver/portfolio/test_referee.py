@@ -170,10 +170,13 @@ def test_the_word_of_sat_settles_nothing_until_a_proof_backs_it():
 @pytest.mark.parametrize("engine", Engine)
 def test_a_named_engine_gives_its_word_and_says_so(engine, tmp_path):
     is_auto = engine is Engine.AUTO
-    (line,) = json_lines(run("solve", "blockll/4", "--engine", engine, "--json"))
+    arguments = "solve", "blockll/4", "--engine", engine, "--without", "counting-bound"
+    (line,) = json_lines(run(*arguments, "--json"))
     assert (line["verdict"], line["checked"]) == ("shortest", is_auto)
-    assert ("not been checked" in run("solve", "blockll/4", "--engine", engine).stdout) != is_auto
-    result = chainproof.solve(FOUR_MOVES, engine=engine, certificate=tmp_path)
+    assert ("not been checked" in run(*arguments).stdout) != is_auto
+    result = chainproof.solve(
+        FOUR_MOVES, engine=engine, without=["counting-bound"], certificate=tmp_path
+    )
     assert (result.engine, result.checked) == ("search" if is_auto else engine, True)
     assert chainproof.verify(result.certificate).steps == 4
 
