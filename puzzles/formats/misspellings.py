@@ -131,15 +131,11 @@ def _meant(key: str, present: Collection[object]) -> Field | None:
 
 @lru_cache(maxsize=1024)
 def _one_slip_from(key: str) -> tuple[Field, ...]:
+    """A slip is a letter added, left out or mistyped, or two neighbours in the wrong order."""
     if field_named(key):
         return ()
+    from rapidfuzz.distance import OSA  # Slow to load, and most files have no unknown key.
+
     typed = plain_key(key)
     names = (name for name in FIELD_OF_NAME if len(name) >= _SHORTEST_NAME)
-    return tuple(FIELD_OF_NAME[name] for name in names if _is_one_slip(typed, name))
-
-
-def _is_one_slip(typed: str, name: str) -> bool:
-    """A letter added, left out or mistyped, or two neighbours in the wrong order."""
-    while typed and name and typed[0] == name[0]:
-        typed, name = typed[1:], name[1:]
-    return name in (typed[1:], name[:1] + typed, name[:1] + typed[1:], typed[1::-1] + typed[2:])
+    return tuple(FIELD_OF_NAME[name] for name in names if OSA.distance(typed, name) <= 1)
