@@ -159,6 +159,8 @@ def _caps(controller: str, *files: str) -> Iterator[list[int]]:
     """The numbers in `files`, for each control group around this process that sets them.
 
     Version 1 of control groups has a tree for each controller, and version 2 one without a name.
+    psutil reads none. loky reads only the root's cores, and distributed only the root's memory,
+    and each takes longer to load than most levels take to solve.
     """
     with contextlib.suppress(OSError, ValueError):
         for line in _MEMBERSHIPS.read_text().splitlines():
