@@ -1,0 +1,30 @@
+# The public API. Type checkers read this file, and so does __init__.py.
+
+from chainproof.api.authoring import diff as diff
+from chainproof.api.authoring import lint as lint
+from chainproof.api.authoring import repair as repair
+from chainproof.api.authoring import tighten as tighten
+from chainproof.api.evaluating import Scores as Scores
+from chainproof.api.evaluating import check as check
+from chainproof.api.evaluating import generate as generate
+from chainproof.api.evaluating import prompt as prompt
+from chainproof.api.evaluating import reward as reward
+from chainproof.api.evaluating import score as score
+from chainproof.api.loading import encode as encode
+from chainproof.api.loading import load as load
+from chainproof.api.loading import parse as parse
+from chainproof.api.proving import solve as solve
+from chainproof.api.proving import verify as verify
+from chainproof.puzzles.errors import InternalFault as InternalFault
+from chainproof.puzzles.errors import LevelError as LevelError
+from chainproof.puzzles.level import Level as Level
+from chainproof.puzzles.level import Move as Move
+from chainproof.solver.core.result import Result as Result
+from chainproof.solver.core.result import Verdict as Verdict
+from chainproof.solver.grading.grade import Grade as Grade
+from chainproof.solver.grading.judge import Fault as Fault
+from chainproof.solver.jobs.design.diff import Difference as Difference
+from chainproof.solver.jobs.design.remarks import Review as Review
+from chainproof.solver.jobs.design.repair import Repairs as Repairs
+from chainproof.solver.jobs.design.tighten import Tightening as Tightening
+from chainproof.solver.jobs.verification import Verification as Verification
