@@ -4,7 +4,6 @@ import base64
 import hashlib
 import html
 import json
-import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from string import Template
@@ -25,7 +24,18 @@ STATIC = Path(__file__).resolve().parent / "static"
 _VERSION = 1
 _MOST_BLOCKS, _MOST_RULES = 500, 200  # What blocks.js draws.
 _STYLES = "base.css", "blocks.css", "board.css", "pack.css"
-_IMPORT = re.compile(r'^import .* from "\./(.+)";\n', re.MULTILINE)
+_MODULES = (
+    "pack",
+    "blocks",
+    "board",
+    "board-words",
+    "dom",
+    "game",
+    "games",
+    "pack-words",
+    "storage",
+    "words",
+)
 
 
 def write_playable(
@@ -79,33 +89,25 @@ def automaton_of(pattern: str) -> dict[str, Any]:
 
 
 def _page(pack: dict[str, Any], title: str) -> str:
-    style, script = "".join(map(_static, _STYLES)), "".join(_modules("pack.js", set()))
-    # Only this style and this script may run, and nothing may be fetched.
-    policy = f"default-src 'none'; img-src data:; style-src {_digest(style)}; script-src "
-    return Template(_static("pack.html")).substitute(
-        policy=policy + _digest(script),
-        title=html.escape(title),
-        icon="data:image/svg+xml;base64," + base64.b64encode(_static("icon.svg").encode()).decode(),
-        style=style,
-        script=script,
+    # A page on disk can import only data: URLs, and those only by names that are not relative.
+    sources = {name: _static(f"{name}.js").replace(' from "./', ' from "') for name in _MODULES}
+    imports = {f"{name}.js": _data_url("text/javascript", text) for name, text in sources.items()}
+    parts = {
+        "title": html.escape(title),
+        "icon": _data_url("image/svg+xml", _static("icon.svg")),
+        "style": "".join(map(_static, _STYLES)),
+        "imports": json.dumps({"imports": imports}),
         # Without a "<", no text can end the element that holds it.
-        data=json.dumps(pack, separators=(",", ":")).replace("<", "\\u003c"),
-    )
-
-
-def _modules(name: str, seen: set[str]) -> Iterator[str]:
-    """A module after those that it imports, to be joined: a page on disk can import nothing."""
-    if name not in seen:
-        seen.add(name)
-        source = _static(name)
-        for imported in _IMPORT.findall(source):
-            yield from _modules(imported, seen)
-        yield re.sub("^export ", "", _IMPORT.sub("", source), flags=re.MULTILINE) + "\n"
+        "data": json.dumps(pack, separators=(",", ":")).replace("<", "\\u003c"),
+    }
+    # Only what bears it may run. As a digest of the users' text, it cannot stand in that text.
+    nonce = hashlib.sha256(json.dumps(parts).encode()).hexdigest()
+    return Template(_static("pack.html")).substitute(parts, nonce=nonce)
 
 
 def _static(name: str) -> str:
     return (STATIC / name).read_text(encoding="utf-8")
 
 
-def _digest(text: str) -> str:
-    return f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"
+def _data_url(media_type: str, text: str) -> str:
+    return f"data:{media_type};base64,{base64.b64encode(text.encode()).decode()}"

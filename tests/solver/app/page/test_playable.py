@@ -81,6 +81,17 @@ def test_a_pack_is_played_from_disk_on_a_phone_and_keeps_its_progress(page, pack
     assert page.evaluate("performance.getEntriesByType('resource')") == []
 
 
+def test_a_script_that_got_into_a_pack_would_not_run(tab, pack, tmp_path):
+    from .driving import expect
+
+    scripts = '<script>ran = 1</script><script src="data:text/javascript,ran = 1"></script>'
+    spoilt = pack.read_text(encoding="utf-8").replace("<main>", f"<main>{scripts}")
+    (tmp_path / "pack.html").write_text(spoilt, encoding="utf-8")
+    tab.goto((tmp_path / "pack.html").as_uri())
+    expect(tab.locator("#levels button")).to_have_count(2)
+    assert tab.evaluate("typeof ran") == "undefined"
+
+
 def test_a_goal_pattern_is_won_by_touch(chromium, tmp_path):
     from .driving import PHONE, expect, shows
 
