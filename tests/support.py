@@ -21,6 +21,12 @@ PROGRAM = [sys.executable, "-m", "chainproof"]
 
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="../shared is missing")
 
+# `nohup` and `&` have these ignored, which every child would inherit. A handler is not inherited.
+if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:
+    signal.signal(signal.SIGHUP, lambda number, frame: None)
+
 
 def shared_cases(name):
     lines = (SHARED / "cases" / f"{name}.jsonl").read_text(encoding="utf-8").splitlines()

@@ -1,6 +1,5 @@
 """No process outlives the one that started it."""
 
-import os
 import signal
 import subprocess
 import sys
@@ -9,10 +8,11 @@ import time
 import psutil
 import pytest
 
-from chainproof.solver import kernel
-from tests.stubs import ENDLESS
 from tests.support import PROGRAM, ROOT, has_ended
 
+# A binary counter: it has a chain, so nothing refutes it, but of over 2**30 moves.
+COUNTER = "0E->1E, 1E->C0E, 1C->C0, 0C->D1, 0D->D0, 1D->D1, SD->S"
+ENDLESS = ["--rules", COUNTER, "--start", f"S{'0' * 30}E", "--goal", f"S{'1' * 30}E"]
 STUCK_IN_A_BACK_END = """
 import queue
 from chainproof.solver.runtime.pool import hire
@@ -36,9 +36,8 @@ def busy_family(program, seconds):
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
 def test_no_worker_outlives_the_program(number):
-    command = [*PROGRAM, "solve", *ENDLESS, "--engine", "search", "--json"]
-    plain = os.environ | {kernel.PURE: "1"}  # The compiled search needs no worker.
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=plain) as program:
+    command = [*PROGRAM, "solve", *ENDLESS, "--engine", "sat", "--json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as program:
         family = busy_family(program, 0.2)
         program.send_signal(number)
         printed, _ = program.communicate(timeout=60)
