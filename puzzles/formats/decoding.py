@@ -24,7 +24,7 @@ REPLY_CONTROLS = re.compile(r"\x00|\x1b\$")
 
 # The error handler of that name writes a mark, which no text holds, for bytes that do not fit.
 MARK_MISFITS, _MISFIT = "chainproof-mark-misfits", "\udfff"
-codecs.register_error(MARK_MISFITS, lambda error: (_MISFIT, error.end))  # type: ignore[attr-defined]
+codecs.register_error(MARK_MISFITS, lambda error: (_MISFIT, error.end))
 
 # EUC-JP passes as Shift_JIS (cp932), and both often as cp1252, but seldom the other way round.
 _JAPANESE = ["euc_jp", "euc_jis_2004", "cp932"]

@@ -60,7 +60,7 @@ def _content(
             break
     if len(rest := source.read(room + 1)) > room:
         raise too_large(Place(file))
-    return as_text(nothing.join([*head, rest]), file, 1)
+    return as_text(nothing.join(head) + rest, file, 1)
 
 
 def _decoded(

@@ -1,8 +1,8 @@
 """Sokoban boards in the standard XSB notation, where they are one-box corridors."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
 from chainproof.puzzles.causes import Cause
@@ -51,18 +51,6 @@ def read_xsb(text: str, origin: Origin) -> Iterator[Level | LevelError]:
             yield _corridor(board, origin.file).to_level(name)
         except LevelError as error:
             yield error.spoiling(name)
-
-
-def former_names(levels: Iterable[Level]) -> dict[str, str]:
-    """Stored results and answers may know the untitled board `folder/set:2` as `set-2`."""
-    named = {level.name: level for level in levels}
-    boards = (name for name, level in named.items() if as_corridor(level))
-    former = {re.sub(r":([0-9]+)$", r"-\1", name.rpartition("/")[2]): name for name in boards}
-    return {old: new for old, new in former.items() if old not in named}
-
-
-def under_every_name(level: Level) -> list[Level]:
-    return [level, *(replace(level, name=name) for name in former_names([level]))]
 
 
 def write_xsb(level: Level, extras: Extras | None = None) -> str:

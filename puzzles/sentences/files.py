@@ -150,6 +150,7 @@ SENTENCES = {
     "no-certificates": "this folder holds no certificate (*.json).",
     "not-a-regular-file": "is not a regular file, so no run can resume in it.",
     "file-in-use": "another run is writing to it.",
+    "no-lock": "it cannot be locked against other runs ({detail}). Choose a file on a local disk.",
     "foreign-line": "this line is not from a run with the same input and options, so the file is "
     "left as it is. Remove it, or choose another file.",
     "formula-over-budget": "the formula for {name} with --steps {steps} would not fit in "

@@ -15,10 +15,10 @@ from chainproof.puzzles.formats.objects import name_in
 from chainproof.puzzles.formats.origin import Origin
 from chainproof.puzzles.formats.sources import files_in, open_source
 from chainproof.puzzles.formats.streams import lines_or_text
-from chainproof.puzzles.formats.xsb import former_names
 from chainproof.puzzles.level import Level
 from chainproof.puzzles.tokens import compose, excerpt
 from chainproof.solver.grading.extraction.cues import ANSWER_KEYS
+from chainproof.solver.runtime.upgrading import upgrader
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,12 +78,11 @@ def under_own_names(
     levels: Sequence[Level | LevelError], entries: Iterable[Reply | LevelError]
 ) -> Iterator[Reply | LevelError]:
     """Each reply with its name spelled as its level spells it. One without a level is an error."""
-    names = former_names(level for level in levels if isinstance(level, Level))
-    names |= {compose(level.name): level.name for level in levels}
+    names, upgrade = {compose(level.name): level.name for level in levels}, upgrader(levels)
     for entry in entries:
         if isinstance(entry, LevelError):
             yield entry
-        elif name := names.get(compose(entry.name)):
+        elif name := names.get(compose(upgrade({"name": entry.name})["name"])):
             yield replace(entry, name=name)
         else:
             cause = Cause("no-such-level", name=excerpt(entry.name))

@@ -76,13 +76,8 @@ def solve_set(
     if output is None:
         yield from ((lines.record(s), s if isinstance(s, Solved) else None) for s in run(entries))
         return
-    stored = resume(output, entries, lines.stamps, run, lines.renewed, budget, lines.is_stale)
+    stored = resume(output, entries, lines.stamp, run, lines.renewed, budget, lines.is_stale)
     for record, solution in stored:
-        if "cause" not in record:  # As chainproof 0.1 wrote it.
-            sentence = record.get("reason", record.get("error"))
-            record["cause"] = Cause("other", detail=sentence).to_json()
-        if record.get("certificate", "") is None:
-            record.setdefault("certificate_cause", _NO_TIME_FOR_A_PROOF.to_json())
         solved = solution if isinstance(solution, Solved) else None
         yield record, solved if solved and solved.result.verdict == record["verdict"] else None
 
@@ -178,18 +173,17 @@ class _Lines:
             return record
         return stale | (self._filed(_NO_TIME_FOR_A_PROOF) if self._folder else {})
 
-    def stamps(self, entry: Level | LevelError) -> list[str]:
+    def stamp(self, entry: Level | LevelError, name: str | None) -> str:
         """What a stored line must share with this run to stand for its entry."""
         from chainproof.puzzles.formats.objects import level_to_object
-        from chainproof.puzzles.formats.xsb import under_every_name
 
         order = self._order
         extras = order.certificates is not None, order.all_chains
         rest: tuple[object, ...] = order.engine, order.max_steps, extras
         rest += tuple(sorted(set(order.without)))
         if isinstance(entry, LevelError):
-            return [stamp("solve", entry.cause, *rest)]
-        return [stamp("solve", level_to_object(level), *rest) for level in under_every_name(entry)]
+            return stamp("solve", str(entry.cause), *rest)
+        return stamp("solve", level_to_object(entry) | {"name": name or entry.name}, *rest)
 
     def is_stale(self, record: Record) -> bool:
         """Whether a fault cut the line short, or it lacks something that this run would add."""
@@ -201,13 +195,10 @@ class _Lines:
             return False
         if record["certificate"]:
             return not self._folder.holds(record["certificate"])
-        code = record.get("certificate_cause", {}).get("code")
+        code = record["certificate_cause"]["code"]
         return self._folder.was_empty or code == "certificate-unwritable"
 
 
 def _tells_of_a_crash(record: Record) -> bool:
-    if record["verdict"] not in _OPEN_VERDICTS:
-        return False
-    if (cause := record.get("cause")) is None:  # chainproof 0.1 stored only the sentence.
-        return "crashed" in record["reason"]
-    return any(part["code"] == "crashed" for part in [cause, *cause.get("also", ())])
+    causes = record["cause"], *record["cause"].get("also", ())
+    return record["verdict"] in _OPEN_VERDICTS and any(c["code"] == "crashed" for c in causes)

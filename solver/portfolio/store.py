@@ -5,7 +5,6 @@ import os
 import re
 import threading
 import unicodedata
-import uuid
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import count
@@ -14,6 +13,7 @@ from typing import Any
 
 from chainproof.puzzles.checker.certificate import FORMAT, VERSIONS, checksum
 from chainproof.puzzles.escaping import file_stem, to_json
+from chainproof.solver.runtime.overwriting import written_at_once
 from .certify import Certificate, drat_part
 
 _PROOF_FILE = re.compile(r"(.*)\.[0-9a-f]{16}\.drat")
@@ -62,13 +62,16 @@ class CertificateFolder:
             proof = part["proof"]["text"].encode("ascii")
             digest = hashlib.sha256(proof).hexdigest()
             proofs.add(name := f"{stem}.{digest[:16]}.drat")
-            _publish(self.path / name, proof, replacing=True)
+            with written_at_once(self.path / name) as file:
+                file.write(proof)
             filed = part | {"proof": {"file": name, "sha256": digest}}
             if part is not data["evidence"]:
                 filed = data["evidence"] | {"refutation": filed}
             data = data | {"evidence": filed}
-        content = _dump(data | {"sha256": checksum(data)})
-        if not _publish(self.path / f"{stem}.json", content, replacing):
+        try:
+            with written_at_once(self.path / f"{stem}.json", replacing) as file:
+                file.write(_dump(data | {"sha256": checksum(data)}))
+        except FileExistsError:
             return False
         for stale in self._proofs.pop(stem, set()) - proofs:
             if replacing:
@@ -100,25 +103,3 @@ def _begins_with(path: Path, opening: bytes) -> bool:
         return False
     with path.open("rb") as file:
         return file.read(len(opening)) == opening
-
-
-def _publish(path: Path, content: bytes, replacing: bool) -> bool:
-    """Make the whole file appear at once. False if another process has just taken a new name."""
-    draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
-    try:
-        with draft.open("xb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        if not replacing:
-            try:
-                os.link(draft, path)
-                return True
-            except FileExistsError:
-                return False
-            except OSError:
-                pass  # This file system has no hard links.
-        draft.replace(path)
-        return True
-    finally:
-        draft.unlink(missing_ok=True)

@@ -4,22 +4,23 @@ Line n is the result of item n, so names may repeat. Each line carries a stamp o
 the settings. A file whose stamps are not this run's is refused, and left as it is.
 """
 
-import contextlib
 import hashlib
 import json
 import os
 from collections import deque
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
-from typing import Any, Generic, Self
+from typing import Any, Generic, NoReturn, Self
 
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, Place
 from chainproof.puzzles.escaping import to_json
 from chainproof.solver.core.budget import Budget
 from .batch import Item, Output
+from .overwriting import written_at_once
+from .upgrading import upgrader
 
 Record = dict[str, Any]
 
@@ -56,12 +57,18 @@ class Journal:
         finally:
             self._file.close()
 
-    def recall(self, stamps: Container[str], or_error: bool = False) -> Record | None:
+    def recall(self, stamps: Container[str]) -> Record | None:
         """The next line, which must bear one of `stamps`; None if the file has no more.
 
-        With `or_error`, a stamped line that holds no result will do too.
         Pass no stamps when the items are at an end: the file must be so too.
         """
+        record = self.next_record()
+        if record and record[self._stamp_key] not in stamps:
+            self.refuse()
+        return record
+
+    def next_record(self) -> Record | None:
+        """The same, whatever stamp it bears."""
         line = b"" if self._appending else self._file.readline()
         try:
             record = json.loads(line)
@@ -70,13 +77,16 @@ class Journal:
             if torn:
                 return None
             record = None
-        found = record.get(self._stamp_key) if isinstance(record, dict) else None
-        if not found or not (found in stamps or (or_error and "error" in record)):
-            self._replaced.clear()
-            raise LevelError(Cause("foreign-line"), Place(str(self._path), self.lines + 1))
         self.lines += 1
+        if not (isinstance(record, dict) and record.get(self._stamp_key)):
+            self.refuse()
         self._end = self._file.tell()
         return dict(record)
+
+    def refuse(self) -> NoReturn:
+        """The line just read is not of this run, so the file is left as it is."""
+        self._replaced.clear()
+        raise LevelError(Cause("foreign-line"), Place(str(self._path), self.lines))
 
     def replace(self, number: int, record: Record, its_stamp: str) -> None:
         """Give a recalled line, counted from 1, a new record. It is stored before any new line."""
@@ -95,10 +105,14 @@ class Journal:
 
         self._file = self._path.open("a+b")
         self._file.seek(0)
-        with contextlib.suppress(OSError):  # Some network file systems have no locks.
-            if not lock_descriptor(self._file.fileno(), blocking=False):
-                self._file.close()
-                raise LevelError(Cause("file-in-use"), Place(str(self._path)))
+        try:
+            if lock_descriptor(self._file.fileno(), blocking=False):
+                return
+            cause = Cause("file-in-use")
+        except OSError as error:  # Some network file systems have no locks.
+            cause = Cause("no-lock", detail=error.strerror or str(error))
+        self._file.close()
+        raise LevelError(cause, Place(str(self._path)))
 
     def _mend_end(self) -> None:
         """Drop a torn last line, and end one that lacks only its line feed."""
@@ -113,23 +127,16 @@ class Journal:
         """Put the replaced lines in, all at once, so that a kill leaves one file or the other."""
         if not self._replaced:
             return
-        target = self._path.resolve()
-        draft = target.with_name(f".{target.name}.tmp")
         self._file.seek(0)
-        with draft.open("wb") as copy:
+        # The old file is closed first, as Windows replaces no open one.
+        with written_at_once(self._path.resolve()) as copy, self._file:
             copy.writelines(self._replaced.pop(n, line) for n, line in enumerate(self._file, 1))
-            copy.flush()
-            os.fsync(copy.fileno())
-        draft.chmod(target.stat().st_mode)
-        self._file.close()  # Windows replaces no open file.
-        draft.replace(target)
         self._open()
 
 
 @dataclass(frozen=True, slots=True)
 class _Line(Generic[Item]):
     item: Item
-    stamp: str
     number: int
     record: Record | None  # What the file holds for it.
     is_kept: bool
@@ -138,26 +145,35 @@ class _Line(Generic[Item]):
 def resume(
     path: Path,
     items: Iterable[Item],
-    stamps_of: Callable[[Item], Sequence[str]],
+    stamp_of: Callable[[Item, str | None], str],
     run: Callable[[Iterable[Item]], Iterable[Output]],
     to_record: Callable[[Output, Record | None], Record],
     budget: Budget,
     is_stale: Callable[[Record], bool] = lambda record: False,
+    level_of: Callable[[Item], object] = lambda item: item,
 ) -> Iterator[tuple[Record, Output | None]]:
     """Each item's record in order: from the file, or else with its output from `run`, and stored.
 
     `run` maps the items that have no line, or a stale one, to one output each, in order.
-    `to_record` also gets that stale line. An item's first stamp is written, and any is accepted.
+    `to_record` also gets that stale line. Lines are upgraded as they are read, but not in the file.
+    `stamp_of` also gets the name that the item's level had when it was stored, if that was another.
     Outputs that arrive once `budget` is cancelled may be cut short: they are yielded but not kept.
     """
     waiting: deque[_Line[Item]] = deque()  # For `run` reads ahead of its outputs.
 
+    def recalled(item: Item) -> _Line[Item]:
+        if (stored := journal.next_record()) is None:
+            return _Line(item, journal.lines, None, is_kept=False)
+        record = upgrader([level_of(item)])(stored)
+        name = None if stored.get("name") == record.get("name") else stored["name"]
+        is_same = stored[STAMP_KEY] == stamp_of(item, name)
+        # An error's line may be of an item that has since been mended, or in other words.
+        if not is_same and "error" not in record:
+            journal.refuse()
+        return _Line(item, journal.lines, record, is_same and not is_stale(record))
+
     def lines() -> Iterator[_Line[Item]]:
-        for item in items:
-            # An error's line may be of an item that has since been mended, or in other words.
-            record = journal.recall(stamps := stamps_of(item), or_error=True)
-            is_kept = record is not None and record[STAMP_KEY] in stamps and not is_stale(record)
-            yield _Line(item, stamps[0], journal.lines, record, is_kept)
+        yield from map(recalled, items)
         journal.recall(())
 
     def to_do(rest: Iterable[_Line[Item]]) -> Iterator[Item]:
@@ -178,8 +194,8 @@ def resume(
                 yield line.record or {}, None
             record = to_record(output, line.record)
             if line.record and not budget.cancelled:
-                journal.replace(line.number, record, line.stamp)
+                journal.replace(line.number, record, stamp_of(line.item, None))
             elif not budget.cancelled:
-                journal.append(record, line.stamp)
+                journal.append(record, stamp_of(line.item, None))
             yield record, output
         yield from ((line.record or {}, None) for line in (() if budget.cancelled else waiting))

@@ -417,6 +417,8 @@ _COMMANDS = {
     "no-certificates": "このフォルダーには証明書（*.json）がありません。",
     "not-a-regular-file": "通常のファイルではないため、実行を再開できません。",
     "file-in-use": "別の実行が書き込んでいます。",
+    "no-lock": "ほかの実行に対してロックできません（{detail}）。"
+    "ローカルディスク上のファイルを選んでください。",
     "foreign-line": "この行は入力かオプションが違う実行のものなので、ファイルは変更しません。"
     "削除するか、別のファイルを選んでください。",
     "formula-over-budget": "{name} の --steps {steps} の論理式は {limit:MiB} に収まりません。"

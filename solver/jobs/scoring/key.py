@@ -11,10 +11,10 @@ from chainproof.puzzles.formats.json_values import Value, read_document, read_li
 from chainproof.puzzles.formats.objects import level_from_object, name_in
 from chainproof.puzzles.formats.sources import open_source
 from chainproof.puzzles.formats.streams import lines_or_text
-from chainproof.puzzles.formats.xsb import former_names
 from chainproof.puzzles.level import Level, Move
 from chainproof.puzzles.moves import replay
 from chainproof.solver.core.result import Result, Verdict
+from chainproof.solver.runtime.upgrading import upgrader
 
 _CAUSE = Cause("from-key")
 
@@ -22,13 +22,12 @@ _CAUSE = Cause("from-key")
 def read_key(file: str, levels: Mapping[str, Level]) -> dict[str, Result]:
     """The result of each level that the key decides. Chains are replayed; the rest is trusted."""
     results: dict[str, Result | None] = {}
-    renamed = former_names(levels.values())
+    upgrade = upgrader(levels.values())
     for data, place in _values(file):
         if not isinstance(data, dict) or not ("verdict" in data or "error" in data):
             raise LevelError(Cause("bad-key-line"), place)
         check_version(data.get("version"), place)
-        name = name_in(data, "name")
-        if (name := renamed.get(name, name)) in results:
+        if (name := name_in(upgrade(data), "name")) in results:
             raise LevelError(Cause("second-key-line", name=name), place)
         if name in levels:
             results[name] = _result(data, levels[name], place)

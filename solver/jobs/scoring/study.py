@@ -12,7 +12,6 @@ from chainproof.puzzles.errors import LevelError, Place, without_errors
 from chainproof.puzzles.formats.json_values import Value
 from chainproof.puzzles.formats.objects import level_to_object
 from chainproof.puzzles.formats.origin import Origin
-from chainproof.puzzles.formats.xsb import under_every_name
 from chainproof.puzzles.level import Level
 from chainproof.puzzles.tokens import compose
 from chainproof.solver.core.budget import Budget
@@ -128,18 +127,26 @@ def mark_all(
         marked = run_batch(_mark_attempts, tasks, budget, processes=True, scheduler=scheduler)
         return chain.from_iterable(without_errors(marked))
 
-    def stamps_of(attempt: Attempt) -> list[str]:
+    def stamp_of(attempt: Attempt, name: str | None) -> str:
         submission = attempt.submission
         reply = (attempt.reply and attempt.reply.line) or submission.reply
         rest = [reply, submission.known is not None, float(budget.timeout)]
         rest += ["strict"] * submission.strict
-        tasks = map(level_to_object, under_every_name(submission.level))
-        return [stamp("score", SCORE_VERSION, task, *rest) for task in tasks]
+        task = level_to_object(submission.level) | {"name": name or submission.level.name}
+        return stamp("score", SCORE_VERSION, task, *rest)
 
     if output is None:
         yield from run(study.attempts)
         return
-    stored = resume(output, study.attempts, stamps_of, run, lambda marks, _: marks, budget)
+    stored = resume(
+        output,
+        study.attempts,
+        stamp_of,
+        run,
+        lambda marks, _: marks,
+        budget,
+        level_of=lambda attempt: attempt.submission.level,
+    )
     for (marks, _), attempt in zip(stored, study.attempts, strict=False):
         yield _labelled({key: marks[key] for key in marks if key != STAMP_KEY}, attempt)
 

@@ -1,3 +1,4 @@
+import errno
 import json
 
 import pytest
@@ -5,6 +6,7 @@ import pytest
 from chainproof.puzzles.errors import LevelError
 from chainproof.solver.core.budget import Budget
 from chainproof.solver.runtime.journal import Journal, resume, stamp
+from chainproof.solver.runtime.overwriting import written_at_once
 
 WORDS = ["a", "é", "a", "a", "b"]
 
@@ -14,7 +16,7 @@ def shout(path, words, budget=None, settings="", is_stale=lambda record: False, 
     lines = resume(
         path,
         words,
-        lambda word: [stamp(settings, word)],
+        lambda word, name: stamp(settings, word),
         lambda rest: map(str.upper, rest),
         lambda output, stale: {"name": output + mark},
         budget or Budget(),
@@ -79,3 +81,23 @@ def test_outcomes_after_a_cancel_are_not_kept(tmp_path):
 def test_two_runs_cannot_write_one_file(tmp_path):
     with Journal(tmp_path / "out"), pytest.raises(LevelError, match="another run"):
         Journal(tmp_path / "out")
+
+
+def test_a_file_that_cannot_be_locked_is_not_written(tmp_path, monkeypatch):
+    def refuse(descriptor, blocking):
+        raise OSError(errno.ENOLCK, "No locks available")
+
+    monkeypatch.setattr("filelock.lock_descriptor", refuse)
+    with pytest.raises(LevelError, match=r"out: it cannot be locked.*No locks available"):
+        list(shout(tmp_path / "out", WORDS))
+    assert (tmp_path / "out").read_bytes() == b""
+
+
+def test_a_write_that_fails_or_comes_second_leaves_the_old_file_alone(tmp_path):
+    (path := tmp_path / "file").write_bytes(b"old")
+    with pytest.raises(KeyboardInterrupt), written_at_once(path) as file:
+        file.write(b"half")
+        raise KeyboardInterrupt
+    with pytest.raises(FileExistsError), written_at_once(path, replacing=False) as file:
+        file.write(b"second")
+    assert (path.read_bytes(), list(tmp_path.iterdir())) == (b"old", [path])
