@@ -2,15 +2,19 @@ from collections.abc import Callable, Sequence
 
 from .base import Meter
 from .costs import Numerals, Setting, Steps
+from .ends import StringSet
 from .leftmost import Way
 from .machine import PhasedRule
 
-class Ball:
+class Targets:
+    def __init__(self, letters: str, strings: StringSet, /) -> None: ...
+
+class Side:
     def __init__(
         self,
-        origin: bytes,
-        rules: Sequence[tuple[str, bytes, bytes, int | None]],
-        most: Sequence[int],
+        letters: str,
+        rules: Sequence[tuple[str, str, str, int | None]],
+        origins: Sequence[str],
         forward: bool,
         first_only: bool,
         reserve: Callable[[int], None],
@@ -18,7 +22,7 @@ class Ball:
     ) -> None: ...
     @property
     def frontier(self) -> int: ...
-    def grow(self, other: Ball, keep: bool) -> bool: ...
+    def grow(self, other: Side | Targets, keep: bool, /) -> bool: ...
 
 class ClauseSet:
     def __init__(self, meter: Meter, /) -> None: ...

@@ -1,20 +1,24 @@
-"""Evidence from a large search: "depths" and "closure". They claim what "layers" and "closed-set"
-do, but list no states. A list would spare the checker nothing, since it must make every move from
-every state anyway. So it grows the layers itself, as deep as the evidence says.
+"""Evidence from search: "depths" and "closure". They list no states. A list would spare the checker
+nothing, since it must make every move from every state anyway. So it grows the layers itself.
 
-A layer holds each state one move beyond the layer before, unless one that is already held covers it
-(see states.py). By induction, layers 0 to d cover all that lies within d moves.
+Layer 0 of a side holds every string of its end. Each later layer holds each state one move beyond
+the layer before, unless one that is already held covers it (see states.py). By induction, layers 0
+to d cover all that lies within d moves. A pattern whose side need not grow is not listed, so it may
+be infinite: strings are tested against it.
 """
 
 from collections.abc import Mapping
-from typing import Any, Protocol, Self
+from typing import Any
 
 from chainproof.puzzles.level import Level, Match
-from ._compiled import Ball
+from . import _compiled
 from .base import Meter, as_choice, as_int, field, require
-from .states import Listing
+from .ends import StringSet, read_ends
+from .states import Listing, read_tracked
 
-_BYTE = 256  # The compiled twin has a byte for each letter and for each count.
+_DIRECTIONS = "forward", "backward"
+# A count grows by at most one in a layer, so no check comes near this. It fits in a machine word.
+_HIGHEST_LIMIT = 2**62
 
 
 def check_depths(level: Level, evidence: Mapping[str, Any], meter: Meter) -> int:
@@ -23,81 +27,86 @@ def check_depths(level: Level, evidence: Mapping[str, Any], meter: Meter) -> int
     A chain of at most a+b moves would split at such a meeting. Each new state is held against the
     other side, so the very last layer need not be kept.
     """
-    depths = [as_int(field(evidence, side), f"the {side} depth", 0) for side in _DIRECTIONS]
-    balls = _balls(level, evidence, meter)
-    left = dict(zip(balls, depths, strict=True))
-    while growing := [ball for ball in balls if left[ball] and ball.frontier]:
-        ball = min(growing, key=lambda ball: ball.frontier)
-        left[ball] -= 1
-        other = balls[ball is balls[0]]
-        require(ball.grow(other, keep=any(left.values())), "the two sides meet")
-    return sum(depths) + 1
+    left = [as_int(field(evidence, side), f"the {side} depth", 0) for side in _DIRECTIONS]
+    bound, sides = sum(left) + 1, _sides(level, evidence, left, meter)
+    while growing := [(sides[n].frontier, n) for n in (0, 1) if left[n] and sides[n].frontier]:
+        _, n = min(growing)
+        left[n] -= 1
+        require(sides[n].grow(sides[1 - n], any(left)), "the two sides meet")
+    return bound
 
 
 def check_closure(level: Level, evidence: Mapping[str, Any], meter: Meter) -> None:
     """One side has an empty layer by `depth`, so it covers all, and it lacks the other end."""
     direction = as_choice(field(evidence, "direction"), "the direction", *_DIRECTIONS)
-    left = as_int(field(evidence, "depth"), "the depth", 0)
-    ball, other = _balls(level, evidence, meter)[:: 1 if direction == "forward" else -1]
-    while ball.frontier:
-        require(left, "the layers go on beyond the depth")
-        require(ball.grow(other, keep=True), "the layers hold both the start and the goal")
-        left -= 1
+    depth = as_int(field(evidence, "depth"), "the depth", 0)
+    require(runs_out(level, evidence, direction, depth, meter), "the layers go on beyond the depth")
 
 
-_DIRECTIONS = "forward", "backward"
+def runs_out(
+    level: Level, evidence: Mapping[str, Any], direction: str, depth: int, meter: Meter
+) -> bool:
+    """Whether one side has an empty layer by `depth`. Its layers must not reach the other end."""
+    sides = _sides(level, evidence, [direction == way for way in _DIRECTIONS], meter)
+    side, other = sides if direction == "forward" else reversed(sides)
+    while depth and side.frontier:
+        require(side.grow(other, True), "the layers hold both the start and the goal")
+        depth -= 1
+    return not side.frontier
 
 
-class _Ball(Protocol):
+def _sides(level: Level, evidence: Mapping[str, Any], grows: list[int], meter: Meter) -> list[Any]:
+    """Layer 0 from the start and from the goal, which must be apart."""
+    letters, tracked = level.letters(), read_tracked(level, evidence)
+    ends: list[list[str] | StringSet]
+    if level.has_patterns:
+        starts, goals = read_ends(level, meter)
+        require(not starts.overlaps(goals, letters), "a start is a goal")
+        each = zip((starts, goals), (level.start_pattern, level.goal_pattern), grows, strict=True)
+        ends = [end.members(letters) if grown or text is None else end for end, text, grown in each]
+    else:  # The same, without the cost of reading them as patterns.
+        require(level.start != level.goal, "the start is the goal")
+        ends = [[level.start], [level.goal]]
+    if meter.pure:
+        return [
+            _PlainSide(level, evidence, way, end, meter) if isinstance(end, list) else end
+            for way, end in zip(_DIRECTIONS, ends, strict=True)
+        ]
+    alphabet, first_only = "".join(letters), level.match is Match.FIRST
+    limits = {number: min(limit, _HIGHEST_LIMIT) for number, limit in tracked.items()}
+    rules = [(r.kind, r.left, r.right, limits.get(number)) for number, r in level.usable_rules()]
+    return [
+        _compiled.Side(alphabet, rules, end, forward, first_only, meter.reserve)
+        if isinstance(end, list)
+        else _compiled.Targets(alphabet, end)
+        for forward, end in zip((True, False), ends, strict=True)
+    ]
+
+
+class _PlainSide(Listing):
     """The states within some number of moves of one end."""
+
+    def __init__(
+        self, level: Level, evidence: Any, direction: str, origins: list[str], meter: Meter
+    ) -> None:
+        super().__init__(level, evidence, direction, meter)
+        self._layer = self.add([(origin, [0] * len(self.most)) for origin in origins])
 
     @property
     def frontier(self) -> int:
         """How many states its last layer has."""
-
-    def grow(self, other: Self, keep: bool) -> bool:
-        """Go one move further, and say whether it stayed apart from `other`."""
-
-
-class _PlainBall(Listing):
-    def __init__(self, level: Level, evidence: Any, direction: str, meter: Meter) -> None:
-        super().__init__(level, evidence, direction, meter)
-        self._layer = self.add([(self.origin, [0] * len(self.most))])
-
-    @property
-    def frontier(self) -> int:
         return len(self._layer)
 
-    def grow(self, other: Self, keep: bool) -> bool:
+    def grow(self, other: Listing | StringSet, keep: bool) -> bool:
+        """Go one move further, and say whether it stayed apart from `other`."""
         previous, self._layer = self._layer, []
         for state in previous:
             for _, string, counts in self.neighbours(*state):
-                if other.meets(string, counts):
+                if keep and self.covers(string, counts):
+                    continue  # The state that covers it was tested.
+                if other.meets(string, counts) if isinstance(other, Listing) else string in other:
                     return False
-                if keep and not self.covers(string, counts):
+                if keep:
                     self.counts.setdefault(string, []).append(counts)
                     self._layer.append((string, counts))
         return True
-
-
-def _balls(level: Level, evidence: Mapping[str, Any], meter: Meter) -> list[_Ball]:
-    require(level.start != level.goal, "the start is the goal")
-    plain = [_PlainBall(level, evidence, direction, meter) for direction in _DIRECTIONS]
-    letters, most = level.letters(), plain[0].most
-    if not meter.pure and len(letters) <= _BYTE and max(most, default=0) < _BYTE:
-        return [_compiled(ball, letters) for ball in plain]
-    return [*plain]
-
-
-def _compiled(ball: _PlainBall, letters: list[str]) -> _Ball:
-    codes = {letter: code for code, letter in enumerate(letters)}
-
-    def spell(string: str) -> bytes:
-        return bytes(map(codes.__getitem__, string))
-
-    rules = [
-        (rule.kind.value, spell(rule.left), spell(rule.right), ball.slots.get(number))
-        for number, rule in ball.rules
-    ]
-    forward, first_only = ball.direction == "forward", ball.level.match is Match.FIRST
-    return Ball(spell(ball.origin), rules, ball.most, forward, first_only, ball.meter.reserve)

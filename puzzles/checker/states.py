@@ -1,4 +1,5 @@
-"""Evidence from search: "layers" and "closed-set". Both list states and show that none is missing.
+"""States, and the evidence that lists them and shows that none is missing: "layers" and
+"closed-set", which stored certificates hold. depths.py makes the same claims without a list.
 
 A state is a string with the use counts of the tracked rules. Other limits are ignored, which only
 adds chains. A listed state *covers* one with the same string and no smaller counts: whatever can
@@ -44,6 +45,18 @@ def check_layers(level: Level, evidence: Mapping[str, Any], meter: Meter) -> int
     return depth + 1
 
 
+def read_tracked(level: Level, evidence: Mapping[str, Any]) -> dict[int, int]:
+    """The limit of each tracked rule, by its number."""
+    limits: dict[int, int] = {}
+    for entry in as_list(field(evidence, "tracked"), "tracked"):
+        number = as_int(entry, "a tracked rule's number", 0, len(level.rules) - 1)
+        limit = level.rules[number].limit
+        if limit is None or number in limits:
+            raise Rejected(f"rule {number} is tracked twice, or has no limit")
+        limits[number] = limit
+    return limits
+
+
 class Listing:
     """The states listed so far for one direction."""
 
@@ -54,15 +67,9 @@ class Listing:
         self.origin = level.start if direction == "forward" else level.goal
         self.counts: dict[str, list[_Counts]] = {}
         self.rules = level.usable_rules()
-        self.slots: dict[int, int] = {}  # Where each tracked rule's count stands.
-        self.most: list[int] = []
-        for entry in as_list(field(evidence, "tracked"), "tracked"):
-            number = as_int(entry, "a tracked rule's number", 0, len(level.rules) - 1)
-            limit = level.rules[number].limit
-            if limit is None or number in self.slots:
-                raise Rejected(f"rule {number} is tracked twice, or has no limit")
-            self.slots[number] = len(self.most)
-            self.most.append(limit)
+        limits = read_tracked(level, evidence)
+        self.slots = {number: slot for slot, number in enumerate(limits)}  # Where its count stands.
+        self.most = list(limits.values())
 
     def add(self, entries: Any) -> list[Position]:
         states = []

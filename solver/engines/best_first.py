@@ -20,7 +20,7 @@ from chainproof.solver.core.uses import Uses
 # What a move already made weighs against a letter of distance. Each attempt takes the next.
 _WEIGHTS = (0.3, 0.05, 0.6, 0.15, 0.9)
 _FIRST_ATTEMPT_STRINGS = 30_000
-_WORK_PER_TURN = 4000
+_WORK_PER_SLICE = 4000
 _BYTES_PER_STRING = 450
 
 
@@ -107,7 +107,7 @@ def _attempt(task: Task, known: Knowledge, weight: float, strings: int) -> Findi
             strings -= 1 + length // 1000
             if strings <= 0:
                 return
-            if work >= _WORK_PER_TURN:
+            if work >= _WORK_PER_SLICE:
                 work = 0
                 task.counters["states"] = len(ahead.seen) + len(behind.seen)
                 yield None

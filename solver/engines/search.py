@@ -1,94 +1,150 @@
-"""Bidirectional breadth-first search over strings with use counts.
+"""Breadth-first search over strings with use counts, from both ends.
 
-With `a` full layers from the start and `b` from the goal, every chain of at most a+b moves passes
-through a string that both sides hold, with counts that together keep the limits. So until they
-meet there is no such chain, and the first meeting is a shortest one. If a side runs out of states,
-it holds all that it can ever reach, and no chain exists.
+A side begins with all the strings of its end. With `a` full layers from the start and `b` from the
+goal, every chain of at most a+b moves passes through a string that both sides hold, with counts
+that together keep the limits. So until they meet there is no such chain, and the first meeting is a
+shortest one. A side that runs out of states holds all that it can ever reach, so no chain exists.
+
+An end with too many strings to list stays at 0 layers, and the other side meets its automaton.
 """
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain, compress, count, pairwise
+from functools import cache
+from itertools import compress, count, pairwise, product
 from operator import ne
 
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.level import Kind, Level, Match, Move
 from chainproof.puzzles.moves import apply, occurrences
-from chainproof.solver.core.findings import Chain, Evidence, GaveUp, LowerBound, Unsolvable
+from chainproof.puzzles.patterns import read_pattern
+from chainproof.solver.core.findings import Chain, GaveUp, LowerBound, Unsolvable
 from chainproof.solver.core.technique import Findings, Knowledge, Task
 from chainproof.solver.core.uses import State, Uses
-from chainproof.solver.kernel.packed_side import PackedSide
+from chainproof.solver.kernel.side import Side, Targets, targets
 
+_MOST_PREFIXES = 5_000  # Of the strings of an end that is listed.
 _LONG = 5_000  # From so many letters on, even the first layer may not fit in memory.
 
 
 def search(task: Task, known: Knowledge) -> Findings:
-    if task.level.has_patterns:
-        from .pattern_search import search as for_patterns
-
-        yield from for_patterns(task, known)
-        return
     level = task.level
-    if level.start == level.goal:
-        yield Chain(())
+    starts, goals = _listed(level, forward=True), _listed(level, forward=False)
+    if not (starts or goals):
         return
-    if _is_long(level):
-        yield LowerBound(1, _depths(level, 0, 0))
-        for move in _moves_between(level, level.start, level.goal):
-            yield Chain((move,)) if move else None
+    for string in filter(level.is_goal, starts) if starts else filter(level.is_start, goals):
+        yield Chain((), string)
+        return
+    is_long = max(map(len, starts + goals)) >= _LONG
+    if is_long:
+        yield _bound(level, 0, 0)
+        for start, goal in product(starts, goals):
+            for move in _moves_between(level, start, goal):
+                yield Chain((move,), start) if move else None
     try:
-        yield from _deepen(task)
+        yield from _deepen(task, starts, goals, is_long)
         return
     except MemoryError:
         pass
     yield GaveUp(Cause("too-large", technique="search"))  # Out here, the sides have been freed.
 
 
-def _deepen(task: Task) -> Findings:
-    level, uses = task.level, Uses(task.level)
-    task.counters["states"] = 2
-    ahead, behind = both_sides(level, uses, task.counters)
-    fan_ahead, fan_behind = _first_fans(level)
-    for depth in count():
-        is_cheaper = _cost(ahead, fan_ahead) <= _cost(behind, fan_behind)
-        side, other = (ahead, behind) if is_cheaper else (behind, ahead)
-        yield LowerBound(depth + 1, _depths(level, len(ahead.sizes) - 1, len(behind.sizes) - 1))
-        if meeting := (yield from side.advance(other, task.memory)):
-            yield _join(level, uses, *(meeting if side.forward else meeting[::-1]))
+def _listed(level: Level, forward: bool) -> list[str]:
+    """All the strings of an end; none if they have too many prefixes."""
+    if (text := level.start_pattern if forward else level.goal_pattern) is None:
+        return [level.start if forward else level.goal]
+    pattern = read_pattern(text)
+    columns = {letter: pattern.columns.get(letter, 0) for letter in level.letters()}
+
+    @cache
+    def onward(state: int) -> list[tuple[str, int]]:
+        row = pattern.next[state]
+        return [(x, row[column]) for x, column in columns.items() if row[column] != pattern.dead]
+
+    prefixes = [("", 0)]
+    for prefix, state in prefixes:
+        # A prefix with as many letters as there are states has gone round a loop.
+        if len(prefixes) > _MOST_PREFIXES or len(prefix) >= len(pattern.next):
+            return []
+        prefixes += [(prefix + letter, target) for letter, target in onward(state)]
+    return [prefix for prefix, state in prefixes if pattern.accepting[state]]
+
+
+def _deepen(task: Task, starts: list[str], goals: list[str], is_long: bool) -> Findings:
+    level = task.level
+    ahead = Side(level, True, starts) if starts else targets(level, level.ends["start_pattern"])
+    behind = Side(level, False, goals) if goals else targets(level, level.ends["goal_pattern"])
+    sides = [end for end in (ahead, behind) if isinstance(end, Side)]
+    fans = {side: _first_fan(level, side) if is_long else len(side.origins) for side in sides}
+    while True:
+        yield _bound(level, *(end.depth if isinstance(end, Side) else 0 for end in (ahead, behind)))
+        side = min(sides, key=lambda side: _cost(side) if side.depth else fans[side])
+        other = behind if side.forward else ahead
+        for _ in side.advance(other, task.memory):
+            task.counters["states"] = sum(side.states for side in sides)
+            yield None
+        task.counters["states"] = sum(side.states for side in sides)
+        if side.meeting:
+            yield _joined(level, side, other, *side.meeting)
             return
-        if not side.sizes[-1]:
-            yield _exhausted(side, uses)
+        if not side.layer:
+            yield _exhausted(level, side)
             return
 
 
-def both_sides(level: Level, uses: Uses, counters: Counter[str]) -> list[PackedSide]:
-    return [PackedSide(level, uses, forward, counters) for forward in (True, False)]
-
-
-def _is_long(level: Level) -> bool:
-    return max(len(level.start), len(level.goal)) >= _LONG
-
-
-def _first_fans(level: Level) -> tuple[int, int]:
-    """A guess at the size of each side's first layer, where a wrong first choice would be dear."""
-    if not _is_long(level):
-        return 1, 1
-
-    def fan(string: str, parts: list[str]) -> int:
-        counts = Counter(string)
-        return sum(min(map(counts.__getitem__, part), default=len(string)) for part in parts)
-
+def _first_fan(level: Level, side: Side) -> int:
+    """A guess at the size of the first layer, where a wrong first choice would be dear."""
     rules = [rule for _, rule in level.usable_rules() if rule.kind is Kind.REWRITE]
-    ahead = len(rules) if level.match is Match.FIRST else fan(level.start, [r.left for r in rules])
-    return ahead, fan(level.goal, [rule.right for rule in rules])
+    if side.forward and level.match is Match.FIRST:
+        return len(rules) * len(side.origins)
+    letters = "".join(side.origins)
+    counts, parts = Counter(letters), [rule.left if side.forward else rule.right for rule in rules]
+    return sum(min(map(counts.__getitem__, part), default=len(letters)) for part in parts)
 
 
-def _cost(side: PackedSide, first_fan: int) -> float:
+def _cost(side: Side) -> float:
     """The size of the next layer, but so that no thin, endless side starves one that would end."""
-    if len(side.sizes) == 1:
-        return first_fan
     before, last = side.sizes[-2:]
     return last * last / before + side.work / 1000
+
+
+def _bound(level: Level, forward: int, backward: int) -> LowerBound:
+    # So few moves cannot break the other limits, and counting those would only add states.
+    tracked = [n for n, r in enumerate(level.rules) if r.limit and r.limit < forward + backward]
+    evidence = {"kind": "depths", "tracked": tracked, "forward": forward, "backward": backward}
+    return LowerBound(forward + backward + 1, evidence)
+
+
+def _exhausted(level: Level, side: Side) -> Unsolvable:
+    direction = "forward" if side.forward else "backward"
+    if level.has_patterns:
+        cause = Cause("closed-without-targets", strings=side.strings, direction=direction)
+    elif side.strings == 1:
+        cause = Cause("start-is-stuck" if side.forward else "goal-is-isolated")
+    else:
+        cause = Cause("closed-ahead" if side.forward else "closed-behind", strings=side.strings)
+    claim = {"direction": direction, "tracked": side.uses.tracked, "depth": side.depth}
+    return Unsolvable(cause, {"kind": "closure", **claim})
+
+
+def _joined(level: Level, side: Side, other: Side | Targets, state: int, partner: int) -> Chain:
+    near = side.way_home(state)
+    far = other.way_home(partner) if isinstance(other, Side) else near[:1]
+    to_start, to_goal = (near, far) if side.forward else (far, near)
+    moves = moves_along(level, side.uses, to_start[::-1]) + moves_along(level, side.uses, to_goal)
+    return Chain(moves, to_start[-1][0])
+
+
+def moves_along(level: Level, uses: Uses, way: list[State]) -> tuple[Move, ...]:
+    """For each step between states of one side, the first move that makes it."""
+    return tuple(
+        next(
+            move
+            for move in _moves_between(level, before, after)
+            if move and uses.one[move.rule] == abs(then - used)
+        )
+        for (before, used), (after, then) in pairwise(way)
+    )
 
 
 def _moves_between(level: Level, before: str, after: str) -> Iterator[Move | None]:
@@ -116,27 +172,3 @@ def _moves_between(level: Level, before: str, after: str) -> Iterator[Move | Non
 
 def _common_head(one: str, other: str) -> int:
     return next(compress(count(), map(ne, one, other)), min(len(one), len(other)))
-
-
-def _join(level: Level, uses: Uses, to_start: list[State], to_goal: list[State]) -> Chain:
-    moves = []
-    for (before, used), (after, then) in chain(pairwise(reversed(to_start)), pairwise(to_goal)):
-        found = filter(None, _moves_between(level, before, after))
-        *_, last = (move for move in found if uses.one[move.rule] == abs(then - used))
-        moves.append(last)
-    return Chain(tuple(moves))
-
-
-def _depths(level: Level, forward: int, backward: int) -> Evidence:
-    # So few moves cannot break the other limits, and counting those would only add states.
-    tracked = [n for n, r in level.usable_rules() if r.limit and r.limit < forward + backward]
-    return {"kind": "depths", "tracked": tracked, "forward": forward, "backward": backward}
-
-
-def _exhausted(side: PackedSide, uses: Uses) -> Unsolvable:
-    if side.strings == 1:
-        cause = Cause("start-is-stuck" if side.forward else "goal-is-isolated")
-    else:
-        cause = Cause("closed-ahead" if side.forward else "closed-behind", strings=side.strings)
-    claim = {"direction": "forward" if side.forward else "backward", "tracked": uses.tracked}
-    return Unsolvable(cause, {"kind": "closure", **claim, "depth": len(side.sizes) - 1})

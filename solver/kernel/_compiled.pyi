@@ -2,33 +2,50 @@
 
 from collections.abc import Sequence
 
-_State = tuple[list[int], list[int]]  # Letters from 1 up, and the uses in words of 64 bits.
+class Targets:
+    def __init__(
+        self,
+        columns: Sequence[int],
+        next: Sequence[Sequence[int]],
+        accepting: Sequence[bool],
+        dead: int | None,
+        /,
+    ) -> None: ...
 
 class Layers:
     def __init__(
         self,
-        origin: Sequence[int],
-        rules: Sequence[tuple[str, Sequence[int], Sequence[int], int | None]],
-        bits: int,
+        letters: str,
+        origins: Sequence[str],
+        rules: Sequence[tuple[str, str, str, int | None]],
         forward: bool,
         first_only: bool,
         guards: Sequence[int],
         room: Sequence[int],
+        longest: int,
+        every_way: bool,
         /,
     ) -> None: ...
     @property
     def work(self) -> int: ...
+    @property
+    def meeting(self) -> tuple[int, int] | None: ...
     @property
     def strings(self) -> int: ...
     @property
     def states(self) -> int: ...
     @property
     def bytes(self) -> int: ...
-    def advance(self, other: Layers | None, turns: int, memory: int, /) -> tuple[int, bool]: ...
-    def meeting(self, other: Layers, /) -> tuple[list[_State], list[_State]] | None: ...
-    def numbers_of(self, letters: Sequence[int], /) -> list[int]: ...
-    def shared(self, other: Layers, start: int, end: int, /) -> list[list[int]]: ...
-    def listing(self, count: int, /) -> list[_State]: ...
+    def expand(
+        self, other: Layers | None, targets: Targets | None, slices: int, memory: int, /
+    ) -> tuple[int, bool]: ...
+    def string(self, state: int, /) -> str: ...
+    def has_one_way(self, state: int, /) -> bool: ...
+    def depths(self, string: str, /) -> list[int]: ...
+    def ancestry(self, state: int, /) -> list[tuple[str, list[int]]]: ...
+    def partners(
+        self, start: int, end: int, other: Layers, theirs: int, /
+    ) -> list[tuple[int, int]]: ...
 
 class Trimmer:
     """Give it the formula, then the proof; `advance` until it is done; then `read`."""

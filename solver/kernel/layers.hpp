@@ -1,14 +1,21 @@
-// One side of the breadth-first search: the twin of `Side` in engines/search.py.
+// One side of the breadth-first search: the states within some moves of its origins, layer by layer.
 //
-// It visits the same states in the same order, and counts the same work, so that both paths give
-// the same findings after the same number of turns.
+// A state is a string with the uses of the limited rules that lead to it. It is dropped only for
+// one with the same string that came no later and used no rule more often: whatever can follow
+// the one can follow the other. So layers 0 to d stand for all that lies within d moves.
+// From the goal, moves are undone.
 #pragma once
 
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
+#include <algorithm>
 #include <optional>
+#include <stdexcept>
+#include <string>
 #include <tuple>
+#include <utility>
+#include <vector>
 
 #include "packed.hpp"
 
@@ -18,14 +25,13 @@ namespace py = pybind11;
 using namespace packed;
 using packed::Word;
 
-using Letters = std::vector<Index>;  // Numbered from 1.
 using Words = std::vector<Word>;
-using State = std::pair<Letters, Words>;  // A string, and the uses that lead to it.
 // Its kind, what it takes and what it gives in this direction, and the bit that counts its uses.
-using RuleText = std::tuple<std::string, Letters, Letters, std::optional<size_t>>;
+using RuleText = std::tuple<std::string, py::str, py::str, std::optional<size_t>>;
 
-// What work costs, as in engines/search.py.
-constexpr size_t WORK_PER_TURN = 20'000, WORK_PER_LAYER = 20, LETTERS_PER_WORK = 128;
+// Work is counted in short strings handled, never in time, so that slices are repeatable. The
+// levels that `generate` keeps depend on how it is counted.
+constexpr size_t WORK_PER_SLICE = 20'000, WORK_PER_LAYER = 20, LETTERS_PER_WORK = 128;
 // Children are made a batch at a time, so that their look-ups wait for memory together.
 constexpr size_t BATCH_CHILDREN = 48, BATCH_WORDS = 4096;
 
@@ -65,9 +71,82 @@ struct Limits {
     }
 };
 
-Word pair_of(Index high, Index low) { return Word{high} << 32 | low; }
-Index high(Word pair) { return Index(pair >> 32); }
-Index low(Word pair) { return Index(pair); }
+inline Word pair_of(Index high, Index low) { return Word{high} << 32 | low; }
+inline Index high(Word pair) { return Index(pair >> 32); }
+inline Index low(Word pair) { return Index(pair); }
+
+// Between Python's strings and packed ones. A letter is its place among the level's, from 1.
+class Alphabet {
+public:
+    explicit Alphabet(const py::str& sorted_letters) : letters_(code_points(sorted_letters)) {
+        while (letters_.size() >> bits_) bits_++;
+    }
+
+    size_t bits() const { return bits_; }
+    size_t words_for(size_t letters) const { return ((letters + 1) * bits_ + 63) / 64; }
+
+    // Unlike `read`, it touches no word beyond the letter.
+    Index letter_at(const Word* words, size_t place) const {
+        size_t at = place * bits_;
+        Word from_there = at % 64 + bits_ > 64 ? read(words, at) : words[at / 64] >> at % 64;
+        return Index(from_there & low_bits(bits_));
+    }
+
+    size_t length(const Word* words) const {
+        size_t count = 0;
+        while (letter_at(words, count)) count++;
+        return count;
+    }
+
+    Text pack(const py::str& string) const {
+        const auto points = code_points(string);
+        Text text{Words(words_for(points.size()) + 1), points.size()};
+        Writer writer(text.words.data());
+        for (Py_UCS4 point : points) {
+            auto after = std::upper_bound(letters_.begin(), letters_.end(), point);
+            if (after == letters_.begin() || after[-1] != point)
+                throw std::invalid_argument("the string has a letter that the level has not");
+            writer.put(Word(after - letters_.begin()), bits_);
+        }
+        return text;
+    }
+
+    py::str unpack(const Word* words) const {
+        std::vector<Py_UCS4> points;
+        while (Index letter = letter_at(words, points.size())) points.push_back(letters_[letter - 1]);
+        PyObject* string = PyUnicode_FromKindAndData(PyUnicode_4BYTE_KIND, points.data(), Py_ssize_t(points.size()));
+        if (!string) throw py::error_already_set();
+        return py::reinterpret_steal<py::str>(string);
+    }
+
+private:
+    // Not by way of std::u32string, whose conversion drops a leading U+FEFF.
+    static std::vector<Py_UCS4> code_points(const py::str& string) {
+        std::vector<Py_UCS4> points(py::len(string) + 1);
+        if (!PyUnicode_AsUCS4(string.ptr(), points.data(), Py_ssize_t(points.size()), 0))
+            throw py::error_already_set();
+        points.pop_back();
+        return points;
+    }
+
+    std::vector<Py_UCS4> letters_;
+    size_t bits_ = 1;
+};
+
+// An end whose strings are too many to list: the automaton of puzzles/patterns.py.
+struct Targets {
+    std::vector<Index> columns;  // For each letter.
+    std::vector<std::vector<Index>> next;
+    std::vector<Index> accepting;
+    std::optional<Index> dead;
+
+    bool has(const Word* words, const Alphabet& alphabet) const {
+        Index state = 0, letter = 0;
+        for (size_t at = 0; state != dead && (letter = alphabet.letter_at(words, at)) != 0; at++)
+            state = next[state][columns[letter - 1]];
+        return accepting[state] != 0;
+    }
+};
 
 // Makes the strings that one move leads to from a parent, by rule and then from left to right.
 class Mover {
@@ -78,39 +157,24 @@ public:
         Index tag;
     };
 
-    Mover(const std::vector<RuleText>& rules, size_t bits, bool forward, bool first_only)
-        : bits_(bits), forward_(forward), first_only_(first_only) {
+    Mover(const std::vector<RuleText>& rules, const Alphabet& alphabet, bool forward, bool first_only)
+        : alphabet_(alphabet), bits_(alphabet.bits()), forward_(forward), first_only_(first_only) {
         for (const auto& [name, taken, given, bit] : rules) {
             Kind kind = name == "swap" ? Kind::SWAP : name == "reverse" ? Kind::REVERSE : Kind::REWRITE;
             Word one_use = bit ? Word{1} << *bit % 64 : 0;
-            rules_.push_back({kind, pack(taken), pack(given), bit.value_or(0) / 64, one_use});
+            rules_.push_back({kind, alphabet.pack(taken), alphabet.pack(given), bit.value_or(0) / 64, one_use});
         }
     }
 
     size_t rule_count() const { return rules_.size(); }
     size_t parent_size() const { return parent_.size; }
-    size_t words_for(size_t letters) const { return ((letters + 1) * bits_ + 63) / 64; }
     const Word* letters(const Child& child) const { return &batch_[child.at]; }
     bool is_done() const { return rule_ == rules_.size(); }
 
-    Text pack(const Letters& letters) const {
-        Text text{Words(words_for(letters.size()) + 1), letters.size()};
-        Writer writer(text.words.data());
-        for (Index letter : letters) writer.put(letter, bits_);
-        return text;
-    }
-
-    Letters unpack(const Word* words) const {
-        Letters letters;
-        while (Word letter = letter_at(words, letters.size())) letters.push_back(Index(letter));
-        return letters;
-    }
-
     void begin(const Word* words) {
-        size_t size = 0;
-        while (letter_at(words, size)) size++;
+        const size_t size = alphabet_.length(words);
         parent_.size = size;
-        parent_.words.assign(words, words + words_for(size));
+        parent_.words.assign(words, words + alphabet_.words_for(size));
         parent_.words.push_back(0);
         windows_.resize(size + 1);
         for (size_t at = 0; at <= size; at++) windows_[at] = read(parent_.words.data(), at * bits_);
@@ -132,13 +196,6 @@ public:
     }
 
 private:
-    // Unlike `read`, it touches no word beyond the letter.
-    Word letter_at(const Word* words, size_t place) const {
-        size_t at = place * bits_;
-        Word from_there = at % 64 + bits_ > 64 ? read(words, at) : words[at / 64] >> at % 64;
-        return from_there & low_bits(bits_);
-    }
-
     bool is_full() const { return children_.size() >= BATCH_CHILDREN || filled_ >= BATCH_WORDS; }
 
     // The first place in [from, end) at which the parent holds `part`, or else `end`.
@@ -201,18 +258,19 @@ private:
     }
 
     Word* room_for(size_t letters) {
-        size_t needed = filled_ + words_for(letters) + 1;
+        size_t needed = filled_ + alphabet_.words_for(letters) + 1;
         if (batch_.size() < needed) batch_.resize(needed);
         batch_[needed - 2] = 0;  // The closing 0 may reach into a word that no letter touches.
         return &batch_[filled_];
     }
 
     void keep(const Rule& rule, size_t letters) {
-        size_t words = words_for(letters);
+        size_t words = alphabet_.words_for(letters);
         children_.push_back({filled_, words, &rule, hash(&batch_[filled_], words)});
         filled_ += words;
     }
 
+    const Alphabet& alphabet_;
     const size_t bits_;
     const bool forward_, first_only_;
     std::vector<Rule> rules_;
@@ -226,85 +284,112 @@ private:
 
 // A visit is a state: the pair (its string, the visit to that string before it), then its uses.
 // A string's notes are the pair (how many visits it has, the latest of them).
+// Python knows a visit by its number, counted from 0 in the order found.
 class Layers {
 public:
-    Layers(const Letters& origin, const std::vector<RuleText>& rules, size_t bits, bool forward,
-           bool first_only, const Words& guards, const Words& room)
-        : mover_(rules, bits, forward, first_only), limits_{guards, room},
-          stride_(Index(1 + guards.size())), used_(guards.size()) {
+    // The origins must differ.
+    Layers(const py::str& letters, const std::vector<py::str>& origins, const std::vector<RuleText>& rules,
+           bool forward, bool first_only, const Words& guards, const Words& room, size_t longest,
+           bool every_way)
+        : alphabet_(letters), mover_(rules, alphabet_, forward, first_only), limits_{guards, room},
+          stride_(Index(1 + guards.size())), longest_(longest), every_way_(every_way), used_(guards.size()) {
         *visits_.extend(1) = 0;  // So that no visit is NONE.
-        Words words = mover_.pack(origin).words;
-        size_t count = mover_.words_for(origin.size());
-        add_visit(strings_.add(words.data(), count, hash(words.data(), count)));
-        layer_end_ = visits_.size();
+        for (const py::str& origin : origins) {
+            const Text text = alphabet_.pack(origin);
+            const size_t count = alphabet_.words_for(text.size);
+            add_visit(strings_.add(text.words.data(), count, hash(text.words.data(), count)));
+        }
+        layer_ends_.push_back(visits_.size());
+        if (every_way) has_one_way_.assign(origins.size(), true);
     }
 
     size_t work = 0;
+    // The number of the state that met the other end, and that of its partner if that is a side.
+    std::optional<std::pair<size_t, size_t>> meeting;
+
     size_t strings() const { return strings_.size(); }
-    size_t states() const { return (visits_.size() - ORIGIN) / stride_; }
+    size_t states() const { return number_of(visits_.size()); }
     size_t bytes() const {
         return strings_.bytes() + visits_.size() * sizeof(Word) + eldest_.capacity() * sizeof(Index);
     }
 
-    // Works on the next layer for about so many turns. Gives the turns that it did take, and
-    // whether it has ended: the layer is whole, or it has met `other`, which may be null.
-    std::pair<size_t, bool> advance(const Layers* other, size_t turns, size_t memory) {
+    // Works on the next layer for about so many slices. Gives the slices that it did take, and
+    // whether it has ended: the layer is whole, or it has met `other` or `targets`, which may be null.
+    std::pair<size_t, bool> expand(const Layers* other, const Targets* targets, size_t slices, size_t memory) {
         // For a short while it is not worth waiting to get the lock back.
         std::optional<py::gil_scoped_release> unlocked;
-        if (turns > 1) unlocked.emplace();
-        for (turns_ = 0; parent_ < layer_end_;) {
-            if (turns_ >= turns || bytes() > memory) return {turns_, false};
-            if (expand_a_batch(other)) return {turns_, true};
+        if (slices > 1) unlocked.emplace();
+        for (slices_ = 0; parent_ < layer_ends_.back();) {
+            if (slices_ >= slices || bytes() > memory) return {slices_, false};
+            if (expand_a_batch(other, targets)) return {slices_, true};
         }
-        layer_end_ = visits_.size();
-        work += WORK_PER_LAYER, this_turn_ += WORK_PER_LAYER;
-        return {turns_, true};
+        layer_ends_.push_back(visits_.size());
+        spend(WORK_PER_LAYER);
+        return {slices_, true};
     }
 
-    // The states from the meeting to each side's origin, if the sides have met.
-    std::optional<std::pair<std::vector<State>, std::vector<State>>> meeting(const Layers& other) const {
-        if (partner_ == NONE) return std::nullopt;
-        return std::pair(way_home(visits_.size() - stride_), other.way_home(partner_));
+    py::str string(size_t state) const { return alphabet_.unpack(letters(visit_of(state))); }
+    bool has_one_way(size_t state) const { return has_one_way_.at(state); }
+
+    // The layers that hold the string, the latest first, each once for each of its states.
+    std::vector<size_t> depths(const py::str& string) const {
+        const Text text = alphabet_.pack(string);
+        std::vector<size_t> found;
+        for (Index visit = latest_visit(text.words.data(), text.size); visit != NONE; visit = earlier(visit))
+            found.push_back(entries_up_to(visit, layer_ends_));
+        return found;
     }
 
-    std::vector<State> listing(size_t count) const {
-        std::vector<State> first(std::min(count, states()));
-        for (Index i = 0; i < first.size(); i++) first[i] = state(ORIGIN + i * stride_);
-        return first;
+    // The string and the uses of that state, of its parent, and so on to an origin.
+    std::vector<std::pair<py::str, Words>> ancestry(size_t state) const {
+        std::vector<std::pair<py::str, Words>> way;
+        for (Index visit = visit_of(state);; visit = visit_of(entries_up_to(visit, eldest_) - 1)) {
+            way.emplace_back(alphabet_.unpack(letters(visit)), Words(uses(visit), uses(visit) + limits_.width()));
+            if (visit < layer_ends_.front()) return way;
+        }
     }
 
-    // The numbers of the states that hold this string, counted as in `listing`.
-    std::vector<size_t> numbers_of(const Letters& letters) const {
-        const Words words = mover_.pack(letters).words;
-        const size_t count = mover_.words_for(letters.size());
-        Index string = strings_.find(words.data(), count, hash(words.data(), count));
-        std::vector<size_t> numbers;
-        for (Index visit = latest_visit(string); visit != NONE; visit = earlier(visit))
-            numbers.push_back((visit - ORIGIN) / stride_);
-        return numbers;
-    }
-
-    // The strings of the states numbered [from, end) that `other` holds too.
-    std::vector<Letters> shared(const Layers& other, size_t from, size_t end) const {
-        std::vector<Letters> found;
-        for (; from < std::min(end, states()); from++) {
-            Letters letters = state(ORIGIN + Index(from) * stride_).first;
-            if (!other.numbers_of(letters).empty()) found.push_back(letters);
+    // The states in [from, end), each with those of `other` from `theirs` on that it joins up with.
+    std::vector<std::pair<size_t, size_t>> partners(size_t from, size_t end, const Layers& other, size_t theirs) const {
+        std::vector<std::pair<size_t, size_t>> found;
+        for (size_t state = from; state < end; state++) {
+            const Index own = visit_of(state);
+            Index visit = other.latest_visit(letters(own), alphabet_.length(letters(own)));
+            for (; visit != NONE && number_of(visit) >= theirs; visit = other.earlier(visit))
+                if (limits_.fit_together(uses(own), other.uses(visit))) found.emplace_back(state, number_of(visit));
         }
         return found;
     }
 
 private:
-    static constexpr Index NONE = 0, ORIGIN = 1;
+    static constexpr Index NONE = 0, FIRST = 1;
 
+    static size_t entries_up_to(Index visit, const std::vector<Index>& sorted) {
+        return size_t(std::upper_bound(sorted.begin(), sorted.end(), visit) - sorted.begin());
+    }
+
+    size_t number_of(Index visit) const { return (visit - FIRST) / stride_; }
+
+    Index visit_of(size_t state) const {
+        if (state >= states()) throw std::out_of_range("no such state");
+        return FIRST + Index(state) * stride_;
+    }
+
+    Index latest_visit(const Word* words, size_t length) const {
+        const size_t count = alphabet_.words_for(length);
+        return latest_visit(strings_.find(words, count, hash(words, count)));
+    }
+
+    const Word* letters(Index visit) const { return strings_.letters(high(visits_[visit])); }
     const Word* uses(Index visit) const { return &visits_[visit] + 1; }
     Index latest_visit(Index string) const { return low(strings_.notes(string)); }
     Index earlier(Index visit) const { return low(visits_[visit]); }
 
-    // Whether it meets `other`.
-    bool expand_a_batch(const Layers* other) {
+    // Whether it meets the other side or the targets.
+    bool expand_a_batch(const Layers* other, const Targets* targets) {
         if (!is_expanding_) begin_parent();
         const auto& children = mover_.next_batch([&](const Rule& rule) {
+            if (mover_.parent_size() + rule.given.size > longest_ + rule.taken.size) return false;
             return !rule.one_use || limits_.fits(rule.use_word, uses(parent_)[rule.use_word] + rule.one_use);
         });
         for (const auto& child : children) {
@@ -312,17 +397,21 @@ private:
             if (other) other->strings_.prefetch_slot(child.tag);
         }
         for (const auto& child : children) strings_.prefetch_string(child.tag);
-        for (const auto& child : children)
-            if (admit(child) && other && meets(child, *other)) return true;
+        for (const auto& child : children) {
+            if (!admit(child)) continue;
+            if (other) meet(child, *other);
+            if (targets && targets->has(mover_.letters(child), alphabet_)) meeting.emplace(states() - 1, 0);
+            if (meeting) return true;
+        }
         if (mover_.is_done()) {
-            end_turn_if_due();
+            end_slice_if_due();
             parent_ += stride_, is_expanding_ = false;
         }
         return false;
     }
 
     void begin_parent() {
-        mover_.begin(strings_.letters(high(visits_[parent_])));
+        mover_.begin(letters(parent_));
         eldest_.push_back(visits_.size());
         unit_ = 1 + mover_.parent_size() / LETTERS_PER_WORK;
         spend(unit_ * mover_.rule_count());
@@ -332,19 +421,30 @@ private:
     // Adds the child, unless an earlier visit to its string used no rule more often.
     bool admit(const Mover::Child& child) {
         spend(unit_);
-        end_turn_if_due();
+        end_slice_if_due();
         for (size_t i = 0; i < limits_.width(); i++) used_[i] = uses(parent_)[i];
         if (child.rule->one_use) used_[child.rule->use_word] += child.rule->one_use;
         Index string = strings_.find(mover_.letters(child), child.words, child.tag);
         if (string == StringSet::ABSENT) {
             string = strings_.add(mover_.letters(child), child.words, child.tag);
         } else {
-            if (!limits_.width()) return false;
+            if (!limits_.width() && !every_way_) return false;
             spend(high(strings_.notes(string)) >> 3);
             for (Index visit = latest_visit(string); visit != NONE; visit = earlier(visit))
-                if (limits_.beats(uses(visit), used_.data())) return false;
+                if (limits_.beats(uses(visit), used_.data()) && gives_way_to(visit)) return false;
         }
         add_visit(string);
+        if (every_way_) has_one_way_.push_back(bool(has_one_way_[number_of(parent_)]));
+        return true;
+    }
+
+    // Whether the child is dropped for a rival that beats it. A rival in an earlier layer shows
+    // that no shortest chain passes here. One in the same layer does not, so if every way counts,
+    // it only takes in a child with the very same uses, as one more way to itself.
+    bool gives_way_to(Index rival) {
+        if (!every_way_ || rival < layer_ends_.back()) return true;
+        if (!limits_.beats(used_.data(), uses(rival))) return false;
+        has_one_way_[number_of(rival)] = false;
         return true;
     }
 
@@ -357,59 +457,53 @@ private:
     }
 
     // The partner is the other side's earliest visit whose uses leave enough for this one.
-    bool meets(const Mover::Child& child, const Layers& other) {
+    void meet(const Mover::Child& child, const Layers& other) {
         Index string = other.strings_.find(mover_.letters(child), child.words, child.tag);
         for (Index visit = other.latest_visit(string); visit != NONE; visit = other.earlier(visit))
-            if (limits_.fit_together(other.uses(visit), used_.data())) partner_ = visit;
-        return partner_ != NONE;
+            if (limits_.fit_together(other.uses(visit), used_.data()))
+                meeting.emplace(states() - 1, number_of(visit));
     }
 
-    void spend(size_t amount) { work += amount, this_turn_ += amount; }
+    void spend(size_t amount) { work += amount, this_slice_ += amount; }
 
-    void end_turn_if_due() {
-        if (this_turn_ >= WORK_PER_TURN) this_turn_ = 0, turns_++;
+    void end_slice_if_due() {
+        if (this_slice_ >= WORK_PER_SLICE) this_slice_ = 0, slices_++;
     }
 
-    State state(Index visit) const {
-        return {mover_.unpack(strings_.letters(high(visits_[visit]))),
-                Words(uses(visit), uses(visit) + limits_.width())};
-    }
-
-    std::vector<State> way_home(Index visit) const {
-        std::vector<State> way{state(visit)};
-        while (visit != ORIGIN) {
-            auto after_parent = std::upper_bound(eldest_.begin(), eldest_.end(), visit);
-            visit = ORIGIN + Index(after_parent - eldest_.begin() - 1) * stride_;
-            way.push_back(state(visit));
-        }
-        return way;
-    }
-
+    const Alphabet alphabet_;
     Mover mover_;
     const Limits limits_;
     const Index stride_;
+    const size_t longest_;
+    const bool every_way_;
     StringSet strings_;
-    Pile visits_;                // In the order found, so the layers follow each other.
-    std::vector<Index> eldest_;  // For each expanded visit, where its children begin.
-    Index parent_ = ORIGIN, layer_end_, partner_ = NONE;
+    Pile visits_;                    // In the order found, so the layers follow each other.
+    std::vector<Index> layer_ends_;  // Of the whole layers.
+    std::vector<Index> eldest_;      // For each expanded visit, where its children begin.
+    std::vector<bool> has_one_way_;  // For each visit, if every way counts.
+    Index parent_ = FIRST;
     bool is_expanding_ = false;
     Words used_;  // By the child at hand.
-    size_t unit_ = 1, this_turn_ = 0, turns_ = 0;
+    size_t unit_ = 1, this_slice_ = 0, slices_ = 0;
 };
 
 inline void bind(py::module_& module) {
+    using Row = std::vector<Index>;
+    py::class_<Targets>(module, "Targets").def(py::init<Row, std::vector<Row>, Row, std::optional<Index>>());
     py::class_<Layers>(module, "Layers")
-        .def(py::init<const Letters&, const std::vector<RuleText>&, size_t, bool, bool, const Words&,
-                      const Words&>())
+        .def(py::init<const py::str&, const std::vector<py::str>&, const std::vector<RuleText>&, bool, bool,
+                      const Words&, const Words&, size_t, bool>())
         .def_readonly("work", &Layers::work)
+        .def_readonly("meeting", &Layers::meeting)
         .def_property_readonly("strings", &Layers::strings)
         .def_property_readonly("states", &Layers::states)
         .def_property_readonly("bytes", &Layers::bytes)
-        .def("advance", &Layers::advance)
-        .def("meeting", &Layers::meeting)
-        .def("numbers_of", &Layers::numbers_of)
-        .def("shared", &Layers::shared)
-        .def("listing", &Layers::listing);
+        .def("expand", &Layers::expand)
+        .def("string", &Layers::string)
+        .def("has_one_way", &Layers::has_one_way)
+        .def("depths", &Layers::depths)
+        .def("ancestry", &Layers::ancestry)
+        .def("partners", &Layers::partners);
 }
 
 }  // namespace layers

@@ -8,7 +8,7 @@ the set of use counts that it allows: that way no chain is counted twice.
 """
 
 import itertools
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -19,8 +19,7 @@ from chainproof.puzzles.moves import predecessors, replay, successors
 from chainproof.solver.core.budget import Budget, OutOfBudget
 from chainproof.solver.core.result import Result, Verdict
 from chainproof.solver.core.uses import Uses
-from chainproof.solver.engines.search import both_sides
-from chainproof.solver.kernel.packed_side import PackedSide
+from chainproof.solver.kernel.side import Side
 
 # This runs in the caller's process, and freeing a larger heap would overrun the timeout.
 _MOST_MEMORY = 2**30
@@ -86,28 +85,27 @@ class SolutionGraph:
 
     def _corridor(self, steps: int) -> list[set[str]]:
         """For each depth, a set that holds every string that a solution has there."""
-        ahead, behind = both_sides(self.level, self.uses, Counter())
+        ahead, behind = Side(self.level, True), Side(self.level, False)
         for _ in range(steps):
-            side, other = sorted((ahead, behind), key=lambda side: side.sizes[-1])
+            side, other = sorted((ahead, behind), key=lambda side: len(side.layer))
             for _ in side.advance(None, self.memory - other.bytes):
                 self.spend()
             self.spend()
         middle: set[str] = set()
-        for strings in ahead.shared(behind):
+        for pairs in ahead.meetings(behind):
+            strings = {*map(ahead.string, {state for state, _ in pairs})}
             self.spend(max(map(len, strings), default=0), len(strings))
-            middle.update(
-                string for string in strings if behind.holds(string, len(behind.sizes) - 1)
-            )
+            middle |= strings
         return [*reversed(self._trace(ahead, middle)), middle, *self._trace(behind, middle)]
 
-    def _trace(self, side: PackedSide, strings: set[str]) -> list[set[str]]:
+    def _trace(self, side: Side, strings: set[str]) -> list[set[str]]:
         layers = []
-        for depth in reversed(range(len(side.sizes) - 1)):
+        for depth in reversed(range(side.depth)):
             strings = {
                 other
                 for string in strings
                 for _, other in self._steps(string, forward=not side.forward)
-                if side.holds(other, depth)
+                if depth in side.depths(other)
             }
             self.spend(max(map(len, strings), default=0), len(strings))
             layers.append(strings)

@@ -1,6 +1,5 @@
 """One short walk from the start or from the goal, which settles many questions at once."""
 
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -8,8 +7,7 @@ from itertools import count
 
 from chainproof.puzzles.level import Kind, Level, Rule
 from chainproof.solver.core.budget import Budget
-from chainproof.solver.core.uses import Uses
-from chainproof.solver.kernel.packed_side import PackedSide
+from chainproof.solver.kernel.side import Side
 from .queries import Queries
 
 MOST_WORK = 150_000
@@ -21,14 +19,14 @@ class Reach:
     """Strings that the start leads to, or that lead to the goal; all of them if `complete`."""
 
     def __init__(self, level: Level, forward: bool, budget: Budget, work: int = MOST_WORK) -> None:
-        side = PackedSide(level, Uses(level), forward, Counter())
+        side = Side(level, forward)
         with suppress(MemoryError):
             for _ in _walk(side, budget.memory // 2):
-                is_long = side.work > work or len(side.sizes) > _MOST_LAYERS
+                is_long = side.work > work or side.depth >= _MOST_LAYERS
                 if is_long or budget.ended:
                     break
-        self.complete = not side.sizes[-1]
-        self.strings = side.every_string()
+        self.complete = not side.layer
+        self.strings = set(map(side.string, range(side.states)))
         self._joined = unused_letter(level).join(self.strings)
 
     def shows(self, part: str) -> bool:
@@ -36,8 +34,8 @@ class Reach:
         return part in self._joined
 
 
-def _walk(side: PackedSide, memory: int) -> Iterator[None]:
-    while side.sizes[-1]:
+def _walk(side: Side, memory: int) -> Iterator[None]:
+    while side.layer:
         yield None
         yield from side.advance(None, memory)
 

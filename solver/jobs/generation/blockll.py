@@ -10,7 +10,9 @@ from itertools import islice
 
 from chainproof.puzzles.level import Kind, Level, Move, Rule
 from chainproof.puzzles.moves import replay
-from .explore import Draft, Exploration, Visit, is_proved
+from chainproof.solver.engines.search import moves_along
+from chainproof.solver.kernel.side import Side
+from .explore import Draft, is_proved, reaches
 from .fairness import falls_to_luck, likely_twin
 from .request import Dice, Recipe
 
@@ -94,7 +96,7 @@ def _climb(recipe: Recipe, dice: Dice) -> tuple[Draft | None, int]:
     level = best = Level(book.working_rules(), _random_start(recipe, dice), "")
     best_depth = finishes = work = 0
     for _ in range(recipe.steps**2 // 4 + 1):
-        around = Exploration(level, width=_longest(recipe) + 2)
+        around = Side(level, True, longest=_longest(recipe) + 2, every_way=True)
         depth = _deepest_goal(around, recipe)
         work += _WORK_PER_LEVEL + around.states
         if depth == recipe.steps:
@@ -108,23 +110,25 @@ def _climb(recipe: Recipe, dice: Dice) -> tuple[Draft | None, int]:
     return None, work
 
 
-def _deepest_goal(around: Exploration, recipe: Recipe) -> int:
+def _deepest_goal(around: Side, recipe: Recipe) -> int:
     """Explore to the ordered depth if the budget allows. The last depth that offers a goal."""
     deepest = 0
     for depth in range(1, recipe.steps + 1):
-        if not around.reach(depth, _STATES_PER_MOVE * depth):
+        if not reaches(around, depth, _STATES_PER_MOVE * depth):
             break
-        if any(_far_ends(around, recipe)):
+        if next(_far_ends(around, recipe), None) is not None:
             deepest = depth
     return deepest
 
 
-def _far_ends(around: Exploration, recipe: Recipe) -> Iterator[tuple[str, Visit]]:
+def _far_ends(around: Side, recipe: Recipe) -> Iterator[int]:
+    """The states of the last layer that would do for a goal."""
     longest = _longest(recipe)
-    for (string, _), visit in around.layer.items():
-        is_new = around.first_seen[string] == around.depth
-        if is_new and len(string) <= longest and (visit.ways == 1 or not recipe.unique):
-            yield string, visit
+    for state in around.layer:
+        if not recipe.unique or around.has_one_way(state):
+            string = around.string(state)
+            if len(string) <= longest and min(around.depths(string)) == around.depth:
+                yield state
 
 
 def _varied(level: Level, book: Rulebook, recipe: Recipe, dice: Dice) -> Level:
@@ -141,9 +145,7 @@ def _random_start(recipe: Recipe, dice: Dice) -> str:
     return dice.word(recipe.letters, dice.between(3 + recipe.steps // 10, _longest(recipe)))
 
 
-def _finish(
-    level: Level, around: Exploration, book: Rulebook, recipe: Recipe, dice: Dice
-) -> Draft | None:
+def _finish(level: Level, around: Side, book: Rulebook, recipe: Recipe, dice: Dice) -> Draft | None:
     """A goal that resists luck and is proved as deep as ordered, with distractors and twin."""
     drafts = _far_goals(level, around, recipe, dice)
     if recipe.twinned:
@@ -152,7 +154,7 @@ def _finish(
     for draft in islice(drafts, _GOALS_TRIED):
         if falls_to_luck(draft.level, recipe.steps, dice):
             continue
-        if not is_proved(draft, recipe, _turns(recipe)):
+        if not is_proved(draft, recipe, _slices(recipe)):
             continue
         if recipe.distractors:
             distracted = _add_distractors(draft, book, recipe, dice)
@@ -162,7 +164,7 @@ def _finish(
         if not recipe.twinned:
             return draft
         twin = likely_twin(draft.level, around, dice)
-        if twin and is_proved(Draft(twin, None), recipe, _turns(recipe)):
+        if twin and is_proved(Draft(twin, None), recipe, _slices(recipe)):
             return Draft(twin, None) if recipe.unsolvable else draft
     return None
 
@@ -171,15 +173,15 @@ def _longest(recipe: Recipe) -> int:
     return 6 + recipe.steps // 5
 
 
-def _turns(recipe: Recipe) -> int:
+def _slices(recipe: Recipe) -> int:
     return 2 + recipe.steps // 3
 
 
-def _far_goals(level: Level, around: Exploration, recipe: Recipe, dice: Dice) -> Iterator[Draft]:
-    for goal, visit in dice.shuffled(_far_ends(around, recipe)):
-        moves = visit.moves()
+def _far_goals(level: Level, around: Side, recipe: Recipe, dice: Dice) -> Iterator[Draft]:
+    for state in dice.shuffled(_far_ends(around, recipe)):
+        moves = moves_along(level, around.uses, around.way_home(state)[::-1])
         if recipe.distractors is None or _uses_every_rule(level, moves):
-            yield Draft(replace(level, goal=goal), moves)
+            yield Draft(replace(level, goal=around.string(state)), moves)
 
 
 def _uses_every_rule(level: Level, moves: tuple[Move, ...]) -> bool:
@@ -197,7 +199,7 @@ def _add_distractors(draft: Draft, book: Rulebook, recipe: Recipe, dice: Dice) -
             continue
         rules = (*draft.level.rules, rule)
         wider = replace(draft, level=replace(draft.level, rules=rules))
-        if is_proved(wider, recipe, 2 * _turns(recipe)):
+        if is_proved(wider, recipe, 2 * _slices(recipe)):
             draft = wider
         if len(draft.level.rules) == recipe.rules:
             return draft

@@ -12,7 +12,7 @@ from .explore import Draft, is_proved
 from .request import Dice, Recipe
 
 _SIDES_PER_RULE = 60  # Possible sides for each rule, which keeps matches by chance rare.
-_TURNS = 200
+_SLICES = 200
 
 Spot = tuple[str, int]  # A string, and where the move next to it rewrites.
 
@@ -64,4 +64,4 @@ def _scrambled(level: Level, number: int, dice: Dice) -> Level:
 def _is_sound(draft: Draft, recipe: Recipe) -> bool:
     rules = draft.level.rules
     distinct = len(set(rules)) == len(rules) and all(rule.left != rule.right for rule in rules)
-    return distinct and is_proved(draft, recipe, _TURNS)
+    return distinct and is_proved(draft, recipe, _SLICES)

@@ -5,7 +5,7 @@ from .explore import Draft, investigate
 from .request import Dice, Recipe
 
 _MOST_SPARE_CELLS = 5
-_TURNS = 1000
+_SLICES = 1000
 
 
 def draft_corridor(recipe: Recipe, dice: Dice) -> Draft | None:
@@ -23,7 +23,7 @@ def draft_corridor(recipe: Recipe, dice: Dice) -> Draft | None:
     cells = (behind, behind + walk + 1, target)
     player, box, target = (length - 1 - cell if recipe.rotation >= 2 else cell for cell in cells)
     level = Corridor(length, player, box, target, vertical=recipe.rotation % 2 == 1).to_level("")
-    known = investigate(Draft(level, None), _TURNS)
+    known = investigate(Draft(level, None), _SLICES)
     if known.chain and len(known.chain.moves) == known.lower_bound == recipe.steps:
         return Draft(level, known.chain.moves)
     return None

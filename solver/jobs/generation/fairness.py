@@ -12,7 +12,8 @@ from rapidfuzz.distance import Levenshtein
 
 from chainproof.puzzles.level import Level
 from chainproof.puzzles.moves import predecessors, successors
-from .explore import Exploration
+from chainproof.solver.kernel.side import Side
+from .explore import reaches
 from .request import Dice
 
 # Below this depth nearly every level falls to luck.
@@ -59,7 +60,7 @@ def _wins(level: Level, choose: Callable[[list[Option]], Option], moves: int) ->
     return False
 
 
-def likely_twin(level: Level, around: Exploration, dice: Dice) -> Level | None:
+def likely_twin(level: Level, around: Side, dice: Dice) -> Level | None:
     """The level with its goal's inner letters shuffled, into a string that `around` lacks.
 
     That it has no chain is still to be proved.
@@ -68,12 +69,12 @@ def likely_twin(level: Level, around: Exploration, dice: Dice) -> Level | None:
     tried = {goal}
     for _ in range(_ANAGRAMS_TRIED if len(goal) > 3 else 0):
         anagram = "".join([goal[0], *dice.shuffled(goal[1:-1]), goal[-1]])
-        if anagram in tried or anagram in around.first_seen:
+        if anagram in tried or around.depths(anagram):
             continue
         tried.add(anagram)
         twin = replace(level, goal=anagram)
         lure = min(around.depth, _LURE_DEPTH)
-        if _looks(twin) == looks and Exploration(twin, forward=False).reach(lure, _LURE_STATES):
+        if _looks(twin) == looks and reaches(Side(twin, False, every_way=True), lure, _LURE_STATES):
             return twin
     return None
 

@@ -1,5 +1,6 @@
-"""The kinds "depths" and "closure": the checker and its compiled twin accept just what is true."""
+"""The evidence of search: the checker and its compiled twin accept just what is true."""
 
+import random
 from dataclasses import replace
 from unittest import mock
 
@@ -10,6 +11,7 @@ from hypothesis import strategies as st
 from chainproof.puzzles.checker import depths
 from chainproof.puzzles.checker.base import Meter, Rejected
 from chainproof.puzzles.checker.certificate import check_evidence
+from chainproof.puzzles.level import Kind, Level, Rule
 from chainproof.solver.core.budget import Budget, OutOfBudget
 from chainproof.solver.core.technique import Knowledge, Task, run_for
 from chainproof.solver.core.uses import Uses
@@ -17,7 +19,7 @@ from chainproof.solver.engines.search import search
 from tests import oracle
 from tests.certifying import DEAD_END, FOUR_MOVES, proved
 from tests.finite import made_finite, reachable, with_rule
-from tests.strategies import any_levels
+from tests.strategies import any_levels, pattern_levels, random_pattern, rules
 from tests.support import json_lines, make_level, run
 
 ENDLESS = make_level("a→ab, b→ba, ab→b, ba→a", "ab" * 20, "ba" * 230)
@@ -97,17 +99,111 @@ def test_a_search_that_skips_a_move_is_caught(pure, rules):
         check_evidence(level, evidence, Meter(pure=pure))
 
 
-@pytest.mark.parametrize("limit", [255, 256])
-def test_a_limit_too_large_for_the_twin_is_still_kept(limit):
+@pytest.mark.parametrize("limit", [255, 256, 2**31, 2**70])
+def test_a_limit_is_kept_however_large(pure, limit):
     level = make_level(f"a→b[{limit}]", "a" * 256, "b" * 256, match="first")
-    assert bool(proved(level, two_sides(level, 256, 0), False)) == (limit == 255)
+    evidence = two_sides(level, 255, 1) | {"tracked": [0]}
+    assert bool(proved(level, evidence, pure)) == (limit == 255)
 
 
-@pytest.mark.compiled
+@pytest.mark.parametrize(("alphabet", "size", "side"), [(2, 70, 3), (3, 90, 45), (700, 40, 9)])
+def test_depths_are_judged_rightly_beyond_the_size_of_a_machine_word(alphabet, size, side):
+    dice, verdicts = random.Random(size), set()
+    letters = [chr(0x4E00 + code) for code in range(alphabet)]
+    unmatched = "".join(letters) * 100
+    idle = [Rule(Kind.REWRITE, unmatched, unmatched, 2**19)] * 3  # Their counts fill a word.
+    for _ in range(40):
+        start = "".join(dice.choices(letters, k=size))
+        cuts = [(dice.randrange(size), dice.randint(side - 1, side + 1)) for _ in range(6)]
+        parts = [start[at : at + length] for at, length in cuts]
+        rewrites = [
+            Rule(Kind.REWRITE, left, right, dice.choice([None, 1]))
+            for left, right in zip(parts[::2], parts[1::2], strict=True)
+        ]
+        turn = dice.choice([Rule(Kind.REVERSE), Rule(Kind.SWAP, start[0], start[-1])])
+        level = Level([*idle, *rewrites, turn], start, start)
+        for rule in dice.choices(level.rules[3:], k=3):  # It heeds neither limits nor `match`.
+            goal = dice.choice(oracle.results(level, rule, level.goal) or [level.goal])
+            level = replace(level, goal=goal)
+        level = replace(level, match=dice.choice(["any", "first"]))
+        is_true = not isinstance(oracle.distance(level, 2), int)
+        for forward in range(3):
+            assert bool(proved(level, two_sides(level, forward, 2 - forward), False)) == is_true
+        verdicts.add(is_true)
+    assert verdicts == {True, False}
+
+
+def test_depths_between_patterns_are_accepted_just_if_no_chain_is_that_short(pure):
+    dice = random.Random(41)
+    for level in pattern_levels(41, 200, finite_starts=True):
+        finite = replace(level, goal=None, goal_pattern=random_pattern(dice, "ab", finite=True))
+        for subject, forward, backward in (level, 0, 0), (level, 2, 0), (finite, 1, 2):
+            is_true = not isinstance(oracle.distance(subject, forward + backward, 4), int)
+            assert bool(proved(subject, two_sides(subject, forward, backward), pure)) == is_true
+
+
+def test_a_side_cannot_grow_from_a_pattern_with_a_loop(pure):
+    level = Level([Rule(Kind.REWRITE, "aaa", "b")], start_pattern="a+", goal="bb")
+    assert proved(level, two_sides(level, 0, 1), pure) == 2
+    with pytest.raises(Rejected, match="cannot be listed"):
+        check_evidence(level, two_sides(level, 1, 0), Meter(pure=pure))
+
+
+def listing(level):
+    """Evidence of the kind "layers" or "closed-set", from the oracle's states ahead."""
+    tracked = [number for number, rule in enumerate(level.rules) if rule.limit]
+    layers = [{oracle.first_state(level)}]
+    while len(layers) < 4 and layers[-1]:
+        after = {s for state in layers[-1] for s in oracle.next_states(level, state)}
+        layers.append(after.difference(*layers))
+    listed = [
+        [[string, [level.rules[n].limit - left[n] for n in tracked]] for string, left in layer]
+        for layer in map(sorted, layers)
+    ]
+    if layers[-1]:
+        behind = [[[level.goal, [0] * len(tracked)]]]
+        return {"kind": "layers", "tracked": tracked, "forward": listed, "backward": behind}
+    states = [state for layer in listed for state in layer]
+    return {"kind": "closed-set", "tracked": tracked, "direction": "forward", "states": states}
+
+
+@settings(max_examples=200)
+@given(level=any_levels())
+def test_a_listing_of_the_oracle_is_accepted_just_if_it_lacks_the_goal(level):
+    expected = {oracle.OPEN: 4, oracle.UNSOLVABLE: float("inf")}.get(oracle.distance(level, 3), 0)
+    assert proved(level, listing(level), pure=True) == expected
+
+
+@settings(max_examples=300)
+@given(level=any_levels(), data=st.data())
+def test_a_listing_never_proves_a_falsehood_after_an_edit_of_it_or_of_the_level(level, data):
+    evidence = listing(level)
+    sides = [evidence[key] for key in ("forward", "backward") if key in evidence]
+    layers = [layer for side in sides for layer in side] or [evidence["states"]]
+    layer = data.draw(st.sampled_from(layers))
+    match data.draw(st.sampled_from(["rule", "limits", "drop", "match", "deepen", "counts"])):
+        case "rule":
+            level = replace(level, rules=(*level.rules, data.draw(rules("ab"))))
+        case "limits":
+            raised = [r if r.limit is None else replace(r, limit=r.limit + 1) for r in level.rules]
+            level = replace(level, rules=raised)
+        case "drop":
+            for each in layers:
+                each[:] = [state for state in each if state[0] != level.goal]
+        case "match":
+            level = replace(level, match="any")
+        case "deepen" if sides:
+            data.draw(st.sampled_from(sides)).append(layer)
+        case "counts":
+            layer[:] = [[string, [n + 1 for n in counts]] for string, counts in layer]
+    if isinstance(steps := oracle.distance(level, 4), int):
+        assert proved(level, evidence, pure=True) <= steps
+
+
 def test_the_twin_runs_unless_the_check_is_to_be_pure():
-    with mock.patch.object(depths._PlainBall, "grow", side_effect=AssertionError):
+    with mock.patch.object(depths._PlainSide, "grow", side_effect=AssertionError):
         assert proved(FOUR_MOVES, two_sides(FOUR_MOVES, 2, 1), pure=False) == 4
-    with mock.patch.object(depths, "_compiled", side_effect=AssertionError):
+    with mock.patch.object(depths._compiled, "Side", side_effect=AssertionError):
         assert proved(FOUR_MOVES, two_sides(FOUR_MOVES, 2, 1), pure=True) == 4
 
 

@@ -13,27 +13,37 @@ from chainproof.puzzles.checker.automaton import Automaton
 from chainproof.puzzles.checker.base import Meter, Rejected
 from chainproof.puzzles.checker.certificate import KINDS, check_evidence
 from chainproof.puzzles.checker.ends import StringSet
-from chainproof.puzzles.errors import InternalFault
 from chainproof.puzzles.level import Kind, Level, Rule
-from chainproof.solver.core.budget import Budget, OutOfBudget
-from chainproof.solver.core.result import conclude
-from chainproof.solver.engines import pattern_search
-from chainproof.solver.portfolio.certify import Certificate, certify
+from chainproof.solver.core.budget import OutOfBudget
+from chainproof.solver.engines import search
+from chainproof.solver.portfolio.certify import Certificate
 from chainproof.solver.provers import end_counts
 from chainproof.solver.provers.automata import completion, images, synthesis
 from tests import oracle
-from tests.certifying import unsealed, verify_json
+from tests.certifying import taken_on_trust, unsealed, verify_json
 from tests.pattern_claims import NO_CHAIN, claim_of, granted, known_chain, level_of, outcome
 from tests.solver.provers.specialists import mutants
 from tests.strategies import pattern_levels, random_pattern
 
 MAKERS = {
     "automaton": ("refinement", "completion"),
+    "depths": ("search",),
+    "closure": ("search",),
     "tested-strings": ("search",),
     "regular-layers": ("regular-search",),
     "end-weights": ("invariant", "counting-bound"),
 }
 each_kind = pytest.mark.parametrize("kind", MAKERS)
+
+
+def as_tested_strings(level, evidence):
+    """What stored certificates hold for a search from one end; None for any other evidence."""
+    if not evidence or (evidence.get("forward") and evidence.get("backward")):
+        return None
+    direction = evidence.get("direction", "forward" if evidence.get("forward") else "backward")
+    origins = search._listed(level, direction == "forward")
+    about = {"direction": direction, "steps": evidence.get("depth", evidence.get(direction))}
+    return {"kind": "tested-strings", "origins": origins, **about} if origins else None
 
 
 @cache
@@ -44,6 +54,8 @@ def proofs(kind, count=130):
         for level in pattern_levels(21, 1000)
         for name in MAKERS[kind]
     )
+    if kind == "tested-strings":
+        found = ((level, as_tested_strings(level, evidence)) for level, evidence in found)
     return list(islice(((level, e) for level, e in found if e and e["kind"] == kind), count))
 
 
@@ -109,6 +121,8 @@ def raised(evidence):
     """Evidence that would claim more, if the checker took its word."""
     if evidence["kind"] == "tested-strings":
         return [evidence | {"steps": evidence["steps"] + 1}]
+    if evidence["kind"] == "depths":
+        return [evidence | {side: evidence[side] + 1} for side in ("forward", "backward")]
     if evidence["kind"] == "regular-layers":
         nothing = {"next": [[0] * len(evidence["letters"])], "uses": [[]]}
         return [
@@ -120,7 +134,7 @@ def raised(evidence):
     return [evidence | {"rate": evidence["rate"] - 1}, evidence | {"weights": doubled}]
 
 
-@pytest.mark.parametrize("kind", ["tested-strings", "regular-layers", "end-weights"])
+@pytest.mark.parametrize("kind", ["depths", "tested-strings", "regular-layers", "end-weights"])
 def test_a_bound_that_a_chain_meets_cannot_be_raised(kind):
     assert len(tight_bounds(kind)) >= 5
     for level, evidence in tight_bounds(kind):
@@ -164,14 +178,29 @@ def test_tested_strings_are_taken_up_again_if_reached_later_with_fewer_uses():
     assert [granted(level, evidence | {"steps": steps}) for steps in (3, 4, 9)] == [4, 0, 0]
 
 
+def test_tested_strings_must_list_every_origin():
+    level = level_of("a→b", start_pattern="a|aa", goal_pattern="c+")
+    evidence = {"kind": "tested-strings", "direction": "forward", "steps": 3}
+    assert granted(level, evidence | {"origins": ["aa", "a"]}) == NO_CHAIN
+    assert not granted(level, evidence | {"origins": ["a"]})
+
+
 def test_a_loop_that_gains_weight_has_no_heaviest_string():
     weights = {"a": 2, "b": -1}
     assert StringSet("", "b(ab)*b", Meter()).heaviest(weights) is None
     assert StringSet("", "a(abb)*b*", Meter()).heaviest(weights) == 2
 
 
-def skip_moves(neighbours):
-    return lambda *arguments: list(neighbours(*arguments))[1:]
+def skip_a_rule(side):
+    def faulty(self, level, *arguments):
+        first, *others = level.rules
+        side(self, replace(level, rules=(replace(first, limit=0), *others)), *arguments)
+
+    return faulty
+
+
+def skip_an_origin(listed):
+    return lambda *arguments, **keywords: listed(*arguments, **keywords)[-1:]
 
 
 def forget_a_rewrite(finest):
@@ -198,9 +227,8 @@ def forget_a_gain(gains):
 @pytest.mark.parametrize(
     ("name", "owner", "part", "fault"),
     [
-        ("search", pattern_search, "successors", skip_moves),
-        ("search", pattern_search, "predecessors", skip_moves),
-        ("search", pattern_search, "_strings", skip_moves),
+        ("search", search.Side, "__init__", skip_a_rule),
+        ("search", search, "_listed", skip_an_origin),
         ("regular-search", images, "_rewritten", forget_a_rule),
         ("refinement", images, "_rewritten", forget_a_rule),
         ("completion", completion, "finest", forget_a_rewrite),
@@ -224,13 +252,14 @@ def test_the_checker_catches_a_fault_planted_in_a_technique(monkeypatch, name, o
     pytest.fail(f"the fault led to only {caught} false claims")
 
 
-def test_a_certificate_exposes_an_smt_formula_that_is_too_narrow(monkeypatch):
+def test_an_smt_formula_that_is_too_narrow_gets_no_certificate(monkeypatch):
     monkeypatch.setattr(bitvectors, "_pumped_down", lambda *_: 2)
     level = level_of("a→b, aaa→bb", start_pattern="a{2,4}", goal_pattern="bb")
-    result = conclude(outcome("smt", level), "smt", 0.0)
+    result = taken_on_trust(outcome("smt", level))
     assert result.steps == 2
-    with pytest.raises(InternalFault, match="found a chain of 1 moves"):
-        certify(level, result, Budget(60, 1))
+    evidence = {"kind": "depths", "tracked": [], "forward": 1, "backward": 0}
+    with pytest.raises(Rejected, match="sides meet"):
+        verify_json(unsealed(Certificate(level, result, evidence)))
 
 
 @pytest.mark.parametrize("kind", sorted(set(KINDS) - set(MAKERS)))
@@ -244,7 +273,7 @@ def test_no_other_kind_takes_a_pattern(kind):
 def test_a_proof_about_the_letters_of_a_pattern_says_nothing_of_the_pattern(name):
     level = level_of("a→b", start="a", goal="a|b")
     data = unsealed(
-        Certificate(level, result := conclude(outcome(name, level), name, 0), result.evidence)
+        Certificate(level, result := taken_on_trust(outcome(name, level)), result.evidence)
     )
     assert verify_json(data).verdict == "unsolvable"
     with pytest.raises(Rejected, match="another level"):
@@ -269,7 +298,7 @@ def test_a_proof_about_the_letters_of_a_pattern_says_nothing_of_the_pattern(name
 )
 def test_a_chain_must_begin_and_end_within_the_patterns(change, cause):
     level = level_of("aa→b", start_pattern="aa[^b]*", goal_pattern="b.?")
-    result = conclude(outcome("regular-search", level), "regular-search", 0)
+    result = taken_on_trust(outcome("regular-search", level))
     data = unsealed(Certificate(level, result, result.evidence))
     assert verify_json(data).steps == 1
     with pytest.raises(Rejected, match=cause):
@@ -317,8 +346,8 @@ def endless_checks():
     """Each would take minutes or gigabytes."""
     search = {"kind": "tested-strings", "direction": "forward", "origins": ["a"], "steps": 10**30}
     yield level_of("a→aa", start="a", goal_pattern="b"), search
-    level = level_of("b→a", "first", start_pattern="c", goal="a")
-    yield level, search | {"direction": "backward", "origins": ["b" + "a" * 3_000_000, "a"]}
+    level = level_of("b→a", "first", start_pattern="c", goal=(goal := "a" * 100_000))
+    yield level, search | {"direction": "backward", "origins": [goal]}
     level = Level([Rule(Kind.REWRITE, "a" * 100_000, "")], "b", goal_pattern="a", match="first")
     table = {"letters": "ab", "tracked": [], "next": [[0, 1], [1, 1]], "uses": [[], [[]]]}
     yield level, {"kind": "automaton", "direction": "forward", **table}

@@ -1,12 +1,9 @@
-"""The compiled search against the plain one: the same findings after the same number of turns."""
+"""The breadth-first search and its sides, against the oracle."""
 
-import os
 import signal
 import subprocess
 import sys
-from collections import Counter
 from dataclasses import replace
-from itertools import islice
 from random import Random
 from unittest import mock
 
@@ -15,23 +12,59 @@ from hypothesis import given, settings
 
 from chainproof.puzzles.level import Kind, Level, Match, Move, Rule
 from chainproof.puzzles.moves import replay, successors
-from chainproof.solver import kernel
 from chainproof.solver.core.findings import Chain
 from chainproof.solver.core.technique import Knowledge, Task, run_for
-from chainproof.solver.core.uses import Uses
-from chainproof.solver.engines.search import both_sides, search
+from chainproof.solver.engines.search import search
+from chainproof.solver.kernel.side import Side
 from tests import oracle
-from tests.strategies import any_levels
+from tests.certifying import proved
+from tests.strategies import any_levels, pattern_levels, random_pattern, turning_levels
 from tests.support import PROGRAM, make_level
 
 ENDLESS = make_level("a→ab, b→ba, ab→b, ba→a", "ab" * 200, "ba" * 230)
 
 
-def transcript(level, pure, most):
-    """All that search yields, its pauses included."""
-    with mock.patch.dict(os.environ, {kernel.PURE: "1" if pure else "0"}):
-        task = Task(level)
-        return list(islice(search(task, Knowledge(task)), most))
+def agrees_with_the_oracle(level, most, longest_start=4):
+    """Holds the finding and its evidence to the oracle. Gives the moves, if there is a chain."""
+    known = run_for(search, Knowledge(Task(level, most)), 10**6)
+    expected = oracle.distance(level, most, longest_start)
+    assert known.settled, level
+    if known.chain:
+        chain = replay(level, known.chain.moves, known.chain.start)
+        assert oracle.is_solution(level, chain), level
+        assert len(chain) - 1 == known.lower_bound, level
+        if level.start_pattern is None or len(chain[0]) <= longest_start:
+            assert len(chain) - 1 == expected, level
+    if isinstance(expected, int):
+        assert known.chain, level
+        assert len(known.chain.moves) <= expected, level
+    if known.unsolvable or known.lower_bound:
+        claim = float("inf") if known.unsolvable else known.lower_bound
+        evidence = (known.unsolvable or known.bound).evidence
+        assert [proved(level, evidence, pure) for pure in (False, True)] == [claim] * 2, level
+    return len(known.chain.moves) if known.chain else None
+
+
+def grown(level, forward, depth, **options):
+    side = Side(level, forward, **options)
+    for _ in range(depth):
+        list(side.advance(None, 2**30))
+    return side
+
+
+def oracle_layers(level, depth, longest=sys.maxsize):
+    """The strings that so many moves reach, and no fewer."""
+    states, layers = {oracle.first_state(level)}, [{level.start}]
+    for _ in range(depth):
+        states = {s for state in states for s in oracle.next_states(level, state)}
+        states = {state for state in states if len(state[0]) <= longest}
+        layers.append({string for string, _ in states}.difference(*layers))
+    return layers
+
+
+def first_visits(side):
+    strings = set(map(side.string, range(side.states)))
+    return [{s for s in strings if min(side.depths(s)) == d} for d in range(side.depth + 1)]
 
 
 def random_level(seed, alphabet, size, rules, side, limits):
@@ -48,20 +81,47 @@ def random_level(seed, alphabet, size, rules, side, limits):
         return Rule(kind, start[at : at + length], right, limit)
 
     level = Level(tuple(rule() for _ in range(rules)), start, start, random.choice([*Match]))
-    for rule in random.choices(level.rules, k=random.choice([3, 6, 30])):
+    for rule in random.choices(level.rules, k=random.choice([2, 3, 9])):
         if options := list(successors(rule, level.goal, level.match)):
             level = replace(level, goal=random.choice(options)[1])
     return level
 
 
-@pytest.mark.compiled
 @settings(max_examples=300)
 @given(level=any_levels())
-def test_both_paths_agree_on_small_levels(level):
-    assert transcript(level, False, 9) == transcript(level, True, 9)
+def test_search_agrees_with_the_oracle_on_small_levels(level):
+    agrees_with_the_oracle(level, 4)
 
 
-@pytest.mark.compiled
+def test_search_agrees_with_the_oracle_on_levels_with_several_turns():
+    found = {agrees_with_the_oracle(level, 4) for level in turning_levels(31, 100)}
+    assert found >= {1, 2, 3, 4}
+
+
+def test_search_agrees_with_the_oracle_where_one_end_can_be_listed():
+    levels = [
+        *pattern_levels(32, 300, finite_starts=True),
+        *(level for level in pattern_levels(33, 300) if level.goal_pattern is None),
+    ]
+    assert {agrees_with_the_oracle(level, 3) for level in levels} == {None, 0, 1, 2, 3}
+
+
+def test_two_finite_patterns_meet_in_the_middle():
+    dice, both_grew = Random(34), 0
+    for level in pattern_levels(34, 300, finite_starts=True):
+        pattern = random_pattern(dice, "ab", finite=True)
+        level = replace(level, goal=None, goal_pattern=pattern)
+        agrees_with_the_oracle(level, 4)
+        evidence = run_for(search, Knowledge(Task(level, 4)), 10**6).bound.evidence
+        both_grew += bool(evidence and evidence["forward"] and evidence["backward"])
+    assert both_grew > 20
+
+
+def test_search_has_nothing_to_say_if_neither_end_can_be_listed():
+    task = Task(Level([Rule(Kind.REWRITE, "a", "b")], start_pattern="a+", goal_pattern="b{1,}"))
+    assert list(search(task, Knowledge(task))) == []
+
+
 @pytest.mark.parametrize(
     "shape",
     [
@@ -69,39 +129,51 @@ def test_both_paths_agree_on_small_levels(level):
         pytest.param((1, 63, 4, 5, [None, 3]), id="one letter, at the end of a word"),
         pytest.param((5, 150, 8, 40, [None]), id="sides longer than a word"),
         pytest.param((700, 400, 20, 2, [None, 1]), id="over 256 letters"),
-        pytest.param((4, 8, 60, 3, [1, 2, 300, 2**31, 2**70]), id="limits in many words"),
+        pytest.param((4, 8, 40, 3, [1, 2, 300, 2**31, 2**70]), id="limits in many words"),
     ],
 )
-def test_both_paths_agree_beyond_the_size_of_a_machine_word(shape):
-    for seed in range(12):
-        level = random_level(seed, *shape)
-        assert transcript(level, False, 14) == transcript(level, True, 14), seed
+def test_search_agrees_with_the_oracle_beyond_the_size_of_a_machine_word(shape):
+    levels = [random_level(seed, *shape) for seed in range(12)]
+    for level in levels:  # An insertion fits everywhere, which is too much for the oracle.
+        if len(level.start) < 100 or all(r.left or r.kind is not Kind.REWRITE for r in level.rules):
+            assert first_visits(grown(level, True, 2)) == oracle_layers(level, 2), level
+    levels = [
+        replace(level, rules=[r for r in level.rules if r.left and r.right]) for level in levels
+    ]
+    assert {agrees_with_the_oracle(level, 2) for level in levels} & {1, 2}
+
+
+@pytest.mark.parametrize("letter", ["\0", "\ufeff", "\ud800", "\U0010ffff"], ids=ascii)
+def test_any_character_is_a_letter(letter):
+    rules = [Rule(Kind.REWRITE, "a", letter)]
+    assert agrees_with_the_oracle(Level(rules, letter + "aa", letter * 3), 2) == 2
 
 
 @settings(max_examples=100)
 @given(level=any_levels())
-def test_sides_that_grow_alone_know_what_they_hold_and_share(level):
-    ahead, behind = both_sides(level, Uses(level), Counter())
-    for side in ahead, ahead, behind:
-        list(side.advance(None, 2**30))
-    near, far = ([{string for string, _ in layer} for layer in s.layers] for s in (ahead, behind))
-    assert set().union(*ahead.shared(behind)) == near[-1] & set().union(*far)
-    for depth, layer in enumerate(near):
-        assert {s for s in set().union(*near, *far) if ahead.holds(s, depth)} == layer
+def test_a_side_holds_each_string_at_its_distance_within_the_longest(level):
+    longest = len(level.start) + 1
+    side = grown(level, True, 3, longest=longest)
+    assert first_visits(side) == oracle_layers(level, 3, longest)
+
+
+@settings(max_examples=100)
+@given(level=any_levels())
+def test_sides_that_grow_alone_meet_in_the_middle_of_each_shortest_chain(level):
+    if isinstance(steps := oracle.distance(level, 3), int) and steps:
+        ahead, behind = grown(level, True, 1), grown(level, False, steps - 1)
+        met = {ahead.string(state) for pairs in ahead.meetings(behind) for state, _ in pairs}
+        ways = {(state[0], state) for state in oracle.next_states(level, oracle.first_state(level))}
+        for _ in range(steps - 1):
+            ways = {(first, s) for first, state in ways for s in oracle.next_states(level, state)}
+        assert met == {first for first, (last, _) in ways if last == level.goal}
 
 
 @settings(max_examples=200)
 @given(level=any_levels())
 def test_the_care_taken_on_long_strings_changes_no_answer(level):
     with mock.patch("chainproof.solver.engines.search._LONG", 0):
-        known = run_for(search, Knowledge(Task(level, 4)), 10**6)
-    expected = oracle.distance(level, 4)
-    assert known.settled
-    if isinstance(expected, int):
-        assert len(known.chain.moves) == expected
-        assert oracle.is_solution(level, replay(level, known.chain.moves))
-    else:
-        assert known.chain is None
+        agrees_with_the_oracle(level, 4)
 
 
 @pytest.mark.parametrize("made", [1, 2])
@@ -118,7 +190,7 @@ def test_a_limit_is_kept_however_large():
         return run_for(search, Knowledge(Task(level)), 10**6).chain
 
     assert chain(299) is None
-    assert chain(300) == Chain(tuple(Move(0, at) for at in range(300)))
+    assert chain(300) == Chain(tuple(Move(0, at) for at in range(300)), "a" * 300)
 
 
 def test_search_gives_up_within_its_memory():
@@ -136,19 +208,3 @@ def test_ctrl_c_ends_a_search_with_what_it_has_proved():
         process.send_signal(signal.SIGINT)
         assert '"interrupted"' in process.communicate(timeout=60)[0]
     assert process.returncode == 130
-
-
-def test_a_missing_kernel_is_told_once_and_the_plain_path_takes_over(tmp_path):
-    script = (
-        "import sys; sys.modules['chainproof.solver.kernel._layers'] = None\n"
-        "import chainproof\n"
-        "for name in 'blockll/19', 'blockll/20':\n"
-        "    print(chainproof.solve(chainproof.load(name)[0], engine='search').verdict)"
-    )
-    environment = os.environ | {kernel.PURE: "0"}
-    finished = subprocess.run(
-        [sys.executable, "-c", script], capture_output=True, text=True, env=environment, timeout=300
-    )
-    assert finished.stdout.split() == ["shortest", "shortest"]
-    assert len(finished.stderr.splitlines()) == 1
-    assert "plain Python" in finished.stderr

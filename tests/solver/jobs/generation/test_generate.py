@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from chainproof.puzzles.formats.objects import level_from_object
 from chainproof.puzzles.level import Kind, Level, Match, Rule
 from chainproof.solver.core.budget import Budget
-from chainproof.solver.jobs.generation.explore import count_shortest
+from chainproof.solver.jobs.generation.explore import is_unique
 from chainproof.solver.jobs.generation.generate import fill_slots, make_slots
 from chainproof.solver.jobs.generation.likeness import fingerprint
 from chainproof.solver.jobs.generation.request import Family, Request, Span
@@ -142,11 +142,11 @@ def test_greedy_and_random_players_solve_under_a_tenth_of_ten_move_levels():
 
 
 @given(planted_levels())
-def test_shortest_solutions_are_counted_as_by_the_oracle(level):
+def test_a_solution_is_unique_just_if_the_oracle_counts_one(level):
     level = replace(level, match=Match.ANY)
     steps = oracle.distance(level, 4)
     if isinstance(steps, int):
-        assert count_shortest(level, steps, 10**6) == solutions(level, steps)
+        assert is_unique(level, steps, 10**6) == (solutions(level, steps) == 1)
 
 
 @given(levels(), st.permutations("xyz"), st.sampled_from([1, -1]), st.randoms())
