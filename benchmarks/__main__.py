@@ -47,7 +47,7 @@ def _parse(arguments: Sequence[str]) -> argparse.Namespace:
     add("--minutes", type=float, default=24.0, help="stop after so many (24)")
     add("--sample", type=int, default=4, help="levels of a set for a slow peer; 0 for all (4)")
     add("--sample-only", action="store_true", help="--levels is the same as --sample")
-    add("--more", action="store_true", help="add the comparisons that no target needs")
+    add("--more", action="store_true", help="add the peers in Python, and long streams of levels")
     add("--levels", type=int, default=0, help="levels of a set for anyone; 0 for all (0)")
     add("--seed", type=int, default=0, help="for samples and generated sets (0)")
     add("--cases", type=Path, help="the folder of level sets (benchmarks/cases)")
@@ -55,7 +55,7 @@ def _parse(arguments: Sequence[str]) -> argparse.Namespace:
     add("--out", type=Path, default=ROOT / "build" / "benchmark", help="the folder for results")
     add("--redo", type=_names(CONTESTANTS), default=(), help="contestants to measure again")
     add("--report", action="store_true", help="run nothing; only write the report again")
-    add("--publish", action="store_true", help="also put the report into docs/speed.md")
+    add("--publish", action="store_true", help="also put the summary into docs/speed.md")
     if "--quick" in arguments:
         out = ROOT / "build" / "benchmark-quick"
         parser.set_defaults(timeout=1.0, sample=1, levels=8, minutes=4.0, out=out)
@@ -89,7 +89,7 @@ def _installed(asked: Sequence[str] | None) -> list[str]:
         if asked is None:
             print(f"{advice} Going on without it.", file=sys.stderr)
         elif name in asked:
-            raise LevelError(advice)
+            raise LevelError(Cause("other", detail=advice))
     return [name for name in asked or CONTESTANTS if name not in missing]
 
 

@@ -1,4 +1,4 @@
-"""Which measurements to make, in which order: first those that the targets need."""
+"""Which measurements to make, in which order: the slow peers last."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from benchmarks.results import ONE_MOVE, REPAIR, STREAMS, Batch, Results, Run
 Job = Callable[[], Sequence[Run | Batch]]
 
 CERTIFIED_SETS = ("hard", "frontier", "edits", "classic")
-FEW_MOVES = 6  # SAT and SMT are to prove each random pattern level of at most so many.
+FEW_MOVES = 6  # SAT and SMT get their full time on a random pattern level this short.
 PATTERN_ENGINES = ("sat", "smt", "search")
 # The strongest peer of each kind. They try every level that `auto` leaves unproved.
 BEST_PEERS = ("cpp", "clingo", "textbook-sat")
@@ -47,7 +47,7 @@ class Plan:
     sample: int | None
     most_levels: int | None
     seed: int
-    more: bool  # Whether to go on to the comparisons that no target needs.
+    more: bool  # Whether to go on to the peers in Python, and to long streams.
 
     def stages(self) -> Iterator[Stage]:
         """Each is planned from the results of those before it."""

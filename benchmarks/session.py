@@ -17,6 +17,7 @@ from benchmarks.limits import Cancelled
 from benchmarks.plan import Plan, Stage
 from benchmarks.results import Batch, Conditions, Invocation, Roster, Run, Withdrawal
 from benchmarks.tables import label, mebibytes
+from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, Place
 from chainproof.solver.core.budget import machine_cores, machine_memory
 
@@ -62,7 +63,7 @@ def _begin(plan: Plan) -> None:
     other_levels = any(results.rosters.get(r.name, r).digest != r.digest for r in rosters)
     if other_levels or results.conditions not in (None, conditions):
         cause = "these results had other limits, levels, seed or machine. Choose another --out."
-        raise LevelError(cause, Place(str(results.file)))
+        raise LevelError(Cause("other", detail=cause), Place(str(results.file)))
     if results.conditions is None:
         results.add(conditions)
     for roster in rosters:

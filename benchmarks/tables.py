@@ -1,6 +1,5 @@
 """The tables of the report."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 from statistics import fmean, median
@@ -111,16 +110,15 @@ def check_ratio(run: Run) -> float:
 def certificate_rows(results: Results) -> Iterator[list[str]]:
     for name in results.rosters:
         proved = [run for run in results.runs(name, CERTIFIED) if run.outcome.decided]
-        if proofs := [run.proof for run in proved if run.proof]:
+        # One for the chain alone does not certify the verdict.
+        if proofs := [run.proof for run in proved if run.proof and run.proof.verdict != "solvable"]:
             sizes, times = [p.size / 1024 for p in proofs], [p.seconds for p in proofs]
-            kinds = Counter(proof.kind or "chain" for proof in proofs).most_common()
             yield [
                 *(name, f"{len(proofs)} of {len(proved)}"),
                 f"{median(sizes):,.1f}, {max(sizes):,.1f} KiB",
                 f"{median(times):.3f}, {max(times):.3f} s",
                 f"{median(check_ratio(run) for run in proved if run.proof):.2f}×",
                 mebibytes(max(proof.peak_memory for proof in proofs)),
-                ", ".join(f"{count} `{kind}`" for kind, count in kinds),
             ]
 
 

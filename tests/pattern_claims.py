@@ -22,7 +22,7 @@ def level_of(rules, match="any", **ends):
 def outcome(name, level, max_steps=STEPS, turns=40):
     """What one technique finds. Nothing is checked but its chain."""
     known = Knowledge(Task(level, max_steps))
-    return run_for(TECHNIQUES[name].load(for_patterns=True), known, turns)
+    return run_for(TECHNIQUES[name].load(), known, turns)
 
 
 def claim_of(known):

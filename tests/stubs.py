@@ -57,6 +57,10 @@ def builds_on_the_chain(task, known):
     yield LowerBound(2)
 
 
+def invents_a_move(task, known):
+    yield Chain((Move(len(task.level.rules)),))
+
+
 def denies(task, known):
     yield LowerBound(3)
     yield from finds_the_chain(task, known)

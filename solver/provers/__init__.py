@@ -1,1 +1,1 @@
-"""Proofs that no chain of any length exists, one technique to a module."""
+"""Techniques that reason about a level: they refute it or bound it, and some find chains too."""

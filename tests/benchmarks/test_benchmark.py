@@ -9,12 +9,12 @@ import threading
 import pytest
 
 from benchmarks import generate
+from benchmarks.figures import figures
 from benchmarks.judge import Case, Expect, Outcome, judge
 from benchmarks.limits import Limits, run_limited
 from benchmarks.report import problems, publish
 from benchmarks.results import Batch, Conditions, Invocation, Proof, Results, Roster, Run
-from benchmarks.tables import peer_wins, set_table
-from benchmarks.targets import targets
+from benchmarks.tables import certificate_rows, family_table, peer_wins, set_table
 from chainproof.puzzles.errors import LevelError
 from tests import oracle
 from tests.support import ROOT, has_ended, make_level
@@ -79,8 +79,8 @@ def add_proved(results, level, contestant, seconds, **more):
     add_run(results, level, contestant, [(3, seconds)], 3, seconds, **more)
 
 
-def target(results, words):
-    (found,) = (t for t in targets(results) if words in t.wording)
+def figure(results, words):
+    (found,) = (measured for what, measured in figures(results) if words in what)
     return found
 
 
@@ -109,37 +109,31 @@ def test_the_speed_up_is_taken_at_the_peers_deepest_bound(results):
     add_run(results, "x", "sat", [(3, 0.01), (5, 0.1), (9, 7)])
     add_run(results, "y", "clingo", [(6, 4)])
     add_run(results, "y", "sat", [(5, 0.1)])
-    measured = target(results, "than clingo")
-    assert measured.measured.startswith("4.0× over 2 levels")  # The mean of 8/0.1 and 4/20.
-    assert "on 1 it did not reach" in measured.measured
-    assert not measured.met
+    measured = figure(results, "over `clingo`")
+    assert measured.startswith("4.00× over 2 levels")  # The mean of 8/0.1 and 4/20.
+    assert "on 1 it did not reach" in measured
 
 
 def test_a_level_lost_to_a_peer_is_named(results):
     add_run(results, "x", "auto", steps=3)
     add_run(results, "x", "maude", [(3, 1)], 3, decided_at=1)
-    lost = target(results, "loses no level")
-    assert lost.measured == "1 lost of 1 unproved; it lost x; maude tried 1"
-    assert (lost.met, lost.complete) == (False, False)
+    assert figure(results, "a peer decides") == "1 of 1; namely x; tries: maude 1"
     assert [row[:3] for row in peer_wins(results)] == [["hard", "maude", "x"]]
 
 
-def test_the_frontier_is_judged_by_its_worst_family(results):
+def test_the_frontier_is_counted_by_family_and_by_chains(results):
     add_set(results, "frontier", "long-0", "long-1", "two-way-0", at_most=9)
     add_proved(results, "long-0", "auto", 1, on="frontier")
     add_run(results, "long-1", "auto", steps=9, on="frontier")
     add_proved(results, "two-way-0", "auto", 1, on="frontier")
-    assert target(results, "70 of 80").measured == "2 of 3; not long-1"
-    assert target(results, "every family").measured == "1 of 2 in the worst, long"
-    assert [target(results, words).met for words in ("every family", "planted")] == [False, True]
+    assert family_table(results, "frontier").endswith("| chainproof auto | 1 of 2 | 1 of 1 |")
+    assert figure(results, "planted") == "3 of 3"
 
 
 def test_search_races_the_cpp_in_time_and_in_memory_beyond_start_up(results):
     add_proved(results, "x", "cpp", 1, peak_memory=50, idle_memory=10)
     add_proved(results, "x", "search", 2, peak_memory=60, idle_memory=40)
-    time, memory = (target(results, f"no more {cost}") for cost in ("time", "memory"))
-    assert (time.measured, time.met) == ("2.00× over 1 levels, at most 2.00×; more on x", False)
-    assert (memory.measured[:5], memory.met) == ("0.50×", True)
+    assert [figure(results, f"The {cost}")[:5] for cost in ("time", "memory")] == ["2.00×", "0.50×"]
 
 
 def test_two_cores_count_only_on_slow_levels(results):
@@ -147,19 +141,15 @@ def test_two_cores_count_only_on_slow_levels(results):
     for level, seconds in ("slow-0", 4), ("fast-0", 0.5):
         add_proved(results, level, "auto", seconds, on="frontier")
         add_proved(results, level, "two-cores", 2, on="frontier")
-    measured = target(results, "two cores")
-    assert measured.measured.startswith("2.0× over 1 levels")
-    assert measured.met and measured.complete
+    assert figure(results, "two cores").startswith("2.00× over 1 levels")
 
 
 @pytest.mark.parametrize("weaker", [None, Proof("solvable", None, 99, 1, 1, 2**20)])
 def test_a_proved_level_needs_a_certificate_of_that_verdict(results, weaker):
     add_proved(results, "x", "certified", 1, proof=Proof("shortest", "depths", 99, 3, 1, 2**32))
-    add_proved(results, "y", "auto", 9)
-    add_run(results, "y", "certified", steps=3, proof=weaker)
-    assert target(results, "certified in 20 s").measured == "1 of 2; not y"
-    assert target(results, "median check").measured == "3.00×"
-    assert not target(results, "2 GiB").met
+    add_proved(results, "y", "certified", 9, proof=weaker)
+    ((_, certified, _, _, _, memory),) = certificate_rows(results)
+    assert (certified, memory) == ("1 of 2", "4,096 MiB")
 
 
 def test_a_word_problem_is_answered_by_any_chain(results):
@@ -169,17 +159,16 @@ def test_a_word_problem_is_answered_by_any_chain(results):
     for level in "xy":
         outcome = judge(Case(LEVEL, Expect()), [["some_chain", 2, None]], 10)
         results.add(Run("outside", level, "libsemigroups", outcome, None, 1))
-    assert target(results, "27 of 30").measured == "1 of 2; not y"
-    assert target(results, "libsemigroups").measured == "1 against 2, of 2"
+    assert figure(results, "decided") == "1 of 2; not y"
+    assert figure(results, "libsemigroups") == "1 against 2, of 2"
     assert [row[:3] for row in peer_wins(results)] == [["outside", "libsemigroups", "y"]]
 
 
-@pytest.mark.parametrize(("seconds", "decided", "met"), [(3.1, 2, 1), (3.3, 2, 0), (1, 1, 0)])
-def test_a_whole_program_must_be_fast_and_decide_everything(results, seconds, decided, met):
+def test_a_whole_program_stands_beside_its_peer_and_owns_up_to_open_levels(results):
     add_set(results, "edits", "x", "y")
-    results.add(Batch("edits", "bidirectional", 2, 2, 2.0, 1, None, None))
-    results.add(Batch("edits", "auto", 2, decided, seconds, 1, None, None))
-    assert target(results, "edits: `auto`").met == met
+    results.add(Batch("edits", "bidirectional", 2, 2, 2.0, 2**20, None, None))
+    results.add(Batch("edits", "auto", 2, 1, 1.0, 2**21, None, None))
+    assert figure(results, "edits") == "1.00 s, 2 MiB, 1 undecided; `bidirectional` 2.00 s, 1 MiB"
 
 
 def test_results_survive_a_line_that_was_cut_short(results):
@@ -262,7 +251,7 @@ def test_a_run_writes_its_report_and_resumes_only_on_the_same_terms(tmp_path):
     assert first.returncode == again.returncode == 0
     assert "| bfs | 1 of 1 |" in first.stdout
     assert "| chainproof auto | 1 of 1 |" in first.stdout
-    assert "certified in 20 s | 1 of 1 |" in first.stdout
+    assert "| classic | 1 of 1 |" in first.stdout
     assert "bfs on sort" in first.stderr
     assert "on sort" not in again.stderr
     assert again.stdout == first.stdout == (tmp_path / "out" / "report.md").read_text("utf-8")
@@ -286,7 +275,7 @@ def test_a_chain_from_a_start_pattern_is_replayed_from_its_own_start(tmp_path):
     (tmp_path / "patterns.jsonl").write_text(json.dumps(level) + "\n")
     finished = benchmark(tmp_path, "--sets", "patterns", "--timeout", "200")
     assert finished.returncode == 0
-    assert "in 5 s each | 1 of 1 |" in finished.stdout
+    assert "| `patterns`: decided | 1 of 1 |" in finished.stdout
 
 
 def test_an_answer_that_differs_from_the_expected_one_fails_the_run(tmp_path):

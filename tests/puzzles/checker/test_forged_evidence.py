@@ -53,7 +53,8 @@ def forged_weights(level, rng):
 def forged_normal_forms(level, rng):
     """The level's own rules, turned to simplify, and a few more."""
     sides = [(rule.left, rule.right) for rule in level.rules if rule.kind is Kind.REWRITE]
-    sides += [(word(rng, "abc", 1, 3), word(rng, "abc", 0, 2)) for _ in range(rng.randint(0, 2))]
+    extra = rng.choice([0, 0, 1, 2])
+    sides += [(word(rng, "abc", 1, 3), word(rng, "abc", 0, 2)) for _ in range(extra)]
     rules = [sorted(pair, key=lambda side: (len(side), side), reverse=True) for pair in sides]
     evidence = {"kind": "normal-forms", "merged": rng.random() < 0.5}
     evidence["rules"] = [[left, right] for left, right in rules if left != right]
@@ -65,15 +66,17 @@ def forged_automaton(level, rng):
     letters, size = "".join(level.letters()), rng.randint(2, 3)
     limited = [n for n, rule in enumerate(level.rules) if rule.limit and rng.random() < 0.7]
     tracked = rng.choice([[limited], [[number] for number in limited]])
+    rows = [[rng.choice([q, rng.randrange(size)]) for _ in letters] for q in range(size)]
+    uses = [[[rng.choice([0, 0, 1]) for _ in tracked]] * (rng.random() < 0.6) for _ in rows]
+    if rng.random() < 0.7:  # Most true invariants hold the empty string, and have a dead end.
+        rows[-1], uses[0], uses[-1] = [size - 1] * len(letters), [[0] * len(tracked)], []
     return {
         "kind": "automaton",
         "direction": rng.choice(["forward", "backward"]),
         "letters": letters,
-        "next": [[rng.choice([q, rng.randrange(size)]) for _ in letters] for q in range(size)],
+        "next": rows,
         "tracked": tracked,
-        "uses": [
-            [[rng.choice([0, 0, 1]) for _ in tracked]] * (rng.random() < 0.6) for _ in range(size)
-        ],
+        "uses": uses,
     }
 
 
@@ -126,16 +129,19 @@ def forged_stages(level, rng):
     ],
 )
 def test_forged_evidence_proves_only_what_is_true(forge, make):
+    """Evidence that passes for one goal is then tried on goals whose distance is known."""
     accepted = 0
-    for seed in range(500):
+    for seed in range(800):
         rng = random.Random(seed)
         near = distances(level := make(rng), 60)
-        for goal in [level.goal, *rng.choices(sorted(near), k=6)]:
-            other = replace(level, goal=goal)
-            bound = proved(other, evidence := forge(other, rng))
-            assert bound <= near.get(goal, bound), (other, evidence)
-            accepted += bound > 0
-    assert accepted > 2
+        shuffled = ("".join(rng.sample(level.start, len(level.start))) for _ in range(3))
+        others = (word(rng, level.letters(), 1, 4) for _ in range(3))
+        for goal in [level.goal, *rng.choices(sorted(near), k=6), *shuffled, *others]:
+            if proved(other := replace(level, goal=goal), evidence := forge(other, rng)):
+                accepted += 1
+                for end in {goal, *rng.choices(sorted(near), k=4)} & near.keys():
+                    assert proved(replace(level, goal=end), evidence) <= near[end], (level, end)
+    assert accepted > 100
 
 
 def test_long_equations_cannot_fill_the_memory_between_two_looks_at_the_budget():

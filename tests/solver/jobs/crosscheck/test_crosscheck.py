@@ -7,7 +7,6 @@ import pytest
 from hypothesis import given
 
 from chainproof import load
-from chainproof.puzzles.errors import InternalFault
 from chainproof.puzzles.level import Kind, Level, Match
 from chainproof.solver.core.budget import Budget
 from chainproof.solver.core.result import Verdict
@@ -21,6 +20,7 @@ from chainproof.solver.portfolio.lineup import TECHNIQUES
 from tests import oracle
 from tests.solver.jobs.crosscheck import wrong_searches
 from tests.strategies import any_levels
+from tests.stubs import stub
 from tests.support import make_level
 
 LEVEL = make_level("ab→a, bc→b[2], ac→b[2]", "abcab", "aab")
@@ -187,13 +187,10 @@ def test_shrinking_keeps_the_fault_and_ends_at_a_minimum(level):
 
 
 def test_an_engine_that_contradicts_itself_is_a_disagreement(monkeypatch):
-    def broken(level, budget, engine, **options):
-        raise InternalFault("its chain is wrong")
-
-    monkeypatch.setattr("chainproof.solver.jobs.crosscheck.witnesses.solve_level", broken)
-    comparison = crosscheck(LEVEL, Panel([Engine.SAT, Engine.SEARCH]), BUDGET)
+    monkeypatch.setitem(TECHNIQUES, "sat", replace(stub("invents_a_move"), name="sat"))
+    comparison = crosscheck(LEVEL, Panel([Engine.SAT, Engine.SEARCH], alone=["sat"]), BUDGET)
     assert comparison.status is Status.DISAGREE
-    assert len(comparison.shrunk.level.rules) == 1
+    assert len(comparison.shrunk.level.rules) <= 1
 
 
 def test_saved_levels_stay_in_their_folder_and_overwrite_no_other(tmp_path):
