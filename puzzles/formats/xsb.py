@@ -7,6 +7,7 @@ from itertools import pairwise, takewhile
 
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, Place
+from chainproof.puzzles.escaping import printable
 from chainproof.puzzles.level import MAX_LETTERS, Level
 from .corridor import BOX, PLAYER, Corridor, as_corridor
 from .extras import Extras
@@ -57,7 +58,7 @@ def write_xsb(level: Level, extras: Extras | None = None) -> str:
     """The level's board under a comment with its name. Raises LevelError if it is no corridor."""
     if (corridor := as_corridor(level)) is None:
         raise LevelError(Cause("no-board-for-level", name=level.name))
-    lines = [*comment_lines(extras or Extras()), f"; {' '.join(level.name.split())}"]
+    lines = [*comment_lines(extras or Extras()), f"; {printable(' '.join(level.name.split()))}"]
     return "\n".join([*lines, draw(corridor), ""])
 
 

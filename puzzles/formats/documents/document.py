@@ -17,6 +17,7 @@ from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError
 from chainproof.puzzles.escaping import to_json
 from chainproof.puzzles.formats import objects
+from chainproof.puzzles.formats.decoding import CONTROLS, checked
 from chainproof.puzzles.formats.extras import Extras
 from chainproof.puzzles.formats.fields import UNFINISHED
 from chainproof.puzzles.formats.origin import Origin
@@ -223,4 +224,7 @@ def _holds(layout: Layout, wanted: list[_Wanted]) -> bool:
 
 
 def _utf8(text: str) -> bytes:
-    return text.encode("utf-8", "backslashreplace")
+    """Raises LevelError for typed text with a control character, which would not open again."""
+    data = text.encode("utf-8", "backslashreplace")
+    checked(data.decode(), "", 1, CONTROLS, None)
+    return data

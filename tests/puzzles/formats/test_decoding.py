@@ -124,6 +124,14 @@ def test_an_edit_is_saved_in_the_named_encoding(encoding, text):
     assert (saved.data, saved.notices) == (text.replace("赤青", "赤赤").encode(encoding), ())
 
 
+def test_nothing_is_saved_that_would_not_open_again():
+    with pytest.raises(LevelError, match="the control character"):
+        Document.open(TEXT.encode(), "f").save([LevelEdit(0, text=f"{TEXT}# a\a")])
+    (board,) = read_bytes(b"#####\n#@$.#\n#####")
+    written = "".join(write_levels([replace(board, name="\a")], "xsb"))
+    assert next(read_bytes(written.encode())).same_puzzle(board)
+
+
 @pytest.fixture
 def files(tmp_path):
     answers = json.dumps({"name": LEVEL.name, "answer": REPLY}, ensure_ascii=False)
@@ -180,7 +188,7 @@ def test_the_api_takes_an_encoding_wherever_it_reads_a_file(files):
     assert chainproof.load(files / "one", **named) == [LEVEL]
     assert chainproof.score(files / "one", files / "answers", **named).lines[0]["correct"]
     assert next(chainproof.generate(steps=2, exclude=files / "one", **named))
-    with pytest.raises(LevelError, match="says .UNSAT"):
+    with pytest.raises(LevelError, match='says "UNSAT'):
         chainproof.encode(LEVEL, steps=1, model=files / "model", **named)
     with pytest.raises(LevelError, match="--encoding"):
         chainproof.load(files / "one")
