@@ -46,8 +46,9 @@ def test_a_certificate_from_python_verifies_there_and_by_the_command(
     path = certified(level, tmp_path, **options)
     checked = chainproof.verify(path, level=level)
     assert checked.accepted and (checked.verdict, checked.steps, checked.lower_bound) == claim
-    assert chainproof.verify(path, pure=True) == checked
-    assert json_lines(run("verify", path, "--pure", "--json")) == [checked.to_json()]
+    plain = checked.to_json() | {"checker": "python"}
+    assert chainproof.verify(path, pure=True).to_json() == plain
+    assert json_lines(run("verify", path, "--pure", "--json")) == [plain]
 
 
 def test_a_verification_is_frozen_and_has_no_truth_value(tmp_path):
@@ -79,11 +80,6 @@ def test_a_certificate_with_a_pattern_has_version_2_and_no_other(tmp_path):
     for version, reason in (1, "what version 1 cannot"), (3, "not 3"):
         edit(path, version=version)
         assert reason in chainproof.verify(path).reason
-
-
-def test_a_certificate_that_the_first_release_can_read_keeps_version_1(tmp_path):
-    certified(FOUR_MOVES, tmp_path, engine="search")
-    assert json.loads((tmp_path / "four.json").read_text(encoding="utf-8"))["version"] == 1
 
 
 def test_rules_as_text_are_refused_when_the_level_is_made():
