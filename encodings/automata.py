@@ -14,7 +14,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count, pairwise, product
 
-from .languages import End, RegularSet, Relaxed
+from .ends import End
+from .relaxation import Relaxation
 
 END, SKIP = "end", "skip"
 
@@ -36,7 +37,7 @@ class CostAutomaton:
 
 
 class InvariantFormula:
-    def __init__(self, relaxed: Relaxed, shape: Shape) -> None:
+    def __init__(self, relaxed: Relaxation, shape: Shape) -> None:
         self.relaxed, self.shape = relaxed, shape
         self._variables = count(1)
         self._states, self._costs = range(shape.states), range(shape.budget + 1)
@@ -55,7 +56,7 @@ class InvariantFormula:
         yield from self._absorb_skips()
         origins, targets = self.relaxed.origins_and_targets(self.shape.forward)
         for origin in origins:
-            yield from self._accept(origin) if isinstance(origin, str) else self._accept_all(origin)
+            yield from self._accept(origin.string) if origin.is_string else self._accept_all(origin)
         yield from self._reject(targets)
 
     def decode(self, model: list[int]) -> CostAutomaton:
@@ -100,7 +101,7 @@ class InvariantFormula:
         yield from self._spell(0, [*string, END], sure=True)
         yield [self._paths(0, [*string, END], sure=True)[0][0]]
 
-    def _accept_all(self, language: RegularSet) -> Iterator[list[int]]:
+    def _accept_all(self, language: End) -> Iterator[list[int]]:
         """covers[p][q]: from q, all that the language accepts from p is accepted for free."""
         covers = [[next(self._variables) for _ in self._states] for _ in range(language.states)]
         yield from ([covers[state][0]] for state in language.first)
@@ -123,14 +124,14 @@ class InvariantFormula:
                 yield [-earlier[cost], spent[cost]]
                 yield [-earlier[cost], -self.tracks[number], *spent[cost + limit :][:1]]
         for target in targets:
-            if isinstance(target, str):
-                yield from self._spell(0, [*target, END], sure=False)
-                accepted = self._paths(0, [*target, END], sure=False)
+            if target.is_string:
+                yield from self._spell(0, [*target.string, END], sure=False)
+                accepted = self._paths(0, [*target.string, END], sure=False)
             else:
                 yield from self._spell_any(target, accepted := self._new_paths())
             yield from ([-spent[cost], -accepted[0][cost]] for cost in self._costs)
 
-    def _spell_any(self, language: RegularSet, whole: Paths) -> Iterator[list[int]]:
+    def _spell_any(self, language: End, whole: Paths) -> Iterator[list[int]]:
         """`whole` follows from any path that spells a string of the language, and then END."""
         paths = [self._new_paths() for _ in range(language.states)]
         yield from ([paths[state][0][cost]] for state in language.first for cost in self._costs)
@@ -175,7 +176,7 @@ class InvariantFormula:
         return [[next(self._variables) for _ in self._costs] for _ in self._states]
 
 
-def estimated_clauses(relaxed: Relaxed, shape: Shape) -> int:
+def estimated_clauses(relaxed: Relaxation, shape: Shape) -> int:
     """Roughly how large the formula is, without building it."""
     sides = sum(1 + len(r.left) + len(r.right) for r in relaxed.rewrites) + len(relaxed.letters)
     splits = (shape.budget + 1) * (shape.budget + 2) // 2

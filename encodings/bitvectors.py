@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import accumulate, chain, islice, repeat
 
 from chainproof.puzzles.level import Kind, Level, Match, Move, Rule
-from .acceptors import Acceptor, goals_of, starts_of
+from .ends import End, goals_of, starts_of
 
 NAME = "bitvectors-v1"
 
@@ -57,7 +57,7 @@ def _longest_ends(level: Level, steps: int, widest: int | None) -> tuple[int, in
     return start, start + gain if goals.longest is None else goals.longest
 
 
-def _pumped_down(level: Level, steps: int, starts: Acceptor, goals: Acceptor) -> int:
+def _pumped_down(level: Level, steps: int, starts: End, goals: End) -> int:
     """A length of start that is enough, even if both patterns match ever longer strings.
 
     The moves consume some letters of the start, and leave at most steps + 1 stretches of it whole,
@@ -69,7 +69,8 @@ def _pumped_down(level: Level, steps: int, starts: Acceptor, goals: Acceptor) ->
     """
     left = max((len(rule.left) for _, rule in level.usable_rules()), default=0)
     context = max(0, left - 1) if level.match is Match.FIRST else 0
-    colours: int = len(starts.next) * len(goals.next) * max(1, len(level.letters())) ** context
+    states = starts.by_letter.states * goals.by_letter.states
+    colours: int = states * max(1, len(level.letters())) ** context
     return steps * left + (steps + 1) * (colours - 1 + context)
 
 
@@ -97,7 +98,7 @@ def memory_needed(level: Level, steps: int, widest: int | None = None) -> int:
         terms += 2 + len(rule.left) + len(rule.right)
         terms += letters * size.bit_length() if rule.kind is Kind.REVERSE else 0
     counters = sum(rule.limit for rule in rules if rule.limit and rule.limit < steps)
-    edges = sum(1 + len(row) for end in _patterns(level, steps) for row in end[2].next)
+    edges = sum(end.states + len(end.edges) for *_, end in _patterns(level, steps))
     return ((steps + 1) * (terms * (size + 8) + counters) + edges * size) * _BYTES_PER_BIT
 
 
@@ -123,8 +124,8 @@ def formula(level: Level, steps: int, exactly: bool = False, widest: int | None 
             yield f"(assert (= row{time}_{index} #b{bits}))"
     if level.start_pattern is not None:
         yield from _be_a_string(len(letters), widths[0])
-    for end, time, acceptor in _patterns(level, steps):
-        yield from _accept(end, acceptor, letters, time, widths[time])
+    for end, time, strings in _patterns(level, steps):
+        yield from _accept(end, strings, letters, time, widths[time])
     size = max(widths) + max([0, *(rule.growth for _, rule in level.usable_rules())]) + 1
     for time in range(1, steps + 1):
         yield from _VectorStep(level, time, widths, size).lines(exactly)
@@ -150,7 +151,7 @@ def read_start(level: Level, model: Mapping[str, int]) -> str:
     return "".join(x for at in range(length) for x, plane in planes.items() if plane >> at & 1)
 
 
-def _patterns(level: Level, steps: int) -> Iterator[tuple[str, int, Acceptor]]:
+def _patterns(level: Level, steps: int) -> Iterator[tuple[str, int, End]]:
     """Each end that is a pattern, with the time of its row."""
     if level.start_pattern is not None:
         yield "start", 0, starts_of(level)
@@ -168,19 +169,19 @@ def _be_a_string(planes: int, width: int) -> Lines:
     yield f"(assert (= (bvand (bvlshr {so_far} (_ bv1 {width})) (bvnot {so_far})) {zero}))"
 
 
-def _accept(end: str, acceptor: Acceptor, letters: list[str], time: int, width: int) -> Lines:
+def _accept(end: str, strings: End, letters: list[str], time: int, width: int) -> Lines:
     """Bit i + 1 of each state's vector is defined by the bits i, so there is just one solution."""
     zero, one = f"(_ bv0 {width + 1})", f"(_ bv1 {width + 1})"
     planes = {x: f"((_ zero_extend 1) row{time}_{index})" for index, x in enumerate(letters)}
-    ways_in: list[list[str]] = [[] for _ in acceptor.next]
-    for state, row in enumerate(acceptor.next):
+    ways_in: list[list[str]] = [[] for _ in range(strings.states)]
+    for state, row in enumerate(strings.onward):
         yield _declare(f"{end}{state}", width + 1)
-        for letter, target in row.items():
+        for letter, target in row:
             ways_in[target].append(f"(bvand {end}{state} {planes[letter]})")
     for state, ways in enumerate(ways_in):
         entered = f"(bvshl {_fold('bvor', ways, zero)} {one})"
         yield f"(assert (= {end}{state} (bvor {entered} {zero if state else one})))"
-    accepting = _fold("bvor", [f"{end}{state}" for state in sorted(acceptor.accepting)], zero)
+    accepting = _fold("bvor", [f"{end}{state}" for state in strings.last], zero)
     filled = _fold("bvor", list(planes.values()), zero)
     yield f"(assert (not (= (bvand {accepting} (bvnot {filled})) {zero})))"
 

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from chainproof.puzzles.level import Kind, Level, Rule
 from chainproof.puzzles.moves import apply
 from chainproof.puzzles.turns import images, swap_classes, turns_of
+from .ends import End, goals_of, starts_of
 
 _MOST_IMAGES = 48
 _MOST_TURNS = 16
@@ -29,8 +30,8 @@ class Rewrite:
 class Relaxation:
     level: Level
     rewrites: tuple[Rewrite, ...]
-    starts: tuple[str, ...]
-    goal: str
+    starts: tuple[End, ...]  # The images of the start.
+    goal: End
     names: dict[str, str]  # The letter that stands for each of the level's letters.
 
     @property
@@ -45,7 +46,10 @@ class Relaxation:
     def size(self) -> int:
         """Its letters in all, with one more for each rewrite."""
         sides = sum(1 + len(rewrite.left) + len(rewrite.right) for rewrite in self.rewrites)
-        return sides + sum(map(len, self.starts)) + len(self.goal)
+        return sides + sum(end.size for end in (*self.starts, self.goal))
+
+    def origins_and_targets(self, forward: bool) -> tuple[tuple[End, ...], tuple[End, ...]]:
+        return (self.starts, (self.goal,)) if forward else ((self.goal,), self.starts)
 
 
 def relaxations(level: Level) -> Iterator[Relaxation]:
@@ -61,6 +65,11 @@ def relaxations(level: Level) -> Iterator[Relaxation]:
             yield _relax(level, turns, {letter: letter for letter in letters})
 
 
+def finest(level: Level) -> Relaxation:
+    """The relaxation that merges the fewest letters."""
+    return list(relaxations(level))[-1]
+
+
 def stages(level: Level) -> tuple[int, tuple[Relaxation, ...]] | None:
     """If only one rule reverses or swaps, and only a few times: its number, and the level's
     rewrites, start and goal as they look after 0, 1, 2 … uses of it."""
@@ -72,22 +81,22 @@ def stages(level: Level) -> tuple[int, tuple[Relaxation, ...]] | None:
         return None
     plain = _relax(level, {}, {letter: letter for letter in level.letters()})
     rewrites = (Rewrite(r.rule, apply(turn, r.left), apply(turn, r.right)) for r in plain.rewrites)
-    start, goal = apply(turn, level.start), apply(turn, level.goal)
+    start, goal = plain.starts[0].turned(turn), plain.goal.turned(turn)
     turned = Relaxation(level, tuple(rewrites), (start,), goal, plain.names)
     return number, tuple(turned if uses % 2 else plain for uses in range(turn.limit + 1))
 
 
 def _relax(level: Level, turns: dict[int, Rule], names: dict[str, str]) -> Relaxation:
     table = str.maketrans(names)
-
-    def sorted_images(*strings: str) -> list[tuple[str, ...]]:
-        return sorted(images(tuple(string.translate(table) for string in strings), turns))
-
     rewrites = tuple(
-        Rewrite(number, left, right)
+        Rewrite(number, *sides)
         for number, rule in level.usable_rules()
         if rule.kind is Kind.REWRITE
-        for left, right in sorted_images(rule.left, rule.right)
+        for sides in sorted(
+            images((rule.left.translate(table), rule.right.translate(table)), turns)
+        )
     )
-    starts = tuple(start for (start,) in sorted_images(level.start))
-    return Relaxation(level, rewrites, starts, level.goal.translate(table), names)
+    starts = [starts_of(level).renamed(names)]
+    for start in starts:  # It grows on the way.
+        starts += {start.turned(turn) for turn in turns.values()}.difference(starts)
+    return Relaxation(level, rewrites, tuple(sorted(starts)), goals_of(level).renamed(names), names)

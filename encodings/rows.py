@@ -5,12 +5,13 @@ cells alone: they change the row's *view*, which says whether the real string is
 backwards, and which cell letter stands for each real letter.
 """
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 from chainproof.puzzles.level import Kind, Level
 from .clauses import FALSE, TRUE, Clauses
+from .ends import End
 from .phases import Provenance
 
 # A cell has the bits of its letter's number; then "written after phase 0, 1, …"; then this literal.
@@ -68,11 +69,15 @@ class Rows:
         """The constant cell that holds a letter of the start."""
         return [*self.bits_of(letter).values(), *[FALSE] * self.last_phase]
 
-    def start(self) -> Row:
-        return self.unturned([self.cell_of(self.letters[letter]) for letter in self.level.start])
+    def start(self, starts: End, lengths: range) -> Row:
+        """A row before any move, whose string is a start of one of these lengths."""
+        if self.level.start_pattern is None:
+            return self._unturned([self.cell_of(self.letters[x]) for x in starts.string])
+        row = self._unturned(self.unknown(lengths, last_position=0).cells)
+        self.match(starts, row, TRUE)
+        return row
 
-    def unturned(self, cells: list[Cell]) -> Row:
-        """A row before any move."""
+    def _unturned(self, cells: list[Cell]) -> Row:
         return Row(
             cells,
             self._blank_cell,
@@ -138,6 +143,44 @@ class Rows:
         shared = min(len(earlier.last_from), len(later.last_from))
         clauses.equal_if(joined, earlier.last_from[:shared], later.last_from[:shared])
         return joined
+
+    def match(self, end: End, row: Row, condition: int) -> None:
+        """Where `condition` holds, the row's real string is one of a pattern's."""
+        cells = [(cell[BLANK], self._real_letters(row, cell)) for cell in row.cells]
+        for view, reading in ((-row.mirrored, cells), (row.mirrored, cells[::-1])):
+            if view != FALSE:
+                self._run(end, reading, self.clauses.both(condition, view))
+
+    def _real_letters(self, row: Row, cell: Cell) -> dict[str, int]:
+        """For each letter, a literal that holds if the cell stands for it."""
+        literals = {letter: self.clauses.variable() for letter in self.letters}
+        for letter, number in self.letters.items():
+            for stored, way in row.ways_to_store(number).items():
+                differs = (-holds(cell[b], x) for b, x in self.bits_of(stored).items())
+                self.clauses.add(-way, *differs, literals[letter])
+        return literals
+
+    def _run(self, end: End, cells: list[tuple[int, dict[str, int]]], begins: int) -> None:
+        """Each state that the run reaches is true, and one that can no longer accept is false."""
+        clauses, to_go, states = self.clauses, end.to_go, {0: begins}
+        if to_go.get(0, len(cells) + 1) > len(cells):
+            clauses.add(-begins)
+            return
+        rows = list(map(dict, end.onward))
+        for left, (blank, letters) in zip(reversed(range(len(cells))), cells, strict=True):
+            targets = {t for state in states for t in (state, *rows[state].values())}
+            after = {t: clauses.variable() for t in sorted(targets) if to_go[t] <= left}
+            for state, here in states.items():
+                clauses.add(-here, -blank, after.get(state, FALSE))
+                for letter, read in letters.items():
+                    clauses.add(-here, -read, after.get(rows[state].get(letter, -1), FALSE))
+            states = after
+
+    def read(self, row: Row, true: Container[int]) -> str:
+        """The string that a model puts in a row's cells."""
+        letters, bits = list(self.letters), range(self.bits)
+        cells = (cell for cell in row.cells if cell[BLANK] not in true)
+        return "".join(letters[sum((cell[b] in true) << b for b in bits)] for cell in cells)
 
 
 def holds(literal: int, value: int) -> int:

@@ -40,13 +40,9 @@ class Case:
 
 
 def deepen_by_cases(task: Task, known: Knowledge) -> Findings:
-    if task.level.has_patterns:
-        from .sat_patterns import deepen_with_patterns as for_patterns
-
-        yield from for_patterns(task, known)
-        return
     level = task.level
-    if level.match is Match.ANY and 0 < len(_turn_rules(level)) <= _MOST_TURN_RULES:
+    has_cases = level.match is Match.ANY and not level.has_patterns
+    if has_cases and 0 < len(_turn_rules(level)) <= _MOST_TURN_RULES:
         ways = every_turn(level, _MOST_IMAGES)
         if ways and len(ways) > 1:
             yield from _Cases(task, ways).run()

@@ -1,99 +1,141 @@
 """Deepening with a SAT solver: is there a chain of exactly 0, 1, 2 … moves?
 
 Once a bound is expensive, the formula gets time windows from a chart (`sat_guide`).
+
+Only a first row that is provably wide enough refutes anything. Where a pattern makes that wide, a
+narrow guess is deepened beside it, and reports nothing but chains.
 """
 
-import math
-from collections.abc import Generator, Sequence
-from dataclasses import dataclass
-from itertools import chain, repeat
+from collections.abc import Callable, Generator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import chain, zip_longest
 
 from pysat.solvers import Solver
 
+from chainproof.encodings.ends import goals_of, starts_of
 from chainproof.encodings.phases import Provenance
-from chainproof.encodings.unrolling import Unrolling
+from chainproof.encodings.unrolling import Unrolling, enough_width, literals_to_begin
 from chainproof.puzzles.causes import Cause
-from chainproof.puzzles.level import Kind, Level
 from chainproof.solver.core.findings import Chain, Finding, GaveUp, LowerBound, Unsolvable
 from chainproof.solver.core.technique import Findings, Knowledge, Task
 from .sat_guide import Guide
 
 # No faster: a fresh formula for each bound, growing from one end only, one-hot cells, variables for
 # the untouched tail or the finished prefix, and CaDiCaL 1.5.3 or 3.0.
-# Glucose is faster while a bound takes few conflicts, and CaDiCaL from there on.
+# Glucose is faster while a bound takes few conflicts, and CaDiCaL from there on and with patterns.
+_GLUCOSE, _CADICAL = "glucose4", "cadical195"
 _CONFLICTS_FOR_GLUCOSE = 40_000
-_CONFLICTS_PER_TURN = 1000
+_CONFLICTS_PER_SLICE = 1000
 _DEAD_END_EVERY = 8
 # Python's lists until the solver has them, and then its own clauses and watches.
 BYTES_PER_LITERAL = 50
 # A limit gets a counter only once chains come this near to it, so a huge one costs nothing.
 _COUNT_AHEAD = 64
+_GUESSED_LETTERS_PER_MOVE = 4
 
 
 def deepen(
     task: Task, known: Knowledge, origins: Sequence[Provenance] = (), guide: Guide | None = None
 ) -> Findings:
-    level, guide = task.level, guide or Guide(task)
-    if level.start == level.goal:
-        yield Chain(())
+    level, enough = task.level, partial(enough_width, task.level)
+    shortest_ends = starts_of(level).shortest + goals_of(level).shortest
+
+    def guess(moves: int) -> int:
+        return min(shortest_ends + _GUESSED_LETTERS_PER_MOVE * moves, enough(moves))
+
+    back_end = _CADICAL if level.has_patterns else _GLUCOSE
+    proving = _Deepening(task, known, origins, guide or Guide(task), enough, task.memory, back_end)
+    if guess(1) == enough(1):
+        yield from proving.run()
         return
-    yield LowerBound(1)
-    if not level.usable_rules():
-        yield Unsolvable(Cause("no-usable-rule"))
-    elif _bytes_for_both_ends(level) > task.memory:
-        yield GaveUp(Cause("formula-too-large", logic="SAT", steps=1))
-    else:
-        for back_end, most_conflicts in chain(
-            [("glucose4", _CONFLICTS_FOR_GLUCOSE)], repeat(("cadical195", math.inf))
-        ):
-            formula = Unrolling(level, 2 * known.lower_bound + _COUNT_AHEAD, origins)
-            with Solver(name=back_end) as solver:
-                deepening = _Deepening(formula, solver, task, known, guide)
-                if not (yield from deepening.run(most_conflicts)):
-                    return
+    proving.memory //= 2
+    guessing = replace(proving, width_for=guess)
+    chains = (found if isinstance(found, Chain | GaveUp) else None for found in guessing.run())
+    yield from chain.from_iterable(zip_longest(chains, proving.run()))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class _Deepening:
-    formula: Unrolling
-    solver: Solver
     task: Task
     known: Knowledge
+    origins: Sequence[Provenance]
     guide: Guide
+    width_for: Callable[[int], int]  # The letters of a start, for chains of up to so many moves.
+    memory: int
+    back_end: str
+    refuted: int = -1  # No chain within the width has up to so many moves.
 
-    def run(self, most_conflicts: float) -> Generator[Finding | None, None, bool]:
+    @property
+    def fewest(self) -> int:
+        return max(self.refuted + 1, self.known.lower_bound)
+
+    def run(self) -> Findings:
+        level = self.task.level
+        if not level.has_patterns:  # Strings may be too long for any formula.
+            if level.start == level.goal:
+                yield Chain(())
+                return
+            self.refuted = 0
+            yield LowerBound(1)
+        while not self.fewest or level.usable_rules():
+            # A width serves until the moves have doubled.
+            width = self.width_for(1 << max(0, self.fewest - 1).bit_length())
+            if literals_to_begin(level, width) * BYTES_PER_LITERAL > self.memory:
+                yield GaveUp(Cause("formula-too-large", logic="SAT", steps=max(1, self.fewest)))
+                return
+            formula = Unrolling(level, 2 * self.fewest + _COUNT_AHEAD, self.origins, width)
+            with Solver(name=self.back_end) as solver:
+                if not (yield from self._refute_lengths(formula, solver)):
+                    return
+        yield Unsolvable(Cause("no-usable-rule"))
+
+    def _refute_lengths(
+        self, formula: Unrolling, solver: Solver
+    ) -> Generator[Finding | None, None, bool]:
         """Refute one length after another. Returns whether a fresh formula must take over."""
-        formula, solver, task = self.formula, self.solver, self.task
-        literals = 0
-        while formula.keeps_limits_if_lengthened():
+        literals = sum(map(len, formula.clauses.pending))
+        while True:
+            if formula.moves >= self.fewest:
+                joined = formula.join()
+                conflicts_before = solver.accum_stats()["conflicts"]
+                if (yield from self._ask(formula, solver, joined)):
+                    true = set(solver.get_model())
+                    yield Chain(formula.decode(true), formula.decode_start(true))
+                    return False
+                self.refuted = formula.moves
+                yield LowerBound(formula.moves + 1)
+                solver.add_clause([-joined])
+                if _is_a_dead_end(formula, solver):
+                    yield Unsolvable(Cause("dead-end", steps=formula.moves))
+                    return False
+                conflicts = solver.accum_stats()["conflicts"] - conflicts_before
+                if conflicts > _CONFLICTS_FOR_GLUCOSE and self.back_end == _GLUCOSE:
+                    self.back_end = _CADICAL
+                    return True
+            if not self._can_be_lengthened(formula):
+                return True
             literals += formula.literals_to_lengthen()
-            if literals * BYTES_PER_LITERAL + self.guide.bytes > task.memory:
+            if literals * BYTES_PER_LITERAL + self.guide.bytes > self.memory:
                 yield GaveUp(Cause("formula-too-large", logic="SAT", steps=formula.moves + 1))
                 return False
             formula.lengthen()
-            task.counters["rows"] += 1
+            self.task.counters["rows"] += 1
             solver.append_formula(formula.clauses.take())
             yield None
-            if formula.moves < self.known.lower_bound:
-                continue
-            joined = formula.join()
-            conflicts_before = solver.accum_stats()["conflicts"]
-            if (yield from self._ask(joined)):
-                yield Chain(formula.decode(set(solver.get_model())))
-                return False
-            yield LowerBound(formula.moves + 1)
-            solver.add_clause([-joined])
-            # Unjoined, the halves are the first and the last moves of every longer chain.
-            if formula.moves % _DEAD_END_EVERY == 0 and solve_for_a_turn(solver, []) is False:
-                yield Unsolvable(Cause("dead-end", steps=formula.moves))
-                return False
-            if solver.accum_stats()["conflicts"] - conflicts_before > most_conflicts:
-                break
-        return True
 
-    def _ask(self, joined: int) -> Generator[Finding | None, None, bool | None]:
+    def _can_be_lengthened(self, formula: Unrolling) -> bool:
+        return (
+            bool(formula.level.usable_rules())
+            and formula.keeps_limits_if_lengthened()
+            and formula.width >= self.width_for(formula.moves + 1)
+        )
+
+    def _ask(
+        self, formula: Unrolling, solver: Solver, joined: int
+    ) -> Generator[Finding | None, None, bool | None]:
         """Whether a chain of exactly so many moves exists; None if it is refuted in another way."""
-        formula, solver, guide, heeded = self.formula, self.solver, self.guide, None
+        guide, heeded = self.guide, None
         while self.known.lower_bound <= formula.moves:
             guide.refine(formula.moves)
             if guide.chart is not heeded:
@@ -113,15 +155,15 @@ class _Deepening:
         return None
 
 
+def _is_a_dead_end(formula: Unrolling, solver: Solver) -> bool:
+    """Unjoined, the rows are the first and the last moves of every longer chain that they hold."""
+    moves = formula.moves  # Rows from one end alone get dear sooner, and so are asked sooner.
+    is_due = moves.bit_count() == 1 if formula.level.has_patterns else moves % _DEAD_END_EVERY == 0
+    return is_due and formula.has_every_start and solve_for_a_turn(solver, []) is False
+
+
 def solve_for_a_turn(solver: Solver, assumptions: list[int]) -> bool | None:
     # Never plain solve(): when a conflict budget runs out, CaDiCaL's says False.
-    solver.conf_budget(_CONFLICTS_PER_TURN)
+    solver.conf_budget(_CONFLICTS_PER_SLICE)
     answer: bool | None = solver.solve_limited(assumptions)
     return answer
-
-
-def _bytes_for_both_ends(level: Level) -> int:
-    swaps = sum(rule.kind is Kind.SWAP for rule in level.rules)
-    bits = len(level.letters()).bit_length() + 1
-    literals = (len(level.start) + len(level.goal) + 2 * swaps) * bits * (16 + 12 * swaps)
-    return literals * BYTES_PER_LITERAL

@@ -83,6 +83,7 @@ def _has_chart(level: Level) -> bool:
     rules = [rule for _, rule in level.usable_rules()]
     return (
         level.match is Match.ANY
+        and not level.has_patterns
         and all(rule.kind is Kind.REWRITE and rule.left for rule in rules)
         and sum(len(rule.left + rule.right) for rule in rules) <= _MOST_LETTERS_IN_RULES
     )

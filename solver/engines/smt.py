@@ -14,7 +14,7 @@ from chainproof.puzzles.causes import Cause
 from chainproof.solver.core.findings import Chain, GaveUp, LowerBound
 from chainproof.solver.core.technique import Findings, Knowledge, Task
 
-_CONFLICTS_PER_TURN = 500
+_CONFLICTS_PER_SLICE = 500
 
 
 def deepen(task: Task, known: Knowledge) -> Findings:
@@ -45,10 +45,10 @@ def _decide(
 ) -> Generator[None, None, Chain | LowerBound | GaveUp | None]:
     """Whether a chain has exactly `steps` moves; None if another technique answers first."""
     level = task.level
-    # Unlike the default solver, this one keeps its learned clauses from one turn to the next.
+    # Unlike the default solver, this one keeps its learned clauses from one slice to the next.
     solver = z3.SolverFor("QF_FD", ctx=context)
     solver.from_string("\n".join(bitvectors.formula(level, steps, exactly=True, widest=widest)))
-    conflicts = _CONFLICTS_PER_TURN
+    conflicts = _CONFLICTS_PER_SLICE
     earlier = task.counters["conflicts"]  # Those of shorter formulas.
     while known.lower_bound <= steps:
         solver.set("max_conflicts", conflicts)
@@ -63,7 +63,7 @@ def _decide(
             return Chain(tuple(moves), bitvectors.read_start(level, model))
         if "conflicts" not in solver.reason_unknown():
             return GaveUp(Cause("gave-up", technique="smt", detail=solver.reason_unknown()))
-        conflicts += conflicts // 10  # Every turn is a restart, and hard formulas need long runs.
+        conflicts += conflicts // 10  # Every slice is a restart, and hard formulas need long runs.
         yield None
     return None
 

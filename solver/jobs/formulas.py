@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
-from chainproof.encodings import bitvectors, pattern_rows
+from chainproof.encodings import at_most, bitvectors
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.checker import certified_v1
 from chainproof.puzzles.errors import LevelError, Place
@@ -87,12 +87,13 @@ def _cnf_moves(level: Level, steps: int, true: set[int]) -> tuple[list[Move], No
     return formula.moves(true), None
 
 
-def _pattern_moves(level: Level, steps: int, true: set[int]) -> tuple[list[Move], str]:
-    at_most = pattern_rows.AtMost(level, steps)
-    clauses = (line.split()[:-1] for line in at_most.dimacs() if line[0] not in "cp")
+def _pattern_moves(level: Level, steps: int, true: set[int]) -> tuple[list[Move], str | None]:
+    exported = at_most.AtMost(level, steps)
+    clauses = (line.split()[:-1] for line in exported.dimacs() if line[0] not in "cp")
     _require_model((map(int, clause) for clause in clauses), true)
-    variables = range(1, at_most.formula.clauses.last_variable + 1)
-    moves, start = at_most.formula.decode({v if v in true else -v for v in variables})
+    formula = exported.formula
+    model = {v if v in true else -v for v in range(1, formula.clauses.last_variable + 1)}
+    moves, start = formula.decode(model), formula.decode_start(model)
     return [move for move in moves if move.rule < len(level.rules)], start  # Others are idle.
 
 
@@ -116,7 +117,7 @@ def _require_room(level: Level, steps: int, format: FormulaFormat, memory: int) 
     if format is FormulaFormat.SMT2:
         size = bitvectors.memory_needed(level, steps)
     elif level.has_patterns:
-        size = pattern_rows.AtMost(level, steps).literals_at_most() * BYTES_PER_LITERAL
+        size = at_most.AtMost(level, steps).literals_at_most() * BYTES_PER_LITERAL
     else:
         size = certified_v1.memory_needed(level, steps)
     if size > memory:
@@ -130,8 +131,8 @@ def _header(comment: str, encoding: str, level: Level, steps: int) -> Iterator[s
 
 
 def _pattern_dimacs(level: Level, steps: int) -> Iterator[str]:
-    yield from _header("c", pattern_rows.NAME, level, steps)
-    yield from pattern_rows.AtMost(level, steps).dimacs()
+    yield from _header("c", at_most.NAME, level, steps)
+    yield from at_most.AtMost(level, steps).dimacs()
 
 
 def _dimacs(level: Level, steps: int) -> Iterator[str]:

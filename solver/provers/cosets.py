@@ -10,7 +10,7 @@ GroupWord = tuple[int, ...]  # Of generators, each by its column.
 CosetTable = list[list[int]]  # A row for each point.
 
 _UNSET = -1
-_WORK_PER_TURN = 4_000  # Relators traced.
+_WORK_PER_SLICE = 4_000  # Relators traced.
 
 
 class Presentation:
@@ -94,7 +94,7 @@ class _Table:
                 yield ahead, behind
 
     def is_tired(self) -> bool:
-        if tired := self.work >= _WORK_PER_TURN:
+        if tired := self.work >= _WORK_PER_SLICE:
             self.work = 0
         return tired
 

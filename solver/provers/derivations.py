@@ -8,7 +8,7 @@ from chainproof.puzzles.level import Level, Move
 from chainproof.puzzles.moves import solves
 
 _MOST_LETTERS = 30_000_000  # In all strings of a chain.
-_WORK_PER_TURN = 20_000
+_WORK_PER_SLICE = 20_000
 _FARTHEST_UNDO = 200  # Moves between one and its undoing. It keeps shortening linear.
 
 
@@ -54,7 +54,7 @@ def chain_of(level: Level, legs: list[Leg]) -> Generator[None, None, tuple[Move,
     work = 0
     for replacement in _unfolded(legs):
         work += 2 + _append(kept, replacement)
-        if work >= _WORK_PER_TURN:
+        if work >= _WORK_PER_SLICE:
             work = 0
             yield None
     rules = sorted(level.usable_rules(), key=lambda pair: pair[1].limit is None)

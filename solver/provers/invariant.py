@@ -4,165 +4,171 @@ All argue by induction over the moves, and let rules match anywhere. Letters tha
 connect count as one, so swaps change nothing; a reversal changes only which end is which.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import combinations, compress
 from math import gcd
 
-from chainproof.encodings.relaxation import Relaxation, relaxations
+from chainproof.encodings.ends import goals_of, most_edges
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.level import Kind
 from chainproof.puzzles.notation import format_string
 from chainproof.solver.core.findings import Evidence, Unsolvable
 from chainproof.solver.core.technique import Findings, Knowledge, Task
-from chainproof.solver.provers.automata.machines import Counters, Machine
-from .reasons import drift_cause, number_of, remainder_cause, strings
-from .remainders import remainders
+from .automata.machines import Counters, Machine
+from .counting.letters import (
+    MOST_EDGES_TO_BUILD,
+    MOST_EDGES_TO_WEIGH,
+    Count,
+    Letters,
+    Weights,
+    keep_apart,
+)
+from .counting.remainders import remainders
+from .reasons import strings
 
-_LENGTH = ""  # Stands for all letters together.
 _MOST_LETTERS = 1_000_000
 _LARGEST_MATRIX = 200
+_MOST_CLASSES_TO_COMBINE = 4
+_SMALL_MODULI = range(2, 13)
 
 
 def prove(task: Task, known: Knowledge) -> Findings:
-    if task.level.has_patterns:
-        from .end_counts import glance as for_patterns
-
-        yield from for_patterns(task, known)
+    level = task.level
+    in_rules = sum(len(rule.left) + len(rule.right) for rule in level.rules)
+    if in_rules > _MOST_LETTERS or most_edges(level) > MOST_EDGES_TO_BUILD:
         return
-    if sum(len(rule.left) + len(rule.right) for rule in task.level.rules) > _MOST_LETTERS:
-        return
-    relaxed = next(relaxations(task.level))
-    for reasons in _missing_letters, _counts, _joint_remainders, _ends:
+    letters = Letters(level)
+    for argument in _missing_letters, _plain_counts, _summed_counts, _wrong_end:
         task.counters["passes"] += 1
-        if found := next(reasons(relaxed), None):
+        for found in argument(letters):
             yield found
-            return
+            if found:
+                return
         yield None
 
 
-def _missing_letters(relaxed: Relaxation) -> Iterator[Unsolvable]:
+def _missing_letters(letters: Letters) -> Findings:
     """A rule can only fire once all letters of its left side can be there."""
-    present = set(relaxed.starts[0])
-    lacking = [set(rewrite.left) - present for rewrite in relaxed.rewrites]
-    waiting = defaultdict(list)
-    for index, letters in enumerate(lacking):
-        for letter in letters:
-            waiting[letter].append(index)
-    ready = [index for index, letters in enumerate(lacking) if not letters]
-    while ready:
-        for letter in set(relaxed.rewrites[ready.pop()].right) - present:
-            present.add(letter)
-            for index in waiting[letter]:
-                lacking[index].remove(letter)
-                if not lacking[index]:
-                    ready.append(index)
-    for letter in relaxed.level.goal:
-        if relaxed.names[letter] not in present:
-            rows = [[int(name not in present) for name in _columns(relaxed)]]
-            rows.append([1] * len(rows[0]))
-            cause = Cause("missing-letter", letter=format_string(letter))
-            yield Unsolvable(cause, _automaton(relaxed, rows, accepting=0))
-
-
-@dataclass(slots=True)
-class _Count:
-    """How one count has to change, and what the rules do to it."""
-
-    gap: int
-    modulus: int = 0
-    helpers: dict[int, int] = field(default_factory=dict)  # Rules that close the gap, by how much.
-
-
-def _counts(relaxed: Relaxation) -> Iterator[Unsolvable]:
-    level = relaxed.level
-    have, want = _tally(relaxed.starts[0]), _tally(relaxed.goal)
-    names = [name for name in (_LENGTH, *relaxed.letters) if want[name] != have[name]]
-    counts = {name: _Count(want[name] - have[name]) for name in names}
-    for rewrite in relaxed.rewrites:
-        for name in {_LENGTH, *rewrite.left, *rewrite.right} & counts.keys():
-            # The empty string is counted once more than there are letters, on both sides.
-            count, change = counts[name], rewrite.right.count(name) - rewrite.left.count(name)
-            count.modulus = gcd(count.modulus, change)
-            if change * count.gap > 0:
-                count.helpers[rewrite.rule] = abs(change)
-    for name, count in sorted(counts.items(), key=lambda item: len(item[1].helpers)):
-        limits = [level.rules[number].limit for number in count.helpers]
-        room = sum((n or 0) * gain for n, gain in zip(limits, count.helpers.values(), strict=True))
-        out_of_reach = None not in limits and room < abs(count.gap)
-        keeps_remainder = bool(count.helpers) and count.gap % count.modulus != 0
-        if not out_of_reach and not keeps_remainder:
-            continue
-        counted = relaxed.letters if name == _LENGTH else [name]
-        quantity = number_of(relaxed, counted)
-        if keeps_remainder:
-            cause = remainder_cause(quantity, count.modulus, have[name], want[name])
-            leaf: Evidence = {"weights": dict.fromkeys(counted, 1), "modulus": count.modulus}
-        else:
-            cause = drift_cause(level, quantity, have[name], want[name], count.helpers, room)
-            prices = {f"rule {number}": gain for number, gain in count.helpers.items()}
-            leaf = {"weights": dict.fromkeys(counted, 1 if count.gap > 0 else -1), "prices": prices}
-        yield Unsolvable(cause, _weights(relaxed, leaf))
-
-
-def _joint_remainders(relaxed: Relaxation) -> Iterator[Unsolvable]:
-    """The remainder of several letters' counts added up."""
-    letters, start, goal = relaxed.letters, relaxed.starts[0], relaxed.goal
-    if len(letters) * (len(letters) + len(relaxed.rewrites)) > _LARGEST_MATRIX:
+    level, rewrites = letters.level, letters.rewrites
+    for name, end in ("start", letters.starts), ("goal", letters.goals):
+        if not end.last:  # Its pattern needs a letter that the level does not have.
+            nothing = _automaton(letters, [[0] * len(letters.names)], None, name == "start")
+            yield Unsolvable(Cause("matches-nothing", end=name), nothing)
+    present = letters.starts.letters
+    if len(present) == len(letters.classes):
         return
-    changes = [[r.right.count(x) - r.left.count(x) for x in letters] for r in relaxed.rewrites]
-    for weights, modulus in remainders(changes, [goal.count(x) - start.count(x) for x in letters]):
-        if len(set(weights) - {0}) == 1 and gcd(max(weights), modulus) == 1:
-            counted = [letter for letter, weight in zip(letters, weights, strict=True) if weight]
-            have, want = (sum(map(string.count, counted)) for string in (start, goal))
-            cause = remainder_cause(number_of(relaxed, counted), modulus, have, want)
-            leaf = {"weights": dict.fromkeys(counted, 1), "modulus": modulus}
-            yield Unsolvable(cause, _weights(relaxed, leaf))
+    lacking = {number: set(left) - present for number, (left, _) in rewrites.items()}
+    waiting = defaultdict(list)
+    for number, names in lacking.items():
+        for name in names:
+            waiting[name].append(number)
+    ready = [number for number, names in lacking.items() if not names]
+    while ready:
+        for name in set(rewrites[ready.pop()][1]) - present:
+            present.add(name)
+            for number in waiting[name]:
+                lacking[number].remove(name)
+                if not lacking[number]:
+                    ready.append(number)
+    if letters.goals.can_be_spelt(present):
+        return
+    missing = {letter for letter, name in letters.names.items() if name not in present}
+    if level.has_patterns:
+        cause = Cause("missing-letters", letters=strings(goals_of(level).letters & missing))
+    else:
+        first = next(filter(missing.__contains__, level.goal))
+        cause = Cause("missing-letter", letter=format_string(first))
+    row = [int(letter in missing) for letter in sorted(letters.names)]
+    yield Unsolvable(cause, _automaton(letters, [row, [1] * len(row)], accepting=0))
 
 
-def _weights(relaxed: Relaxation, leaf: Evidence) -> Evidence:
-    cases = dict.fromkeys(relaxed.starts, leaf)
-    return {"kind": "weights", "merged": True, "pairs": False, "cases": cases}
+def _plain_counts(letters: Letters) -> Findings:
+    """The length, and the number of each letter."""
+    yield from _try_counts(letters, [letters.classes, *([name] for name in letters.classes)])
 
 
-def _tally(string: str) -> Counter[str]:
-    tally = Counter(string)
-    tally[_LENGTH] = len(string)
-    return tally
+def _summed_counts(letters: Letters) -> Findings:
+    """The numbers of several letters together.
+
+    Between two strings, elimination finds those whose remainders differ. Patterns have no one
+    difference to eliminate, so their few sums are tried.
+    """
+    classes, level = letters.classes, letters.level
+    if level.has_patterns:
+        sizes = range(2, len(classes)) if len(classes) <= _MOST_CLASSES_TO_COMBINE else ()
+        yield from _try_counts(letters, [c for size in sizes for c in combinations(classes, size)])
+    elif len(classes) * (len(classes) + len(letters.rewrites)) <= _LARGEST_MATRIX:
+        start, goal = letters.starts.string, letters.goals.string
+        gaps = [goal.count(name) - start.count(name) for name in classes]
+        for weights, modulus in remainders(letters.columns(), gaps):
+            if len(set(weights) - {0}) == 1 and gcd(max(weights), modulus) == 1:
+                yield keep_apart(letters, [dict.fromkeys(compress(classes, weights), 1)], modulus)
 
 
-def _ends(relaxed: Relaxation) -> Iterator[Unsolvable]:
+def _try_counts(letters: Letters, sums: list[Iterable[str]]) -> Findings:
+    """Strings are weighed at once, so the reason that rests on the fewest limits is chosen."""
+    if letters.edges > MOST_EDGES_TO_WEIGH:
+        return
+    is_plain, work = not letters.level.has_patterns, 0
+    all_weights = (dict.fromkeys(names, 1) for names in sums)
+    counts: Iterable[Count] = (Count(letters, w) for w in all_weights if not _is_free(letters, w))
+    if is_plain:
+        counts = sorted((c for c in counts if c.way), key=lambda count: len(count.helpers))
+    for count in counts:
+        drift = count.drift()
+        if not drift or (is_plain and count.helpers):
+            # The largest modulus says most, but a pattern's work and reason grow with it.
+            for modulus in [count.divisor] if is_plain else _SMALL_MODULI:
+                is_kept = modulus > 1 and count.divisor % modulus == 0
+                if is_kept and (found := keep_apart(letters, [count.weights], modulus)):
+                    yield found
+        if drift:
+            yield drift
+        if not is_plain and (work := work + letters.edges) > MOST_EDGES_TO_WEIGH:
+            work = 0
+            yield None
+
+
+def _is_free(letters: Letters, weights: Weights) -> bool:
+    """Whether moves can give a count any value. Most can, which saves weighing the ends."""
+    gains, rules = letters.gains(weights), letters.level.rules
+    unlimited = [0, *[gain for number, gain in gains.items() if rules[number].limit is None]]
+    return min(unlimited) < 0 < max(unlimited) and gcd(*gains.values()) == 1
+
+
+def _wrong_end(letters: Letters) -> Findings:
     """The letter at an end changes only by a rule that matches there."""
-    level = relaxed.level
-    if not level.start:
+    level, names = letters.level, letters.names
+    if level.has_patterns or not level.start:
         return
     reverses = any(rule.kind is Kind.REVERSE for _, rule in level.usable_rules())
     for end in 0, -1:
-        possible = _letters_at(relaxed, end)
-        if possible is None or (relaxed.goal and relaxed.goal[end] in possible):
+        possible = _letters_at(letters, (0, -1) if reverses else (end,))
+        if possible is None or (level.goal and names[level.goal[end]] in possible):
             continue
-        good = [name in possible for name in _columns(relaxed)]
+        good = [names[letter] in possible for letter in sorted(names)]
         first = [ok or (end == -1 and not reverses) for ok in good]
         last = [ok or (end == 0 and not reverses) for ok in good]
         # States: nothing read; the last letter is good; it is not; the first letter was not.
         inner = [1 if ok else 2 for ok in last]
         rows = [[to if ok else 3 for ok, to in zip(first, inner, strict=True)], inner, inner]
         rows.append([3] * len(good))
-        letters = strings(x for x, name in relaxed.names.items() if name in possible)
+        shown = strings(letter for letter, name in names.items() if name in possible)
         cause = Cause(
-            "wrong-end", end="both" if reverses else "end" if end else "start", letters=letters
+            "wrong-end", end="both" if reverses else "end" if end else "start", letters=shown
         )
-        yield Unsolvable(cause, _automaton(relaxed, rows, accepting=1))
+        yield Unsolvable(cause, _automaton(letters, rows, accepting=1))
 
 
-def _letters_at(relaxed: Relaxation, end: int) -> set[str] | None:
-    """The letters that can stand at one end; None if a deletion there may uncover any."""
+def _letters_at(letters: Letters, ends: tuple[int, ...]) -> set[str] | None:
+    """The letters that can stand at these ends; None if a deletion there may uncover any."""
     becomes = defaultdict(list)
-    for rewrite in relaxed.rewrites:
-        if rewrite.left or rewrite.right:
-            becomes[rewrite.left and rewrite.left[end]].append(rewrite.right and rewrite.right[end])
+    for left, right in letters.rewrites.values():
+        for end in ends if left or right else ():
+            becomes[left and left[end]].append(right and right[end])
     possible: set[str] = set()
-    pending = [start[end] for start in relaxed.starts] + becomes[""]
+    pending = [letters.starts.string[end] for end in ends] + becomes[""]
     while pending:
         if not (letter := pending.pop()):
             return None
@@ -172,11 +178,9 @@ def _letters_at(relaxed: Relaxation, end: int) -> set[str] | None:
     return possible
 
 
-def _columns(relaxed: Relaxation) -> list[str]:
-    return [relaxed.names[letter] for letter in sorted(relaxed.names)]
-
-
-def _automaton(relaxed: Relaxation, rows: list[list[int]], accepting: int) -> Evidence:
+def _automaton(
+    letters: Letters, rows: list[list[int]], accepting: int | None, forward: bool = True
+) -> Evidence:
     labels = [int(state == accepting) for state in range(len(rows))]
-    machine = Machine("".join(sorted(relaxed.names)), list(map(tuple, rows)), labels)
-    return machine.as_evidence(forward=True, counters=Counters(relaxed.level))
+    machine = Machine("".join(sorted(letters.names)), list(map(tuple, rows)), labels)
+    return machine.as_evidence(forward, Counters(letters.level))

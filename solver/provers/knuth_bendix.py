@@ -16,7 +16,7 @@ from collections.abc import Iterator
 from heapq import heappop, heappush
 from itertools import accumulate, count
 
-from chainproof.encodings.relaxation import Relaxation, relaxations
+from chainproof.encodings.relaxation import Relaxation, finest
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.notation import format_string
 from chainproof.solver.core.findings import Chain, Unsolvable
@@ -26,7 +26,7 @@ from .reasons import strings
 
 _MOST_LETTERS = 20_000
 _LONGEST_SIDE = 500
-_WORK_PER_TURN = 40_000  # Letters read.
+_WORK_PER_SLICE = 40_000  # Letters read.
 _BYTES_PER_ENTRY = 250
 
 
@@ -167,7 +167,7 @@ class _Completion(_Simplifications):
 
 
 def prove(task: Task, known: Knowledge) -> Findings:
-    *_, relaxed = relaxations(task.level)
+    relaxed = finest(task.level)
     if relaxed.size > _MOST_LETTERS:
         return
     keeps_length = all(len(rewrite.left) == len(rewrite.right) for rewrite in relaxed.rewrites)
@@ -178,10 +178,11 @@ def prove(task: Task, known: Knowledge) -> Findings:
 
     def ends_meet() -> bool:
         task.counters["rules"] = len(completion.steps)
-        return completion.simplify(relaxed.goal) in map(completion.simplify, relaxed.starts)
+        goal = completion.simplify(relaxed.goal.string)
+        return any(completion.simplify(start.string) == goal for start in relaxed.starts)
 
     # Ends that meet early give short chains, so the first looks come soon.
-    look_at, pause_at = 0, _WORK_PER_TURN
+    look_at, pause_at = 0, _WORK_PER_SLICE
     try:
         for _ in completion.complete():
             if (work := completion.work) >= look_at:
@@ -189,7 +190,7 @@ def prove(task: Task, known: Knowledge) -> Findings:
                     break
                 look_at = completion.work + max(4 * (completion.work - work), work // 8)
             if completion.work >= pause_at:
-                pause_at = completion.work + _WORK_PER_TURN
+                pause_at = completion.work + _WORK_PER_SLICE
                 task.counters["letters_read"] = completion.work
                 yield None
     except _Diverged:
@@ -219,7 +220,7 @@ def _refutation(relaxed: Relaxation, completion: _Completion) -> Unsolvable:
     if completion.is_partial:
         evidence["longest"] = completion.longest
     # Under a reversal or a swap, a reachable string is some image of the start, rewritten.
-    forms = strings(set(map(simplify, relaxed.starts)))
+    forms = strings({simplify(start.string) for start in relaxed.starts})
     rules = [f"{format_string(left)}→{format_string(right)}" for left, right in steps]
-    ends = {"starts": forms, "goal": format_string(simplify(relaxed.goal))}
+    ends = {"starts": forms, "goal": format_string(simplify(relaxed.goal.string))}
     return Unsolvable(Cause("normal-forms", merged=relaxed.merged, rules=rules, **ends), evidence)

@@ -23,7 +23,7 @@ from chainproof.solver.core.technique import Findings, Knowledge, Task
 from . import shapes
 
 _EARLY, _LATE, _NEITHER = 0, 1, -1
-_WORK_PER_TURN = 4_000
+_WORK_PER_SLICE = 4_000
 _BYTES_PER_VISIT = 500
 _MOST_OVERHANGS = 300_000  # More would take too long to check.
 
@@ -229,7 +229,7 @@ def _search(task: Task, known: Knowledge, way: _Inward | _Outward, early: set[in
                 room -= _BYTES_PER_VISIT + len(one) + len(other)
                 work += 2 + len(one + other) // 64
                 (queue.append if result.move else queue.appendleft)(result)
-        if (work := work + len(level.rules)) >= _WORK_PER_TURN:
+        if (work := work + len(level.rules)) >= _WORK_PER_SLICE:
             work, task.counters[way.direction] = 0, len(closed)
             yield None
     evidence = {

@@ -19,7 +19,7 @@ from chainproof.solver.core.technique import Findings, Knowledge, Task
 from .derivations import most_moves
 from .shapes import grammars
 
-_WORK_PER_TURN = 30_000
+_WORK_PER_SLICE = 30_000
 _BYTES_PER_ITEM = 300
 _ORIGIN = -1  # In place of a rule's number.
 
@@ -131,7 +131,7 @@ def parse(task: Task, known: Knowledge) -> Findings:
 def _parse(task: Task, order: int, is_exact: bool) -> Findings:
     chart = _Chart(task.level, order)
     for _ in chart.fill():
-        if chart.work >= _WORK_PER_TURN:
+        if chart.work >= _WORK_PER_SLICE:
             chart.work, task.counters["items"] = 0, chart.items
             if chart.items * _BYTES_PER_ITEM > task.memory:
                 return

@@ -20,7 +20,7 @@ _MOST_LETTERS = 3_000
 _MOST_CHOICES = 600  # Entries of a small action. Each takes a level of recursion.
 _MOST_ENTRIES = 2_000_000
 _BYTES_PER_ENTRY = 100
-_WORK_PER_TURN = 300_000
+_WORK_PER_SLICE = 300_000
 
 
 def prove(task: Task, known: Knowledge) -> Findings:
@@ -48,11 +48,11 @@ def prove(task: Task, known: Knowledge) -> Findings:
 
 def _refutations(relaxed: Relaxation, group: Presentation, table: CosetTable) -> Findings:
     ends = []
-    for string in relaxed.starts[0], relaxed.goal:
+    for string in relaxed.starts[0].string, relaxed.goal.string:
         places = list(range(len(table)))
         for step, column in enumerate(group.word(string), 1):
             places = [table[place][column] for place in places]
-            if step * len(table) % _WORK_PER_TURN < len(table):
+            if step * len(table) % _WORK_PER_SLICE < len(table):
                 yield None
         ends.append(places)
     origin = next((point for point, end in enumerate(ends[0]) if end != ends[1][point]), None)

@@ -1,8 +1,7 @@
 """The causes that several provers give. Strings and rules stand in them in the notation."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 
-from chainproof.encodings.relaxation import Relaxation
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.level import Level
 from chainproof.puzzles.notation import format_rule, format_string
@@ -17,18 +16,38 @@ def limits_of(level: Level, numbers: Iterable[int]) -> list[str]:
     return [format_rule(level.rules[number]) for number in sorted(numbers)]
 
 
-def number_of(relaxed: Relaxation, names: Collection[str]) -> Cause:
-    """What counting these letters of a relaxation means in the real level."""
-    chosen = set(names)
-    letters = [letter for letter, name in relaxed.names.items() if name in chosen]
-    if len(letters) == len(relaxed.names):
-        return Cause("length")
-    return Cause("letter-count", letters=strings(letters), together=len(letters) > 1)
+def count_of(weights: Mapping[str, int], letters: Collection[str]) -> Cause:
+    """A weighted count as a phrase. It may weigh `letters`, pairs, "starts x" and "ends x"."""
+    if all(weight == 1 and len(feature) == 1 for feature, weight in weights.items()):
+        if len(weights) == len(letters):
+            return Cause("length")
+        return Cause("letter-count", letters=strings(weights), together=len(weights) > 1)
+    ordered = sorted(weights.items(), key=lambda term: term[1] < 0)
+    return Cause("weighted-count", terms=[_term(*term) for term in ordered])
 
 
-def remainder_cause(quantity: Cause, modulus: int, start: int, goal: int) -> Cause:
+def _term(feature: str, weight: int) -> dict[str, str | int]:
+    place = "any" if len(feature) <= 2 else "start" if feature.startswith("starts") else "end"
+    string = feature if place == "any" else feature[-1]
+    return {"weight": weight, "string": format_string(string), "place": place}
+
+
+def upright(weights: Mapping[str, int]) -> dict[str, int]:
+    """The same count or its opposite, so that not all weights are negative."""
+    sign = -1 if max(weights.values(), default=0) < 0 else 1
+    return {feature: sign * weight for feature, weight in weights.items()}
+
+
+def remainder_cause(
+    level: Level, quantity: Cause, modulus: int, starts: list[int], goals: list[int]
+) -> Cause:
+    """Every move keeps a quantity's remainder, and those of `starts` and of `goals` differ."""
+    kept = {"quantity": quantity, "modulus": modulus}
+    if level.has_patterns:
+        have, want = (list(map(str, rests)) for rests in (starts, goals))
+        return Cause("remainders-differ", **kept, starts=have, goals=want)
     code = "parity" if modulus == 2 else "remainder"
-    return Cause(code, quantity=quantity, modulus=modulus, remainder=start % modulus, goal=goal)
+    return Cause(code, **kept, remainder=starts[0] % modulus, goal=goals[0])
 
 
 def drift_cause(
@@ -37,5 +56,6 @@ def drift_cause(
     """A quantity must move from `start` to `goal`, and only `priced` rules move it that way."""
     gap = {"quantity": quantity, "way": "raise" if goal > start else "lower", "start": start}
     if limits := limits_of(level, priced):
-        return Cause("out-of-reach", **gap, goal=goal, room=room, limits=limits)
-    return Cause("one-way", **gap, goal=goal)
+        code = "out-of-reach-for-all" if level.has_patterns else "out-of-reach"
+        return Cause(code, **gap, goal=goal, room=room, limits=limits)
+    return Cause("one-way-for-all" if level.has_patterns else "one-way", **gap, goal=goal)

@@ -16,7 +16,7 @@ from chainproof.solver.core.technique import Findings, Knowledge, Task
 from .derivations import Derivation, Leg, chain_of, most_moves
 from .shapes import respells
 
-_STEPS_PER_TURN = 10_000
+_STEPS_PER_SLICE = 10_000
 _MOST_LOOKS = 100  # At the checker's meter, which looks every few milliseconds.
 
 
@@ -49,7 +49,7 @@ def prove(task: Task, known: Knowledge) -> Findings:
         else:
             yield from _refutation(task, spelled=wanted[0][2] if wanted else done)
             return
-        if step % _STEPS_PER_TURN == 0:
+        if step % _STEPS_PER_SLICE == 0:
             if len(legs) > most:
                 return
             yield None

@@ -21,7 +21,7 @@ from chainproof.solver.core.technique import Findings, Knowledge, Task
 Vector = dict[str, int]  # By letter; letters that swaps connect are counted as one of them.
 
 _TOO_LONG_TO_REFUTE = 2_000
-_WORK_PER_TURN = 20_000
+_WORK_PER_SLICE = 20_000
 _MOST_WORK = 1_000_000
 _MOST_ROUNDS = 200
 
@@ -115,7 +115,7 @@ class _Losses:
 
     def _spend(self) -> Generator[None, None, bool]:
         self._work += self._cost
-        if self._work % _WORK_PER_TURN < self._cost:
+        if self._work % _WORK_PER_SLICE < self._cost:
             yield None
         return self._work < _MOST_WORK
 

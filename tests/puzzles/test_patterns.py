@@ -4,11 +4,9 @@ import random
 import re
 import warnings
 from dataclasses import replace
-from itertools import islice
 
 import pytest
 
-from chainproof.encodings.acceptors import goals_of, starts_of
 from chainproof.puzzles.checker.base import Meter, Rejected
 from chainproof.puzzles.checker.ends import StringSet, check_ends
 from chainproof.puzzles.errors import LevelError
@@ -17,7 +15,7 @@ from chainproof.puzzles.moves import ReplayError, replay
 from chainproof.puzzles.notation import parse_rules, parse_string
 from chainproof.puzzles.patterns import read_pattern, suggesting_pattern
 from tests import oracle
-from tests.strategies import pattern_levels, random_pattern
+from tests.strategies import random_pattern
 
 RULES = parse_rules("aa→b")
 ANY_LENGTH = Level(RULES, start_pattern="a+", goal_pattern="b{2}")
@@ -188,18 +186,6 @@ def test_a_replay_needs_a_first_string_that_matches():
     for start, fault in (None, "no first"), ("aaaab", "begin"), ("aaaaa", "end"):
         with pytest.raises(ReplayError, match=fault):
             replay(ANY_LENGTH, moves, start)
-
-
-def test_an_acceptor_lists_its_strings_and_knows_their_lengths():
-    for level in pattern_levels(3, 100, finite_starts=True):
-        starts, goals = oracle.starts(level, 4), goals_of(level)
-        assert list(starts_of(level).strings()) == starts
-        assert starts_of(level).longest == max(map(len, starts), default=0)
-        short = [w for w in oracle.words(level.letters(), 4) if oracle.is_goal(level, w)]
-        assert list(islice(goals.strings(), len(short))) == short
-        assert not short or goals.shortest == len(short[0])
-    assert starts_of(ANY_LENGTH).longest is None
-    assert not list(starts_of(Level([], start_pattern="[^a]", goal="a")).strings())
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,8 @@ from dataclasses import dataclass, replace
 from itertools import accumulate
 from operator import mul
 
-from chainproof.encodings.languages import End, Relaxed, finest, in_stages, mirrored
+from chainproof.encodings.ends import End
+from chainproof.encodings.relaxation import Relaxation, finest, stages
 from chainproof.solver.core.findings import Unsolvable
 from chainproof.solver.core.technique import Findings, Knowledge, Task
 from .growing import GrowingAutomaton, PricedRule, mirror
@@ -31,7 +32,7 @@ _LONGEST_NAME = 6
 
 @dataclass(frozen=True, slots=True)
 class Variant:
-    stages: tuple[Relaxed, ...]
+    stages: tuple[Relaxation, ...]
     turn: tuple[int, ...]  # The rule between the stages, if there are several.
     forward: bool
     mirrored: bool
@@ -47,7 +48,7 @@ def prove(task: Task, known: Knowledge) -> Findings:
     relaxed = finest(task.level)
     if relaxed.size > _MOST_LETTERS or len(relaxed.letters) > _LARGEST_ALPHABET:
         return
-    staged = in_stages(task.level)
+    staged = stages(task.level)
     course, turn = (staged[1], (staged[0],)) if staged else ((relaxed,), ())
     searches = [
         _deepen(Variant(course, turn, forward, in_a_mirror, tracked))
@@ -69,7 +70,7 @@ def prove(task: Task, known: Knowledge) -> Findings:
                 return
 
 
-def _choices_of_limits(relaxed: Relaxed) -> list[tuple[int, ...]]:
+def _choices_of_limits(relaxed: Relaxation) -> list[tuple[int, ...]]:
     """None, the scarcest few, and as many as the evidence can count."""
     rules = relaxed.level.rules
     limits = {r.rule: limit for r in relaxed.rewrites if (limit := rules[r.rule].limit)}
@@ -106,7 +107,7 @@ def _complete(variant: Variant) -> Generator[None, None, list[Edges] | None]:
     automaton = GrowingAutomaton(first.letters, limits, variant.name_length)
 
     def view(end: End) -> End:
-        return mirrored(end) if variant.mirrored else end
+        return end.mirrored() if variant.mirrored else end
 
     for origin in first.origins_and_targets(variant.forward)[0]:
         automaton.add_origin(view(origin))

@@ -10,12 +10,12 @@ from collections.abc import Generator, Iterator, Sequence
 from operator import add, le
 
 from chainproof.encodings.automata import END, SKIP
-from chainproof.encodings.languages import End, RegularSet
+from chainproof.encodings.ends import End
 from .lifting import Cost, Edges
 from .machines import TooLarge, members
 
 _MOST_STATES = 1500
-_WORK_PER_TURN = 8_000
+_WORK_PER_SLICE = 8_000
 
 Reached = dict[Cost, int]  # The bit set of the states that are reached at each cost.
 PricedRule = tuple[Sequence[str], Sequence[str], Cost]  # The old side, the new one, and one use.
@@ -32,7 +32,7 @@ class GrowingAutomaton:
         self._final = self._new_place()
 
     def add_origin(self, origin: End) -> None:
-        language = _as_language(origin)
+        language = origin.by_letter
         places = [self._new_place() for _ in range(language.states)]
         for state in language.first:
             self._link(0, SKIP, places[state], self.free)
@@ -71,10 +71,7 @@ class GrowingAutomaton:
 
     def accepts(self, target: End) -> Generator[None, None, bool]:
         """Whether it accepts any string of `target`."""
-        language = _as_language(target)
-        onward: dict[int, list[tuple[str, int]]] = defaultdict(list)
-        for state, letter, then in language.edges:
-            onward[state].append((letter, then))
+        language = target.by_letter
         seen: list[Reached] = [{} for _ in range(language.states)]
         pending = deque((state, {self.free: 1}) for state in language.first)
         while pending:
@@ -84,13 +81,13 @@ class GrowingAutomaton:
             old |= {cost: old.get(cost, 0) | bits for cost, bits in fresh.items()}
             if state in language.last and self._advance(fresh, END):
                 return True
-            for letter, then in onward[state] if fresh else ():
+            for letter, then in language.onward[state] if fresh else ():
                 pending.append((then, self._advance(fresh, letter)))
                 yield from self._pause()
         return False
 
     def _pause(self) -> Iterator[None]:
-        if self.work > _WORK_PER_TURN:
+        if self.work > _WORK_PER_SLICE:
             self.work = 0
             yield None
 
@@ -103,7 +100,7 @@ class GrowingAutomaton:
                 for cost, targets in rows[state].items():
                     step[cost] = step.get(cost, 0) | targets
             self.work += states.bit_count() * (1 + len(step) // 2) + 2 * len(step)
-            if self.work > 30 * _WORK_PER_TURN:
+            if self.work > 30 * _WORK_PER_SLICE:
                 raise TooLarge
             for cost, targets in step.items():
                 if (total := self._sum(so_far, cost)) is not None:
@@ -155,13 +152,6 @@ class GrowingAutomaton:
             return one
         total = tuple(map(add, one, other))
         return total if all(map(le, total, self.limits)) else None
-
-
-def _as_language(end: End) -> RegularSet:
-    if isinstance(end, RegularSet):
-        return end
-    edges = tuple((at, letter, at + 1) for at, letter in enumerate(end))
-    return RegularSet(len(end) + 1, (0,), edges, (len(end),))
 
 
 def mirror(edges: Edges) -> Edges:

@@ -11,7 +11,7 @@ from functools import partial, reduce
 from operator import and_, or_
 
 from chainproof.encodings.automata import END
-from chainproof.encodings.languages import Relaxed
+from chainproof.encodings.relaxation import Relaxation
 from chainproof.puzzles.level import Kind
 from chainproof.puzzles.turns import turns_of
 from chainproof.solver.core.findings import Unsolvable
@@ -26,7 +26,7 @@ Edges = dict[str, list[dict[Cost, int]]]
 _Subset = frozenset[tuple[int, int]]
 
 
-def conclude(relaxed: Relaxed, edges: Edges, forward: bool, counters: Counters) -> Unsolvable:
+def conclude(relaxed: Relaxation, edges: Edges, forward: bool, counters: Counters) -> Unsolvable:
     """May raise TooLarge."""
     level = relaxed.level
     machine = _determinize(relaxed, edges, counters, counters.unused)
@@ -40,7 +40,7 @@ def conclude(relaxed: Relaxed, edges: Edges, forward: bool, counters: Counters) 
 
 
 def conclude_stages(
-    relaxed: Relaxed, turn: int, stages: list[Edges], forward: bool, counters: Counters
+    relaxed: Relaxation, turn: int, stages: list[Edges], forward: bool, counters: Counters
 ) -> Unsolvable:
     """Stage i holds, turned i times, what i uses of `turn` can reach. May raise TooLarge."""
     level, label, machines = relaxed.level, counters.unused, []
@@ -51,7 +51,7 @@ def conclude_stages(
     return explain(level, reduce(partial(combine, label=or_), machines), forward, counters)
 
 
-def _determinize(relaxed: Relaxed, edges: Edges, counters: Counters, label: int) -> Machine:
+def _determinize(relaxed: Relaxation, edges: Edges, counters: Counters, label: int) -> Machine:
     letters = "".join(relaxed.level.letters())
     return explore(
         letters,

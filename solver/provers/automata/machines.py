@@ -22,7 +22,7 @@ READ_ONLY = 20  # So many times the room, for transitions that are followed but 
 
 
 class TooLarge(Exception):
-    """An automaton grew past what one turn can handle."""
+    """An automaton grew past what one slice can handle."""
 
 
 class Counters:

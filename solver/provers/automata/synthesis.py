@@ -10,7 +10,7 @@ from itertools import count, islice
 from pysat.solvers import Cadical195
 
 from chainproof.encodings.automata import CostAutomaton, InvariantFormula, Shape, estimated_clauses
-from chainproof.encodings.languages import Relaxed, finest
+from chainproof.encodings.relaxation import Relaxation, finest
 from chainproof.solver.core.findings import Unsolvable
 from chainproof.solver.core.technique import Findings, Knowledge, Task
 from .lifting import Edges, conclude
@@ -18,8 +18,8 @@ from .machines import Counters, TooLarge
 
 _MOST_CLAUSES = 300_000
 _BYTES_PER_CLAUSE = 1500  # Over all the searches that are open at once.
-_CLAUSES_PER_TURN = 8000
-_CONFLICTS_PER_TURN = 250
+_CLAUSES_PER_SLICE = 8000
+_CONFLICTS_PER_SLICE = 250
 _BUDGETS = (1, 2, 4, 8)
 
 # Yields the work done since it last did, in clauses loaded or their equivalent.
@@ -52,7 +52,7 @@ def prove(task: Task, known: Knowledge) -> Findings:
             search.close()
 
 
-def _useful_budgets(relaxed: Relaxed) -> Iterator[int]:
+def _useful_budgets(relaxed: Relaxation) -> Iterator[int]:
     """Each budget that lets more rules be tracked than the one before."""
     yield 0
     limits = [relaxed.level.rules[n].limit or 0 for n in {r.rule for r in relaxed.rewrites}]
@@ -63,7 +63,9 @@ def _useful_budgets(relaxed: Relaxed) -> Iterator[int]:
             yield (previous := useful)
 
 
-def _grow(relaxed: Relaxed, forward: bool, budget: int, most_clauses: int, task: Task) -> Synthesis:
+def _grow(
+    relaxed: Relaxation, forward: bool, budget: int, most_clauses: int, task: Task
+) -> Synthesis:
     """Try one more state whenever there is no automaton with fewer."""
     for states in count(1):
         shape = Shape(forward, states, budget)
@@ -82,14 +84,14 @@ def _grow(relaxed: Relaxed, forward: bool, budget: int, most_clauses: int, task:
 def _solve(formula: InvariantFormula) -> Generator[int, None, CostAutomaton | None]:
     with Cadical195() as solver:
         clauses = formula.clauses()
-        while batch := list(islice(clauses, _CLAUSES_PER_TURN)):
+        while batch := list(islice(clauses, _CLAUSES_PER_SLICE)):
             solver.append_formula(batch)
             yield len(batch)
         model, work = None, 0
         spared: list[int] = []
         untried = list(formula.tracks.values())
         while True:
-            solver.conf_budget(_CONFLICTS_PER_TURN)
+            solver.conf_budget(_CONFLICTS_PER_SLICE)
             answer = solver.solve_limited(assumptions=spared)
             if answer:
                 model = solver.get_model()
@@ -106,7 +108,7 @@ def _solve(formula: InvariantFormula) -> Generator[int, None, CostAutomaton | No
                 spared.append(-untried.pop())
 
 
-def _conclude(relaxed: Relaxed, forward: bool, found: CostAutomaton) -> Unsolvable:
+def _conclude(relaxed: Relaxation, forward: bool, found: CostAutomaton) -> Unsolvable:
     counters = Counters(relaxed.level, [found.tracked] if found.tracked else [])
     edges: Edges = {symbol: [{} for _ in rows] for symbol, rows in found.costs.items()}
     for symbol, rows in found.costs.items():

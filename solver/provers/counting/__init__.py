@@ -1,1 +1,1 @@
-"""The counting prover: integer programs, and checkable proofs that they have no solution."""
+"""Arguments from counts: what moves do to the numbers of letters, and of pairs of them."""

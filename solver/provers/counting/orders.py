@@ -23,7 +23,7 @@ from chainproof.solver.provers.shapes import sorts
 _MOST_UNKNOWNS = 2_500
 _MOST_STRINGS = 300_000
 _BYTES_PER_STRING = 400
-_WORK_PER_TURN = 10_000
+_WORK_PER_SLICE = 10_000
 
 
 def bound(task: Task, known: Knowledge) -> Findings:
@@ -41,7 +41,7 @@ def bound(task: Task, known: Knowledge) -> Findings:
     program = Program(tuple(unknowns), (), _change(level.start, level.goal))
     try:
         steps = ceil((yield from least_uses(program, moves)) or 0)
-        if steps < max(1, known.lower_bound):
+        if steps < max(1, known.bound.steps):
             return
         shorter = program.capped(Cap("moves", dict.fromkeys(moves, 1), steps - 1))
         dual = yield from solve_weights(shorter)
@@ -112,7 +112,7 @@ def _descend(task: Task, weights: Mapping[str, int], most: int, steps: int) -> F
             if not is_jammed(string):
                 moves.append(move)
                 pending.append(options(string, slack))
-        if work >= _WORK_PER_TURN:
+        if work >= _WORK_PER_SLICE:
             work, task.counters["states"] = 0, len(seen)
             yield None
 

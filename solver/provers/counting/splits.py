@@ -4,7 +4,7 @@ If fractions cannot solve it either, weights show that. Otherwise some sum of un
 have to be whole, is a fraction in the solution at hand. Splitting there excludes that solution.
 """
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from fractions import Fraction
 from math import floor, gcd, lcm
 
@@ -12,10 +12,11 @@ import z3
 
 from chainproof.encodings.rule_counts import Cap, Program, uses_formula, weights_formula
 from chainproof.solver.core.findings import Evidence
-from chainproof.solver.provers.remainders import remainders
+from .remainders import remainders
 
 # Z3's resource units: about 10 ms, and then about 100 ms.
 _EFFORTS = (60_000, 600_000)
+_EFFORTS_FOR_WEIGHTS = (*_EFFORTS, 3_000_000)  # These are known to exist, and so worth more.
 
 Values = dict[str, Fraction]
 _MOST_SPLITS = 60
@@ -37,7 +38,7 @@ def solve_uses(program: Program, sort: str) -> Generator[None, None, list[Fracti
     return [values.get(f"x{index}", Fraction()) for index in range(len(program.unknowns))]
 
 
-def least_uses(program: Program, unknowns: range) -> Generator[None, None, Fraction | None]:
+def least_uses(program: Program, unknowns: Iterable[int]) -> Generator[None, None, Fraction | None]:
     """The least sum of some unknowns, if fractions are allowed; None if there is no solution."""
     names = [f"x{index}" for index in unknowns]
     formula = f"{uses_formula(program, 'Real')}\n(minimize (+ 0 {' '.join(names)}))"
@@ -47,7 +48,7 @@ def least_uses(program: Program, unknowns: range) -> Generator[None, None, Fract
 
 def solve_weights(program: Program) -> Generator[None, None, Evidence]:
     """Whole weights and prices that refute a program which has no solution in fractions."""
-    values = yield from _solve(z3.Optimize, weights_formula(program))
+    values = yield from _solve(z3.Optimize, weights_formula(program), _EFFORTS_FOR_WEIGHTS)
     assert values is not None, "by Farkas's lemma, the program or its dual has a solution"
     scale = Fraction(
         lcm(*(value.denominator for value in values.values())),
@@ -67,10 +68,12 @@ def without_zeros(numbers: dict[str, int]) -> dict[str, int]:
 
 
 def _solve(
-    new_solver: Callable[..., z3.Solver | z3.Optimize], formula: str
+    new_solver: Callable[..., z3.Solver | z3.Optimize],
+    formula: str,
+    efforts: tuple[int, ...] = _EFFORTS,
 ) -> Generator[None, None, Values | None]:
     context = z3.Context()  # A shared one would leak earlier declarations into this model.
-    for effort in _EFFORTS:
+    for effort in efforts:
         yield None
         solver = new_solver(ctx=context)
         solver.set("rlimit", effort)

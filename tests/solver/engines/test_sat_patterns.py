@@ -4,19 +4,20 @@ import pytest
 from pysat.formula import CNF
 from pysat.solvers import Solver
 
-from chainproof.encodings.pattern_rows import AtMost, enough_width
+from chainproof.encodings.at_most import AtMost
+from chainproof.encodings.unrolling import enough_width
 from chainproof.puzzles.formats.objects import level_from_object
 from chainproof.puzzles.level import Level
 from chainproof.puzzles.moves import replay
 from chainproof.solver.core.technique import Knowledge, Task, run_for
-from chainproof.solver.engines.sat_patterns import deepen_with_patterns
+from chainproof.solver.engines.sat import deepen_by_cases
 from tests import oracle
 from tests.strategies import pattern_levels
 from tests.support import make_level, needs_shared, shared_cases
 
 
 def outcome(level, max_steps=None, memory=2**30, turns=10**6):
-    return run_for(deepen_with_patterns, Knowledge(Task(level, max_steps, memory)), turns)
+    return run_for(deepen_by_cases, Knowledge(Task(level, max_steps, memory)), turns)
 
 
 def level_of(rules, match="any", **ends):

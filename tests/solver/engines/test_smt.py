@@ -38,8 +38,8 @@ def test_smt_finds_the_shortest_chains_of_a_sample_of_small_levels():
         assert len(deepened(level, 10).chain.moves) == expected["steps"]
 
 
-def test_a_turn_that_ends_early_refutes_nothing(monkeypatch):
-    monkeypatch.setattr(smt, "_CONFLICTS_PER_TURN", 10)
+def test_a_slice_that_ends_early_refutes_nothing(monkeypatch):
+    monkeypatch.setattr(smt, "_CONFLICTS_PER_SLICE", 10)
     known = Knowledge(Task(load("blockll/28")[0]))
     findings = list(smt.deepen(known.task, known))
     assert findings.count(None) > 8

@@ -1,7 +1,6 @@
 """Whatever is done to a prover or to its evidence, the checker grants nothing false."""
 
 import random
-from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -14,10 +13,11 @@ from chainproof.puzzles.checker.certificate import FORMAT, check_certificate
 from chainproof.puzzles.formats.objects import level_to_object
 from chainproof.puzzles.level import Kind, Rule
 from chainproof.solver.core.budget import Budget
-from chainproof.solver.core.findings import LowerBound, UpperBound
-from chainproof.solver.core.technique import Knowledge, Outcome, Task, Technique
+from chainproof.solver.core.findings import LowerBound, Unsolvable, UpperBound
+from chainproof.solver.core.technique import Knowledge, Task, Technique
 from chainproof.solver.portfolio.lineup import TECHNIQUES
-from chainproof.solver.portfolio.scheduler import checked_findings
+from chainproof.solver.portfolio.referee import Referee
+from chainproof.solver.portfolio.scheduler import share_a_core
 from chainproof.solver.provers import termination
 from tests import oracle
 from tests.certifying import searched
@@ -49,7 +49,7 @@ SOURCES = [
     ("automaton", "quotients", presentation),
     ("normal-forms", "normal-forms", unruly),
     ("normal-forms", "normal-forms", respelling),
-    ("weights", "invariant", unruly),
+    ("end-weights", "invariant", unruly),
     ("weights", "counting", unruly),
     ("weights", "counting-bound", unruly),
     ("inversions", "inversions", shuffling),
@@ -71,7 +71,8 @@ def findings(prover, level):
         return run(TECHNIQUES[prover].load(), level, TURNS.get(prover, 4))
     known = run(termination.prove, level)
     if (most := known.task.counters["most_moves"]) in range(1, 6):
-        known.add(LowerBound(most + 1, searched(level, most).bound.evidence))
+        upper, refutation = known.upper_bound, searched(level, most).bound.evidence
+        known.add(Unsolvable(upper.cause, upper.evidence | {"refutation": refutation}))
     return known
 
 
@@ -86,7 +87,7 @@ def samples(kind, prover, make):
             known = findings(prover, level)
             if known.unsolvable or known.lower_bound > 1:
                 evidence = evidence_of(known)
-                if evidence["kind"] == kind and proved(level, evidence):
+                if evidence and evidence["kind"] == kind and proved(level, evidence):
                     yield level, evidence
 
     chosen = list(islice(found(), SAMPLES))
@@ -197,16 +198,16 @@ NEEDS_ITS_LAST_RULE = {
 
 
 def outcomes_with(fault, prover, level, monkeypatch):
-    """What the scheduler makes of the prover once `fault` stands in for it."""
-    technique, known = TECHNIQUES[prover], Knowledge(Task(level))
+    """Why the referee withdraws the prover once `fault` stands in for it."""
+    technique = TECHNIQUES[prover]
     sound = technique.load()
     monkeypatch.setattr(Technique, "load", lambda *_: lambda task, _known: fault(sound, task))
-    reports = checked_findings(technique, known, Counter(), Budget(300).start())
-    return [
-        finding.cause.code if outcome is Outcome.CRASHED else type(finding).__name__
-        for finding, outcome in islice(reports, 2000)
-        if finding and type(finding).__name__ != "Chain"
-    ]
+    referee = Referee(Task(level, needs_evidence=True), Budget(300).start())
+    for report in share_a_core(referee.enter([technique]), referee.known, lambda: False):
+        referee.record(report)
+    referee.decide()
+    referee.check_a_bound()
+    return [referee.stats[name].cause.code for name in referee.withdrawn]
 
 
 @pytest.mark.parametrize(("prover", "level"), NEEDS_ITS_LAST_RULE.items())

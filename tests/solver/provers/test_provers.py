@@ -23,7 +23,7 @@ from chainproof.solver.provers.automata import completion, refinement, synthesis
 from chainproof.solver.provers.automata.expressions import expression
 from chainproof.solver.provers.automata.machines import Machine
 from chainproof.solver.provers.counting import programs
-from chainproof.solver.provers.remainders import remainders
+from chainproof.solver.provers.counting.remainders import remainders
 from tests import oracle
 from tests.solver.provers.specialists import run
 from tests.strategies import levels, planted_levels

@@ -1,4 +1,4 @@
-"""Why some equations have no solution in whole numbers, even with negative ones allowed.
+"""Elimination: why some equations have no solution in whole numbers, even with negative ones.
 
 Whole-number row and column operations make the matrix diagonal and keep its solvability. A row then
 says "d × y = t", and it is a weighted sum of the original rows. If d does not divide t, those
@@ -12,15 +12,7 @@ Integers = list[int]
 
 def remainders(columns: Sequence[Integers], target: Integers) -> Iterator[tuple[Integers, int]]:
     """Weights and a modulus that divides the weight of every column, but not the target's."""
-    width, height = len(columns), len(target)
-    # Each row is followed by the weights that made it.
-    rows = [
-        [column[i] for column in columns] + [int(i == j) for j in range(height)]
-        for i in range(height)
-    ]
-    while rows:
-        row = _isolate(rows, width)
-        weights, divisor = row[width:], sum(map(abs, row[:width]))
+    for weights, divisor in _diagonal(columns, range(len(target))):
         total = sum(weight * entry for weight, entry in zip(weights, target, strict=True))
         if divisor and total % divisor:
             small = (m for m in range(2, min(divisor, 100)) if divisor % m == 0 and total % m)
@@ -28,9 +20,33 @@ def remainders(columns: Sequence[Integers], target: Integers) -> Iterator[tuple[
             yield [weight % modulus for weight in weights], modulus
 
 
-def _isolate(rows: list[Integers], width: int) -> Integers:
+def kept_modulo(prime: int, columns: Sequence[Integers], height: int) -> list[Integers]:
+    """Weights that make every column a multiple of a prime. All others are sums of these."""
+    found = _diagonal(columns, range(height)[::-1], prime)
+    half = prime // 2  # Modulo 3, #a − #b reads better than #a + 2×#b.
+    return [[w - prime * (w > half) for w in weights] for weights, divisor in found if not divisor]
+
+
+def _diagonal(
+    columns: Sequence[Integers], order: range, prime: int = 0
+) -> Iterator[tuple[Integers, int]]:
+    """The weights that make each row, the last of `order` first, and its one entry or 0."""
+    width = len(columns)
+    # Each row is followed by the weights that made it.
+    rows = [
+        [column[i] for column in columns] + [int(i == j) for j in range(len(order))] for i in order
+    ]
+    while rows:
+        row = _isolate(rows, width, prime)
+        yield row[width:], sum(map(abs, row[:width]))
+
+
+def _isolate(rows: list[Integers], width: int, prime: int) -> Integers:
     """Remove a row that has at most one entry, in a column where no other row has one."""
     row = rows.pop()
+    if prime:  # Then an entry can be made 1, and one step of Euclid's clears each other row.
+        inverse = pow(next((entry for entry in row[:width] if entry % prime), 1), -1, prime)
+        row = [entry * inverse % prime for entry in row]
     while entries := [j for j in range(width) if row[j]]:
         at = min(entries, key=lambda j: abs(row[j]))
         for index, other in enumerate(rows):
