@@ -7,6 +7,7 @@
 #include <pybind11/stl.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <deque>
 #include <memory>
@@ -28,6 +29,13 @@ using Words = std::vector<Word>;
 using RuleText = std::tuple<std::string, py::str, py::str, std::optional<Word>>;
 
 constexpr size_t WORK_PER_LOOK = 1 << 15, MOST_BLOCK_WORDS = 1 << 16;
+
+// A hint that this memory will soon be read.
+inline void fetch([[maybe_unused]] const void* address) {
+#ifdef __GNUC__
+    __builtin_prefetch(address);
+#endif
+}
 
 inline size_t bit_length(Word number) { return number ? 1 + bit_length(number >> 1) : 0; }
 
@@ -77,11 +85,12 @@ public:
         return true;
     }
 
+    // Never 0.
     std::uint32_t hash() const {
         Word sum = size_;
         for (size_t i = 0; i < word_count(); i++)
             sum = ((sum << 23 | sum >> 41) + (words_[i] ^ words_[i] >> 32)) * 0xD6E8FEB86659FD93;
-        return std::uint32_t((sum ^ sum >> 32) * 0xD6E8FEB86659FD93 >> 32);
+        return std::max<std::uint32_t>(1, std::uint32_t((sum ^ sum >> 32) * 0xD6E8FEB86659FD93 >> 32));
     }
 
 private:
@@ -131,6 +140,8 @@ public:
     Targets(const py::str& letters, py::object strings) : alphabet_(letters), strings_(strings) {
         number_of(strings_.attr("first"));
     }
+
+    void expect(std::uint32_t) const {}
 
     bool meets(const Bits& string, std::uint32_t, const Word*) {
         size_t state = 0;
@@ -202,27 +213,29 @@ public:
     // Goes one move further, and says whether it stayed apart from `other`.
     template <class Other>
     bool grow(Other& other, bool keep) {
-        bool apart = true;
-        for (size_t left = layer_.size(); apart && left; left--) {
+        for (size_t left = layer_.size(); left; left--) {
             const auto [entry, visit] = layer_.front();
             layer_.pop_front();
             parent_.assign(letters(entry), size_t(entry->size));
+            bool apart = true;
             for (const Rule& rule : rules_) {
                 tick(1 + parent_.word_count());
                 if (rule.one_use && !is_at_most(rule.word, counts(visit)[rule.word] + rule.one_use, most_[rule.word]))
                     continue;
                 for_each_neighbour(rule, [&, from = visit] {
-                    std::copy_n(counts(from), most_.size(), counts_.data());
-                    if (rule.one_use) counts_[rule.word] += rule.one_use;
-                    const std::uint32_t hash = child_.hash();
-                    if (keep && !add(child_, hash)) return;  // The state that covers it was tested.
-                    for (size_t i = 0; i < most_.size(); i++) spare_[i] = most_[i] - counts_[i];
-                    if (other.meets(child_, hash, spare_.data())) apart = false;
+                    Child& child = children_[waiting_];
+                    child.hash = child.string.hash(), child.from = from, child.rule = &rule;
+                    if (keep) expect(child.hash), fetch(&entries_[first_slot(child.hash)]);
+                    other.expect(child.hash);
+                    if (++waiting_ == children_.size() && !take_children(other, keep)) apart = false;
                 });
             }
+            if (!apart) return false;
         }
-        return apart;
+        return take_children(other, keep);
     }
+
+    void expect(std::uint32_t hash) const { fetch(&tags_[first_slot(hash)]); }
 
     // Whether it holds the string with counts of at most `spare`.
     bool meets(const Bits& string, std::uint32_t hash, const Word* spare) {
@@ -249,6 +262,29 @@ private:
         Visit first;
     };
 
+    struct Child {
+        Bits string;
+        std::uint32_t hash;
+        const Visit* from;
+        const Rule* rule;
+    };
+
+    // Whether all the children that wait stay apart from `other`.
+    template <class Other>
+    bool take_children(Other& other, bool keep) {
+        const size_t count = std::exchange(waiting_, 0);
+        for (size_t n = 0; keep && n < count; n++) fetch(entries_[first_slot(children_[n].hash)]);
+        for (size_t n = 0; n < count; n++) {
+            const Child& child = children_[n];
+            for (size_t i = 0; i < most_.size(); i++) counts_[i] = counts(child.from)[i];
+            if (child.rule->one_use) counts_[child.rule->word] += child.rule->one_use;
+            if (keep && !add(child.string, child.hash)) continue;  // The state that covers it was tested.
+            for (size_t i = 0; i < most_.size(); i++) spare_[i] = most_[i] - counts_[i];
+            if (other.meets(child.string, child.hash, spare_.data())) return false;
+        }
+        return true;
+    }
+
     static const Word* counts(const Visit* visit) { return reinterpret_cast<const Word*>(visit + 1); }
     const Word* letters(const Entry* entry) const { return counts(&entry->first) + most_.size(); }
 
@@ -267,16 +303,17 @@ private:
         return false;
     }
 
-    // Puts each string that the rule makes of `parent_` into `child_`, and calls `visit`.
+    // Puts each string that the rule makes of `parent_` into the next free child, and calls `visit`.
     template <class Call>
     void for_each_neighbour(const Rule& rule, Call visit) {
         const size_t width = alphabet_.width, size = parent_.size();
         if (!rule.is_rewrite) {  // Reversals and swaps undo themselves.
             const Word one = rule.left.words()[0], another = rule.right.words()[0];
-            child_.clear(size);
+            Bits& child = children_[waiting_].string;
+            child.clear(size);
             for (size_t at = 0; at < size; at += width) {
                 const Word letter = parent_.get(rule.is_reversal ? size - width - at : at, width);
-                child_.append(letter == one ? another : letter == another ? one : letter, width);
+                child.append(letter == one ? another : letter == another ? one : letter, width);
             }
             return visit();
         }
@@ -285,12 +322,13 @@ private:
         for (size_t at = find(taken, 0); at <= size; at = find(taken, at + width)) {
             // A match that begins earlier, and that the move does not touch, would have come first.
             if (first_only_ && leftmost < at && (forward_ || leftmost + rule.left.size() <= at)) return;
-            child_.clear(size - taken.size() + given.size());
-            child_.append(parent_, 0, at);
-            child_.append(given, 0, given.size());
-            child_.append(parent_, at + taken.size(), size);
-            tick(1 + child_.word_count());
-            if (!first_only_ || forward_ || !reaches_into(rule.left, at)) visit();
+            Bits& child = children_[waiting_].string;
+            child.clear(size - taken.size() + given.size());
+            child.append(parent_, 0, at);
+            child.append(given, 0, given.size());
+            child.append(parent_, at + taken.size(), size);
+            tick(1 + child.word_count());
+            if (!first_only_ || forward_ || !reaches_into(child, rule.left, at)) visit();
         }
     }
 
@@ -306,24 +344,22 @@ private:
         return parent_.size() + 1;
     }
 
-    // Whether `child_` has a match that begins before `at` and goes on beyond it.
-    bool reaches_into(const Bits& part, size_t at) {
+    // Whether `child` has a match that begins before `at` and goes on beyond it.
+    bool reaches_into(const Bits& child, const Bits& part, size_t at) {
         for (size_t back = alphabet_.width; back < part.size() && back <= at; back += alphabet_.width) {
             tick(1);
-            if (child_.has_at(at - back, part)) return true;
+            if (child.has_at(at - back, part)) return true;
         }
         return false;
     }
 
-    static std::uint32_t tag_of(std::uint32_t hash) { return hash ? hash : 1; }
+    size_t first_slot(std::uint32_t hash) const { return hash & (tags_.size() - 1); }
 
     // Where the string is, or else would be put.
     size_t slot_of(const Bits& string, std::uint32_t hash) const {
-        const std::uint32_t tag = tag_of(hash);
-        for (size_t slot = tag;; slot++) {
-            slot &= tags_.size() - 1;
+        for (size_t slot = first_slot(hash);; slot = (slot + 1) & (tags_.size() - 1)) {
             if (!tags_[slot]) return slot;
-            if (tags_[slot] == tag && entries_[slot]->size == string.size() &&
+            if (tags_[slot] == hash && entries_[slot]->size == string.size() &&
                 std::equal(string.words(), string.words() + string.word_count(), letters(entries_[slot])))
                 return slot;
         }
@@ -338,7 +374,7 @@ private:
             Word* room = allocate(2 + counts_.size() + string.word_count());
             entry = new (room) Entry{string.size(), {nullptr}};
             std::copy_n(string.words(), string.word_count(), std::copy(counts_.begin(), counts_.end(), room + 2));
-            visit = &entry->first, tags_[slot] = tag_of(hash), entries_[slot] = entry;
+            visit = &entry->first, tags_[slot] = hash, entries_[slot] = entry;
             if (++strings_ > tags_.size() / 4 * 3) double_slots();
         } else if (covers(entry, counts_.data())) {
             return false;
@@ -358,7 +394,7 @@ private:
         const auto entries = std::exchange(entries_, std::vector<Entry*>(count));
         for (size_t old = 0; old < tags.size(); old++) {
             if (!tags[old]) continue;
-            size_t slot = tags[old] & (count - 1);
+            size_t slot = first_slot(tags[old]);
             while (tags_[slot]) slot = (slot + 1) & (count - 1);
             tags_[slot] = tags[old], entries_[slot] = entries[old];
         }
@@ -385,13 +421,14 @@ private:
     std::vector<Rule> rules_;
     Words most_, borrows_;  // The tracked limits, and the bit above each.
     std::vector<std::unique_ptr<Word[]>> blocks_;
-    // Open addressing. A tag is 0 for a free slot, and spares most looks at an entry.
+    // Open addressing. A tag is its entry's hash, or 0 for a free slot.
     std::vector<std::uint32_t> tags_ = std::vector<std::uint32_t>(64);
     std::vector<Entry*> entries_ = std::vector<Entry*>(64);
     std::deque<std::pair<const Entry*, const Visit*>> layer_;
-    Bits parent_, child_;
-    Words counts_, spare_;  // The child's, and what they leave of the limits.
-    size_t strings_ = 0, block_words_ = 128, free_words_ = 0, work_ = 0;
+    Bits parent_;
+    std::array<Child, 24> children_{};  // They wait, so that their slots are fetched at the same time.
+    Words counts_, spare_;  // A child's, and what they leave of the limits.
+    size_t waiting_ = 0, strings_ = 0, block_words_ = 128, free_words_ = 0, work_ = 0;
 };
 
 inline void bind(py::module_& module) {
