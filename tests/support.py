@@ -1,17 +1,19 @@
 """What tests share: the program, its processes, small levels, and the optional cases."""
 
+import contextlib
 import json
 import re
 import signal
 import subprocess
 import sys
+import tempfile
 import time
-from contextlib import contextmanager
 from pathlib import Path
 
 import psutil
 import pytest
 
+from chainproof.puzzles.formats.sources import log_warning, read_source
 from chainproof.puzzles.level import Level
 from chainproof.puzzles.notation import parse_rules
 
@@ -35,6 +37,13 @@ def shared_cases(name):
 
 def make_level(rules, start, goal, **fields):
     return Level(parse_rules(rules), start, goal, **fields)
+
+
+def read_bytes(data, file="level", format=None, warn=log_warning):
+    """The entries of a file with this name and these bytes."""
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        Path(file).write_bytes(data)
+        return iter(list(read_source(file, format, warn)))
 
 
 def run(*arguments, stdin="", timeout=300, encoding="utf-8", **options):
@@ -65,7 +74,7 @@ def has_ended(pid):
     return False
 
 
-@contextmanager
+@contextlib.contextmanager
 def serving(*arguments):
     """The address of a new server, and its process."""
     command = [*PROGRAM, "serve", "--port", "0", *map(str, arguments)]

@@ -49,15 +49,6 @@ def read_text(
     return _warned(_reported(_read_text(text, origin, format), origin), warn)
 
 
-def read_bytes(
-    data: bytes, file: str = "level", format: str | None = None, warn: Warn = log_warning
-) -> Iterator[Level | LevelError]:
-    """Like `read_text`, for a file's contents in any encoding."""
-    origin = Origin.of(file)
-    entries = _read_stream(io.BufferedReader(io.BytesIO(data)), origin, format)
-    return _warned(_reported(entries, origin), warn)
-
-
 def read_source(
     source: str, format: str | None = None, warn: Warn = log_warning, name: str | None = None
 ) -> Iterator[Level | LevelError]:

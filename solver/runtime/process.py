@@ -103,7 +103,7 @@ else:
 
         def __init__(self, pid: int) -> None:
             self.shell: subprocess.Popen[bytes] | None = None
-            # Some images have no shell. A worker there still ends, at its next turn.
+            # Some images have no shell. A worker there still ends, after its slice.
             with contextlib.suppress(FileNotFoundError):
                 self.shell = subprocess.Popen(
                     ["/bin/sh", "-c", f"read _; kill -s KILL -- -{pid}"],

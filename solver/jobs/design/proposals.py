@@ -21,7 +21,7 @@ from chainproof.solver.grading.assignment import fitting_rules
 from .edits import RuleEdit
 
 WIDEST = 3  # Letters of context before a rule, and after it.
-_CONFLICTS_PER_TURN = 1000
+_CONFLICTS_PER_SLICE = 1000
 
 
 @dataclass(frozen=True, slots=True, order=True)
@@ -233,7 +233,7 @@ class Proposals(AbstractContextManager["Proposals"]):
     def _solve(self, assumptions: list[int]) -> set[int] | None:
         while True:
             self._spend()
-            self._solver.conf_budget(_CONFLICTS_PER_TURN)
+            self._solver.conf_budget(_CONFLICTS_PER_SLICE)
             if (answer := self._solver.solve_limited(assumptions)) is not None:
                 return set(self._solver.get_model()) if answer else None
 

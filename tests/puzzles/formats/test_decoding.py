@@ -14,11 +14,10 @@ import chainproof
 from chainproof.puzzles.errors import LevelError
 from chainproof.puzzles.formats.decoding import decode, reading_as
 from chainproof.puzzles.formats.documents.document import Document, LevelEdit
-from chainproof.puzzles.formats.sources import read_bytes
 from chainproof.puzzles.formats.streams import lines_or_text
 from chainproof.puzzles.formats.writing import write_levels
 from chainproof.puzzles.level import Kind, Level, Rule
-from tests.support import json_lines, make_level, run
+from tests.support import json_lines, make_level, read_bytes, run
 from .test_level_files import LEVEL, LINE, TABLE, TEXT
 
 FOUND = ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp932", "euc_jp"]

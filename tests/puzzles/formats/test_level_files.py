@@ -12,12 +12,20 @@ from hypothesis import strategies as st
 from chainproof.puzzles.bundled import bundled_levels
 from chainproof.puzzles.errors import LevelError
 from chainproof.puzzles.formats.objects import level_from_object, level_to_line
-from chainproof.puzzles.formats.sources import read_bytes, read_source, read_text
+from chainproof.puzzles.formats.sources import read_source, read_text
 from chainproof.puzzles.formats.writing import write_levels
 from chainproof.puzzles.level import Level, Match
 from tests import oracle
 from tests.puzzles.test_notation import RULES, SIGNS, STRINGS
-from tests.support import SHARED, json_lines, make_level, needs_shared, run, shared_cases
+from tests.support import (
+    SHARED,
+    json_lines,
+    make_level,
+    needs_shared,
+    read_bytes,
+    run,
+    shared_cases,
+)
 
 LEVEL = make_level("赤→黄[1], ⇔", "赤青", "青黄")
 TEXT = "変換規則：赤→黄[1]、⇔\n元文字列：赤青\n目的文字列：青黄\n"

@@ -129,7 +129,7 @@ def test_a_picture_that_cannot_be_written_does_not_cost_the_verdict(tmp_path):
 
 @pytest.mark.parametrize(
     ("engine", "counter"),
-    [("auto", "states"), ("sat", "conflicts"), ("sweep", "states"), ("search", "turns")],
+    [("auto", "states"), ("sat", "conflicts"), ("sweep", "states"), ("search", "states")],
 )
 def test_stats_say_what_each_technique_did(engine, counter):
     command = "solve", "blockll/5", "--engine", engine

@@ -4,8 +4,9 @@ import pytest
 
 from chainproof.puzzles.errors import LevelError, LevelWarning
 from chainproof.puzzles.formats.documents.conversion import convert_sources
-from chainproof.puzzles.formats.sources import ignore, read_bytes
+from chainproof.puzzles.formats.sources import ignore
 from chainproof.puzzles.level import Level
+from tests.support import read_bytes
 from .test_documents import FILES, PACKS
 
 FOREIGN = {

@@ -6,10 +6,10 @@ import pytest
 
 from chainproof.puzzles.formats.documents.document import Document, LevelEdit
 from chainproof.puzzles.formats.documents.typed import read_typed, write_typed
-from chainproof.puzzles.formats.sources import ignore, read_bytes
+from chainproof.puzzles.formats.sources import ignore
 from chainproof.puzzles.level import Kind, Level, Match, Rule
 from chainproof.puzzles.notation import parse_rules
-from tests.support import make_level
+from tests.support import make_level, read_bytes
 
 LINES = """\
 # My pack
