@@ -14,7 +14,7 @@ from chainproof.puzzles.checker.certificate import MOST_DRAT_STEPS
 from chainproof.solver.core.findings import Chain, GaveUp, LowerBound, packed
 from chainproof.solver.core.technique import Findings, Knowledge, Task
 from chainproof.solver.kernel._compiled import Trimmer
-from .sat_deepening import solve_for_a_turn
+from .sat_deepening import solve_for_a_slice
 
 _CLAUSES_PER_SLICE = 10_000
 _MOST_LINES_WITHOUT_HINTS = 2000
@@ -34,7 +34,7 @@ def refute(task: Task, known: Knowledge) -> Findings:
             solver.add_clause(clause)
             if count % _CLAUSES_PER_SLICE == 0:
                 yield None
-        while (is_satisfiable := solve_for_a_turn(solver, [])) is None:
+        while (is_satisfiable := solve_for_a_slice(solver, [])) is None:
             task.counters["conflicts"] = solver.accum_stats()["conflicts"]
             yield None
         if is_satisfiable:

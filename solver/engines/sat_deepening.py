@@ -145,7 +145,7 @@ class _Deepening:
                 continue
             solver.append_formula(formula.clauses.take())
             before = solver.accum_stats()
-            answer = solve_for_a_turn(solver, [joined])
+            answer = solve_for_a_slice(solver, [joined])
             after = solver.accum_stats()
             self.task.counters["conflicts"] += after["conflicts"] - before["conflicts"]
             guide.propagations += after["propagations"] - before["propagations"]
@@ -159,10 +159,10 @@ def _is_a_dead_end(formula: Unrolling, solver: Solver) -> bool:
     """Unjoined, the rows are the first and the last moves of every longer chain that they hold."""
     moves = formula.moves  # Rows from one end alone get dear sooner, and so are asked sooner.
     is_due = moves.bit_count() == 1 if formula.level.has_patterns else moves % _DEAD_END_EVERY == 0
-    return is_due and formula.has_every_start and solve_for_a_turn(solver, []) is False
+    return is_due and formula.has_every_start and solve_for_a_slice(solver, []) is False
 
 
-def solve_for_a_turn(solver: Solver, assumptions: list[int]) -> bool | None:
+def solve_for_a_slice(solver: Solver, assumptions: list[int]) -> bool | None:
     # Never plain solve(): when a conflict budget runs out, CaDiCaL's says False.
     solver.conf_budget(_CONFLICTS_PER_SLICE)
     answer: bool | None = solver.solve_limited(assumptions)

@@ -7,7 +7,7 @@ from itertools import combinations, islice
 from string import ascii_lowercase
 from typing import Any, TypeVar
 
-from chainproof.encodings.acceptors import goals_of, starts_of
+from chainproof.encodings.ends import goals_of, starts_of
 from chainproof.puzzles.errors import LevelError
 from chainproof.puzzles.level import Kind, Level, Match, Rule
 from chainproof.puzzles.moves import predecessors, successors
@@ -123,9 +123,9 @@ def _shorter_ends(level: Level) -> Iterator[Level]:
 
 def _plainer_ends(level: Level) -> Iterator[Level]:
     """One of a pattern's strings in its place, or a shorter text for either end."""
-    for end, acceptor in ("start", starts_of), ("goal", goals_of):
+    for end, strings_of in ("start", starts_of), ("goal", goals_of):
         key = end if end in level.ends else f"{end}_pattern"
-        strings = islice(acceptor(level).strings(), _MOVES_OF_A_RULE) if key != end else ()
+        strings = islice(strings_of(level).strings(), _MOVES_OF_A_RULE) if key != end else ()
         edits: list[dict[str, Any]] = [{key: None, end: string} for string in strings]
         for edit in edits + [{key: text} for text in _shorter(level.ends[key])]:
             with suppress(LevelError):  # What is left of a pattern may be none.

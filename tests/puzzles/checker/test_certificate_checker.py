@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 from hypothesis import assume, given, settings
 
-from chainproof.encodings.acceptors import goals_of, starts_of
+from chainproof.encodings.ends import goals_of, starts_of
 from chainproof.puzzles.bundled import bundled_level
 from chainproof.puzzles.checker.base import Meter, Rejected
 from chainproof.puzzles.checker.certificate import KINDS, check_evidence

@@ -17,8 +17,8 @@ from chainproof.puzzles.level import Kind, Level, Rule
 from chainproof.solver.core.budget import OutOfBudget
 from chainproof.solver.engines import search
 from chainproof.solver.portfolio.certify import Certificate
-from chainproof.solver.provers import end_counts
 from chainproof.solver.provers.automata import completion, images, synthesis
+from chainproof.solver.provers.counting import letters as counting
 from tests import oracle
 from tests.certifying import taken_on_trust, unsealed, verify_json
 from tests.pattern_claims import NO_CHAIN, claim_of, granted, known_chain, level_of, outcome
@@ -216,8 +216,8 @@ def forget_a_rule(rewritten):
     return faulty
 
 
-def weigh_too_little(heaviest):
-    return lambda *arguments: None if (most := heaviest(*arguments)) is None else most - 1
+def weigh_too_little(extreme):
+    return lambda *given: None if (most := extreme(*given)) is None else most - given[-1]
 
 
 def forget_a_gain(gains):
@@ -233,10 +233,10 @@ def forget_a_gain(gains):
         ("refinement", images, "_rewritten", forget_a_rule),
         ("completion", completion, "finest", forget_a_rewrite),
         ("automaton", synthesis, "finest", forget_a_rewrite),
-        ("invariant", end_counts._End, "heaviest", weigh_too_little),
-        ("invariant", end_counts._Counts, "gains", forget_a_gain),
-        ("counting", end_counts._End, "remainders", lambda f: lambda *a: set(sorted(f(*a))[:1])),
-        ("counting-bound", end_counts._End, "heaviest", weigh_too_little),
+        ("invariant", counting, "extreme", weigh_too_little),
+        ("invariant", counting.Letters, "gains", forget_a_gain),
+        ("counting", counting, "remainders_of", lambda f: lambda *a: set(sorted(f(*a))[:1])),
+        ("counting-bound", counting, "extreme", weigh_too_little),
     ],
 )
 def test_the_checker_catches_a_fault_planted_in_a_technique(monkeypatch, name, owner, part, fault):

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from pysat.examples.genhard import PHP
 from pysat.solvers import Solver
 
-from chainproof.encodings.unrolling import Unrolling, lengths_after, lengths_before_goal
+from chainproof.encodings.unrolling import Unrolling
 from chainproof.puzzles.formats.objects import level_from_object
 from chainproof.puzzles.level import Kind, Level, Rule
 from chainproof.puzzles.moves import replay
@@ -18,7 +18,7 @@ from chainproof.solver.core.technique import Engine, Knowledge, Task, run_for
 from chainproof.solver.core.uses import Uses
 from chainproof.solver.engines.best_first import best_first
 from chainproof.solver.engines.sat import deepen_by_cases
-from chainproof.solver.engines.sat_deepening import deepen, solve_for_a_turn
+from chainproof.solver.engines.sat_deepening import deepen, solve_for_a_slice
 from chainproof.solver.engines.search import search
 from chainproof.solver.portfolio.solve import solve_level
 from tests import oracle
@@ -76,9 +76,10 @@ def test_every_string_of_a_walk_has_a_length_that_its_row_allows(level, data):
     while len(walk) < 7 and (options := list(oracle.next_states(level, walk[-1]))):
         walk.append(data.draw(st.sampled_from(options)))
     level = replace(level, goal=walk[-1][0])
+    formula = Unrolling(level, len(walk))
     for step, (string, _) in enumerate(walk):
-        assert len(string) in lengths_after(level, step)
-        assert len(string) in lengths_before_goal(level, len(walk) - 1 - step)
+        assert len(string) in formula.lengths_after(step)
+        assert len(string) in formula.lengths_before_goal(len(walk) - 1 - step)
 
 
 @given(level=any_levels())
@@ -139,7 +140,7 @@ def test_handing_over_to_cadical_changes_no_answer(level):
 @pytest.mark.parametrize("back_end", ["glucose4", "cadical195"])
 def test_a_spent_conflict_budget_is_not_taken_for_a_refutation(back_end):
     with Solver(name=back_end, bootstrap_with=PHP(12).clauses) as solver:
-        assert solve_for_a_turn(solver, []) is None
+        assert solve_for_a_slice(solver, []) is None
 
 
 @pytest.mark.parametrize("technique", [search, deepen])
