@@ -72,7 +72,7 @@ def reaches_goal(
     start: bytes,
     goal: bytes,
     rules: Sequence[tuple[bytes, bytes, int | None]],
-    gauges: Sequence[StringCosts],
+    heuristics: Sequence[StringCosts],
     bound: int,
     reserve: Callable[[int], None],
     /,

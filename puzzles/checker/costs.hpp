@@ -1,5 +1,5 @@
 // The compiled twin of `Table` in costs.py. It shares no code with the sweep that it checks.
-// A cost is a byte. A row has whole columns, and a column whole chunks of sixteen costs.
+// A cost is a byte. A row has whole columns, and a column is padded to whole chunks of sixteen costs.
 #pragma once
 
 #include <algorithm>
@@ -8,6 +8,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <new>
 #include <set>
 #include <tuple>
 #include <utility>
@@ -24,16 +25,43 @@ using Push = std::tuple<size_t, size_t, size_t, Byte>;
 using Steps = std::tuple<vector<Push>, vector<std::tuple<Numerals, Numerals, vector<size_t>, Byte>>>;
 
 constexpr size_t CHUNK = 16;
-typedef Byte Chunk __attribute__((vector_size(CHUNK)));
+inline size_t padded(size_t size) { return (size + CHUNK - 1) / CHUNK * CHUNK; }
 
-inline Chunk filled(Byte cost) { return Chunk{} + cost; }
-inline Chunk lesser(Chunk one, Chunk other) { return one < other ? one : other; }
-inline bool differ(Chunk one, Chunk other) { return std::memcmp(&one, &other, CHUNK) != 0; }
-inline Byte least(Chunk costs) {
-    Byte found = costs[0];
-    for (size_t i = 1; i < CHUNK; i++) found = std::min<Byte>(found, costs[i]);
-    return found;
-}
+// Whole chunks. Its loops are flat and leave no remainder, so that compilers make vector code of them.
+struct Span {
+    const Byte* costs;
+    size_t size;
+
+    size_t end() const { return size / CHUNK * CHUNK; }
+
+    Byte least() const {
+        Byte found = UINT8_MAX;
+        for (size_t i = 0, count = end(); i < count; i++) found = costs[i] < found ? costs[i] : found;
+        return found;
+    }
+
+    // The least of `best` and of each cost plus its price.
+    Byte cheapest(const Byte* prices, Byte best) const {
+        for (size_t i = 0, count = end(); i < count; i++) {
+            const Byte sum = Byte(costs[i] + prices[i]);
+            best = sum < best ? sum : best;
+        }
+        return best;
+    }
+
+    // Lower other costs to these plus `raise`, and say whether any fell.
+    bool lowers(Byte* __restrict others, Byte raise) const {
+        const Byte* const own = costs;
+        Byte fell = 0;
+        for (size_t i = 0, count = end(); i < count; i++) {
+            const Byte old = others[i], sum = Byte(own[i] + raise), now = sum < old ? sum : old;
+            fell |= now ^ old, others[i] = now;
+        }
+        return fell != 0;
+    }
+};
+
+inline Span span_of(const vector<Byte>& costs) { return {costs.data(), costs.size()}; }
 
 // `reserve` looks at the clock and at the process's memory, and may throw.
 struct Meter {
@@ -45,15 +73,10 @@ struct Meter {
     }
 };
 
-struct Span {
-    const Chunk* chunks;
-    size_t size;
-};
-
 class Table {
 public:
     Numerals goal;
-    size_t letters, shapes, reach, width;  // A column has `width` chunks.
+    size_t letters, shapes, reach, width;  // A column has `width` costs.
     Byte ceiling;
     std::set<Push> pushes;
     std::map<Numerals, size_t> words;  // A letter has its own number.
@@ -61,7 +84,7 @@ public:
     Table(const Setting& setting, const Steps& steps, const vector<std::shared_ptr<Table>>& laters,
           std::function<void(size_t)> reserve) {
         std::tie(goal, letters, shapes, ceiling, reach) = setting;
-        width = (shapes + CHUNK - 1) / CHUNK;
+        width = padded(shapes);
         const auto& [own_pushes, rewrites] = steps;
         pushes.insert(own_pushes.begin(), own_pushes.end());
         for (auto& later : laters) pushes.insert(later->pushes.begin(), later->pushes.end());
@@ -95,25 +118,24 @@ public:
     Span row(size_t column, size_t word, size_t shape) const {
         const Column& stored = columns_[column];
         const std::uint32_t* at = &stored.starts[word * shapes + shape];
-        return {stored.chunks.data() + at[0], at[1] - at[0]};
+        return {stored.costs.data() + at[0], at[1] - at[0]};
     }
 
-    // The chunks of its longest row.
+    // The size of its longest row.
     size_t longest(size_t column, size_t word) const { return columns_[column].longest[word]; }
 
 private:
     struct Column {
-        vector<Chunk> chunks;
+        vector<Byte> costs;
         vector<std::uint32_t> starts, longest;
     };
     struct Draft {  // A row of the column that is being built.
-        vector<Chunk> chunks;
+        vector<Byte> costs;
         size_t lowered = 0;  // When it last fell.
-        Span span() const { return {chunks.data(), chunks.size()}; }
     };
     struct Product {
         size_t word, first, last;
-        vector<vector<Chunk>> old_first = {};  // As it was last multiplied,
+        vector<vector<Byte>> old_first = {};  // As it was last multiplied,
         size_t multiplied = 0;                 // and when.
 
         void reset(size_t shapes) {
@@ -124,32 +146,27 @@ private:
 
     vector<Column> columns_;
     vector<vector<Draft>> drafts_;
+    vector<size_t> fallen_;  // The shapes whose rows have fallen, for the product at hand.
     size_t time_ = 1, passed_ = 0;  // Whatever fell by `passed_` has been through a whole pass.
 
     // Lower the row to `cost` plus `source`, which begins so many columns ahead.
     void lower(Draft& draft, size_t ahead, Byte cost, Span source, Meter& meter) {
-        const Chunk raise = filled(cost), top = filled(ceiling);
         const size_t offset = ahead * width;
         size_t size = std::min(source.size, (reach + 1 - ahead) * width);
-        meter.tick(4 + size);
-        if (offset + size > draft.chunks.size()) {
-            while (size && !differ(lesser(source.chunks[size - 1] + raise, top), top)) size--;
-            if (size && offset + size > draft.chunks.size())
-                draft.chunks.resize((offset + size + width - 1) / width * width, top);
+        meter.tick(4 + size / CHUNK);
+        if (offset + size > draft.costs.size()) {
+            while (size && Span{source.costs + size - CHUNK, CHUNK}.least() + cost >= ceiling) size -= CHUNK;
+            if (size && offset + size > draft.costs.size())
+                draft.costs.resize((offset + size + width - 1) / width * width, ceiling);
         }
-        Chunk fell{};
-        for (size_t i = 0; i < size; i++) {
-            Chunk& costs = draft.chunks[offset + i];
-            const Chunk now = lesser(costs, source.chunks[i] + raise);
-            fell |= now ^ costs, costs = now;
-        }
-        if (differ(fell, Chunk{})) draft.lowered = ++time_;
+        if (!size || source.costs == draft.costs.data()) return;  // No row lowers itself.
+        if (Span{source.costs, size}.lowers(&draft.costs[offset], cost)) draft.lowered = ++time_;
     }
 
     void add_edge(Draft& draft, size_t ahead, size_t shape, Byte cost) {
-        draft.chunks.resize(std::max(draft.chunks.size(), (ahead + 1) * width), filled(ceiling));
-        Chunk& costs = draft.chunks[ahead * width + shape / CHUNK];
-        costs[shape % CHUNK] = std::min<Byte>(costs[shape % CHUNK], cost);
+        draft.costs.resize(std::max(draft.costs.size(), (ahead + 1) * width), ceiling);
+        Byte& edge = draft.costs[ahead * width + shape];
+        edge = std::min(edge, cost);
         draft.lowered = ++time_;
     }
 
@@ -170,35 +187,35 @@ private:
         meter.tick(shapes + right.size());
         for (size_t shape = 0; shape < shapes; shape++) {
             if (written[shape].lowered > passed_)
-                lower(drafts_[left.back()][tops[shape]], 0, cost, written[shape].span(), meter);
+                lower(drafts_[left.back()][tops[shape]], 0, cost, span_of(written[shape].costs), meter);
         }
     }
 
     void multiply(size_t column, Product& product, Meter& meter) {
         const size_t since = std::exchange(product.multiplied, time_);
         const vector<Draft>& last = drafts_[product.last];
-        // As if they were new: the costs of going to shapes whose own rows have fallen.
-        vector<Chunk> stale(width);
+        fallen_.clear();
         for (size_t shape = 0; shape < shapes; shape++)
-            if (last[shape].lowered > since) stale[shape / CHUNK][shape % CHUNK] = ceiling;
+            if (last[shape].lowered > since) fallen_.push_back(shape);
         for (size_t shape = 0; shape < shapes; shape++) {
             const Draft& first = drafts_[product.first][shape];
-            vector<Chunk>& old = product.old_first[shape];
-            old.resize(first.chunks.size(), filled(ceiling));
-            const size_t end = first.lowered > since ? old.size() : std::min(width, old.size());
-            meter.tick(2 + end);
-            for (size_t at = 0; at < end; at++) {
-                const Chunk now = first.chunks[at];
-                Chunk before = std::exchange(old[at], now);
-                if (at < width) before = before < stale[at] ? stale[at] : before;
-                if (!differ(now, before)) continue;
-                const size_t ahead = at / width, shapes_before = at % width * CHUNK;
-                for (size_t i = 0; i < CHUNK; i++) {
-                    if (now[i] >= before[i]) continue;
-                    const size_t middle = shapes_before + i;
-                    Span then = ahead ? row(column + ahead, product.last, middle) : last[middle].span();
+            product.old_first[shape].resize(first.costs.size(), ceiling);
+            const Byte* const now = first.costs.data();
+            Byte* const old = product.old_first[shape].data();
+            const size_t end = first.lowered > since ? first.costs.size() : std::min(width, first.costs.size());
+            meter.tick(2 + (end + fallen_.size()) / CHUNK);
+            if (!end) continue;
+            for (size_t middle : fallen_) old[middle] = ceiling;  // As if the cost of going there were new.
+            for (size_t at = 0; at < end; at += CHUNK) {
+                if (!std::memcmp(now + at, old + at, CHUNK)) continue;
+                const size_t ahead = at / width;
+                for (size_t i = at; i < at + CHUNK; i++) {
+                    if (now[i] >= old[i]) continue;
+                    const size_t middle = i - ahead * width;
+                    Span then = ahead ? row(column + ahead, product.last, middle) : span_of(last[middle].costs);
                     lower(drafts_[product.word][shape], ahead, now[i], then, meter);
                 }
+                std::memcpy(old + at, now + at, CHUNK);
             }
         }
     }
@@ -206,17 +223,17 @@ private:
     void store(size_t column, Meter& meter) {
         Column& stored = columns_[column];
         size_t total = 0;
-        for (auto& rows : drafts_) for (Draft& draft : rows) total += draft.chunks.size();
+        for (auto& rows : drafts_) for (Draft& draft : rows) total += draft.costs.size();
         if (total > UINT32_MAX) throw std::bad_alloc();
-        meter.tick(total + words.size() * shapes);
-        stored.chunks.reserve(total), stored.starts.reserve(words.size() * shapes + 1);
+        meter.tick(total / CHUNK + words.size() * shapes);
+        stored.costs.reserve(total), stored.starts.reserve(words.size() * shapes + 1);
         for (auto& rows : drafts_) {
             size_t longest = 0;
             for (Draft& draft : rows) {
-                longest = std::max(longest, draft.chunks.size());
-                stored.starts.push_back(std::uint32_t(stored.chunks.size()));
-                stored.chunks.insert(stored.chunks.end(), draft.chunks.begin(), draft.chunks.end());
-                draft.chunks.clear();
+                longest = std::max(longest, draft.costs.size());
+                stored.starts.push_back(std::uint32_t(stored.costs.size()));
+                stored.costs.insert(stored.costs.end(), draft.costs.begin(), draft.costs.end());
+                draft.costs.clear();
             }
             stored.longest.push_back(std::uint32_t(longest));
         }

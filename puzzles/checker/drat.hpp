@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <iterator>
 #include <map>
 #include <new>
 #include <vector>
@@ -25,7 +26,7 @@ struct Watch {
 
 constexpr size_t VISITS_PER_TICK = 1 << 16, VISITS_PER_UNIT_OF_WORK = 16;
 
-uint32_t next_index(size_t size) {
+inline uint32_t next_index(size_t size) {
     if (size >= INT32_MAX) throw std::bad_alloc();
     return static_cast<uint32_t>(size);
 }

@@ -6,7 +6,7 @@ resolvents on its first literal (RAT). Deleting is always safe. Literals that pr
 stay fixed, as unit clauses, which the formula implied at the time. The proof must end in conflict.
 
 A step ends at its 0, wherever the lines break. Lines that begin with "c" are comments.
-drat.cpp is the compiled twin of `ClauseSet`.
+drat.hpp is the compiled twin of `ClauseSet`.
 """
 
 import io

@@ -26,14 +26,14 @@ public:
     StringCosts(const Table& table, const vector<Way>& ways, size_t contexts, bool mirrored, size_t per_move, Reserve reserve)
         : meter_{reserve}, ceiling_(table.ceiling), end_mark_(char(table.goal.back())), mirrored_(mirrored),
           per_move_(per_move), states_((table.goal.size() + 1) * table.shapes),
-          width_((states_ + CHUNK - 1) / CHUNK), readings_(table.goal.back() + 1),
-          nothing_(contexts * width_, filled(ceiling_)) {
+          width_(padded(states_)), readings_(table.goal.back() + 1),
+          nothing_(contexts * width_, ceiling_) {
         for (auto [letter, before, after, symbol] : ways)
             readings_.at(letter).push_back({before * width_, after * width_, rows_of(table, symbol)});
         Part &head = heads_.emplace_back(blank()), &tail = tails_.emplace_back(blank());
         const size_t finish = states_ - table.shapes;
         for (size_t at = 0; at < nothing_.size(); at += width_)
-            head.costs[at][0] = 0, tail.costs[at + finish / CHUNK][finish % CHUNK] = 0;
+            head.costs[at] = 0, tail.costs[at + finish] = 0;
     }
 
     size_t moves(string word) {
@@ -47,21 +47,21 @@ public:
             if (heads_.size() < tails_.size()) head = append(*head, Byte(word[first++]));
             else tail = prepend(Byte(word[--last]), *tail);
         }
-        meter_.tick(word.size() + nothing_.size());
-        return (cheapest(head->costs, tail->costs.data()) + per_move_ - 1) / per_move_;
+        meter_.tick(word.size() + nothing_.size() / CHUNK);
+        return (span_of(head->costs).cheapest(tail->costs.data(), ceiling_) + per_move_ - 1) / per_move_;
     }
 
 private:
-    struct Row {  // Unlike the table's, it has no gaps between columns. It begins with chunk `first`.
+    struct Row {  // Unlike the table's, it has no gaps between columns. It begins at state `first`.
         size_t first;
-        vector<Chunk> chunks;
+        vector<Byte> costs;
     };
     struct Reading {  // A way. Its bans are given by where their costs begin.
         size_t before, after;
         vector<Row> rows;
     };
     struct Part {
-        vector<Chunk> costs;
+        vector<Byte> costs;
         vector<Part*> longer;
     };
 
@@ -72,38 +72,30 @@ private:
         for (size_t state = 0; state < states_; state++) {
             const size_t column = state / table.shapes;
             const Span span = table.row(column, symbol, state % table.shapes);
-            Row& row = rows.emplace_back(Row{column * table.shapes / CHUNK, {}});
-            meter_.tick(1 + span.size * 4);
+            Row& row = rows.emplace_back(Row{column * table.shapes / CHUNK * CHUNK, {}});
+            meter_.tick(1 + span.size / 4);
             for (size_t ahead = 0; ahead * table.width < span.size; ahead++) {
                 for (size_t shape = 0; shape < table.shapes; shape++) {
-                    const Byte cost = span.chunks[ahead * table.width + shape / CHUNK][shape % CHUNK];
+                    const Byte cost = span.costs[ahead * table.width + shape];
                     if (cost >= ceiling_) continue;
-                    const size_t at = (column + ahead) * table.shapes + shape - row.first * CHUNK;
-                    row.chunks.resize(at / CHUNK + 1, filled(ceiling_));
-                    row.chunks[at / CHUNK][at % CHUNK] = cost;
+                    const size_t at = (column + ahead) * table.shapes + shape - row.first;
+                    row.costs.resize(padded(at + 1), ceiling_);
+                    row.costs[at] = cost;
                 }
             }
         }
         return rows;
     }
 
-    Byte cheapest(const vector<Chunk>& costs, const Chunk* prices) const {
-        Chunk best = filled(ceiling_);
-        for (const Chunk& chunk : costs) best = lesser(best, chunk + *prices++);
-        return least(best);
-    }
-
     Part* append(Part& head, Byte letter) {
         Part& longer = heads_.emplace_back(blank());
         for (const Reading& reading : readings_.at(letter)) {
             for (size_t state = 0; state < states_; state++) {
-                const Byte cost = head.costs[reading.before + state / CHUNK][state % CHUNK];
+                const Byte cost = head.costs[reading.before + state];
                 if (cost >= ceiling_) continue;
                 const Row& row = reading.rows[state];
-                const Chunk raise = filled(cost);
-                Chunk* out = &longer.costs[reading.after + row.first];
-                for (const Chunk& chunk : row.chunks) *out = lesser(*out, chunk + raise), out++;
-                meter_.tick(1 + row.chunks.size());
+                span_of(row.costs).lowers(&longer.costs[reading.after + row.first], cost);
+                meter_.tick(1 + row.costs.size() / CHUNK);
             }
             meter_.tick(states_);
         }
@@ -115,11 +107,10 @@ private:
         for (const Reading& reading : readings_.at(letter)) {
             for (size_t state = 0; state < states_; state++) {
                 const Row& row = reading.rows[state];
-                meter_.tick(1 + row.chunks.size());
-                if (row.chunks.empty()) continue;
-                const Byte cost = cheapest(row.chunks, &tail.costs[reading.after + row.first]);
-                Chunk& out = longer.costs[reading.before + state / CHUNK];
-                out[state % CHUNK] = std::min<Byte>(out[state % CHUNK], cost);
+                meter_.tick(1 + row.costs.size() / CHUNK);
+                if (row.costs.empty()) continue;
+                Byte& out = longer.costs[reading.before + state];
+                out = span_of(row.costs).cheapest(&tail.costs[reading.after + row.first], out);
             }
         }
         return tail.longer[letter] = &longer;
@@ -131,7 +122,7 @@ private:
     const bool mirrored_;
     const size_t per_move_, states_, width_;
     vector<vector<Reading>> readings_;  // By letter.
-    const vector<Chunk> nothing_;
+    const vector<Byte> nothing_;
     std::deque<Part> heads_, tails_;
 };
 
@@ -139,8 +130,8 @@ using Rule = std::tuple<string, string, std::optional<std::uint16_t>>;
 using Counts = vector<std::uint16_t>;  // Of each rule that has a limit.
 using State = std::pair<const string, Counts>;
 
-bool reaches_goal(const string& start, const string& goal, const vector<Rule>& rules, const vector<StringCosts*>& gauges,
-                  size_t bound, Reserve reserve) {
+inline bool reaches_goal(const string& start, const string& goal, const vector<Rule>& rules, const vector<StringCosts*>& heuristics,
+                         size_t bound, Reserve reserve) {
     Meter meter{reserve};
     std::unordered_multimap<string, Counts> seen;
     auto is_covered = [&](const string& letters, const Counts& counts) {
@@ -156,8 +147,8 @@ bool reaches_goal(const string& start, const string& goal, const vector<Rule>& r
         for (const State* state : std::exchange(layer, {})) {
             const string& letters = state->first;
             if (letters == goal) return true;
-            auto allows = [&](StringCosts* gauge) { return moves + gauge->moves(letters) < bound; };
-            if (moves + 1 == bound || !std::all_of(gauges.begin(), gauges.end(), allows)) continue;
+            auto allows = [&](StringCosts* heuristic) { return moves + heuristic->moves(letters) < bound; };
+            if (moves + 1 == bound || !std::all_of(heuristics.begin(), heuristics.end(), allows)) continue;
             size_t slot = 0;
             for (auto& [left, right, limit] : rules) {
                 meter.tick(64 + letters.size() + limited);

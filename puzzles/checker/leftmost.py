@@ -1,15 +1,15 @@
 """Evidence for `match: first`: "guided". It claims that no chain has fewer than `bound` moves.
 
 The checker plays all moves, layer by layer, and must not meet the goal. It drops a state that an
-earlier one covers (see states.py), or whose moves so far and a *gauge* together reach the bound.
-The evidence only says how to make the gauges, and every choice gives a lower bound.
+earlier one covers (see states.py), or whose moves so far and a *heuristic* together reach the
+bound. The evidence only says how to make these (its "gauges"), and each choice gives a lower bound.
 
-A gauge reads a string through a table of the sweep (see sweeps.py and costs.py), which holds for
-any matches. It adds one fact about leftmost ones. Call the letters that a move writes the *heirs*
-of the letter with which the table completes its left side. A letter *lasts* if no move consumes it,
-or if it has an heir that is the same letter and lasts. Then, until the chain ends, that letter
-stands to the left of whatever stood to its right, and of all their heirs. None of these is ever its
-leftmost occurrence: it *bans* for them each rule that has it as the whole left side.
+A heuristic reads a string through a table of the sweep (see sweeps.py and costs.py), which holds
+for any matches. It adds one fact about leftmost ones. Call the letters that a move writes the
+*heirs* of the letter with which the table completes its left side. A letter *lasts* if no move
+consumes it, or if it has an heir that is the same letter and lasts. Then, until the chain ends,
+that letter stands to the left of whatever stood to its right, and of all their heirs. None of these
+is ever its leftmost occurrence: it *bans* for them each rule that has it as the whole left side.
 
 So the table's letters are *symbols*: a letter, some bans that hold for it, and whether it may last.
 Heirs keep the bans. Along a string or a right side, each letter either must not last, or may last
@@ -40,7 +40,7 @@ def check(level: Level, evidence: Mapping[str, Any], meter: Meter) -> int:
     require(level.match is Match.FIRST, "its rules match anywhere")
     bound = as_int(field(evidence, "bound"), '"bound"', 1, MOST_BOUND)
     recipes = as_list(field(evidence, "gauges"), '"gauges"')
-    require(recipes, "it has no gauge")
+    require(recipes, "it has no heuristic")
     all_symbols = [Symbols(level, recipe, bound, meter) for recipe in recipes]
     search = _reaches_goal
     if not meter.pure and len(level.letters()) < _BYTE:
@@ -50,7 +50,7 @@ def check(level: Level, evidence: Mapping[str, Any], meter: Meter) -> int:
 
 
 class Symbols:
-    """What a gauge is made from. Symbols are numbered after the letters, which only commit."""
+    """What a heuristic is made of. Symbols are numbered after the letters, which only commit."""
 
     def __init__(self, level: Level, recipe: Any, bound: int, meter: Meter) -> None:
         self.mirrored = as_bool(field(recipe, "mirrored"), '"mirrored"')
@@ -174,7 +174,7 @@ def _limited(level: Level, bound: int) -> list[int]:
 
 
 def _reaches_goal(level: Level, all_symbols: list[Symbols], bound: int, meter: Meter) -> bool:
-    gauges = [StringCosts(symbols, meter) for symbols in all_symbols]
+    heuristics = [StringCosts(symbols, meter) for symbols in all_symbols]
     seen = Listing(level, {"tracked": _limited(level, bound)}, "forward", meter)
     layer = seen.add([(level.start, [0] * len(seen.most))])
     for moves in range(bound):
@@ -182,7 +182,7 @@ def _reaches_goal(level: Level, all_symbols: list[Symbols], bound: int, meter: M
         for state in previous:
             if state[0] == level.goal:
                 return True
-            if moves + 1 < bound and all(moves + g.moves(state[0]) < bound for g in gauges):
+            if moves + 1 < bound and all(moves + h.moves(state[0]) < bound for h in heuristics):
                 for _, string, counts in seen.neighbours(*state):
                     if not seen.covers(string, counts):
                         layer += seen.add([(string, counts)])
@@ -192,11 +192,11 @@ def _reaches_goal(level: Level, all_symbols: list[Symbols], bound: int, meter: M
 def _reaches_goal_compiled(
     level: Level, all_symbols: list[Symbols], bound: int, meter: Meter
 ) -> bool:
-    gauges = []
+    heuristics = []
     for symbols in all_symbols:
         table = _compiled.Table(symbols.setting, symbols.steps, (), meter.reserve)
         reading = symbols.ways, symbols.contexts, symbols.mirrored, symbols.per_move
-        gauges.append(_compiled.StringCosts(table, *reading, meter.reserve))
+        heuristics.append(_compiled.StringCosts(table, *reading, meter.reserve))
     view, limited = all_symbols[0].view, _limited(level, bound)
 
     def spell(string: str) -> bytes:
@@ -207,4 +207,4 @@ def _reaches_goal_compiled(
         for number, (left, right) in view.sides.items()
     ]
     ends = spell(level.start), spell(level.goal)
-    return _compiled.reaches_goal(*ends, rules, gauges, bound, meter.reserve)
+    return _compiled.reaches_goal(*ends, rules, heuristics, bound, meter.reserve)

@@ -42,14 +42,14 @@ struct Letters {
 struct Unread : Letters<Unread> {
     Number floor = 0, first = 0;
     bool is_of_start = false;
-    vector<Chunk*> prices;  // By column, from `first` on.
+    vector<Byte*> prices;  // By column, from `first` on.
 
-    Chunk* at(size_t column) const { return column - first < prices.size() ? prices[column - first] : nullptr; }
-    void set(size_t column, Chunk* chunks) {
+    Byte* at(size_t column) const { return column - first < prices.size() ? prices[column - first] : nullptr; }
+    void set(size_t column, Byte* costs) {
         if (prices.empty()) first = Number(column);
         if (column < first) prices.insert(prices.begin(), first - column, nullptr), first = Number(column);
         prices.resize(std::max(prices.size(), column - first + 1));
-        prices[column - first] = chunks;
+        prices[column - first] = costs;
     }
 };
 
@@ -80,17 +80,16 @@ public:
         empty_->shapes = {{0, 0}};
         start_->is_of_start = true;
         start_->set(first_.goal.size(), allocate());
-        start_->prices[0][0][0] = 0;
+        start_->prices[0][0] = 0;
         for (size_t place = start.size(); place--;) {
             start_ = prepend(start[place], 0, start_);
-            Chunk lowest = filled(first_.ceiling);
+            Byte lowest = first_.ceiling;
             const size_t last = std::min(first_.goal.size(), place + first_.reach);
-            for (size_t column = place - std::min(place, first_.reach); column <= last; column++) {
-                const Chunk* costs = set_prices(*start_, column);
-                for (size_t i = 0; i < width_; i++) lowest = lesser(lowest, costs[i]);
-            }
-            const Byte floor = start_->prices.empty() ? 0 : least(lowest);
-            for (Chunk* costs : start_->prices) for (size_t i = 0; i < width_; i++) costs[i] -= floor;
+            for (size_t column = place - std::min(place, first_.reach); column <= last; column++)
+                lowest = std::min(lowest, Span{set_prices(*start_, column), width_}.least());
+            const Byte floor = start_->prices.empty() ? 0 : lowest;
+            for (Byte* costs : start_->prices)
+                std::for_each(costs, costs + width_, [floor](Byte& cost) { cost -= floor; });
             start_->floor += floor, start_->is_of_start = true;
         }
     }
@@ -178,10 +177,10 @@ private:
 
     std::int64_t least_from(Place place) {
         price(*place.unread, place.column, 1);
-        const Chunk* prices = place.unread->at(place.column);
+        const Byte* prices = place.unread->at(place.column);
         std::int64_t cost = NEVER;
         for (auto [shape, begun] : place.pending->shapes)
-            cost = std::min<std::int64_t>(cost, begun + (prices ? prices[shape / CHUNK][shape % CHUNK] : first_.ceiling));
+            cost = std::min<std::int64_t>(cost, begun + (prices ? prices[shape] : first_.ceiling));
         return place.unread->floor + cost;
     }
 
@@ -223,30 +222,28 @@ private:
         }
     }
 
-    const Chunk* set_prices(Unread& unread, size_t column) {
-        Chunk* costs = allocate();
+    const Byte* set_prices(Unread& unread, size_t column) {
+        Byte* costs = allocate();
         for (size_t shape = 0; shape < first_.shapes; shape++) {
             const Span row = tables_[unread.phase]->row(column, unread.letter, shape);
-            if (row.size) costs[shape / CHUNK][shape % CHUNK] = cheapest(row, *unread.rest, column);
+            if (row.size) costs[shape] = cheapest(row, *unread.rest, column);
         }
         unread.set(column, costs);
         return costs;
     }
 
     Byte cheapest(Span row, const Unread& rest, size_t column) {
-        Chunk best = filled(first_.ceiling);
-        meter_.tick(8 + row.size);
-        for (size_t at = 0; at < row.size; at += width_) {
-            if (const Chunk* prices = rest.at(column++))
-                for (size_t i = 0; i < width_; i++) best = lesser(best, row.chunks[at + i] + prices[i]);
-        }
-        return least(best);
+        Byte best = first_.ceiling;
+        meter_.tick(8 + row.size / CHUNK);
+        for (size_t at = 0; at < row.size; at += width_)
+            if (const Byte* prices = rest.at(column++)) best = Span{row.costs + at, width_}.cheapest(prices, best);
+        return best;
     }
 
     // A column of prices, all at the ceiling.
-    Chunk* allocate() {
+    Byte* allocate() {
         meter_.tick(first_.shapes);
-        if (free_ < width_) blocks_.emplace_back(free_ = std::max<size_t>(width_, 1024), filled(first_.ceiling));
+        if (free_ < width_) blocks_.emplace_back(free_ = std::max<size_t>(width_, 1 << 14), first_.ceiling);
         return &blocks_.back()[free_ -= width_];
     }
 
@@ -259,7 +256,7 @@ private:
     Pending* const empty_;
     Unread* start_;
     vector<std::pair<Unread*, size_t>> wanted_;
-    std::deque<vector<Chunk>> blocks_;
+    std::deque<vector<Byte>> blocks_;
     Uses uses_;
     vector<std::int64_t> rule_prices_;
     size_t free_ = 0;

@@ -32,14 +32,15 @@ _Frame = tuple[bool, Numerals]  # Whether it mirrors, and the image of each lett
 
 def check(level: Level, evidence: Mapping[str, Any], meter: Meter) -> int:
     mirrored = as_bool(field(evidence, "mirrored"), '"mirrored"')
-    deposit = as_int(field(evidence, "deposit"), '"deposit"', 0, 2)
+    # The cost partitioning: of a move's two halves, those that its first letter pays.
+    paid_first = as_int(field(evidence, "deposit"), '"deposit"', 0, 2)
     view, prices = View(level, evidence, mirrored, meter), {}
     for entry in as_list(field(evidence, "prices"), '"prices"'):
         rule, price = as_list(entry, "a rule with its price", 2)
         is_rewrite = as_int(rule, "a priced rule") in view.sides
         require(is_rewrite and level.rules[rule].limit, "a priced rule is no rewrite with a limit")
         prices[rule] = as_int(price, "a price", 0, _MOST_PRICE)
-    has_shorter = _Plans(view, deposit, prices).allow_a_shorter_chain()
+    has_shorter = _Plans(view, paid_first, prices).allow_a_shorter_chain()
     require(not has_shorter, "there is a shorter chain, if rules match anywhere")
     return view.bound
 
@@ -87,7 +88,7 @@ class View:
 
     def table(
         self,
-        deposit: int,
+        paid_first: int,
         prices: Mapping[int, int],
         frame: _Frame | None,
         laters: tuple[Table, ...] = (),
@@ -96,7 +97,8 @@ class View:
         rules = self.all_images
         if frame:
             rules = [(n, *r) for n, sides in self.sides.items() for r in self.padded(frame, sides)]
-        pushes, rewrites = self.stacks.steps([rule[1:] for rule in rules], deposit, 2 - deposit)
+        sides = [rule[1:] for rule in rules]
+        pushes, rewrites = self.stacks.steps(sides, paid_first, 2 - paid_first)
         priced = [
             (left, right, tops, cost + prices.get(number, 0))
             for (number, _, _), (left, right, tops, cost) in zip(rules, rewrites, strict=True)
@@ -124,10 +126,10 @@ class View:
 
 
 class _Plans:
-    def __init__(self, view: View, deposit: int, prices: Mapping[int, int]) -> None:
+    def __init__(self, view: View, paid_first: int, prices: Mapping[int, int]) -> None:
         self.view, self._meter = view, view.meter
         self._frames = [{view.last}]  # Those that a phase may have, by the turns that follow it.
-        self._table = cache(partial(view.table, deposit, prices))
+        self._table = cache(partial(view.table, paid_first, prices))
         self._slots: dict[int, int] = {}  # Of the limits that have a price, or could be exceeded.
         self._limits: list[tuple[int, int]] = []
         for number in view.sides:

@@ -3,63 +3,15 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <cstring>
 #include <map>
 #include <memory>
 #include <tuple>
 #include <utility>
 #include <vector>
 
-// The two loops that take the time are compiled for wider registers too, where that is easy.
-#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
-#define WIDE __attribute__((target_clones("avx2", "default"), flatten))
-#else
-#define WIDE
-#endif
+#include "rows.hpp"
 
-using Cost = uint8_t;  // At most the ceiling, which is below 128 so that two can be added.
 using Word = std::vector<uint32_t>;
-
-// Rows are padded with the ceiling to whole lanes, and whatever they meet has room for that.
-constexpr size_t LANES = 32;
-inline size_t padded(size_t size) { return (size + LANES - 1) / LANES * LANES; }
-
-struct Row {
-    const Cost* costs;
-    size_t size;
-};
-
-using Lane = Cost __attribute__((vector_size(LANES), aligned(1), may_alias));
-inline const Lane& lane(const Cost* costs) { return *reinterpret_cast<const Lane*>(costs); }
-inline Lane& lane(Cost* costs) { return *reinterpret_cast<Lane*>(costs); }
-inline void keep_less(Lane& kept, const Lane& other) { kept = other < kept ? other : kept; }
-
-inline bool any(const Lane& costs) {
-    uint64_t words[LANES / 8];
-    std::memcpy(words, &costs, LANES);
-    return words[0] | words[1] | words[2] | words[3];
-}
-
-// out = min(out, cost + row). Says whether anything fell.
-inline bool relax(Cost* out, Cost cost, Row row) {
-    Lane fell = {};
-    for (size_t at = 0; at < row.size; at += LANES) {
-        Lane now = lane(row.costs + at) + cost;
-        keep_less(now, lane(out + at));
-        fell |= now ^ lane(out + at), lane(out + at) = now;
-    }
-    return any(fell);
-}
-
-// The least of row[i] + after[i].
-inline Cost cheapest(Row row, const Cost* after, Cost ceiling) {
-    Lane best = Lane{} + ceiling;
-    for (size_t at = 0; at < row.size; at += LANES) keep_less(best, lane(row.costs + at) + lane(after + at));
-    Cost costs[LANES], least = ceiling;
-    std::memcpy(costs, &best, LANES);
-    for (Cost cost : costs) least = cost < least ? cost : least;
-    return least;
-}
 
 // The edges of one word from one column: a row for each shape, to the states from that column on.
 struct Block {
@@ -80,7 +32,8 @@ struct Block {
     }
 };
 
-// The moves of one phase, in terms of shapes.
+// The moves of one phase, in terms of shapes. A push leaves a letter pending. A rewrite's cost is
+// what the pushes of its left side have not paid.
 struct Phase {
     struct Push { uint32_t letter, lower, higher, cost; };
     struct Rewrite {
@@ -117,6 +70,10 @@ struct Phase {
 };
 
 // The edges for one phase and all that follow it.
+//
+// Once built, `block(letter, column).row(shape)` has at `ahead * shapes + other` the cost of taking
+// in the letter and ending `ahead` columns further on, in the other shape. An edge that would span
+// more than `reach` columns may be left out: the moves that are asked about make no letter so long.
 class Estimate {
   public:
     const std::shared_ptr<Phase> phase;
@@ -171,7 +128,8 @@ class Estimate {
     bool lower(Draft& draft, size_t shape, size_t offset, Cost cost, Row source) {
         source.size = std::min(source.size, (stride - offset) / LANES * LANES);
         work += 2 + source.size / LANES;
-        if (!relax(&draft.costs[shape * stride + offset], cost, source)) return false;
+        Cost* out = &draft.costs[shape * stride + offset];
+        if (out == source.costs || !relax(out, cost, source)) return false;
         draft.sizes[shape] = std::max(draft.sizes[shape], padded(offset + source.size));
         draft.changed[shape] = time;
         return true;
@@ -192,6 +150,7 @@ class Estimate {
         work += none.size() / 8;
     }
 
+    // A letter may be left to a later phase, committed, or left pending.
     void begin_column() {
         column--, time++, next_word = quiet_words = 0, is_stable = false;
         for (auto& later : laters) {
@@ -205,6 +164,7 @@ class Estimate {
     }
 
     // Bring one word up to date, and let the last letter of each left side do what its right can.
+    // The column is complete once nothing falls any more.
     WIDE void take_next_word() {
         size_t word = next_word++ % drafts.size();
         Draft& draft = drafts[word];
@@ -254,8 +214,7 @@ class Estimate {
 
     // Rows that begin in the same column are put together first, where the lanes line up.
     void gather(Cost cost, Row source) {
-        Cost* out = gathered.data();
-        for (size_t at = 0; at < source.size; at += LANES) keep_less(lane(out + at), lane(source.costs + at) + cost);
+        relax(gathered.data(), cost, source);
         gathered_size = std::max(gathered_size, source.size);
         work += 1 + source.size / LANES / 4;
     }
@@ -289,7 +248,7 @@ class Estimate {
                 std::fill_n(costs, draft.sizes[shape], ceiling);
             }
             for (size_t at = 0; word < phase->letters && at < stored.costs.size(); at += LANES)
-                stored.lane_least.push_back(*std::min_element(&stored.costs[at], &stored.costs[at] + LANES));
+                stored.lane_least.push_back(least_of({&stored.costs[at], LANES}));
             bytes += sizeof(Block) + stored.costs.size() + 4 * shapes;
         }
         for (Draft& draft : drafts) std::fill(draft.sizes.begin(), draft.sizes.end(), 0);

@@ -1,13 +1,20 @@
-// A* over whole strings. plain_guided.py is the same in Python, and says why it is sound.
+// A search for chains of at most `cap` leftmost moves, each shorter than the last. A letter is a byte.
+//
+// It drops a string if its moves and a heuristic together exceed the cap, since each heuristic is a
+// lower bound. It also drops it if a rival has the same letters, no more moves and no more uses, since
+// that one can go on in every way that it can. It takes the others by that sum, as A* does, so the sum
+// is a bound. If it *dives*, it takes the best string of each depth, round and round. That finds chains
+// sooner, and only its end proves a bound. `backwards`, the ends and each rule's sides come exchanged.
 #pragma once
-
-#include "gauge.hpp"
 
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
 #include <deque>
 #include <optional>
+#include <string>
+
+#include "heuristic.hpp"
 
 namespace guided {
 
@@ -29,12 +36,13 @@ class Guided {
         add({0, 0, 0, 0, 0}, hash_of(start));
     }
 
-    void guide(std::shared_ptr<Heuristic> gauge) { gauges.push_back(gauge); }
+    // The first heuristic reads every string. Most are never due, so the others wait until then.
+    void guide(std::shared_ptr<Heuristic> heuristic) { heuristics.push_back(heuristic); }
 
     void advance(uint8_t most, size_t effort) {
         cap = std::min<int>(cap, most);
         for (size_t end = work + effort; !open.empty() && work < end; work += 20) {
-            auto pile = open.lower_bound(turn);
+            auto pile = open.lower_bound(next_depth);
             if (pile == open.end()) pile = open.begin();
             const uint32_t number = pile->second.back();
             Node& node = nodes[number];
@@ -47,7 +55,7 @@ class Guided {
                 offer(number);
                 continue;
             }
-            if (dives) turn = (node.moves + 1) << 8;
+            if (dives) next_depth = (node.moves + 1) << 8;
             expand(number);
         }
         if (open.empty()) bound = cap + 1;
@@ -58,7 +66,7 @@ class Guided {
   private:
     struct Node {
         uint32_t parent, rule, position;
-        uint8_t moves, left;  // `left` is the most that its first `asked` gauges say.
+        uint8_t moves, left;  // `left` is the most that its first `asked` heuristics say.
         uint8_t asked = 0;
         bool is_beaten = false;
         uint32_t size = 0;
@@ -74,9 +82,9 @@ class Guided {
     std::map<uint32_t, std::vector<uint32_t>> open;
     int cap = UINT8_MAX;
     size_t counts = 0, text_bytes = 0;
-    uint32_t turn = 0;
+    uint32_t next_depth = 0;  // Of a dive, as a key of `open`.
     std::vector<size_t> slots;
-    std::vector<std::shared_ptr<Heuristic>> gauges;
+    std::vector<std::shared_ptr<Heuristic>> heuristics;
     std::deque<Node> nodes;
     std::deque<std::string> texts;
     std::vector<Slot> table = std::vector<Slot>(64);
@@ -86,16 +94,16 @@ class Guided {
     static uint32_t hash_of(std::string_view letters) { return uint32_t(std::hash<std::string_view>()(letters)); }
     std::string_view letters(const Node& node) const { return {node.text + counts, node.size}; }
 
-    uint8_t ask(Heuristic& gauge, std::string_view word) {
-        size_t before = gauge.work;
-        uint32_t least = gauge.moves(word);
-        work += gauge.work - before;
+    uint8_t ask(Heuristic& heuristic, std::string_view word) {
+        size_t before = heuristic.work;
+        uint32_t least = heuristic.moves(word);
+        work += heuristic.work - before;
         return uint8_t(least);
     }
 
     bool is_put_off(Node& node) {
-        while (node.asked < gauges.size()) {
-            uint8_t least = ask(*gauges[node.asked++], letters(node));
+        while (node.asked < heuristics.size()) {
+            uint8_t least = ask(*heuristics[node.asked++], letters(node));
             if (least > node.left) return node.left = least, true;
         }
         return false;
@@ -107,6 +115,7 @@ class Guided {
         if (least <= cap) open[(dives ? node.moves : least) << 8 | node.left].push_back(number);
     }
 
+    // Among equals, the rightmost move is followed first: it takes no match from the others.
     void expand(uint32_t number) {
         const Node node = nodes[number];
         const std::string_view word = letters(node);
@@ -118,7 +127,7 @@ class Guided {
             work += 2 + word.size() / 8;
             if (limit && uint8_t(node.text[slots[rule]]) == *limit) continue;
             for (size_t at = word.find(left); at != word.npos; at = word.find(left, at + 1)) {
-                matches.emplace_back(at, rule);
+                matches.emplace_back(uint32_t(at), rule);
                 if (!undoes) break;
             }
         }
@@ -129,11 +138,12 @@ class Guided {
             if (limit) made[slots[rule]] = char(uint8_t(made[slots[rule]]) + 1);
             const std::string_view after = std::string_view(made).substr(counts);
             work += 20 + made.size() / 8;
-            if (undoes && after.find(right) != at) continue;
+            if (undoes && after.find(right) != at) continue;  // Done forwards, it is not leftmost.
             const uint32_t hash = hash_of(after);
+            // One move brings the goal at most one nearer, so the parent's bound, less one, holds too.
             Node child{number, rule, at, uint8_t(node.moves + 1), uint8_t(std::max(node.left - 1, 0)), 1};
             if (has_rival(after, hash, child.moves)) continue;
-            child.left = std::max(child.left, ask(*gauges.at(0), after));
+            child.left = std::max(child.left, ask(*heuristics.at(0), after));
             if (child.moves + child.left <= cap) add(child, hash);
         }
     }

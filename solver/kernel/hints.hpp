@@ -28,7 +28,7 @@ using Literal = uint32_t;  // Twice its variable, and 1 more if it is negated.
 using Literals = std::vector<Literal>;
 
 constexpr Index NONE = UINT32_MAX;
-constexpr size_t WORK_PER_TURN = 1 << 21, BYTES_PER_PIECE = 1 << 20;
+constexpr size_t WORK_PER_CALL = 1 << 21, BYTES_PER_PIECE = 1 << 20;
 
 struct Clause {
     Literals literals;  // The first two are watched. A reason's first is the one that it implies.
@@ -78,9 +78,9 @@ public:
         record(literals, deletes);
     }
 
-    // Works for one turn. False once the proof can be read.
+    // Works for a short while. False once the proof can be read.
     bool advance() {
-        for (work = 0; work < WORK_PER_TURN; work += 64) {
+        for (work = 0; work < WORK_PER_CALL; work += 64) {
             if (lemmas.empty()) replay_step();
             else if (done) undo_step();
             else return false;
@@ -295,7 +295,7 @@ private:
         for (; trail.size() > size; trail.pop_back()) is_true[trail.back()] = false;
     }
 
-    // A false clause, or NONE. An unused clause gets its turn only when no used one implies more.
+    // A false clause, or NONE. An unused clause is visited only when no used one implies more.
     Index propagate(size_t from) {
         Index conflict = NONE;
         for (size_t unused = from, used = from; conflict == NONE && unused < trail.size();) {

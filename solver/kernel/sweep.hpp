@@ -1,7 +1,9 @@
-// A* over the states of the sweep. plain_sweep.py is the same in Python, and says why.
+// A* over the states of the sweep. engines/sweep says what the machine, its phases, shapes and
+// columns are. Each pruning rule has its reason beside it. Work is in units of about 10 ns.
 #pragma once
 
 #include <array>
+#include <new>
 #include <optional>
 
 #include "estimate.hpp"
@@ -9,6 +11,8 @@
 constexpr uint32_t NONE = UINT32_MAX;
 using Estimates = std::vector<std::shared_ptr<Estimate>>;
 
+// The estimate charges prices on top of half moves, but the uses that are left can have cost only
+// `credit`. What remains is a lower bound on twice the moves.
 inline uint32_t whole_moves(uint32_t halves, uint32_t credit) { return (halves - std::min(halves, credit) + 1) / 2; }
 
 // A hash table from three numbers to one.
@@ -47,6 +51,8 @@ class Index {
 };
 
 // Unread letters, as shared lists, each with the cost of finishing from the states near the head.
+// Finishing from a state costs at least `base + costs[(column - first) * shapes + shape]`. Costs are
+// computed when a column is first asked for. Each letter knows the phase that wrote it.
 class Unread {
   public:
     struct List {
@@ -66,7 +72,8 @@ class Unread {
 
     bool has_start() const { return lists.size() > start.size(); }
 
-    // Take one more letter of the start. The head meets it within `reach` columns of its place.
+    // Take one more letter of the start. The head meets it within `reach` columns of its place: the
+    // moves that are asked about cannot shift it further. So other columns may keep the ceiling.
     void lengthen_start() {
         uint32_t rest = uint32_t(lists.size() - 1);
         size_t place = start.size() - lists.size(), reach = phases[0]->reach;
@@ -75,7 +82,8 @@ class Unread {
         List& list = lists[prepend(start[place], 0, rest)];
         widen(lists[rest], first, spanned(list, first, end), false);
         widen(list, first, end, true);
-        // The least cost moves into the base, so that the ceiling holds only for the differences.
+        // Every way to finish pays the least cost, so it can be added afterwards. It moves into the
+        // base, and the ceiling holds only for the differences.
         auto last = list.costs.end() - LANES;
         Cost least = *std::min_element(list.costs.begin(), last);
         std::for_each(list.costs.begin(), last, [least](Cost& cost) { cost = Cost(cost - least); });
@@ -183,9 +191,10 @@ struct Limits {
     }
 };
 
+// It is given the estimate of each phase, in order, and the prices that they charge.
 class Sweep {
   public:
-    uint32_t bound = 0;  // No sweep has fewer rewrites.
+    uint32_t bound = 0;  // No sweep has fewer rewrites, unless it has more than `reach` allows for.
     size_t expanded = 0;
 
     Sweep(Estimates estimates, Word word, const std::vector<std::optional<uint32_t>>& most,
@@ -291,6 +300,8 @@ class Sweep {
         add({0, 0, start, 0, credit, NONE, NO_REWRITE});
     }
 
+    // The higher stack. The letter's own phase, or any later one, may be what consumes it. A stack
+    // without a shape is dropped: no left side begins with its letters, so they would stay pending.
     uint32_t push(uint32_t below, uint32_t letter, uint32_t phase) {
         uint32_t& stack = stack_index[{letter, phase, below}];
         if (stack != NONE) return stack;
@@ -309,7 +320,7 @@ class Sweep {
     }
 
     // Children above the bound are not kept. Their parent is expanded again when it gets there.
-    WIDE void expand(uint32_t number) {
+    void expand(uint32_t number) {
         const Node node = nodes[number];
         const uint32_t letter = unread.lists[node.unread].letter, phase = unread.lists[node.unread].phase;
         const uint32_t rest = unread.lists[node.unread].rest;
@@ -325,6 +336,9 @@ class Sweep {
             return least <= bound;
         };
 
+        // A rewrite is made no earlier than the phases that wrote its letters. Of the phases that are
+        // left and have the same rewrite, only the earliest is tried: what it writes is there for all
+        // the others too, so it can go on in every way that they can.
         for (const Choice& choice : choices[letter]) {
             const Phase::Rewrite& rewrite = *choice.rewrite;
             uint32_t below = node.pending, written = phase;
@@ -364,7 +378,8 @@ class Sweep {
         }
     }
 
-    // Keep a state, with the counts in `used`, unless a rival has no more moves and no more uses.
+    // Keep a state, with the counts in `used`, unless a rival with the same letters has no more moves
+    // and no more uses. Such a rival can go on in every way that the state can, and ends no later.
     void add(Node node) {
         uint32_t& head = heads[{node.column, node.pending, node.unread}];
         own_work += 50;

@@ -46,7 +46,7 @@ class Cases:
         self.moves: tuple[Move, ...] | None = None  # The shortest chain so far.
         self.search_work = 0  # The part of the work that a finer estimate would lessen.
         reading = {"direction": direction.name, "mirrored": direction.mirrored}
-        self.evidence = {"kind": "sweep", **reading, **precision._asdict()}
+        self.evidence = {"kind": "sweep", **reading, **precision.as_evidence()}
         self._direction, self._counters = direction, task.counters
         self.memory = task.memory // len(DIRECTIONS)
         self._estimates = Estimates(self.level, precision, cap, self.memory)

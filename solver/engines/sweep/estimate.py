@@ -6,9 +6,10 @@ can be taken in at that cost, ending in q. Edges are added until, for every rule
 that spells r from p gives an edge for a from "p with x on top". By induction on a real run, each
 of its letters has an edge that costs no more, so the cheapest path never exceeds the truth.
 
-Costs are in half moves. A *deposit* is paid with the first letter of a left side, and the rest with
-the last. Shapes forget letters, so a path can begin sides that it never ends, and end sides that it
-never began. On most levels the estimate is far higher if neither is free.
+Costs are in half moves. By *cost partitioning*, a part of a move is paid with the first letter of
+its left side, and the rest with the last. Shapes forget letters, so a path can begin sides that it
+never ends, and end sides that it never began. On most levels the estimate is far higher if neither
+is free.
 
 Limits are not counted, but a limited rule may have a *price*, which each use pays on top. A chain
 pays at most the price of the uses that are left, so that much is taken off again.
@@ -39,8 +40,12 @@ class Precision(NamedTuple):
     height: int
     top: int
     ceiling: int  # At most 127.
-    deposit: int = 1  # From 0 to 2.
+    first: int = 1  # The half moves that the first letter of a left side pays, from 0 to 2.
     prices: tuple[tuple[int, int], ...] = ()  # Rules, each with its price.
+
+    def as_evidence(self) -> dict[str, object]:
+        fields = self._asdict()
+        return {"deposit" if key == "first" else key: value for key, value in fields.items()}
 
 
 class Estimates:
@@ -51,7 +56,7 @@ class Estimates:
 
     def __init__(self, level: Level, precision: Precision, cap: int, memory: int) -> None:
         self.frames, self._ceiling, self._memory = Frames(level), precision.ceiling, memory
-        self._deposit, self._prices = precision.deposit, dict(precision.prices)
+        self._first, self._prices = precision.first, dict(precision.prices)
         self._goal = self.frames.marked(self.frames.last, level.goal)
         self._all_rewrites = _all_images(self.frames)
         longest = max((len(side) for _, *sides in self._all_rewrites for side in sides), default=1)
@@ -108,10 +113,10 @@ class Estimates:
 
     def _phase(self, images: Iterable[RuleImage]) -> Generator[int, None, Phase]:
         rewrites, shapes = list(images), self._shapes
-        pushes = [(a, p, q, self._deposit * begins) for a, p, q, begins in shapes.pushes(rewrites)]
+        pushes = [(a, p, q, self._first * begins) for a, p, q, begins in shapes.pushes(rewrites)]
         pops = []
         for rule, left, right in rewrites:
-            rest = 2 - self._deposit * (len(left) > 1) + self._prices.get(rule, 0)
+            rest = 2 - self._first * (len(left) > 1) + self._prices.get(rule, 0)
             pops.append((rule, rest, left, right, shapes.pops(left)))
         yield _WORK_PER_ITEM * len(rewrites) * shapes.count
         return Phase(self.frames.end_mark + 1, shapes.count, pushes, pops)
@@ -138,7 +143,7 @@ def in_pieces(job: "Estimate | Sweep", step: Callable[[int], bool]) -> Iterator[
 def tuned(
     level: Level, precision: Precision, cap: int, memory: int
 ) -> Generator[int, None, Precision]:
-    """With another deposit if it says clearly more of the start, and prices on scarce rules."""
+    """With another cost partitioning if that says clearly more, and prices on scarce rules."""
 
     def estimate_with(trial: Precision) -> Generator[int, None, int]:
         estimates = Estimates(level, trial, cap, memory)
@@ -146,7 +151,7 @@ def tuned(
         return (yield from estimates.begin([rough], estimates.frames.last)).bound
 
     best = yield from estimate_with(precision)
-    for trial in precision._replace(deposit=0), precision._replace(deposit=2):
+    for trial in precision._replace(first=0), precision._replace(first=2):
         if (bound := (yield from estimate_with(trial))) > best + best // 8:
             precision, best = trial, bound
     limits = [(r.limit, n) for n, r in level.usable_rules() if r.limit and r.kind is Kind.REWRITE]

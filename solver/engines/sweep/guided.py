@@ -1,7 +1,7 @@
 """A* over whole strings, for `match: first`, where the order of moves matters.
 
-Gauges (see gauges.py) differ greatly by level, and each is a lower bound. So rough ones of all
-kinds are tried on the start, and the best guide the search. As it goes on, finer ones join them.
+Heuristics (see heuristics.py) differ greatly by level, and each is a lower bound. So rough ones of
+all kinds are tried on the start, and the best guide the search. As it goes on, finer ones join.
 *Dives* from both ends look for any chain meanwhile. A shortest one spares A* its largest layer.
 """
 
@@ -15,16 +15,16 @@ from chainproof.solver.core.findings import Chain, Finding, LowerBound
 from chainproof.solver.core.technique import Findings, Knowledge, Task
 from chainproof.solver.kernel._compiled import Guided, Heuristic
 from .estimate import EFFORT
-from .gauges import MOST_CEILING, GaugeRecipe, banning_letters, build_gauge
+from .heuristics import MOST_CEILING, HeuristicRecipe, banning_letters, build_heuristic
 from .plans import Direction
 
 _Strand = Iterator[int | Finding]  # The work of each small piece, and findings in between.
 
 _BYTE = 255  # A letter, a number of moves and a count of uses each take one.
-_LONGEST = 300  # A gauge takes time in the square of a string's length.
+_LONGEST = 300  # A heuristic takes time in the square of a string's length.
 _PAYMENTS = (0, 1), (1, 1), (1, 0)
 _ROUGH_CEILING = 60
-_SPARE_MOVES = 12  # How far above the bound a dive looks, and a finer gauge counts.
+_SPARE_MOVES = 12  # How far above the bound a dive looks, and a finer heuristic counts.
 _BUILD_PER_SEARCH = 2
 # Of A*, the forward dive and the backward dive.
 _SHARES_WITHOUT_A_CHAIN, _SHARES = (4, 2, 1), (16, 3, 1)
@@ -38,27 +38,28 @@ def search_guided(task: Task, known: Knowledge) -> Findings:
 
 
 class _Guide:
-    """The gauges for searches from one end."""
+    """The heuristics for searches from one end."""
 
     def __init__(self, level: Level, backwards: bool, memory: int) -> None:
         self.backwards, self._memory = backwards, memory
         self._level = Direction(backwards, mirrored=False).view(level)
         self._numbers = {letter: number for number, letter in enumerate(level.letters())}
-        self.gauges: dict[GaugeRecipe, Heuristic] = {}
+        self.heuristics: dict[HeuristicRecipe, Heuristic] = {}
         self.estimate = 0
 
     def survey(self) -> Iterator[int]:
-        """Take the two rough gauges that say most of the start."""
+        """Take the two rough heuristics that say most of the start."""
         start = self._spell(self._level.start)
         for (first, last), mirrored in product(_PAYMENTS, (False, True)):
-            yield from self.add(GaugeRecipe(mirrored, 1, first, last), _ROUGH_CEILING)
-            self.gauges = dict(sorted(self.gauges.items(), key=lambda g: -g[1].moves(start))[:2])
-        self.estimate = max(gauge.moves(start) for gauge in self.gauges.values())
+            yield from self.add(HeuristicRecipe(mirrored, 1, first, last), _ROUGH_CEILING)
+            ranked = sorted(self.heuristics.items(), key=lambda entry: -entry[1].moves(start))
+            self.heuristics = dict(ranked[:2])
+        self.estimate = max(heuristic.moves(start) for heuristic in self.heuristics.values())
 
-    def add(self, recipe: GaugeRecipe, most_moves: int) -> Iterator[int]:
+    def add(self, recipe: HeuristicRecipe, most_moves: int) -> Iterator[int]:
         ceiling = min(MOST_CEILING, most_moves * (recipe.first + recipe.last))
         recipe = recipe._replace(ceiling=ceiling)
-        self.gauges[recipe] = yield from build_gauge(self._level, recipe, self._memory)
+        self.heuristics[recipe] = yield from build_heuristic(self._level, recipe, self._memory)
 
     def search(self, dives: bool) -> Guided:
         level, spell = self._level, self._spell
@@ -68,8 +69,8 @@ class _Guide:
         ]
         ends = spell(level.start), spell(level.goal)
         search = Guided(*ends, rules, self.backwards, dives)
-        for gauge in self.gauges.values():
-            search.guide(gauge)
+        for heuristic in self.heuristics.values():
+            search.guide(heuristic)
         return search
 
     def _spell(self, string: str) -> bytes:
@@ -103,23 +104,23 @@ class _Searches:
     def _prove(self, build_work: int) -> _Strand:
         guide = self._ahead
         search = guide.search(dives=False)
-        for recipe in _refinements(self._task.level, [*guide.gauges]):
+        for recipe in _refinements(self._task.level, [*guide.heuristics]):
             while _BUILD_PER_SEARCH * search.work < build_work:
                 yield from self._advance(guide, search, dives=False)
             with suppress(MemoryError):
                 for work in guide.add(recipe, self._bound + _SPARE_MOVES):
                     build_work += work
                     yield work
-                search.guide([*guide.gauges.values()][-1])
+                search.guide([*guide.heuristics.values()][-1])
         while True:
             yield from self._advance(guide, search, dives=False)
 
     def _dive_forwards(self) -> _Strand:
-        """It starts again with each new gauge, since the old ones have led it into dead ends."""
+        """It starts again with each new heuristic, since the old ones led it into dead ends."""
         guide = self._ahead
         while True:
-            search, gauges = guide.search(dives=True), len(guide.gauges)
-            while not search.bound and len(guide.gauges) == gauges:
+            search, heuristics = guide.search(dives=True), len(guide.heuristics)
+            while not search.bound and len(guide.heuristics) == heuristics:
                 yield from self._advance(guide, search, dives=True)
 
     def _dive_backwards(self) -> _Strand:
@@ -142,12 +143,16 @@ class _Searches:
             moves = tuple(Move(rules[rule], at) for rule, at in search.moves)
             yield Chain(moves[::-1] if guide.backwards else moves)
         if search.bound > self._bound and not guide.backwards:  # The checker searches forwards.
-            self._bound, recipes = search.bound, [recipe._asdict() for recipe in guide.gauges]
+            self._bound = search.bound
+            recipes = [recipe._asdict() for recipe in guide.heuristics]
             evidence = {"kind": "guided", "gauges": recipes, "bound": self._bound}
             yield LowerBound(self._bound, evidence)
         self._bytes[guide, dives] = search.bytes
-        gauges = *self._ahead.gauges.values(), *self._behind.gauges.values()
-        if sum(self._bytes.values()) + sum(gauge.bytes for gauge in gauges) > self._task.memory:
+        heuristics = *self._ahead.heuristics.values(), *self._behind.heuristics.values()
+        if (
+            sum(self._bytes.values()) + sum(heuristic.bytes for heuristic in heuristics)
+            > self._task.memory
+        ):
             raise MemoryError
         yield search.work - work
 
@@ -156,7 +161,7 @@ class _Searches:
         return self._most_moves if horizon is None else min(self._most_moves, horizon)
 
 
-def _refinements(level: Level, rough: list[GaugeRecipe]) -> Iterator[GaugeRecipe]:
+def _refinements(level: Level, rough: list[HeuristicRecipe]) -> Iterator[HeuristicRecipe]:
     if bans := banning_letters(level):
         yield from (recipe._replace(bans=bans) for recipe in rough)
     yield from (recipe._replace(height=2, bans=bans) for recipe in rough)

@@ -1,5 +1,6 @@
-"""Which search to run. Estimates differ greatly by direction, so all directions take turns, and the
-one that is ahead gets most of them. Each is sound by itself: the choice affects only speed."""
+"""Which search to run. Estimates differ greatly by direction, so each direction gets slices of
+time, and the one that is ahead gets most. Each is sound by itself: the choice affects only speed.
+"""
 
 from collections.abc import Generator, Iterator, Sequence
 
@@ -27,7 +28,7 @@ def sweep(task: Task, known: Knowledge) -> Findings:
 
 
 def _race(runners: Sequence[Runner]) -> Findings:
-    """Runners that prove higher bounds, and with less work, get larger shares of the turns.
+    """Runners that prove higher bounds, and with less work, get more of the slices.
 
     One that runs out of memory leaves. Once one ends, the others have nothing to add.
     """
@@ -71,9 +72,7 @@ def _refine(direction: Direction, task: Task, known: Knowledge) -> Runner:
             has_ended = yield from _report(search, known, None if is_finest else patience)
             if not has_ended and not rung:
                 best = yield from tuned(search.level, precisions[0], search.cap, search.memory)
-                precisions = [
-                    p._replace(deposit=best.deposit, prices=best.prices) for p in precisions
-                ]
+                precisions = [p._replace(first=best.first, prices=best.prices) for p in precisions]
         except MemoryError:
             if not rung:
                 raise

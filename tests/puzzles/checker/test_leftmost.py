@@ -33,7 +33,7 @@ def test_a_bound_is_accepted_just_if_no_chain_is_shorter(pure):
 
 
 @pytest.mark.compiled
-def test_the_twins_gauge_every_string_alike():
+def test_the_twins_estimate_every_string_alike():
     from chainproof.puzzles.checker import _compiled
 
     dice, meter = random.Random(2), Meter()

@@ -116,7 +116,7 @@ def test_the_twin_runs_unless_the_check_is_to_be_pure():
     evidence = recipe(FOUR_MOVES, random.Random(0), 4)
     with mock.patch.object(sweeps, "Sweeper", side_effect=AssertionError):
         assert proved(FOUR_MOVES, evidence, pure=False) == 4
-    with mock.patch("chainproof.puzzles.checker._machine.Sweeper", side_effect=AssertionError):
+    with mock.patch("chainproof.puzzles.checker._compiled.Sweeper", side_effect=AssertionError):
         assert proved(FOUR_MOVES, evidence, pure=True) == 4
 
 

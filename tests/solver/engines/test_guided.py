@@ -1,4 +1,4 @@
-"""The guided search, its gauges and their twins, against the plain oracle and the checker."""
+"""The guided search and its heuristics, against the plain oracle and the checker."""
 
 import random
 from unittest import mock
@@ -7,20 +7,21 @@ import pytest
 
 from chainproof.puzzles.level import Move
 from chainproof.puzzles.moves import replay
-from chainproof.solver import kernel
 from chainproof.solver.core.findings import LowerBound
 from chainproof.solver.core.technique import Knowledge, Task, run_for
-from chainproof.solver.engines.sweep import gauges, guided
-from chainproof.solver.engines.sweep.gauges import GaugeRecipe, build_gauge
-from chainproof.solver.engines.sweep.plans import Direction
+from chainproof.solver.engines.sweep import guided, heuristics
+from chainproof.solver.engines.sweep.heuristics import HeuristicRecipe, build_heuristic
+from chainproof.solver.kernel._compiled import Guided, Heuristic
 from tests import oracle
 from tests.certifying import proved
 from tests.leftmost import BLOCKED, CAP, leftmost_levels, random_recipe
 from tests.support import make_level, result_of
 
+pytestmark = pytest.mark.compiled
 
-def gauge_of(level, recipe, memory=2**28):
-    return result_of(build_gauge(level, recipe, memory))
+
+def heuristic_of(level, recipe, memory=2**28):
+    return result_of(build_heuristic(level, recipe, memory))
 
 
 def spelled(level, string):
@@ -31,23 +32,23 @@ def searched(level, max_steps=CAP):
     return run_for(guided.search_guided, Knowledge(Task(level, max_steps)), slices=10**6)
 
 
-def test_no_gauge_says_more_than_the_distance():
+def test_no_heuristic_says_more_than_the_distance():
     dice = random.Random(1)
-    for level, steps in leftmost_levels(4, 600 if kernel_path == "compiled" else 8):
+    for level, steps in leftmost_levels(4, 600):
         if steps is not None:
-            gauge = gauge_of(level, GaugeRecipe(**random_recipe(dice, level)))
-            assert gauge.moves(spelled(level, level.start)) <= steps, level
+            heuristic = heuristic_of(level, HeuristicRecipe(**random_recipe(dice, level)))
+            assert heuristic.moves(spelled(level, level.start)) <= steps, level
 
 
 @pytest.mark.parametrize("mirrored", [False, True])
-def test_a_gauge_sees_that_letters_must_make_way(mirrored):
-    start, recipe = spelled(BLOCKED, BLOCKED.start), GaugeRecipe(mirrored, 1, 0, 1)
-    assert gauge_of(BLOCKED, recipe).moves(start) == 1
-    assert gauge_of(BLOCKED, recipe._replace(bans="a")).moves(start) == 5
+def test_a_heuristic_sees_that_letters_must_make_way(mirrored):
+    start, recipe = spelled(BLOCKED, BLOCKED.start), HeuristicRecipe(mirrored, 1, 0, 1)
+    assert heuristic_of(BLOCKED, recipe).moves(start) == 1
+    assert heuristic_of(BLOCKED, recipe._replace(bans="a")).moves(start) == 5
 
 
 def test_it_finds_the_oracles_distance_with_evidence_for_it():
-    for level, steps in leftmost_levels(5, 200 if kernel_path == "compiled" else 8):
+    for level, steps in leftmost_levels(5, 200):
         known = searched(level)
         assert known.settled
         assert known.lower_bound == (CAP + 1 if steps is None else steps), level
@@ -58,27 +59,18 @@ def test_it_finds_the_oracles_distance_with_evidence_for_it():
             assert proved(level, known.bound.evidence, pure=False) == known.lower_bound
 
 
-@pytest.mark.compiled
-def test_the_twins_take_the_same_steps(monkeypatch):
-    def outcome(level, recipes, backwards, dives, pure):
-        monkeypatch.setenv(kernel.PURE, str(int(pure)))
-        level = Direction(backwards, mirrored=False).view(level)
-        rules = [
-            (spelled(level, rule.left), spelled(level, rule.right), rule.limit)
-            for _, rule in level.usable_rules()
-        ]
-        ends = spelled(level, level.start), spelled(level, level.goal)
-        search = gauges.guided_loops.Guided(*ends, rules, backwards, dives)
-        for recipe in recipes:
-            search.guide(gauge_of(level, recipe))
-        search.advance(CAP - 1, 10**12)
-        return search.bound, search.moves, search.expanded
-
+def test_any_heuristics_lead_to_the_oracles_distance():
     dice = random.Random(2)
-    for level, _ in leftmost_levels(6, 12):
-        recipes = [GaugeRecipe(**random_recipe(dice, level))._replace(ceiling=9) for _ in range(2)]
-        case = level, recipes, dice.random() < 0.3, dice.random() < 0.5
-        assert outcome(*case, pure=True) == outcome(*case, pure=False), case
+    for level, steps in leftmost_levels(6, 200):
+        guide = guided._Guide(level, backwards=dice.random() < 0.3, memory=2**28)
+        for _ in range(2):
+            recipe = HeuristicRecipe(**random_recipe(dice, level))
+            # Bans are for moves that are played forwards.
+            list(guide.add(recipe._replace(bans="") if guide.backwards else recipe, recipe.ceiling))
+        search = guide.search(dives=dice.random() < 0.5)
+        search.advance(CAP, 10**12)
+        assert (None if search.moves is None else len(search.moves)) == steps, level
+        assert search.bound == (CAP + 1 if steps is None else steps), level
 
 
 def test_a_dive_from_either_end_comes_down_to_the_shortest_chain():
@@ -94,9 +86,11 @@ def test_a_dive_from_either_end_comes_down_to_the_shortest_chain():
             assert oracle.is_solution(level, replay(level, moves[:: -1 if guide.backwards else 1]))
 
 
-def test_a_gauge_that_has_to_forget_says_the_same():
+def test_a_heuristic_that_has_to_forget_says_the_same():
     level, dice = make_level("a→ab, b→a", "ab", "abba", match="first"), random.Random(3)
-    roomy, tight = (gauge_of(level, GaugeRecipe(False, 1, 0, 1), size) for size in (2**28, 40_000))
+    roomy, tight = (
+        heuristic_of(level, HeuristicRecipe(False, 1, 0, 1), size) for size in (2**28, 40_000)
+    )
     for _ in range(300):
         word = bytes(dice.choices([0, 1], k=dice.randint(0, 12)))
         assert tight.moves(word) == roomy.moves(word)
@@ -111,20 +105,16 @@ def test_it_ends_where_memory_does():
 
 def overrating(level, recipe, memory):
     """A move costs twice what it counts for."""
-    real = gauges.guided_loops.Gauge
-    with mock.patch.object(gauges, "guided_loops") as loops:
-        loops.Gauge = lambda *parts: real(*parts[:4], 1, parts[5])
-        return (yield from build_gauge(level, recipe._replace(first=1, last=1), memory))
+    with mock.patch.object(heuristics, "Heuristic", lambda *p: Heuristic(*p[:4], 1, p[5])):
+        return (yield from build_heuristic(level, recipe._replace(first=1, last=1), memory))
 
 
 def skipping(start, goal, rules, *rest):
     """The first rule is never used."""
-    return gauges.guided_loops.Guided(start, goal, [(*rules[0][:2], 0), *rules[1:]], *rest)
+    return Guided(start, goal, [(*rules[0][:2], 0), *rules[1:]], *rest)
 
 
-@pytest.mark.parametrize(
-    "fault", [{"build_gauge": overrating}, {"guided_loops": mock.Mock(Guided=skipping)}]
-)
+@pytest.mark.parametrize("fault", [{"build_heuristic": overrating}, {"Guided": skipping}])
 def test_the_checker_catches_a_fault_in_the_engine(fault):
     caught = 0
     for level, steps in leftmost_levels(7, 25):

@@ -30,7 +30,7 @@ def swept(level, max_steps=None):
 
 def assert_finds_the_oracles_distance(level, direction, precision, cap):
     dice = random.Random(level.start + level.goal)
-    precision = precision._replace(deposit=dice.randint(0, 2), prices=random_prices(level, dice))
+    precision = precision._replace(first=dice.randint(0, 2), prices=random_prices(level, dice))
     search = Cases(Task(level), direction, precision, cap)
     expected = oracle.distance(level, cap)
     fewest = expected if isinstance(expected, int) else cap + 1
@@ -44,20 +44,23 @@ def assert_finds_the_oracles_distance(level, direction, precision, cap):
         assert len(chain) == fewest + 1
 
 
+@pytest.mark.compiled
 @settings(max_examples=300)
 @given(any_levels(), st.sampled_from(DIRECTIONS), st.sampled_from(PRECISIONS), st.integers(0, 5))
 def test_any_direction_finds_the_oracles_distance(level, direction, precision, cap):
     assert_finds_the_oracles_distance(replace(level, match=Match.ANY), direction, precision, cap)
 
 
+@pytest.mark.compiled
 @settings(max_examples=100)
 @given(planted_levels(max_steps=2, max_rules=4, max_letters=16), st.sampled_from(DIRECTIONS))
 def test_so_it_does_on_strings_longer_than_the_reach(level, direction):
     assert_finds_the_oracles_distance(replace(level, match=Match.ANY), direction, PRECISIONS[2], 2)
 
 
+@pytest.mark.compiled
 def test_so_it_does_with_several_turns():
-    for number, level in enumerate(turning_levels(1, 15 if kernel_path == "plain" else 150)):
+    for number, level in enumerate(turning_levels(1, 150)):
         assert_finds_the_oracles_distance(level, DIRECTIONS[number % 4], PRECISIONS[number % 3], 5)
 
 
@@ -97,9 +100,9 @@ def fewer_rewrites(frames, frame, rewrites=Frames.rewrites):
 @pytest.mark.parametrize(
     "fault", [(Shapes, "pushes", dearer_pushes), (Frames, "rewrites", fewer_rewrites)]
 )
-def test_an_estimate_one_too_high_and_a_skipped_move_are_caught(fault):
+def test_an_estimate_one_too_high_and_a_skipped_move_are_caught(fault, pure):
     level = make_level("ab→cd, a→c, b→d", "ab", "cd")
     with mock.patch.object(*fault):
         known = swept(level, max_steps=1)
     assert known.lower_bound > oracle.distance(level, 2)
-    assert not proved(level, known.bound.evidence, kernel_path == "plain")
+    assert not proved(level, known.bound.evidence, pure)

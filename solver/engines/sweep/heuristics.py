@@ -1,4 +1,4 @@
-"""The estimate of a whole string, which knows something of `match: first`.
+"""A heuristic for whole strings, which knows something of `match: first`.
 
 A letter *lasts* if it is never consumed, or if the move that takes it in writes the same letter
 again, and that one lasts. A lasting `a` is a match for every rule `a→r` until the chain ends, so it
@@ -25,13 +25,13 @@ _CHOOSING = 3  # So many letters of a right side may add a ban.
 _WORK_PER_ITEM = 50  # Of a list that Python makes.
 
 
-class GaugeRecipe(NamedTuple):
-    """How to make a gauge. Any recipe gives a lower bound."""
+class HeuristicRecipe(NamedTuple):
+    """How to make a heuristic. Any recipe gives a lower bound."""
 
     mirrored: bool
     height: int
-    # What a move pays with the first letter of its left side, and with the last. A shape forgets
-    # letters, so with the one, strings can grow for free, and with the other they can shrink.
+    # The cost partitioning: what a move pays with the first letter of its left side, and with the
+    # last. A shape forgets letters, so with the one, strings grow for free; with the other, shrink.
     first: int
     last: int
     bans: str = ""  # The letters whose bans are followed.
@@ -50,8 +50,10 @@ def banning_letters(level: Level) -> str:
     return "".join(sorted(dict.fromkeys(lefts), key=lefts.count, reverse=True)[:_MOST_BANS])
 
 
-def build_gauge(level: Level, recipe: GaugeRecipe, memory: int) -> Generator[int, None, Heuristic]:
-    """Yields the work done. Raises MemoryError where the gauge would not fit into `memory`."""
+def build_heuristic(
+    level: Level, recipe: HeuristicRecipe, memory: int
+) -> Generator[int, None, Heuristic]:
+    """Yields the work done. Raises MemoryError where it would not fit into `memory`."""
     symbols = _Symbols(level, recipe, memory)
     phase = yield from symbols.phase()
     ceiling, goal = recipe.ceiling, symbols.goal
@@ -60,7 +62,7 @@ def build_gauge(level: Level, recipe: GaugeRecipe, memory: int) -> Generator[int
         if 4 * estimate.bytes > memory:
             raise MemoryError
         yield work
-    gauge = Heuristic(
+    heuristic = Heuristic(
         estimate,
         recipe.mirrored,
         symbols.ways(),
@@ -68,14 +70,14 @@ def build_gauge(level: Level, recipe: GaugeRecipe, memory: int) -> Generator[int
         recipe.first + recipe.last,
         memory // 4,
     )
-    yield gauge.work
-    return gauge
+    yield heuristic.work
+    return heuristic
 
 
 class _Symbols:
     """They are numbered after the letters, which here can only be committed."""
 
-    def __init__(self, level: Level, recipe: GaugeRecipe, memory: int) -> None:
+    def __init__(self, level: Level, recipe: HeuristicRecipe, memory: int) -> None:
         frames = Frames(Direction(False, recipe.mirrored).view(level))
         self.goal = frames.marked(frames.last, frames.level.goal)
         self._level, self._recipe, self._end_mark = level, recipe, frames.end_mark
