@@ -66,8 +66,9 @@ def bound(task: Task, known: Knowledge) -> Findings:
     """Lower bounds. They leave out reversals and swaps, which only makes them weaker."""
     for view in _views(task):
         with suppress(TooHard):
-            low = yield from _fewest_moves(view, known.bound.steps)
-            if low > known.bound.steps:
+            proved = known.bound.steps  # It may rise meanwhile, or be withdrawn.
+            low = yield from _fewest_moves(view, proved)
+            if low > max(proved, known.bound.steps):
                 yield (yield from _conclude(view, low))
 
 
