@@ -69,6 +69,8 @@ class Letters:
         return changes
 
     def gains(self, weights: Weights) -> Gains:
+        if len(weights) == 1 and 1 in weights.values():
+            return self.changes[next(iter(weights))]
         gains: Gains = {}
         for name, weight in weights.items():
             for number, change in self.changes[name].items():
@@ -213,7 +215,10 @@ def _remainder_evidence(level: Level, weights: Weights, modulus: int) -> Evidenc
 
 def _weight(tally: Counter[str], weights: Mapping[str, int]) -> int:
     few, many = (tally, weights) if len(tally) < len(weights) else (weights, tally)
-    return sum([number * many.get(letter, 0) for letter, number in few.items()])
+    total = 0
+    for letter, number in few.items():
+        total += number * many.get(letter, 0)
+    return total
 
 
 def _added(totals: Remainders, gains: list[int], modulus: int) -> Remainders:

@@ -14,7 +14,7 @@ from chainproof.solver.portfolio.lineup import TECHNIQUES
 from chainproof.solver.portfolio.solve import solve_with
 from chainproof.solver.provers.termination import find_bound, prove
 from tests import oracle, strategies
-from tests.certifying import searched
+from tests.certifying import searched, taken_on_trust
 from tests.support import make_level, result_of
 
 
@@ -70,8 +70,9 @@ def test_no_weights_make_the_checker_believe_too_low_a_bound(level, weights):
 
 def test_the_prover_speaks_only_once_its_bound_is_refuted():
     level = make_level("a→bb[2], b→a[3]", "a", "c")
-    assert told(level, LowerBound(5)).unsolvable is None
-    assert "at most 5 moves" in told(level, LowerBound(6)).unsolvable.cause
+    early, late = (taken_on_trust(told(level, LowerBound(steps))) for steps in (5, 6))
+    assert early.verdict != "unsolvable"
+    assert late.verdict == "unsolvable" and "at most 5 moves" in late.reason
 
 
 def test_with_deepening_beside_it_the_prover_settles_a_level():
