@@ -157,6 +157,14 @@ def test_a_side_holds_each_string_at_its_distance_within_the_longest(level):
     assert first_visits(side) == oracle_layers(level, 3, longest)
 
 
+def test_if_every_way_counts_only_a_state_with_the_same_uses_takes_in_another():
+    level = make_level("a→b, a→b[1], a→c, a→c, c→d, b→a", "a", "d")
+    assert len(grown(level, True, 1).layer) == 2
+    side = grown(level, True, 2, every_way=True)
+    ways = [(side.string(state), side.has_one_way(state)) for state in range(side.states)]
+    assert ways == [("a", True), ("b", True), ("b", True), ("c", False), ("d", False)]
+
+
 @settings(max_examples=100)
 @given(level=any_levels())
 def test_sides_that_grow_alone_meet_in_the_middle_of_each_shortest_chain(level):
