@@ -96,7 +96,14 @@ class StringSet:
         """Whether some string is in both."""
         if other._only is not None:
             return other._only in self
-        return any(map(other.accepts, self.fold(other.first, other.after, letters)))
+        if self._only is not None:
+            return self._only in other
+
+        def longer(at: tuple[Nodes, Nodes]) -> Iterable[tuple[Nodes, Nodes]]:
+            return filter(all, ((self.after(at[0], x), other.after(at[1], x)) for x in letters))
+
+        prefixes = closure([(self.first, other.first)], longer, self._meter)
+        return any(_ACCEPT in mine & theirs for mine, theirs in prefixes)
 
     @staticmethod
     def accepts(nodes: Nodes) -> bool:

@@ -19,7 +19,7 @@ class Uses:
     def __init__(self, level: Level) -> None:
         self.one = [0] * len(level.rules)  # What one use of each rule adds.
         self.guards = 0
-        self._fields: dict[int, tuple[int, int]] = {}
+        self.tracked: list[int] = []  # The numbers of the rules that are counted.
         limits = offset = 0
         for number, rule in level.usable_rules():
             if rule.limit is not None and rule.limit < _NEVER_REACHED:
@@ -27,16 +27,11 @@ class Uses:
                 if offset % WORD + width >= WORD:
                     offset += -offset % WORD
                 self.one[number] = 1 << offset
-                self._fields[number] = offset, (1 << width) - 1
+                self.tracked.append(number)
                 limits |= rule.limit << offset
                 self.guards |= 1 << (offset + width)
                 offset += width + 1
         self.room = limits | self.guards
-
-    @property
-    def tracked(self) -> list[int]:
-        """The numbers of the rules that are counted."""
-        return list(self._fields)
 
     def fits(self, used: int) -> bool:
         """Whether `used`, a sum of two counts that fit, keeps every limit."""
@@ -50,7 +45,3 @@ class Uses:
             if (guarded - rival) & guards == guards:
                 return True
         return False
-
-    def unpack(self, used: int) -> list[int]:
-        """The count of each tracked rule."""
-        return [used >> offset & mask for offset, mask in self._fields.values()]

@@ -4,7 +4,7 @@ If no late move can prepare an early one, a chain may make all its early moves f
 followed on two sides at once, which pairs each early move with the late moves that cancel it,
 however far apart they are in the chain. A state is just the overhang: what is not yet cancelled.
 One level may need a million overhangs inwards from the ends and a hundred outwards from the middle,
-and the next the opposite, so both searches take turns. `checker/stages.py` has the argument.
+and the next the opposite, so both searches alternate. `checker/stages.py` has the argument.
 """
 
 from collections import deque

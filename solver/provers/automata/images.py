@@ -23,7 +23,7 @@ from .machines import (
 # The end of a prefix that may begin a left side, and the rules whose left side it already holds.
 _Seen = tuple[str, frozenset[int]]
 
-_ROOM_FOR_PATTERNS = 100_000  # They have no compiled engine that a long turn would hold up.
+_ROOM_FOR_PATTERNS = 100_000  # They have no compiled engine that a long slice would hold up.
 _BYTES_PER_TRANSITION = 3_000  # While a machine is being built.
 _MOST_BITS = 2**30
 

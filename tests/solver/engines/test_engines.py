@@ -100,7 +100,6 @@ def test_packed_uses_compare_like_lists(triples, data):
     first, second = zip(*(data.draw(st.permutations(t[:2])) for t in triples), strict=True)
     uses = Uses(Level(tuple(Rule(Kind.REWRITE, "a", "b", n) for n in limits), "a", "b"))
     a, b = (sum(map(int.__mul__, counts, uses.one)) for counts in (first, second))
-    assert uses.unpack(a) == list(first)
     assert uses.is_beaten(b, [a]) == all(x <= y for x, y in zip(first, second, strict=True))
     assert uses.fits(a + b) == all(
         x + y <= n for x, y, n in zip(first, second, limits, strict=True)
