@@ -48,7 +48,7 @@ class Referee:
         self._features = task.level.features()
         self._checked: tuple[str, Claim] = "", NO_CLAIM
         self._word: tuple[str, Claim] | None = None  # It stands unless it proves false.
-        self._earlier: dict[int, tuple[str, Claim]] = {}  # A best claim for each fourfold of time.
+        self._bounds: dict[int, tuple[str, Claim]] = {}  # The best for each fourfold of effort.
 
     def enter(self, techniques: Sequence[Technique]) -> list[Technique]:
         """Those that take the level. The others are only listed."""
@@ -85,9 +85,10 @@ class Referee:
             log.warning("%s: %s", name, stats.cause)
         elif log.isEnabledFor(logging.INFO):
             log.info("%s: %s: %s", name, by, _describe(finding))
-        if finding is self.known.bound:
-            age = math.ceil(math.log(1 + 1000 * self.budget.seconds_spent, 4))
-            self._earlier[age] = by, self.known.bound
+        if isinstance(finding, LowerBound) and finding.evidence:
+            effort = math.ceil(math.log(1 + 1000 * stats.seconds, 4))
+            if finding.steps > self._bounds.get(effort, ("", NO_CLAIM))[1].steps:
+                self._bounds[effort] = by, finding
         if self._on_progress:
             self._on_progress(self.known)
         return True
@@ -114,12 +115,12 @@ class Referee:
         return False
 
     def check_a_bound(self) -> None:
-        """For a level that stays open. The best may take too long, so earlier ones go first."""
+        """For a level that stays open. The best may take too long, so cheaper ones go first."""
         budget = self.budget
         if budget.seconds_left < _SECONDS_AFTER_A_STOP or budget.cancelled:
             budget = budget.grace(_SECONDS_AFTER_A_STOP)
         with suppress(OutOfBudget):
-            for by, claim in [*self._earlier.values(), (self.known.claim_by, self.known.claim)]:
+            for _, (by, claim) in sorted(self._bounds.items()):
                 is_news = claim.steps > self._checked[1].steps and by not in self.withdrawn
                 if is_news and not self.known.is_settled_by(claim):
                     self._check(by, claim, budget)
