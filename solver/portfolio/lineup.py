@@ -18,10 +18,10 @@ _PATTERNS = _STRINGS | {Feature.PATTERNS}
 # fmt: off
 # ruff: noqa: E501 (one line for each technique)
 _TABLE: tuple[tuple[str, str, Role, frozenset[Feature], dict[str, tuple[float, float]]], ...] = (
-    ("sat", "engines.sat:deepen_by_cases", Role.ENGINE, _PATTERNS, {"auto": (0.7, 1), "auto wide": (4, 0), "sat": (4, 0)}),
+    ("sat", "engines.sat:deepen_by_cases", Role.ENGINE, _PATTERNS, {"auto": (0.7, 1), "sat": (4, 0)}),
     ("sweep", "engines.sweep.rounds:sweep", Role.ENGINE, _STRINGS, {"auto": (8, 0), "sweep": (1, 0)}),
     ("guided", "engines.sweep.guided:search_guided", Role.ENGINE, _REWRITES, {"auto leftmost": (16, 0), "sweep leftmost": (2, 0)}),
-    ("search", "engines.search:search", Role.ENGINE, _PATTERNS, {"auto": (2, 0), "auto wide": (0.3, 0), "search": (1, 0)}),
+    ("search", "engines.search:search", Role.ENGINE, _PATTERNS, {"auto": (2, 0), "search": (1, 0)}),
     ("regular-search", "provers.automata.regular_search:search", Role.ENGINE, _PATTERNS, {"auto patterns": (2, 0), "search patterns": (2, 0)}),
     ("best-first", "engines.best_first:best_first", Role.ENGINE, _STRINGS, {"auto": (0.7, 0)}),
     ("smt", "engines.smt:deepen", Role.ENGINE, _PATTERNS, {"smt": (4, 0)}),
@@ -58,7 +58,6 @@ _SHAPES: dict[str, Callable[[Level], object]] = {
     "markers": shapes.markers,
     "sorting": shapes.sorts,
     "leftmost": lambda level: level.match is Match.FIRST,
-    "wide": shapes.is_wide,
 }
 
 

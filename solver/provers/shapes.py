@@ -9,16 +9,8 @@ from collections import Counter
 from chainproof.puzzles.level import Kind, Level, Rule
 
 _MOST_LETTERS = 50_000
-_WIDE_LETTERS, _WIDE_RULES = 300, 100
 _MOST_SORTED_LETTERS, _MOST_SORTED_KINDS = 10_000, 30
 _MOST_MARKED_LETTERS, _MOST_MARKERS = 2_000, 3
-
-
-def is_wide(level: Level) -> bool:
-    """Whether search drowns in moves within a few layers, while a formula grows in proportion."""
-    return not level.has_patterns and (
-        max(len(level.start), len(level.goal)) > _WIDE_LETTERS or len(level.rules) > _WIDE_RULES
-    )
 
 
 def is_two_way(level: Level) -> bool:
