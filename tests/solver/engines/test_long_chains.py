@@ -90,12 +90,12 @@ def peers_distance(level):
 
 def long_levels(reference, match):
     """16 levels of 20 moves or more, and 2 of the longest kind."""
-    long, longest = [], []
-    for level, steps in reference(random.Random(1), match):
+    cases, long, longest = reference(random.Random(1), match), [], []
+    while len(long) < 16 or len(longest) < 2:
+        level, steps = next(cases)
         if steps >= 20:
             (longest if steps == LONGEST else long).append((level, steps))
-        if len(long) >= 16 and len(longest) >= 2:
-            return long[:16] + longest[:2]
+    return long[:16] + longest[:2]
 
 
 def ends_soon(search, steps):
