@@ -235,8 +235,14 @@ private:
     Byte cheapest(Span row, const Unread& rest, size_t column) {
         Byte best = first_.ceiling;
         meter_.tick(8 + row.size / CHUNK);
-        for (size_t at = 0; at < row.size; at += width_)
-            if (const Byte* prices = rest.at(column++)) best = Span{row.costs + at, width_}.cheapest(prices, best);
+        for (size_t at = 0, size; at < row.size; at += size) {
+            const Byte* prices = rest.at(column++);
+            size = width_;
+            if (!prices) continue;
+            // Columns whose prices adjoin in memory are read in one go.
+            while (at + size < row.size && rest.at(column) == prices + size) size += width_, column++;
+            best = Span{row.costs + at, size}.cheapest(prices, best);
+        }
         return best;
     }
 
@@ -244,7 +250,7 @@ private:
     Byte* allocate() {
         meter_.tick(first_.shapes);
         if (free_ < width_) blocks_.emplace_back(free_ = std::max<size_t>(width_, 1 << 14), first_.ceiling);
-        return &blocks_.back()[free_ -= width_];
+        return &blocks_.back()[blocks_.back().size() - std::exchange(free_, free_ - width_)];
     }
 
     const vector<std::shared_ptr<Table>> tables_;
