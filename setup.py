@@ -20,6 +20,12 @@ from setuptools.command.editable_wheel import editable_wheel
 
 # They follow CXXFLAGS, which would otherwise take the place of Python's own optimisation.
 OPTIMISE = ["-O2", "-ftree-vectorize", "-DNDEBUG"]
+# GCC spends a fifth of its time on inlining pybind11, which gains nothing. Clang ignores these.
+INLINE_LESS = [
+    "--param=max-inline-insns-single=30",
+    "--param=inline-unit-growth=0",
+    "-Wno-unused-command-line-argument",
+]
 # It needs C++17 to compile, and the C++ library to link.
 PROBE = '#include <optional>\nextern "C" void* PyInit_probe() { return new std::optional<int>; }\n'
 HEADER_PACKAGES = {
@@ -93,7 +99,8 @@ def module_of(folder: str) -> Pybind11Extension:
         [f"{folder}/compiled.cpp"],
         depends=[header.as_posix() for header in sorted(Path(folder).glob("*.hpp"))],
         cxx_std=17,
-        extra_compile_args=[] if sys.platform == "win32" else [*OPTIMISE],  # MSVC keeps its /O2.
+        # MSVC keeps its /O2 in any case.
+        extra_compile_args=[] if sys.platform == "win32" else OPTIMISE + INLINE_LESS,
     )
 
 
