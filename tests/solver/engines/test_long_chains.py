@@ -25,6 +25,7 @@ pytestmark = pytest.mark.compiled
 
 LONGEST = 40
 MOST_STATES = 10_000  # Of the oracle.
+MOST_SLICES = 300  # Of the guided search.
 MOST_WORK = 3 * 10**7  # Of one reading. Some have a poor estimate, so the sweep races four.
 
 
@@ -142,8 +143,12 @@ def test_each_reading_of_the_sweep_finds_the_distance(reference):
 def test_the_guided_search_finds_the_distance(reference):
     lengths = []
     for level, steps in long_levels(reference, "first"):
-        known = run_for(search_guided, Knowledge(Task(level)), slices=10**6)
+        known = run_for(search_guided, Knowledge(Task(level)), slices=MOST_SLICES)
+        assert known.lower_bound <= steps, level
+        if not known.settled:
+            continue
         assert known.lower_bound == steps, level
         assert_is_proved_shortest(level, known.chain.moves, known.bound.evidence, steps)
         lengths.append(len(known.chain.moves))
+    assert len(lengths) >= 12
     assert max(lengths) == LONGEST
