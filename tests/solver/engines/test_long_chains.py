@@ -21,8 +21,6 @@ from tests import oracle
 from tests.certifying import proved
 from tests.strategies import random_prices
 
-pytestmark = pytest.mark.compiled
-
 LONGEST = 40
 MOST_STATES = 10_000  # Of the oracle.
 MOST_SLICES = 300  # Of the guided search.
@@ -89,6 +87,10 @@ def peers_distance(level):
     return next(cpp_search.search(question)).moves
 
 
+# The peer's levels would take minutes under the sanitizers.
+REFERENCES = [pytest.param(by_oracle, marks=pytest.mark.compiled), by_peer]
+
+
 def long_levels(reference, match):
     """16 levels of 20 moves or more, and 2 of the longest kind."""
     cases, long, longest = reference(random.Random(1), match), [], []
@@ -114,7 +116,7 @@ def assert_is_proved_shortest(level, moves, evidence, steps):
     assert not proved(level, evidence | {"bound": steps + 1}, pure=False), level
 
 
-@pytest.mark.parametrize("reference", [by_oracle, by_peer])
+@pytest.mark.parametrize("reference", REFERENCES)
 def test_each_reading_of_the_sweep_finds_the_distance(reference):
     dice, kinds_used = random.Random(2), set()
     lengths = {direction: [] for direction in DIRECTIONS}
@@ -139,7 +141,7 @@ def test_each_reading_of_the_sweep_finds_the_distance(reference):
     assert max(map(max, lengths.values())) == LONGEST
 
 
-@pytest.mark.parametrize("reference", [by_oracle, by_peer])
+@pytest.mark.parametrize("reference", REFERENCES)
 def test_the_guided_search_finds_the_distance(reference):
     lengths = []
     for level, steps in long_levels(reference, "first"):
