@@ -7,7 +7,8 @@ from benchmarks.peers import puzzle as peers
 from chainproof.puzzles.level import Kind, Level, Match, Rule
 from chainproof.puzzles.moves import play
 from chainproof.solver.core.budget import Budget
-from chainproof.solver.core.technique import Engine, Knowledge
+from chainproof.solver.core.knowledge import Knowledge
+from chainproof.solver.core.technique import Engine
 from chainproof.solver.portfolio.solve import solve_level
 
 

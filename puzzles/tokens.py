@@ -19,7 +19,7 @@ ARROW = rf"(?:(?<=\s)(?:--|==)>|{_DASH}>|=>|[→⇒⟶⟹➡➔➜➝➞⇨⭢�
 ANY_ARROW = re.compile(f"{SWAP_ARROW}|{ARROW}")
 SEPARATORS = "、､,;"
 # The closing quote is optional, so that an open one is scanned once and not again and again.
-QUOTED = r'"(?:[^"\\\n]++|\\.)*+"?'
+QUOTED = r'"(?>[^"\\\n]++|\\.)*+"?'
 
 _ZERO_WIDTH = (0xAD, 0x180E, *range(0x200B, 0x2010), *range(0x202A, 0x202F), 0xFEFF)
 _FOLDED: dict[int, str | None] = {
@@ -29,7 +29,7 @@ _FOLDED: dict[int, str | None] = {
 }
 _STRETCH = re.compile(rf'({QUOTED})|＂([^＂"\n]*+)[＂"]|[^"＂]++|＂')
 _LETTER = rf'(?!{SWAP_ARROW}|{ARROW})[^\s{SEPARATORS}\[\]"`*ε\x00-\x1f\x7f-\x9f]'
-BARE = re.compile(rf"(?:[^\Wεー]++|{_LETTER})++")
+BARE = re.compile(rf"(?>[^\Wεー]++|{_LETTER})++")
 _TOKEN = re.compile(
     rf"(?P<space>\s++)|(?P<markup>`++|\*\*)|(?P<swap>{SWAP_ARROW})|(?P<arrow>{ARROW})"
     rf"|(?P<separator>[{SEPARATORS}])|(?P<limit>\[[^\[\]{SEPARATORS}]*+\]?[.。]?)"

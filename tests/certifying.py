@@ -6,8 +6,9 @@ from chainproof.puzzles.checker.base import Meter, Rejected
 from chainproof.puzzles.checker.certificate import check_certificate, check_evidence
 from chainproof.puzzles.checker.reader import read_certificate
 from chainproof.solver.core.budget import Budget
+from chainproof.solver.core.knowledge import Knowledge, Task
 from chainproof.solver.core.result import conclude
-from chainproof.solver.core.technique import Knowledge, Task, run_for
+from chainproof.solver.core.technique import run_for
 from chainproof.solver.engines.certified_sat import refute
 from chainproof.solver.engines.search import search
 from chainproof.solver.portfolio.certify import Certificate

@@ -7,7 +7,8 @@ from chainproof.puzzles.checker.base import Meter, Rejected
 from chainproof.puzzles.checker.certificate import check_evidence
 from chainproof.puzzles.level import Level
 from chainproof.puzzles.notation import parse_rules
-from chainproof.solver.core.technique import Knowledge, Task, run_for
+from chainproof.solver.core.knowledge import Knowledge, Task
+from chainproof.solver.core.technique import run_for
 from chainproof.solver.portfolio.lineup import TECHNIQUES
 from tests import oracle
 

@@ -1,9 +1,14 @@
 """The layout that the design promises."""
 
 import ast
+import pkgutil
+import re
 import sys
 import tomllib
+from importlib import import_module
+from re import _parser
 
+import chainproof
 from tests.support import ROOT
 
 FOLDERS = {"solver/app": "chainproof"} | {
@@ -36,3 +41,26 @@ def test_the_trusted_core_imports_the_standard_library_alone():
                 imported.add(node.module)
     outside = {name for name in imported if not name.startswith("chainproof.puzzles")}
     assert {name.split(".")[0] for name in outside} <= sys.stdlib_module_names
+
+
+def test_a_group_that_is_repeated_possessively_is_atomic():
+    """Before 3.11.5, as in Debian 12, `(?:ab?c)*+` matches all of "aca". `(?>ab?c)*+` is right."""
+
+    def repeated(node):
+        if isinstance(node, tuple) and node[:1] == (_parser.POSSESSIVE_REPEAT,):
+            yield node[1][2]
+        for part in node if isinstance(node, tuple | list | _parser.SubPattern) else ():
+            yield from repeated(part)
+
+    patterns = [
+        value
+        for module in pkgutil.walk_packages(chainproof.__path__, "chainproof.")
+        if re.match(r"chainproof\.(puzzles|solver\.(grading|jobs))", module.name)
+        for each in vars(import_module(module.name)).values()
+        if isinstance(value := getattr(each, "__self__", each), re.Pattern)
+    ]
+    assert len(patterns) > 50
+    safe = {"ATOMIC_GROUP", "LITERAL", "NOT_LITERAL", "IN", "ANY"}
+    for pattern in patterns:
+        for body in repeated(_parser.parse(pattern.pattern, pattern.flags)):
+            assert len(body) == 1 and body[0][0].name in safe, pattern.pattern

@@ -19,7 +19,7 @@ from .base import Meter, Rejected
 
 Clause = list[int]  # The first two literals are watched. A deleted clause is emptied.
 _LITERAL = re.compile(rb"-?[1-9][0-9]{0,99}").fullmatch
-_WHOLE_STEP = re.compile(rb"(d )?((?:-?[1-9][0-9]{0,99}+ )*+)0\n").fullmatch
+_WHOLE_STEP = re.compile(rb"(d )?((?>-?[1-9][0-9]{0,99}+ )*+)0\n").fullmatch
 
 
 def check_proof(formula: Iterable[Sequence[int]], proof: bytes, meter: Meter) -> None:

@@ -21,7 +21,7 @@ _ESCAPED = r"\\[\W_]"
 _MEMBER = rf"{_ESCAPED}|[^\\\[\]-]"
 _ATOM = re.compile(
     rf"(?P<letter>{_ESCAPED}|[^\\.\[\](){{}}|*+?^$])|\."
-    rf"|\[(?P<negated>\^?+)(?!\])(?P<members>-?(?:{_MEMBER})*+-?)\]"
+    rf"|\[(?P<negated>\^?+)(?!\])(?P<members>-?(?>{_MEMBER})*+-?)\]"
 )
 _COUNT = re.compile(r"[*+?]|\{([0-9]+)(,?)([0-9]*)\}|")
 _ACCEPT = 0

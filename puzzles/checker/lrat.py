@@ -16,7 +16,7 @@ from .base import Meter, Rejected
 
 _Clauses = dict[bytes, tuple[int, ...]]  # By their numbers, as written.
 _NUMBER = rb"[1-9][0-9]{0,17}+ "
-_ADDITION = re.compile(rb"(%b)((?:-?%b)*+)0 ([0-9 ]*) 0" % (_NUMBER, _NUMBER)).fullmatch
+_ADDITION = re.compile(rb"(%b)((?>-?%b)*+)0 ([0-9 ]*) 0" % (_NUMBER, _NUMBER)).fullmatch
 _DELETION = re.compile(rb"[0-9]++ d ([0-9 ]*)(?<= )0").fullmatch
 _LONG_LINE, _BYTES_PER_CHARACTER = 2**16, 50
 _HINTS_PER_TICK = 256

@@ -18,7 +18,7 @@ from .base import Meter, Rejected, as_choice, as_list, as_object, as_string, fie
 
 # A letter that needs no quotes is no sign of the notation, no full-width form, and no arrow's part.
 _LETTER = r'(?![-=‐-―−ー]>|<[-=‐-―−ー]{1,2}>)[^\s"`*,;、､\[\]ε！-～→⇒⟶⟹➡➔➜➝➞⇨⭢↦￫⇔↔⟷⟺⇄⇆⬌]'
-_SIDE = rf'"(?:[^"\\]++|\\.)*+"|ε|(?![\ufe0e\ufe0f])(?:{_LETTER})*+'
+_SIDE = rf'"(?>[^"\\]++|\\.)*+"|ε|(?![\ufe0e\ufe0f])(?>{_LETTER})*+'
 _RULE = re.compile(rf" ?({_SIDE}) ?(→|->|⇔|<=>) ?({_SIDE}) ?(?:\[([0-9]++)\])?")
 _BYTES_PER_READ = 2**20
 _BYTES_PER_JSON_VALUE = 90

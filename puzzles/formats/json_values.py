@@ -11,9 +11,9 @@ from chainproof.puzzles.notation import parse_whole_number
 from .fields import Field
 
 _ASIDE = r"(?:#|//|```)[^\n]*+"
-_GAP = re.compile(rf"(?:[\s,\ufeff\u200b\x1a]++|{_ASIDE})*+")
+_GAP = re.compile(rf"(?>[\s,\ufeff\u200b\x1a]++|{_ASIDE})*+")
 _OPENING = re.compile(r'\{\s*+(?:["\'“}]|\w++\s*+:|\Z)|\[\s*+(?:\{|\]\s*+\Z)')
-_STRING_OR_ODD_SPACE = re.compile(r'("(?:[^"\\\n]++|\\.)*+"?)|[\xa0\u3000\u200b]')
+_STRING_OR_ODD_SPACE = re.compile(r'("(?>[^"\\\n]++|\\.)*+"?)|[\xa0\u3000\u200b]')
 _MEANINGFUL_KEYS = frozenset(Field) | {"initial_string", "transitions", "src", "tgt"}
 
 

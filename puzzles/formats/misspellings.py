@@ -99,7 +99,7 @@ def could_be_setting(field: Field | None, value: str) -> bool:
 def _without_colon(text: str, present: Collection[object]) -> tuple[str, Field, str] | None:
     """A known key before what could be its value, which "Start on the left" is not."""
     words = re.match(r"(\w++)(?: (\w++))?", text)
-    glued = re.match(r"(?i)match(?=first|any)|par(?=[0-9])|(?:(?![0-9a-z])\w)++", text)
+    glued = re.match(r"(?i)match(?=first|any)|par(?=[0-9])|(?>(?![0-9a-z])\w)++", text)
     ends = [words.end(), words.end(1)] if words else []
     for end in [*ends, *([glued.end()] if glued else [])]:
         gap = _AFTER_KEY.match(text, end)

@@ -9,8 +9,8 @@ from chainproof.puzzles.tokens import ANY_ARROW, QUOTED, fold, split_lines
 from .fields import END_OF, PATTERN_OF, REQUIRED, Field, field_named
 
 _BULLET = r"(?:[-+*–—]\s|[・•●○■□◆◇▪‣]|[①-⑳]|\(?[0-9]{1,5}[.)]\s)"
-BULLET = re.compile(rf"\s*+(?:>\s)*+\s*+{_BULLET}?\s*+")
-_LEAD = rf"\s*+(?:>\s*+)*+{_BULLET}?\s*+(?P<heading>#++)?\s*+"
+BULLET = re.compile(rf"\s*+(?>>\s)*+\s*+{_BULLET}?\s*+")
+_LEAD = rf"\s*+(?>>\s*+)*+{_BULLET}?\s*+(?P<heading>#++)?\s*+"
 _KEY = re.compile(
     rf"{_LEAD}(?P<open>[*_`]*+)(?:[【\[](?P<boxed>[^】\]]{{1,30}})[】\]]\s*+:?"
     r"|(?P<key>\w[\w #-]{0,30}?)(?P<close>[*_`]*+) *+(?:\([^()]{0,60}\)[*_`]*+ *+)?"

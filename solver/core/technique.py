@@ -15,9 +15,7 @@ from typing import Any
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.level import Feature
 from .findings import Finding
-from .knowledge import NO_CLAIM
-from .knowledge import Knowledge as Knowledge
-from .knowledge import Task as Task
+from .knowledge import NO_CLAIM, Knowledge, Task
 
 Findings = Iterator[Finding | None]
 Finder = Callable[[Task, Knowledge], Findings]

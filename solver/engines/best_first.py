@@ -14,7 +14,8 @@ from chainproof.puzzles.level import Level, Move
 from chainproof.puzzles.moves import predecessors, successors
 from chainproof.puzzles.turns import every_turn, unturned
 from chainproof.solver.core.findings import Chain
-from chainproof.solver.core.technique import Findings, Knowledge, Task
+from chainproof.solver.core.knowledge import Knowledge, Task
+from chainproof.solver.core.technique import Findings
 from chainproof.solver.core.uses import Uses
 
 # What a move already made weighs against a letter of distance. Each attempt takes the next.

@@ -12,7 +12,8 @@ from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.checker import certified_v1
 from chainproof.puzzles.checker.certificate import MOST_DRAT_STEPS
 from chainproof.solver.core.findings import Chain, GaveUp, LowerBound, packed
-from chainproof.solver.core.technique import Findings, Knowledge, Task
+from chainproof.solver.core.knowledge import Knowledge, Task
+from chainproof.solver.core.technique import Findings
 from chainproof.solver.kernel._compiled import Trimmer
 from .sat_deepening import solve_for_a_slice
 

@@ -19,7 +19,8 @@ from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.level import Kind, Level, Match
 from chainproof.puzzles.turns import Plan, every_turn, unturned
 from chainproof.solver.core.findings import Chain, LowerBound, Unsolvable
-from chainproof.solver.core.technique import Findings, Knowledge, Task
+from chainproof.solver.core.knowledge import Knowledge, Task
+from chainproof.solver.core.technique import Findings
 from .sat_deepening import deepen
 from .sat_guide import Guide
 

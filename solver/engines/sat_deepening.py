@@ -18,7 +18,8 @@ from chainproof.encodings.phases import Provenance
 from chainproof.encodings.unrolling import Unrolling, enough_width, literals_to_begin
 from chainproof.puzzles.causes import Cause
 from chainproof.solver.core.findings import Chain, Finding, GaveUp, LowerBound, Unsolvable
-from chainproof.solver.core.technique import Findings, Knowledge, Task
+from chainproof.solver.core.knowledge import Knowledge, Task
+from chainproof.solver.core.technique import Findings
 from .sat_guide import Guide
 
 # No faster: a fresh formula for each bound, growing from one end only, one-hot cells, variables for

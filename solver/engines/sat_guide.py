@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from chainproof.encodings.unrolling import Windows
 from chainproof.puzzles.level import Kind, Level, Match
 from chainproof.solver.core.findings import Finding, LowerBound
-from chainproof.solver.core.technique import Task
+from chainproof.solver.core.knowledge import Task
 
 if TYPE_CHECKING:
     from chainproof.encodings.chart import Chart

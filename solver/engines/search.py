@@ -19,7 +19,8 @@ from chainproof.puzzles.level import Kind, Level, Match, Move
 from chainproof.puzzles.moves import apply, occurrences
 from chainproof.puzzles.patterns import read_pattern
 from chainproof.solver.core.findings import Chain, GaveUp, LowerBound, Unsolvable
-from chainproof.solver.core.technique import Findings, Knowledge, Task
+from chainproof.solver.core.knowledge import Knowledge, Task
+from chainproof.solver.core.technique import Findings
 from chainproof.solver.core.uses import State, Uses
 from chainproof.solver.kernel.side import Side, Targets, targets
 

@@ -12,7 +12,8 @@ import z3
 from chainproof.encodings import bitvectors
 from chainproof.puzzles.causes import Cause
 from chainproof.solver.core.findings import Chain, GaveUp, LowerBound
-from chainproof.solver.core.technique import Findings, Knowledge, Task
+from chainproof.solver.core.knowledge import Knowledge, Task
+from chainproof.solver.core.technique import Findings
 
 _CONFLICTS_PER_SLICE = 500
 

@@ -16,7 +16,7 @@ from .reasoning import without_reasoning
 _LABEL = re.compile(r"[ \t#*\ufeff]*+(?:Answer|答え)(?:\*\*)?[:：](?:\*\*)?")
 _NO_SOLUTION = re.compile(r"(?i:no solution)|解なし")
 _LURD = re.compile(r"[lurdLURD ,]++")
-_PLAIN_CHAIN = re.compile(r"[0-9A-Za-z]++(?:→[0-9A-Za-z]++)*+")
+_PLAIN_CHAIN = re.compile(r"[0-9A-Za-z]++(?>→[0-9A-Za-z]++)*+")
 # What follows the line must not take it back, offer another, or pose a problem, as a prompt does.
 _SEQUEL = re.compile(
     r"(?im)^\W*?(?:→|->|(?:or|unless|otherwise|alternatively|maybe|perhaps|but|no(?=[,.!])|wait"

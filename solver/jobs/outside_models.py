@@ -13,7 +13,7 @@ _ASSIGNMENT = re.compile(
     r"(?:(?P<truth>true|false)|[#0]b(?P<bits>[01]++)|#x(?P<hex>[0-9a-fA-F]++)"
     r"|\(\s*+_\s++bv(?P<decimal>[0-9]++))"
 )
-_LITERALS = re.compile(r"(?m)^[ \t]*+(?:v[ \t]++)?((?:-?[0-9]{1,18}+(?:[ \t]++|$))++)$")
+_LITERALS = re.compile(r"(?m)^[ \t]*+(?:v[ \t]++)?((?>-?[0-9]{1,18}+(?:[ \t]++|$))++)$")
 _ANSWER = re.compile(r"(?mi)^[ \t]*+(?:s[ \t]++)?(unsat|unknown|indet|timeout)\w*+[ \t]*+$")
 
 

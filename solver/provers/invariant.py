@@ -14,7 +14,8 @@ from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.level import Kind
 from chainproof.puzzles.notation import format_string
 from chainproof.solver.core.findings import Evidence, Unsolvable
-from chainproof.solver.core.technique import Findings, Knowledge, Task
+from chainproof.solver.core.knowledge import Knowledge, Task
+from chainproof.solver.core.technique import Findings
 from .automata.machines import Counters, Machine
 from .counting.letters import (
     MOST_EDGES_TO_BUILD,

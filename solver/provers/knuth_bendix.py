@@ -20,7 +20,8 @@ from chainproof.encodings.relaxation import Relaxation, finest
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.notation import format_string
 from chainproof.solver.core.findings import Chain, Unsolvable
-from chainproof.solver.core.technique import Findings, Knowledge, Task
+from chainproof.solver.core.knowledge import Knowledge, Task
+from chainproof.solver.core.technique import Findings
 from .derivations import Derivation, Leg, chain_of, most_moves, undone
 from .reasons import strings
 

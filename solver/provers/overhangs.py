@@ -19,7 +19,8 @@ from chainproof.puzzles.level import Level, Move
 from chainproof.puzzles.moves import occurrences, solves
 from chainproof.puzzles.notation import format_rule
 from chainproof.solver.core.findings import Chain, LowerBound, Unsolvable
-from chainproof.solver.core.technique import Findings, Knowledge, Task
+from chainproof.solver.core.knowledge import Knowledge, Task
+from chainproof.solver.core.technique import Findings
 from . import shapes
 
 _EARLY, _LATE, _NEITHER = 0, 1, -1

@@ -15,7 +15,8 @@ from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.level import Level, Move
 from chainproof.puzzles.moves import solves
 from chainproof.solver.core.findings import Chain, LowerBound, Unsolvable
-from chainproof.solver.core.technique import Findings, Knowledge, Task
+from chainproof.solver.core.knowledge import Knowledge, Task
+from chainproof.solver.core.technique import Findings
 from .derivations import most_moves
 from .shapes import grammars
 

@@ -12,7 +12,8 @@ from chainproof.encodings.relaxation import Relaxation, relaxations
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.level import Kind
 from chainproof.solver.core.findings import Unsolvable
-from chainproof.solver.core.technique import Findings, Knowledge, Task
+from chainproof.solver.core.knowledge import Knowledge, Task
+from chainproof.solver.core.technique import Findings
 from .automata.machines import Counters, Machine
 from .cosets import CosetTable, Presentation, enumerate_cosets, small_actions
 

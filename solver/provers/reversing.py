@@ -12,7 +12,8 @@ from chainproof.puzzles.checker import cancellation
 from chainproof.puzzles.checker.base import Meter, Rejected, require
 from chainproof.puzzles.notation import format_string
 from chainproof.solver.core.findings import Chain, Unsolvable
-from chainproof.solver.core.technique import Findings, Knowledge, Task
+from chainproof.solver.core.knowledge import Knowledge, Task
+from chainproof.solver.core.technique import Findings
 from .derivations import Derivation, Leg, chain_of, most_moves
 from .shapes import respells
 

@@ -16,7 +16,8 @@ from chainproof.puzzles.level import Kind, Level
 from chainproof.puzzles.notation import format_string
 from chainproof.puzzles.turns import swap_classes
 from chainproof.solver.core.findings import UpperBound
-from chainproof.solver.core.technique import Findings, Knowledge, Task
+from chainproof.solver.core.knowledge import Knowledge, Task
+from chainproof.solver.core.technique import Findings
 
 Vector = dict[str, int]  # By letter; letters that swaps connect are counted as one of them.
 

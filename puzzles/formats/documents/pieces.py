@@ -15,7 +15,7 @@ from chainproof.puzzles.notation import Spell, format_rule
 
 _TRAIL = r"(?P<trail>(?:[ \t]*+(?:#|//)[^\n]*+)?)"
 _AFTER_JSON = re.compile(rf"(?P<comma>(?:\s*+,)?){_TRAIL}(?P<gap>\s*+)")
-_AFTER_LINES = re.compile(r"(?P<comma>)(?P<trail>)(?P<gap>(?:[^\S\n]*+\n)*+)")
+_AFTER_LINES = re.compile(r"(?P<comma>)(?P<trail>)(?P<gap>(?>[^\S\n]*+\n)*+)")
 
 
 class Extent(NamedTuple):

@@ -126,7 +126,7 @@ class TableLayout(Layout):
         delimiter = self._header.delimiter
         if delimiter == "|":
             return re.split(r"(?<!\\)\|", row)
-        cell = rf'(?:^|(?<={delimiter}))(?: *+"(?:[^"]++|"")*+"?)?[^{delimiter}]*+'
+        cell = rf'(?:^|(?<={delimiter}))(?: *+"(?>[^"]++|"")*+"?)?[^{delimiter}]*+'
         return re.findall(cell, row)
 
     def _quoted(self, cell: str) -> str:

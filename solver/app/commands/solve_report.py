@@ -9,8 +9,8 @@ from chainproof.puzzles.errors import LevelError, Place
 from chainproof.puzzles.escaping import printable
 from chainproof.puzzles.level import Level, Move, Rule
 from chainproof.puzzles.notation import format_chain, format_rule, format_whole_number
+from chainproof.solver.core.knowledge import Knowledge
 from chainproof.solver.core.result import Result, Verdict
-from chainproof.solver.core.technique import Knowledge
 from chainproof.solver.jobs.solve_sets import Solved
 from chainproof.solver.runtime.journal import Record
 from .output import Exit, complain, print_json, say

@@ -13,7 +13,7 @@ from typing import NamedTuple, TypeVar, cast
 
 from chainproof.puzzles.level import Move
 from chainproof.puzzles.turns import Plan
-from chainproof.solver.core.technique import Task
+from chainproof.solver.core.knowledge import Task
 from chainproof.solver.kernel._compiled import Estimate, Sweep
 from .estimate import EFFORT, Estimates, Precision
 from .plans import DIRECTIONS, Direction, Frame, SweptMove, as_moves

@@ -12,7 +12,8 @@ from itertools import product
 from chainproof.puzzles.level import Level, Match, Move
 from chainproof.puzzles.turns import turns_of
 from chainproof.solver.core.findings import Chain, Finding, LowerBound
-from chainproof.solver.core.technique import Findings, Knowledge, Task
+from chainproof.solver.core.knowledge import Knowledge, Task
+from chainproof.solver.core.technique import Findings
 from chainproof.solver.kernel._compiled import Guided, Heuristic
 from .estimate import EFFORT
 from .heuristics import MOST_CEILING, HeuristicRecipe, banning_letters, build_heuristic

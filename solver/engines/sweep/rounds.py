@@ -7,7 +7,8 @@ from collections.abc import Generator, Iterator, Sequence
 from chainproof.puzzles.level import Level, Match
 from chainproof.puzzles.moves import solves
 from chainproof.solver.core.findings import Chain, Finding, LowerBound
-from chainproof.solver.core.technique import Findings, Knowledge, Task
+from chainproof.solver.core.knowledge import Knowledge, Task
+from chainproof.solver.core.technique import Findings
 from .cases import Cases
 from .estimate import EFFORT, Precision, tuned
 from .plans import DIRECTIONS, Direction

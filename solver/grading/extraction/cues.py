@@ -48,7 +48,7 @@ DOUBT = words(
     r"|alternatively(?!.*[→>\[])|(?:it|this|there|the \w+) (?:may|might|could)(?: also| well| be)*)"
 )
 WITHDRAWAL = words(
-    r"^\W*+(?:(?:no|wait|oops|hmm+|sorry|actually|but)\W++)*+(?:scratch that|I was wrong"
+    r"^\W*+(?>(?:no|wait|oops|hmm+|sorry|actually|but)\W++)*+(?:scratch that|I was wrong"
     r"|th(?:at|is)(?: answer| chain| list)?(?: is| was|['’]s) (?:wrong|(?:in|not )(?:right|correct"
     r"|valid)))|^(?:いや、?)?(?:これ|それ)は(?:誤り|間違)|^間違えました"
 )
@@ -101,7 +101,7 @@ EMPTY = (
     r"|空(?:の?文字列?|列)?|[εϵλΛ∅]"
 )
 NUMBERING = re.compile(
-    r"\s*+(?:[>#]++\s++)*+(?:[-+•]\s++(?![→⇒]|[-=]>)|[・●](?![・●]))?\s*+"
+    r"\s*+(?>[>#]++\s++)*+(?:[-+•]\s++(?![→⇒]|[-=]>)|[・●](?![・●]))?\s*+"
     r"(?:(?i:step|move|ステップ|手順|操作)\s?#?(?P<a>[0-9]{1,6})\b\s?[.:)]?|第?(?P<b>[0-9]{1,6})(?:手目|回目|手(?=:)):?"
     r"|[(\[]?(?P<c>[0-9]{1,6})(?:[.:)\]](?:\s|(?=[^\x00-\x7f]))|[.)](?=[A-Za-z]))|(?P<d>[①-⑳])"
     r"|[sSwW]_?(?P<e>[0-9]{1,4})\s?[=:](?!>))?"

@@ -7,7 +7,7 @@ from chainproof.puzzles.tokens import ANY_ARROW, compose, fold_all
 from . import cues
 from .runs import Lexicon
 
-_GROUP = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]{0,200}+\}){0,200}+\}){0,200}+\}"
+_GROUP = r"\{(?>[^{}]|\{(?>[^{}]|\{[^{}]{0,200}+\}){0,200}+\}){0,200}+\}"
 _ARROW = r"\\(?:(?:[lL]ong)?[rR]ightarrow|(?:long)?mapsto|to(?![a-zA-Z])|implies|rarr|leadsto)"
 _LATEX = (
     (r"\\boxed\s*", "\nFinal answer: "),
@@ -93,7 +93,7 @@ def without_notes(lexicon: Lexicon, line: str) -> str:
         inner = rf"[^\{left}\{right}]"
         # Brackets that are letters make a note only if they stand apart and hold words.
         apart = rf"(?<!\S)(?=.[^\s\{left}\{right}]*?\w)" if {left, right} & lexicon.letters else ""
-        groups.append(rf"{apart}\{left}(?:{inner}++|\{left}{inner}*+\{right})*+\{right}")
+        groups.append(rf"{apart}\{left}(?>{inner}++|\{left}{inner}*+\{right})*+\{right}")
     return re.sub("|".join(groups), lambda group: _unbracketed(lexicon, group), line)
 
 

@@ -14,7 +14,7 @@ from .runs import Lexicon
 _Found = tuple[int, int, Any]  # A first and a last sentence, and what they hold.
 _ITEM = r"(?:(?i:rules?|[rt]|transitions?|規則|ルール) ?#?)?-?[0-9]{1,18}+"
 _GAP = r"(?:\s*+(?:,?\s*+(?:and then|then|and)\b|[,、;→⇒]|->|=>)\s*+|\s++)"
-_LIST = rf"{_ITEM}(?:{_GAP}{_ITEM})*+"
+_LIST = rf"{_ITEM}(?>{_GAP}{_ITEM})*+"
 _BRACKETED = re.compile(rf"(?<![\w\]⇔])\[\s*+(?P<list>{_LIST})?,?\s*+\]")
 _WHOLE = re.compile(rf"\s*+\(?(?P<list>{_LIST})\)?[.。]?\s*+(?:です。?)?")
 _INTRODUCED = re.compile(

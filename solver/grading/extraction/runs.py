@@ -73,15 +73,15 @@ class Lexicon:
         subscript = "" if letters & set("0123456789") else r"|[0-9]++(?=\s\w)"
         arrow = f"(?:{arrow})(?:[⁰¹²³⁴-⁹₀-₉]++{subscript})?"
         dots = "[…⋯⋮]++" if letters & set(".・") else cues.ELLIPSIS
-        word = rf"(?:[0-9A-Za-z]++|(?!{arrow}|{SWAP_ARROW})[{wider}{own}])++"
+        word = rf"(?>[0-9A-Za-z]++|(?!{arrow}|{SWAP_ARROW})[{wider}{own}])++"
         shorthand = rf"\^[0-9n]++|[²³⁴-⁹ⁿ]++|{dots}(?=[{own or 'a'}]++(?![0-9A-Za-z]))"
         is_spelled = re.search(cues.NOT_A_STRING, f"{self.start} {self.goal}")
         counted = cues.COUNTED + ("" if is_spelled else f"|{cues.NOT_A_STRING}(?![{wider}{own}])")
         self.token = re.compile(
-            rf'(?P<quoted>(?<!\\)"(?:[^"\\]|\\.)*+")|(?P<swap>{SWAP_ARROW})|(?P<arrow>{arrow})'
+            rf'(?P<quoted>(?<!\\)"(?>[^"\\]|\\.)*+")|(?P<swap>{SWAP_ARROW})|(?P<arrow>{arrow})'
             rf"|(?P<counted>{counted})|(?P<gap>{dots}|中略|省略|以下同様|etc\b\.?|and so on)"
             rf"|(?P<empty>(?:{cues.EMPTY})(?![{wider}{own}]))"
-            rf"|(?P<word>{word})(?:(?:{shorthand})(?:{word})?(?P<gap_within>))*+"
+            rf"|(?P<word>{word})(?>(?:{shorthand})(?:{word})?(?P<gap_within>))*+"
         )
 
     def spells(self, text: str) -> bool:

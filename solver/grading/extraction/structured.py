@@ -13,14 +13,14 @@ from .claims import FLAG, claim_in
 from .runs import Lexicon
 
 _MARKS = range(0xF0000, 0xFFFFE)  # Private-use characters, to stand for the answers in the text.
-_STRING = r""""(?:[^"\\]++|\\.)*+"?|'[^'\n]*+'"""
+_STRING = r""""(?>[^"\\]++|\\.)*+"?|'[^'\n]*+'"""
 _COMMENT = (
-    r"(?://|#|-- )(?:[^\n\[\]]++|\[[^\n\[\]]*+\]?)*+|/\*(?:[^*]|\*(?!/))*+(?:\*/)?|\([^()\n]*+\)"
+    r"(?://|#|-- )(?>[^\n\[\]]++|\[[^\n\[\]]*+\]?)*+|/\*(?>[^*]|\*(?!/))*+(?:\*/)?|\([^()\n]*+\)"
 )
 # Every closing sign is optional, so that no stretch is scanned twice.
-_LAYER = rf"[\[{{](?:{_STRING}|{_COMMENT}|[\s\w,:.+]++|-|INNER)*+[\]}}]?"
+_LAYER = rf"[\[{{](?>{_STRING}|{_COMMENT}|[\s\w,:.+]++|-|INNER)*+[\]}}]?"
 _NESTED = reduce(lambda inner, _: _LAYER.replace("INNER", inner), range(9), "(?!)")
-_VALUE = re.compile(rf"""(?=[\[{{]\s*+["'{{\[0-9/#]){_NESTED}|\A"(?=.*\\n)(?:[^"\\]|\\.)*+"$""")
+_VALUE = re.compile(rf"""(?=[\[{{]\s*+["'{{\[0-9/#]){_NESTED}|\A"(?=.*\\n)(?>[^"\\]|\\.)*+"$""")
 _LOOSE = re.compile(rf"({_STRING})|\b(True|False|None)\b|{_COMMENT}|,\s*+(?=[\]}}])")
 
 

@@ -14,8 +14,8 @@ from chainproof.puzzles.level import Level
 from chainproof.puzzles.notation import format_rule
 from chainproof.solver.core.budget import Budget
 from chainproof.solver.core.findings import GaveUp
+from chainproof.solver.core.knowledge import Knowledge
 from chainproof.solver.core.result import Result
-from chainproof.solver.core.technique import Knowledge
 from chainproof.solver.portfolio.lineup import TECHNIQUES
 from chainproof.solver.portfolio.race import run_here
 from chainproof.solver.portfolio.solve import referee_for, solve_level

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from chainproof.puzzles.level import Level, Move
 from chainproof.solver.core.findings import Chain
-from chainproof.solver.core.technique import Knowledge, Task, run_for
+from chainproof.solver.core.knowledge import Knowledge, Task
+from chainproof.solver.core.technique import run_for
 from chainproof.solver.engines.search import search
 from chainproof.solver.kernel.side import Side
 from .request import Recipe

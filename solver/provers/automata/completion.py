@@ -19,7 +19,8 @@ from operator import mul
 from chainproof.encodings.ends import End
 from chainproof.encodings.relaxation import Relaxation, finest, stages
 from chainproof.solver.core.findings import Unsolvable
-from chainproof.solver.core.technique import Findings, Knowledge, Task
+from chainproof.solver.core.knowledge import Knowledge, Task
+from chainproof.solver.core.technique import Findings
 from .growing import GrowingAutomaton, PricedRule, mirror
 from .lifting import Edges, conclude, conclude_stages
 from .machines import Counters, TooLarge

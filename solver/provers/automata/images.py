@@ -7,7 +7,7 @@ from itertools import product
 from operator import or_
 
 from chainproof.puzzles.level import Kind, Level
-from chainproof.solver.core.technique import Task
+from chainproof.solver.core.knowledge import Task
 from .machines import (
     READ_ONLY,
     ROOM,

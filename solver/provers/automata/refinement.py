@@ -11,7 +11,8 @@ from collections.abc import Generator
 from operator import mul
 
 from chainproof.solver.core.findings import Chain, Unsolvable
-from chainproof.solver.core.technique import Findings, Knowledge, Task
+from chainproof.solver.core.knowledge import Knowledge, Task
+from chainproof.solver.core.technique import Findings
 from .images import Model, Probes, loosest, one_move_more, unspent
 from .machines import Machine, TooLarge, common_string, ends_of
 from .tracing import heed_broken_rule, trace

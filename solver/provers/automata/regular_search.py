@@ -15,7 +15,8 @@ from dataclasses import replace
 
 from chainproof.puzzles.level import Move
 from chainproof.solver.core.findings import Chain, Evidence, Finding, LowerBound
-from chainproof.solver.core.technique import Findings, Knowledge, Task
+from chainproof.solver.core.knowledge import Knowledge, Task
+from chainproof.solver.core.technique import Findings
 from .images import Model, loosest, one_move_more, unspent
 from .machines import Counters, Machine, TooLarge, common_string, ends_of
 from .tracing import heed_broken_rule, trace

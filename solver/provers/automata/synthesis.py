@@ -12,7 +12,8 @@ from pysat.solvers import Cadical195
 from chainproof.encodings.automata import CostAutomaton, InvariantFormula, Shape, estimated_clauses
 from chainproof.encodings.relaxation import Relaxation, finest
 from chainproof.solver.core.findings import Unsolvable
-from chainproof.solver.core.technique import Findings, Knowledge, Task
+from chainproof.solver.core.knowledge import Knowledge, Task
+from chainproof.solver.core.technique import Findings
 from .lifting import Edges, conclude
 from .machines import Counters, TooLarge
 

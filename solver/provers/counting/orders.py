@@ -17,7 +17,8 @@ from chainproof.encodings.rule_counts import Cap, Program, Unknown
 from chainproof.puzzles.level import Level, Move, Rule
 from chainproof.puzzles.moves import solves, successors
 from chainproof.solver.core.findings import Chain, LowerBound
-from chainproof.solver.core.technique import Findings, Knowledge, Task
+from chainproof.solver.core.knowledge import Knowledge, Task
+from chainproof.solver.core.technique import Findings
 from chainproof.solver.provers.shapes import sorts
 
 _MOST_UNKNOWNS = 2_500

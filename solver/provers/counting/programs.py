@@ -18,7 +18,8 @@ from chainproof.encodings.rule_counts import Program, count_kinds, features_of, 
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.level import Kind
 from chainproof.solver.core.findings import Evidence, LowerBound, Unsolvable
-from chainproof.solver.core.technique import Findings, Knowledge, Task
+from chainproof.solver.core.knowledge import Knowledge, Task
+from chainproof.solver.core.technique import Findings
 from chainproof.solver.provers.reasons import (
     count_of,
     drift_cause,

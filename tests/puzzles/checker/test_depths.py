@@ -13,7 +13,8 @@ from chainproof.puzzles.checker.base import Meter, Rejected
 from chainproof.puzzles.checker.certificate import check_evidence
 from chainproof.puzzles.level import Kind, Level, Rule
 from chainproof.solver.core.budget import Budget, OutOfBudget
-from chainproof.solver.core.technique import Knowledge, Task, run_for
+from chainproof.solver.core.knowledge import Knowledge, Task
+from chainproof.solver.core.technique import run_for
 from chainproof.solver.core.uses import Uses
 from chainproof.solver.engines.search import search
 from tests import oracle

@@ -1,5 +1,5 @@
 from chainproof.solver.core.findings import LowerBound
-from chainproof.solver.core.technique import Knowledge, Task
+from chainproof.solver.core.knowledge import Knowledge, Task
 from tests.certifying import taken_on_trust
 from tests.support import make_level
 

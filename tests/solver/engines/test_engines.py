@@ -14,7 +14,8 @@ from chainproof.puzzles.formats.objects import level_from_object
 from chainproof.puzzles.level import Kind, Level, Rule
 from chainproof.puzzles.moves import replay
 from chainproof.solver.core.budget import Budget
-from chainproof.solver.core.technique import Engine, Knowledge, Task, run_for
+from chainproof.solver.core.knowledge import Knowledge, Task
+from chainproof.solver.core.technique import Engine, run_for
 from chainproof.solver.core.uses import Uses
 from chainproof.solver.engines.best_first import best_first
 from chainproof.solver.engines.sat import deepen_by_cases

@@ -8,7 +8,8 @@ import pytest
 from chainproof.puzzles.level import Move
 from chainproof.puzzles.moves import replay
 from chainproof.solver.core.findings import LowerBound
-from chainproof.solver.core.technique import Knowledge, Task, run_for
+from chainproof.solver.core.knowledge import Knowledge, Task
+from chainproof.solver.core.technique import run_for
 from chainproof.solver.engines.sweep import guided, heuristics
 from chainproof.solver.engines.sweep.heuristics import HeuristicRecipe, build_heuristic
 from chainproof.solver.kernel._compiled import Guided, Heuristic

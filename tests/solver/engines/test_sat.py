@@ -7,7 +7,8 @@ import pytest
 
 from chainproof.puzzles.level import Kind, Level, Rule
 from chainproof.puzzles.moves import replay
-from chainproof.solver.core.technique import Knowledge, Task, run_for
+from chainproof.solver.core.knowledge import Knowledge, Task
+from chainproof.solver.core.technique import run_for
 from chainproof.solver.engines import sat_guide
 from chainproof.solver.engines.sat import deepen_by_cases
 from tests import oracle

@@ -9,7 +9,8 @@ from chainproof.encodings.unrolling import enough_width
 from chainproof.puzzles.formats.objects import level_from_object
 from chainproof.puzzles.level import Level
 from chainproof.puzzles.moves import replay
-from chainproof.solver.core.technique import Knowledge, Task, run_for
+from chainproof.solver.core.knowledge import Knowledge, Task
+from chainproof.solver.core.technique import run_for
 from chainproof.solver.engines.sat import deepen_by_cases
 from tests import oracle
 from tests.strategies import pattern_levels

@@ -3,7 +3,8 @@ from hypothesis import given, settings
 
 from chainproof import load, solve
 from chainproof.solver.core.findings import Chain, LowerBound
-from chainproof.solver.core.technique import Knowledge, Task, run_for
+from chainproof.solver.core.knowledge import Knowledge, Task
+from chainproof.solver.core.technique import run_for
 from chainproof.solver.engines import smt
 from tests import oracle, strategies
 from tests.certifying import FOUR_MOVES

@@ -13,7 +13,8 @@ from hypothesis import given, settings
 from chainproof.puzzles.level import Kind, Level, Match, Move, Rule
 from chainproof.puzzles.moves import replay, successors
 from chainproof.solver.core.findings import Chain
-from chainproof.solver.core.technique import Knowledge, Task, run_for
+from chainproof.solver.core.knowledge import Knowledge, Task
+from chainproof.solver.core.technique import run_for
 from chainproof.solver.engines.search import search
 from chainproof.solver.kernel.side import Side
 from tests import oracle

@@ -8,7 +8,7 @@ import pytest
 
 from chainproof.puzzles.level import Match
 from chainproof.puzzles.moves import solves
-from chainproof.solver.core.technique import Task
+from chainproof.solver.core.knowledge import Task
 from chainproof.solver.engines.sweep.cases import Cases
 from chainproof.solver.engines.sweep.estimate import Estimates, Precision
 from chainproof.solver.engines.sweep.plans import DIRECTIONS

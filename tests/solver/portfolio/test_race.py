@@ -13,7 +13,8 @@ from chainproof.puzzles.errors import InternalFault
 from chainproof.puzzles.level import Move
 from chainproof.solver.core.budget import Budget
 from chainproof.solver.core.findings import Chain, Unsolvable
-from chainproof.solver.core.technique import Knowledge, Role, Task
+from chainproof.solver.core.knowledge import Knowledge, Task
+from chainproof.solver.core.technique import Role
 from chainproof.solver.portfolio.lineup import TECHNIQUES
 from chainproof.solver.portfolio.race import run_in_workers
 from chainproof.solver.portfolio.solve import referee_for, solve_with

@@ -10,7 +10,8 @@ from itertools import combinations
 from chainproof.puzzles.checker.base import Meter, Rejected
 from chainproof.puzzles.checker.certificate import check_evidence
 from chainproof.puzzles.level import Kind, Level, Rule
-from chainproof.solver.core.technique import Knowledge, Task, run_for
+from chainproof.solver.core.knowledge import Knowledge, Task
+from chainproof.solver.core.technique import run_for
 from tests import oracle
 
 NO_CHAIN = float("inf")

@@ -15,7 +15,8 @@ from chainproof.puzzles.checker.base import Meter
 from chainproof.puzzles.checker.certificate import check_evidence
 from chainproof.puzzles.level import Level
 from chainproof.puzzles.notation import parse_rules
-from chainproof.solver.core.technique import Knowledge, Task, run_for
+from chainproof.solver.core.knowledge import Knowledge, Task
+from chainproof.solver.core.technique import run_for
 from chainproof.solver.provers import invariant
 from chainproof.solver.provers.counting import programs
 from chainproof.solver.provers.counting.letters import extreme, remainders_of

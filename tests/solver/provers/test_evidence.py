@@ -14,7 +14,8 @@ from chainproof.puzzles.formats.objects import level_to_object
 from chainproof.puzzles.level import Kind, Rule
 from chainproof.solver.core.budget import Budget
 from chainproof.solver.core.findings import LowerBound, Unsolvable, UpperBound
-from chainproof.solver.core.technique import Knowledge, Task, Technique
+from chainproof.solver.core.knowledge import Knowledge, Task
+from chainproof.solver.core.technique import Technique
 from chainproof.solver.portfolio.lineup import TECHNIQUES
 from chainproof.solver.portfolio.referee import Referee
 from chainproof.solver.portfolio.scheduler import share_a_core

@@ -9,7 +9,8 @@ from chainproof.puzzles.checker.base import Meter, Rejected
 from chainproof.puzzles.checker.certificate import check_evidence
 from chainproof.solver.core.budget import Budget
 from chainproof.solver.core.findings import LowerBound
-from chainproof.solver.core.technique import Knowledge, Task, run_for
+from chainproof.solver.core.knowledge import Knowledge, Task
+from chainproof.solver.core.technique import run_for
 from chainproof.solver.portfolio.lineup import TECHNIQUES
 from chainproof.solver.portfolio.solve import solve_with
 from chainproof.solver.provers.termination import find_bound, prove

@@ -6,7 +6,7 @@ from itertools import islice
 import pytest
 
 from chainproof.solver.core.findings import LowerBound, Unsolvable
-from chainproof.solver.core.technique import Knowledge, Task
+from chainproof.solver.core.knowledge import Knowledge, Task
 from chainproof.solver.provers import overhangs
 from tests.solver.provers.specialists import (
     NO_CHAIN,

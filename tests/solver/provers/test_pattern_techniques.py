@@ -6,7 +6,8 @@ import chainproof
 from chainproof.encodings import bitvectors
 from chainproof.puzzles.formats.objects import level_from_object
 from chainproof.puzzles.moves import replay
-from chainproof.solver.core.technique import Knowledge, Task, run_for
+from chainproof.solver.core.knowledge import Knowledge, Task
+from chainproof.solver.core.technique import run_for
 from chainproof.solver.engines.smt import deepen
 from chainproof.solver.provers.automata import regular_search
 from tests import oracle
