@@ -78,7 +78,7 @@ class Referee:
             stats.lower_bound, stats.bounds[finding.steps] = finding.steps, stats.seconds
         if isinstance(finding, GaveUp):
             stats.cause = finding.cause
-        if not finding or not self._admit(finding, by):
+        if not finding or not self.admit(finding, by):
             return False
         name = self.known.task.level.name
         if report.outcome is Outcome.CRASHED:
@@ -143,7 +143,7 @@ class Referee:
         seconds, stats = self.budget.seconds_spent, [*self.stats.values()]
         return conclude(known, claim, by or engine, checked[1], seconds, stats)
 
-    def _admit(self, finding: Finding, by: str) -> bool:
+    def admit(self, finding: Finding, by: str) -> bool:
         """Whether it is news. What steers the others' work must be right from the start."""
         level = self.known.task.level
         try:
@@ -168,7 +168,7 @@ class Referee:
             liar = fault.technique
             may_stand = isinstance(finding, Chain) and liar in self.known.claims
             self._withdraw(liar, Cause("false-finding", technique=liar, detail=fault.detail))
-            return may_stand and self._admit(finding, by)
+            return may_stand and self.admit(finding, by)
 
     def _check(self, by: str, claim: Claim, budget: Budget) -> None:
         """Raises OutOfBudget."""
@@ -193,9 +193,8 @@ class Referee:
         for stats in self.stats.values():
             if stats.outcome is Outcome.FINISHED:  # Perhaps only because it was misled.
                 stats.outcome = Outcome.STOPPED
-        self.stats[by] = replace(
-            self.stats[by], outcome=Outcome.CRASHED, cause=cause, lower_bound=None, bounds={}
-        )
+        own = self.stats.get(by, Stats(by))
+        self.stats[by] = Stats(by, Outcome.CRASHED, own.seconds, counters=own.counters, cause=cause)
 
 
 def _describe(finding: Finding) -> str:

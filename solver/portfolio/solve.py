@@ -74,7 +74,7 @@ def referee_for(
     task = Task(level, max_steps, budget.memory // 2, needs_evidence)
     referee = Referee(task, budget.start(), on_progress)
     if level.start_pattern is None and level.is_goal(level.start):
-        referee.known.add(Chain(()))
+        referee.admit(Chain(()), "the empty chain")
     return referee
 
 

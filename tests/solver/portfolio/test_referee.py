@@ -16,7 +16,7 @@ from chainproof.solver.core.technique import Engine, Role, run_for
 from chainproof.solver.engines.sweep.plans import Frames
 from chainproof.solver.portfolio import lineup, referee
 from chainproof.solver.portfolio.lineup import TECHNIQUES
-from chainproof.solver.portfolio.solve import solve_level
+from chainproof.solver.portfolio.solve import referee_for, solve_level
 from tests.certifying import FOUR_MOVES
 from tests.stubs import stub
 from tests.support import json_lines, make_level, run
@@ -226,3 +226,13 @@ def test_nothing_takes_a_level_that_uses_a_new_field_of_a_rule():
     for kind in KINDS:
         with pytest.raises(Rejected, match="says nothing of cost"):
             check_evidence(level(2), {"kind": kind}, Meter())
+
+
+@pytest.mark.parametrize("start", ["a", "aa"])
+def test_the_checker_reads_a_pattern_for_itself_before_a_chain_counts(start, monkeypatch):
+    level = make_level("aa→a", start, None, goal_pattern="b+")
+    monkeypatch.setattr(Level, "is_goal", lambda self, string: string == "a")
+    chain = Chain((Move(0, 0),) * (len(start) - 1))
+    judge = referee_for(level, Budget())
+    assert not judge.admit(chain, "a stub")
+    assert judge.result("auto").verdict == "unknown"
