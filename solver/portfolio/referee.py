@@ -115,15 +115,18 @@ class Referee:
         return False
 
     def check_a_bound(self) -> None:
-        """For a level that stays open. The best may take too long, so cheaper ones go first."""
+        """For a level that stays open: the best bound, or if that is slow, the cheapest upwards."""
         budget = self.budget
         if budget.seconds_left < _SECONDS_AFTER_A_STOP or budget.cancelled:
             budget = budget.grace(_SECONDS_AFTER_A_STOP)
-        with suppress(OutOfBudget):
-            for _, (by, claim) in sorted(self._bounds.items()):
-                is_news = claim.steps > self._checked[1].steps and by not in self.withdrawn
-                if is_news and not self.known.is_settled_by(claim):
-                    self._check(by, claim, budget)
+        best = [(self.known.claim_by, self.known.claim)]
+        upwards = [bound for _, bound in sorted(self._bounds.items())]
+        for claims, part in (best, budget.start(1 / 2)), (upwards, budget):
+            with suppress(OutOfBudget):
+                for by, claim in claims:
+                    is_news = claim.steps > self._checked[1].steps and by not in self.withdrawn
+                    if is_news and not self.known.is_settled_by(claim):
+                        self._check(by, claim, part)
 
     def insist_on_evidence(self) -> None:
         """Open the question again that an engine's word has settled, until there is evidence."""
