@@ -35,8 +35,11 @@ def refute(task: Task, known: Knowledge) -> Findings:
             solver.add_clause(clause)
             if count % _CLAUSES_PER_SLICE == 0:
                 yield None
-        while (is_satisfiable := solve_for_a_slice(solver, [])) is None:
+        while True:
+            is_satisfiable = solve_for_a_slice(solver, [])
             task.counters["conflicts"] = solver.accum_stats()["conflicts"]
+            if is_satisfiable is not None:
+                break
             yield None
         if is_satisfiable:
             yield Chain(tuple(formula.moves(set(solver.get_model()))))

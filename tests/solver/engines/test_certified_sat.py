@@ -15,6 +15,7 @@ from chainproof.puzzles.checker.certificate import check_evidence
 from chainproof.puzzles.level import Kind, Level
 from chainproof.solver.core.budget import Budget
 from chainproof.solver.core.findings import packed
+from chainproof.solver.core.knowledge import Knowledge, Task
 from chainproof.solver.engines import certified_sat, sat_guide
 from chainproof.solver.portfolio.certify import certify
 from chainproof.solver.portfolio.lineup import TECHNIQUES
@@ -85,6 +86,14 @@ def test_a_proof_holds_for_its_bound_and_not_for_a_higher_one(kind):
         assert evidence["kind"] == kind
         assert proves(level, evidence) == proves(level, evidence, pure=True) == steps, level
         assert not proves(level, evidence | {"max_steps": steps}), level
+
+
+def test_the_conflicts_of_the_last_slice_are_counted(monkeypatch):
+    monkeypatch.setattr(certified_sat, "solve_for_a_slice", lambda solver, _: solver.solve())
+    task = Task(FOUR_MOVES, 3)
+    *_, bound = certified_sat.refute(task, Knowledge(task))
+    assert bound.evidence["max_steps"] == 3
+    assert task.counters["conflicts"] > 0
 
 
 def test_a_proof_is_rejected_for_a_level_with_a_shorter_chain_however_it_is_edited(kind):
