@@ -40,6 +40,12 @@ class Feature(StrEnum):
     PATTERNS = "patterns"
 
 
+# The usual declarations. The checker trusts them: a new feature gets a new set.
+ON_REWRITES = frozenset({Feature.LIMITS, Feature.LEFTMOST})
+ON_STRINGS = ON_REWRITES | {Feature.TURNS}
+ON_PATTERNS = ON_STRINGS | {Feature.PATTERNS}
+
+
 @dataclass(frozen=True, slots=True)
 class Rule:
     """`left→right`, `⇔` or `left⇔right`, usable `limit` times (None: without limit)."""

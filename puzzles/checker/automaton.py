@@ -13,7 +13,7 @@ from typing import Any
 
 from chainproof.puzzles.level import Kind, Level, Match, Rule
 from chainproof.puzzles.moves import apply
-from .base import Meter, as_choice, as_int, as_list, field, require
+from .base import Meter, as_int, as_list, field, read_direction, require
 from .ends import StringSet, closure, read_ends
 
 StatePair = tuple[int, int]
@@ -142,7 +142,7 @@ class Tracked:
 
 
 def check(level: Level, evidence: Mapping[str, Any], meter: Meter) -> None:
-    forward = is_forward(evidence)
+    forward = read_direction(evidence) == "forward"
     letters = read_letters(level, evidence)
     tracked = Tracked(level, evidence)
     automaton = Automaton(letters, evidence, len(tracked.room), meter)
@@ -169,11 +169,6 @@ def check_moves(
                 before.meter.tick(1 + len(then))
                 holds = not tracked.fits(then) or after.allows(result, then)
                 require(holds, f"rule {number} leads out of the automaton")
-
-
-def is_forward(evidence: Any) -> bool:
-    direction = as_choice(field(evidence, "direction"), '"direction"', "forward", "backward")
-    return direction == "forward"
 
 
 def read_letters(level: Level, evidence: Any) -> list[str]:

@@ -87,6 +87,10 @@ def as_choice(value: Any, what: str, *choices: str) -> str:
     return value
 
 
+def read_direction(evidence: Any) -> str:
+    return as_choice(field(evidence, "direction"), '"direction"', "forward", "backward")
+
+
 def unpacked(value: Any, what: str, meter: Meter) -> Iterator[bytes]:
     """Bulky evidence is gzip in base64. This gives its bytes, a small piece at a time."""
     text, stream = as_string(value, what), zlib.decompressobj(wbits=31)

@@ -8,7 +8,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from chainproof.puzzles.level import Feature, Level, Move
+from chainproof.puzzles.level import ON_PATTERNS, ON_REWRITES, ON_STRINGS, Feature, Level, Move
 from chainproof.puzzles.moves import ReplayError, replay
 from .base import Meter, Rejected, as_choice, as_int, as_list, as_string, field, require, unpacked
 
@@ -25,30 +25,27 @@ class KindOfEvidence(NamedTuple):
     checker: str
 
 
-_REWRITES = frozenset({Feature.LIMITS, Feature.LEFTMOST})
-_STRINGS = _REWRITES | {Feature.TURNS}
-_PATTERNS = _STRINGS | {Feature.PATTERNS}
 KINDS = {
-    "layers": KindOfEvidence(1, _STRINGS, "states:check_layers"),
-    "closed-set": KindOfEvidence(1, _STRINGS, "states:check_closed_set"),
-    "depths": KindOfEvidence(2, _PATTERNS, "depths:check_depths"),
-    "closure": KindOfEvidence(2, _PATTERNS, "depths:check_closure"),
-    "sweep": KindOfEvidence(2, _STRINGS, "sweeps:check"),
-    "guided": KindOfEvidence(2, _REWRITES, "leftmost:check"),
-    "distances": KindOfEvidence(1, _STRINGS, "distances:check"),
-    "automaton": KindOfEvidence(1, _PATTERNS, "automaton:check"),
-    "normal-forms": KindOfEvidence(1, _STRINGS, "normal_forms:check"),
-    "weights": KindOfEvidence(1, _STRINGS, "weights:check"),
-    "inversions": KindOfEvidence(2, _REWRITES, "inversions:check"),
-    "cancellation": KindOfEvidence(2, _REWRITES, "cancellation:check"),
-    "spans": KindOfEvidence(2, _REWRITES, "spans:check"),
-    "stages": KindOfEvidence(2, _REWRITES, "stages:check"),
-    "tested-strings": KindOfEvidence(2, _PATTERNS, "tested_strings:check"),
-    "regular-layers": KindOfEvidence(2, _PATTERNS, "regular_layers:check"),
-    "end-weights": KindOfEvidence(2, _PATTERNS, "end_weights:check"),
-    "drat": KindOfEvidence(1, _STRINGS, "certificate:check_sat_proof"),
-    "lrat": KindOfEvidence(2, _STRINGS, "certificate:check_sat_proof"),
-    "length-bound": KindOfEvidence(1, _STRINGS, "certificate:check_length_bound"),
+    "layers": KindOfEvidence(1, ON_STRINGS, "states:check_layers"),
+    "closed-set": KindOfEvidence(1, ON_STRINGS, "states:check_closed_set"),
+    "depths": KindOfEvidence(2, ON_PATTERNS, "depths:check_depths"),
+    "closure": KindOfEvidence(2, ON_PATTERNS, "depths:check_closure"),
+    "sweep": KindOfEvidence(2, ON_STRINGS, "sweeps:check"),
+    "guided": KindOfEvidence(2, ON_REWRITES, "leftmost:check"),
+    "distances": KindOfEvidence(1, ON_STRINGS, "distances:check"),
+    "automaton": KindOfEvidence(1, ON_PATTERNS, "automaton:check"),
+    "normal-forms": KindOfEvidence(1, ON_STRINGS, "normal_forms:check"),
+    "weights": KindOfEvidence(1, ON_STRINGS, "weights:check"),
+    "inversions": KindOfEvidence(2, ON_REWRITES, "inversions:check"),
+    "cancellation": KindOfEvidence(2, ON_REWRITES, "cancellation:check"),
+    "spans": KindOfEvidence(2, ON_REWRITES, "spans:check"),
+    "stages": KindOfEvidence(2, ON_REWRITES, "stages:check"),
+    "tested-strings": KindOfEvidence(2, ON_PATTERNS, "tested_strings:check"),
+    "regular-layers": KindOfEvidence(2, ON_PATTERNS, "regular_layers:check"),
+    "end-weights": KindOfEvidence(2, ON_PATTERNS, "end_weights:check"),
+    "drat": KindOfEvidence(1, ON_STRINGS, "certificate:check_sat_proof"),
+    "lrat": KindOfEvidence(2, ON_STRINGS, "certificate:check_sat_proof"),
+    "length-bound": KindOfEvidence(1, ON_STRINGS, "certificate:check_length_bound"),
 }
 
 # The fields that each verdict fills in. The others must be null.
@@ -127,8 +124,9 @@ def check_evidence(
         raise Rejected(f'evidence of the kind "{name}" says nothing of {min(untaken)}')
     module, function = KINDS[name].checker.split(":")
     check: Callable[..., int | None] = getattr(import_module(f"{__package__}.{module}"), function)
-    # Only the kinds in this file may name a file.
-    return check(level, evidence, meter, *[folder] * (module == "certificate"))
+    if module == "certificate":  # Only the kinds in this file may name a file.
+        return check(level, evidence, meter, folder)
+    return check(level, evidence, meter)
 
 
 def check_sat_proof(level: Level, evidence: Any, meter: Meter, folder: Path | None) -> int:

@@ -15,7 +15,7 @@ from typing import Any
 
 from chainproof.puzzles.level import Kind, Level, Rule
 from chainproof.puzzles.moves import apply
-from .base import Meter, as_choice, as_int, as_list, as_object, field, require
+from .base import Meter, as_int, as_list, as_object, field, read_direction, require
 from .orbits import images_of
 
 
@@ -82,7 +82,7 @@ def check(level: Level, evidence: Mapping[str, Any], meter: Meter) -> int:
 
 
 def _check_automaton(level: Level, data: Any, turns: set[Rule], bound: int, meter: Meter) -> None:
-    direction = as_choice(field(data, "direction"), '"direction"', "forward", "backward")
+    direction = read_direction(data)
     order = 1 if direction == "forward" else -1
     origin, target = (level.start, level.goal)[::order]
     automaton = WeightedAutomaton(data, bound, meter)

@@ -13,13 +13,13 @@ from heapq import heappop, heappush
 from typing import Any
 
 from chainproof.puzzles.level import Level
-from .base import Meter, as_choice, as_int, as_list, as_string, field, require
+from .base import Meter, as_int, as_list, as_string, field, read_direction, require
 
 _Pieces = dict[int, int]  # By the place where a piece ends.
 
 
 def check(level: Level, evidence: Mapping[str, Any], meter: Meter) -> int | None:
-    direction = as_choice(field(evidence, "direction"), '"direction"', "forward", "backward")
+    direction = read_direction(evidence)
     order = 1 if direction == "forward" else -1
     origin, target = (level.start, level.goal)[::order]
     results: dict[str, list[str]] = {}

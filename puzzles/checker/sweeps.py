@@ -20,7 +20,7 @@ from typing import Any, cast
 from chainproof.puzzles.level import Kind, Level, Rule
 from chainproof.puzzles.moves import apply
 from . import _compiled
-from .base import Meter, as_bool, as_choice, as_int, as_list, field, require
+from .base import Meter, as_bool, as_int, as_list, field, read_direction, require
 from .costs import MOST_CEILING, Numerals, Setting, Stacks, Steps, Table
 from .machine import PhasedRule, Sweeper
 from .orbits import images_of
@@ -51,7 +51,7 @@ class View:
     def __init__(
         self, level: Level, evidence: Mapping[str, Any], mirrored: bool, meter: Meter
     ) -> None:
-        direction = as_choice(field(evidence, "direction"), '"direction"', "forward", "backward")
+        direction = read_direction(evidence)
         height = as_int(field(evidence, "height"), '"height"', 1, _MOST_HEIGHT)
         top = as_int(field(evidence, "top"), '"top"', 1, height)
         ceiling = as_int(field(evidence, "ceiling"), '"ceiling"', 1, MOST_CEILING)

@@ -9,13 +9,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from chainproof.puzzles.level import Level
-from .base import Meter, as_choice, as_int, as_list, as_string, field, require
+from .base import Meter, as_int, as_list, as_string, field, read_direction, require
 from .depths import runs_out
 from .ends import read_ends
 
 
 def check(level: Level, evidence: Mapping[str, Any], meter: Meter) -> int | None:
-    direction = as_choice(field(evidence, "direction"), '"direction"', "forward", "backward")
+    direction = read_direction(evidence)
     steps = as_int(field(evidence, "steps"), '"steps"', 0)
     listed = {as_string(s, "an origin") for s in as_list(field(evidence, "origins"), '"origins"')}
     origins = read_ends(level, meter)[direction == "backward"].members(level.letters())

@@ -40,8 +40,9 @@ class Order:
     without: tuple[str, ...] = ()  # Techniques, by name.
 
     def __post_init__(self) -> None:
-        for name in set(self.without) - TECHNIQUES.keys():
-            raise LevelError(Cause("no-such-technique", name=name, names=sorted(TECHNIQUES)))
+        for name in self.without:
+            if name not in TECHNIQUES:
+                raise LevelError(Cause("no-such-technique", name=name, names=sorted(TECHNIQUES)))
 
 
 @dataclass(frozen=True, slots=True)

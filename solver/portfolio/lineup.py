@@ -4,13 +4,9 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import cache
 
-from chainproof.puzzles.level import Feature, Level, Match
+from chainproof.puzzles.level import ON_PATTERNS, ON_REWRITES, ON_STRINGS, Feature, Level, Match
 from chainproof.solver.core.technique import Engine, Role, Technique
 from chainproof.solver.provers import shapes
-
-_REWRITES = frozenset({Feature.LIMITS, Feature.LEFTMOST})
-_STRINGS = _REWRITES | {Feature.TURNS}
-_PATTERNS = _STRINGS | {Feature.PATTERNS}
 
 # A name, a function in `solver/`, a role, the features that it takes, and its places: a share of a
 # core and seconds of delay, for an engine, or for an engine on levels of one shape. Counting is the
@@ -18,27 +14,27 @@ _PATTERNS = _STRINGS | {Feature.PATTERNS}
 # fmt: off
 # ruff: noqa: E501 (one line for each technique)
 _TABLE: tuple[tuple[str, str, Role, frozenset[Feature], dict[str, tuple[float, float]]], ...] = (
-    ("sat", "engines.sat:deepen_by_cases", Role.ENGINE, _PATTERNS, {"auto": (0.7, 1), "sat": (4, 0)}),
-    ("sweep", "engines.sweep.rounds:sweep", Role.ENGINE, _STRINGS, {"auto": (8, 0), "sweep": (1, 0)}),
-    ("guided", "engines.sweep.guided:search_guided", Role.ENGINE, _REWRITES, {"auto leftmost": (16, 0), "sweep leftmost": (2, 0)}),
-    ("search", "engines.search:search", Role.ENGINE, _PATTERNS, {"auto": (2, 0), "search": (1, 0)}),
-    ("regular-search", "provers.automata.regular_search:search", Role.ENGINE, _PATTERNS, {"auto patterns": (2, 0), "search patterns": (2, 0)}),
-    ("best-first", "engines.best_first:best_first", Role.ENGINE, _STRINGS, {"auto": (0.7, 0)}),
-    ("smt", "engines.smt:deepen", Role.ENGINE, _PATTERNS, {"smt": (4, 0)}),
-    ("invariant", "provers.invariant:prove", Role.PROVER, _PATTERNS, {}),
-    ("counting", "provers.counting.programs:prove", Role.PROVER, _PATTERNS, {"auto": (2, 0.05), "smt": (0.4, 0.3)}),
-    ("automaton", "provers.automata.synthesis:prove", Role.PROVER, _PATTERNS, {"auto": (0.7, 0.2), "sat": (0.4, 0.5)}),
-    ("completion", "provers.automata.completion:prove", Role.PROVER, _PATTERNS, {"auto": (0.7, 0.5), "auto patterns": (1.5, 0.3)}),
-    ("refinement", "provers.automata.refinement:prove", Role.PROVER, _PATTERNS, {"auto": (0.15, 1), "auto patterns": (0.7, 0.2)}),
-    ("normal-forms", "provers.knuth_bendix:prove", Role.PROVER, _STRINGS, {"auto": (0.1, 1), "auto two-way": (8, 0.1)}),
-    ("quotients", "provers.quotients:prove", Role.PROVER, _STRINGS, {"auto two-way": (4, 0.3)}),
-    ("reversing", "provers.reversing:prove", Role.PROVER, _REWRITES, {"auto respelling": (2, 0.05)}),
-    ("parsing", "provers.parsing:parse", Role.BOUNDER, _REWRITES, {"auto grammar": (16, 0.05)}),
-    ("overhangs", "provers.overhangs:prove", Role.BOUNDER, _REWRITES, {"auto markers": (4, 0.05)}),
-    ("inversions", "provers.counting.orders:bound", Role.BOUNDER, _REWRITES, {"auto sorting": (3, 0.3)}),
-    ("length-bound", "provers.termination:prove", Role.PROVER, _STRINGS, {"auto": (0.05, 0.5), "sat": (0.05, 1), "smt": (0.05, 0.5)}),
-    ("counting-bound", "provers.counting.programs:bound", Role.BOUNDER, _PATTERNS, {"auto": (0.5, 0.5), "auto grammar": (4, 0.1), "smt": (0.1, 0.5)}),
-    ("drat", "engines.certified_sat:refute", Role.CERTIFIER, _STRINGS, {"auto": (8, 1)}),
+    ("sat", "engines.sat:deepen_by_cases", Role.ENGINE, ON_PATTERNS, {"auto": (0.7, 1), "sat": (4, 0)}),
+    ("sweep", "engines.sweep.rounds:sweep", Role.ENGINE, ON_STRINGS, {"auto": (8, 0), "sweep": (1, 0)}),
+    ("guided", "engines.sweep.guided:search_guided", Role.ENGINE, ON_REWRITES, {"auto leftmost": (16, 0), "sweep leftmost": (2, 0)}),
+    ("search", "engines.search:search", Role.ENGINE, ON_PATTERNS, {"auto": (2, 0), "search": (1, 0)}),
+    ("regular-search", "provers.automata.regular_search:search", Role.ENGINE, ON_PATTERNS, {"auto patterns": (2, 0), "search patterns": (2, 0)}),
+    ("best-first", "engines.best_first:best_first", Role.ENGINE, ON_STRINGS, {"auto": (0.7, 0)}),
+    ("smt", "engines.smt:deepen", Role.ENGINE, ON_PATTERNS, {"smt": (4, 0)}),
+    ("invariant", "provers.invariant:prove", Role.PROVER, ON_PATTERNS, {}),
+    ("counting", "provers.counting.programs:prove", Role.PROVER, ON_PATTERNS, {"auto": (2, 0.05), "smt": (0.4, 0.3)}),
+    ("automaton", "provers.automata.synthesis:prove", Role.PROVER, ON_PATTERNS, {"auto": (0.7, 0.2), "sat": (0.4, 0.5)}),
+    ("completion", "provers.automata.completion:prove", Role.PROVER, ON_PATTERNS, {"auto": (0.7, 0.5), "auto patterns": (1.5, 0.3)}),
+    ("refinement", "provers.automata.refinement:prove", Role.PROVER, ON_PATTERNS, {"auto": (0.15, 1), "auto patterns": (0.7, 0.2)}),
+    ("normal-forms", "provers.knuth_bendix:prove", Role.PROVER, ON_STRINGS, {"auto": (0.1, 1), "auto two-way": (8, 0.1)}),
+    ("quotients", "provers.quotients:prove", Role.PROVER, ON_STRINGS, {"auto two-way": (4, 0.3)}),
+    ("reversing", "provers.reversing:prove", Role.PROVER, ON_REWRITES, {"auto respelling": (2, 0.05)}),
+    ("parsing", "provers.parsing:parse", Role.BOUNDER, ON_REWRITES, {"auto grammar": (16, 0.05)}),
+    ("overhangs", "provers.overhangs:prove", Role.BOUNDER, ON_REWRITES, {"auto markers": (4, 0.05)}),
+    ("inversions", "provers.counting.orders:bound", Role.BOUNDER, ON_REWRITES, {"auto sorting": (3, 0.3)}),
+    ("length-bound", "provers.termination:prove", Role.PROVER, ON_STRINGS, {"auto": (0.05, 0.5), "sat": (0.05, 1), "smt": (0.05, 0.5)}),
+    ("counting-bound", "provers.counting.programs:bound", Role.BOUNDER, ON_PATTERNS, {"auto": (0.5, 0.5), "auto grammar": (4, 0.1), "smt": (0.1, 0.5)}),
+    ("drat", "engines.certified_sat:refute", Role.CERTIFIER, ON_STRINGS, {"auto": (8, 1)}),
 )
 # fmt: on
 TECHNIQUES = {

@@ -42,11 +42,10 @@ def describe(level: Level, result: Result) -> Iterator[Styled]:
         Phrase(f"{result.verdict}{steps}", _STYLES_AND_EXITS[result.verdict][0]),
         Phrase(f" ({result.engine}, {result.seconds:.2f} s)", "dim"),
     ]
-    is_word = not result.checked and result.is_final
-    yield [
-        Phrase(result.reason[:1].upper() + result.reason[1:] + "."),
-        *[Phrase(" This is the engine's word, and has not been checked.", "dim")] * is_word,
-    ]
+    reason = [Phrase(result.reason[:1].upper() + result.reason[1:] + ".")]
+    if result.is_final and not result.checked:
+        reason.append(Phrase(" This is the engine's word, and has not been checked.", "dim"))
+    yield reason
     if result.chain is not None and result.moves is not None:
         yield [Phrase(f"答え：{format_chain(result.chain)}")]
         if result.moves:
