@@ -37,9 +37,14 @@ def convert_sources(
     if len(sources) == 1 and (kept := _kept_as_it_is(sources[0], to, format)):
         yield from kept
         return
-    entries = chain.from_iterable(_source(source, format) for source in sources)
-    for part in write_carried(entries, to):
+    for part in write_carried(read_carried(sources, format), to):
         yield part.encode("utf-8", "backslashreplace") if isinstance(part, str) else part
+
+
+def read_carried(sources: Sequence[str], format: str | None = None) -> _Entries:
+    """The sources' levels with their foreign keys and comments, among errors and warnings."""
+    format = format and format_named(format)
+    return chain.from_iterable(_source(source, format) for source in sources)
 
 
 def _kept_as_it_is(file: str, to: str, format: str | None) -> list[bytes | LevelError]:

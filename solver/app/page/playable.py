@@ -11,7 +11,10 @@ from typing import Any
 
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError
-from chainproof.puzzles.formats.fields import require_fit
+from chainproof.puzzles.escaping import to_json
+from chainproof.puzzles.formats.extras import Extras
+from chainproof.puzzles.formats.fields import plain_key, require_fit
+from chainproof.puzzles.formats.writing import Carried
 from chainproof.puzzles.level import Level
 from chainproof.puzzles.notation import format_whole_number
 from chainproof.puzzles.patterns import read_pattern
@@ -23,6 +26,7 @@ STATIC = Path(__file__).resolve().parent / "static"
 
 _VERSION = 1
 _MOST_BLOCKS, _MOST_RULES = 500, 200  # What blocks.js draws.
+_HINT_KEYS = "hint", "hints", "ヒント"
 _STYLES = "base.css", "blocks.css", "board.css", "pack.css"
 _MODULES = (
     "pack",
@@ -39,15 +43,18 @@ _MODULES = (
 
 
 def write_playable(
-    levels: Iterable[Level | LevelError], title: str
+    entries: Iterable[Carried | Level | LevelError], title: str, hints: bool = False
 ) -> Iterator[bytes | LevelError]:
     """An error for each level that is unreadable or cannot be played, then the others' page."""
     played = []
-    for level in levels:
+    for entry in entries:
+        if isinstance(entry, LevelError):
+            yield entry
+            continue
+        carried = entry if isinstance(entry, Carried) else Carried(entry)
         try:
-            if isinstance(level, LevelError):
-                raise level
-            played.append(_for_players(level))
+            given = {"hints": _hints_in(carried.extras)} if hints else {}
+            played.append(_for_players(carried.level) | given)
         except LevelError as error:
             yield error
     if played:
@@ -80,6 +87,13 @@ def _for_players(level: Level) -> dict[str, Any]:
     ]
     ends = {"goal": goal, **level.ends}
     return {"name": level.name, "rules": rules, **ends, "match": level.match, "par": par}
+
+
+def _hints_in(extras: Extras) -> list[str]:
+    """A list is given away one item at a time."""
+    values = (value for key, value in extras.keys.items() if plain_key(key) in _HINT_KEYS)
+    hints = (hint for value in values for hint in (value if isinstance(value, list) else [value]))
+    return [h if isinstance(h, str) else to_json(h) for h in hints if h not in (None, "")]
 
 
 def automaton_of(pattern: str) -> dict[str, Any]:
