@@ -1,7 +1,7 @@
 """What a level is."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from enum import StrEnum
 from functools import cache
 from numbers import Integral
@@ -74,6 +74,12 @@ class Rule:
         """How many letters one use adds; negative if it removes some."""
         return len(self.right) - len(self.left)
 
+    def makes_moves_of(self, other: "Rule") -> bool:
+        """Whether both are one rule, but for their limits."""
+        sides = sorted if self.kind is Kind.SWAP else list
+        own, others = (sides((rule.left, rule.right)) for rule in (self, other))
+        return self.kind is other.kind and own == others
+
 
 @dataclass(frozen=True, slots=True)
 class Move:
@@ -104,8 +110,9 @@ _NOT_GIVEN = cast(str, None)
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
 class Level:
-    """A puzzle. `par` and `answer` are what its designer intends: no verdict reads them.
+    """A puzzle. `par`, `answer` and `must_use` are its designer's intent: no verdict reads them.
 
+    Every chain is to need each rule of `must_use`, which names rules whatever their limits.
     `start_pattern` stands in place of `start`, and `goal_pattern` in place of `goal`.
     """
 
@@ -118,9 +125,11 @@ class Level:
     answer: tuple[str, ...] | None = None
     start_pattern: str | None = field(default=None, kw_only=True)
     goal_pattern: str | None = field(default=None, kw_only=True)
+    must_use: tuple[Rule, ...] = field(default=(), kw_only=True)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "rules", _tuple_of(Rule, self.rules, "rules", _RULES))
+        object.__setattr__(self, "must_use", _tuple_of(Rule, self.must_use, "must_use", _RULES))
         # Engines compare `match` by identity, so a plain "first" must not pass for "any".
         if self.match not in ("any", "first"):
             raise ValueError(f'match must be "any" or "first", not {self.match!r:.60}')
@@ -183,6 +192,13 @@ class Level:
         """The rules that `[0]` does not disable, with their numbers."""
         return [(number, rule) for number, rule in enumerate(self.rules) if rule.limit != 0]
 
+    def numbers_of(self, rule: Rule) -> list[int]:
+        """Where `rule` is listed, with any limit."""
+        return [number for number, own in enumerate(self.rules) if own.makes_moves_of(rule)]
+
+    def without_intentions(self) -> "Level":
+        return replace(self, par=None, answer=None, must_use=())
+
     def features(self) -> set[str]:
         """Its `Feature`s, and the name of any field in use that none of them stands for."""
         has = {
@@ -208,7 +224,8 @@ class Level:
             raise LevelError(Cause("takes-no-patterns", what=what), name=self.name)
 
     def _fields(self) -> dict[str, object]:
-        notes = {"name": self.name, "par": self.par, "answer": self.answer}
+        notes: dict[str, object] = {"name": self.name, "par": self.par, "answer": self.answer}
+        notes |= {"must_use": self.must_use} if self.must_use else {}
         return {"rules": self.rules, **self.ends, "match": self.match, **notes}
 
     def __eq__(self, other: object) -> bool:
@@ -225,7 +242,7 @@ _ENDS = "start", "start_pattern", "goal", "goal_pattern"
 # Every technique heeds these fields, a feature stands for them, or no verdict depends on them.
 _KNOWN_FIELDS = {
     Rule: ("kind", "left", "right", "limit"),
-    Level: ("rules", *_ENDS, "match", "name", "par", "answer"),
+    Level: ("rules", *_ENDS, "match", "name", "par", "answer", "must_use"),
 }
 _RULES = (
     "Rule objects, such as another level's. To write them in the notation, use "

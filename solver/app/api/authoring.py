@@ -98,7 +98,8 @@ def tighten(
 ) -> Tightening:
     """The fewest edits after which the level's `answer`, or a chain of `par` moves, is shortest.
 
-    Raises LevelError if the level has neither, or if its answer is wrong.
+    Every chain then needs the rules of `must_use`. Raises LevelError if the level has none of the
+    three, or if one is wrong.
     """
     from chainproof.solver.jobs.design.tighten import find_tightening
 

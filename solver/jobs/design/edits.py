@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any
 
+from chainproof.puzzles.causes import Cause
+from chainproof.puzzles.errors import LevelError
 from chainproof.puzzles.level import Kind, Level, Rule
 from chainproof.puzzles.notation import format_rule, format_string
 
@@ -66,6 +68,7 @@ Edit = PartEdit | RuleEdit
 
 
 def edited(level: Level, edits: Iterable[Edit]) -> Level:
+    """`must_use` follows a rule that gets other letters."""
     rules: list[Rule | None] = list(level.rules)
     fields: dict[str, Any] = {}
     for edit in edits:
@@ -77,7 +80,14 @@ def edited(level: Level, edits: Iterable[Edit]) -> Level:
             rules.append(edit.after)
         else:
             rules[edit.number] = edit.after
-    return replace(level, rules=tuple(filter(None, rules)), **fields)
+    must_use = tuple(_become(named, level, rules) for named in level.must_use)
+    return replace(level, rules=tuple(filter(None, rules)), must_use=must_use, **fields)
+
+
+def _become(named: Rule, level: Level, rules: Sequence[Rule | None]) -> Rule:
+    """What the level's rule of this name is called among the edited `rules`."""
+    forms = [rule for number in level.numbers_of(named) if (rule := rules[number])]
+    return named if not forms or any(map(named.makes_moves_of, forms)) else forms[0]
 
 
 def limit_edit(level: Level, number: int, limit: int | None) -> RuleEdit:
@@ -86,6 +96,18 @@ def limit_edit(level: Level, number: int, limit: int | None) -> RuleEdit:
 
 def with_limits(level: Level, limits: Mapping[int, int | None]) -> Level:
     return edited(level, [limit_edit(level, number, limit) for number, limit in limits.items()])
+
+
+def without_rules(level: Level, numbers: Iterable[int]) -> Level:
+    return with_limits(level, dict.fromkeys(numbers, 0))
+
+
+def lessons(level: Level) -> list[list[int]]:
+    """For each rule of `must_use`, the numbers under which it is listed. Raises LevelError."""
+    for rule in level.must_use:
+        if not level.numbers_of(rule):
+            raise LevelError(Cause("no-rule-to-use", rule=format_rule(rule)), name=level.name)
+    return list(map(level.numbers_of, level.must_use))
 
 
 def edits_between(old: Level, new: Level) -> list[Edit]:

@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 
 from chainproof.puzzles.causes import Cause
-from chainproof.puzzles.level import Level
-from chainproof.puzzles.notation import format_chain, format_whole_number
+from chainproof.puzzles.level import Level, Rule
+from chainproof.puzzles.notation import format_chain, format_rule, format_whole_number
 from chainproof.solver.core.budget import Budget, OutOfBudget
 from chainproof.solver.core.result import Result, Verdict
 from chainproof.solver.grading.answers import Strings
@@ -14,6 +14,7 @@ from chainproof.solver.portfolio.solve import solve_level
 from .all_chains import SolutionGraph, graph_of
 from .diff import Change, compare
 from .difficulty import measure
+from .edits import without_rules
 from .queries import Queries
 from .remarks import Remark, Review, Topic, undecided
 from .reordering import find_rivals
@@ -22,6 +23,7 @@ from .rule_uses import RuleUses
 # Shares of the time that is left when their turn comes. The rules get the rest.
 _SHARE_OF_VERDICT = 0.6
 _SHARE_OF_COMPARISON = 0.5
+_SHARE_OF_BYPASSES = 0.7
 _SHARE_OF_SOLUTIONS = 0.3
 _SHARE_OF_REQUIRED_SOLUTIONS = 0.7
 _SHARE_OF_DIFFICULTY = 0.2
@@ -42,6 +44,8 @@ def review(
     remarks = [*_solvability(result), *_intentions(level, result)]
     if earlier and level.par is None and not level.answer and result.has_chain:
         remarks += _shortening(earlier, level, budget.start(_SHARE_OF_COMPARISON))
+    if result.verdict is not Verdict.UNSOLVABLE:
+        remarks += bypasses(level, Queries(budget.start(_SHARE_OF_BYPASSES)))
     unique, difficulty, about_solutions = None, None, []
     if result.has_chain and (Topic.NOT_UNIQUE in require or not quiet):
         share = _SHARE_OF_REQUIRED_SOLUTIONS if Topic.NOT_UNIQUE in require else _SHARE_OF_SOLUTIONS
@@ -90,6 +94,26 @@ def _intentions(level: Level, result: Result) -> Iterator[Remark]:
             yield Remark(Topic.SHORTCUT, False, Cause("whether-shortcut", **aim))
         if source == "par" and (result.steps is None or result.steps > intended):
             yield Remark(Topic.PAR_TOO_LOW, False, Cause("whether-par-reached", **aim))
+
+
+def bypasses(level: Level, queries: Queries) -> Iterator[Remark]:
+    """The breaches of `must_use`."""
+    for _ in queries.rounds():
+        remarks = [_bypass(level, rule, queries) for rule in level.must_use]
+    return filter(None, remarks)
+
+
+def _bypass(level: Level, rule: Rule, queries: Queries) -> Remark | None:
+    numbers, named = level.numbers_of(rule), format_rule(rule)
+    if not numbers:
+        return Remark(Topic.BYPASS, True, Cause("no-rule-to-use", rule=named))
+    found = queries.any_chain(without_rules(level, numbers))
+    if found.chain:
+        cause = Cause("bypass", rule=named, chain=format_chain(found.chain))
+        return Remark(Topic.BYPASS, True, cause, numbers[0], found.steps)
+    if found.has_chain is None:
+        return Remark(Topic.BYPASS, False, Cause("whether-bypass", rule=named), numbers[0])
+    return None
 
 
 def _shortening(earlier: Level, level: Level, budget: Budget) -> Iterator[Remark]:

@@ -65,7 +65,7 @@ def earlier_versions(olds: Sequence[Level], news: Sequence[Level]) -> list[Level
     Names may repeat, and a nameless level's name changes when it moves, so the puzzle counts first.
     """
     keys: list[Callable[[Level], Hashable]] = [
-        lambda level: replace(level, name="", par=None, answer=None),
+        lambda level: replace(level.without_intentions(), name=""),
         lambda level: (level.name, *level.ends.items()),
         lambda level: (*level.ends.items(),),
         lambda level: level.rules,

@@ -17,6 +17,7 @@ class Topic(StrEnum):
     SHORTCUT = "shortcut"
     PAR_TOO_LOW = "par_too_low"
     WRONG_ANSWER = "wrong_answer"
+    BYPASS = "bypass"
     MISSPELT_KEY = "misspelt_key"
     DUPLICATE = "duplicate"
     NOT_UNIQUE = "not_unique"
@@ -28,7 +29,9 @@ class Topic(StrEnum):
 
 
 # These make a level unfit to ship; the others are for the designer to weigh.
-FAULTS = frozenset({Topic.UNSOLVABLE, Topic.SHORTCUT, Topic.PAR_TOO_LOW, Topic.WRONG_ANSWER})
+FAULTS = frozenset(
+    {Topic.UNSOLVABLE, Topic.SHORTCUT, Topic.PAR_TOO_LOW, Topic.WRONG_ANSWER, Topic.BYPASS}
+)
 # What may be required of a level, and the finding that is then an error too.
 REQUIREMENTS = {
     "unique": Topic.NOT_UNIQUE,

@@ -1,4 +1,5 @@
-"""The fewest edits after which the intended chain is a shortest one, or the only such.
+"""The fewest edits after which the intended chain is a shortest one, or the only such, and
+every chain needs the rules of `must_use`.
 
 MaxSAT proposes edits, the solver looks for a chain that should not survive them, and that chain
 becomes a clause. Every level that would do satisfies every clause. So the first proposal that
@@ -18,13 +19,14 @@ from chainproof.puzzles.errors import InternalFault, LevelError
 from chainproof.puzzles.formats.objects import level_to_object
 from chainproof.puzzles.level import Kind, Level, Match, Move
 from chainproof.puzzles.moves import successors
+from chainproof.puzzles.notation import format_rule
 from chainproof.solver.core.budget import Budget, OutOfBudget
 from chainproof.solver.core.result import RESULT_VERSION
 from chainproof.solver.grading.answers import Strings
 from chainproof.solver.grading.assignment import fitting_rules
 from chainproof.solver.grading.judge import judge_strings
 from .all_chains import SolutionGraph
-from .edits import RuleEdit, edited
+from .edits import RuleEdit, edited, lessons, without_rules
 from .proposals import WIDEST, Context, Proposal, Proposals
 from .queries import NoTruthValue, Queries
 from .reordering import changes, find_rivals, rules_to_reorder
@@ -62,7 +64,7 @@ class Tightening(NoTruthValue):
 def find_tightening(
     level: Level, budget: Budget, *, only_limits: bool = False, unique: bool = False
 ) -> Tightening:
-    """Raises LevelError if the level has no answer and no par, a wrong answer, or patterns."""
+    """Raises LevelError if the level intends nothing or something wrong, or has patterns."""
     level.require_strings("tighten")
     search = _Search(level, Queries(budget), unique)
     for _ in search.queries.rounds():
@@ -74,7 +76,8 @@ def find_tightening(
 class _Search:
     def __init__(self, level: Level, queries: Queries, unique: bool) -> None:
         self.level, self.queries, self.unique = level, queries, unique
-        self.steps = _intended_steps(level)
+        self.steps = _intended_steps(level)  # None: any length will do.
+        self._lessons = lessons(level)
         self.limits_suffice: bool | None = None
         self._fallback: tuple[Proposal, list[str]] | None = None
         self._stop = Cause("out-of-time")
@@ -83,17 +86,30 @@ class _Search:
     def run(self, only_limits: bool) -> Tightening:
         """Raises OutOfBudget at the first question that stays open."""
         try:
-            if not self.level.answer and not self._chain_within(self.level, self.steps):
-                cause = Cause("par-out-of-reach", steps=self.steps)
+            if not self._intended_chain(self.level):
+                cause = (
+                    Cause("par-out-of-reach", steps=self.steps)
+                    if self.steps is not None
+                    else (Cause("cannot-be-solved", why=self.queries.shortest(self.level).cause))
+                )
                 return Tightening(self.level.name, None, (), True, False, None, cause)
             found = self._fewest({})
             self.limits_suffice = found is not None
             if not found and not only_limits:
-                found = self._fewest(_contexts(self.level, self.queries.budget))
+                contexts = _contexts(self.level, self.queries.budget)
+                # Copies of a rule stay alike, so that `must_use` can still name them together.
+                copies = {n for numbers in self._lessons if len(numbers) > 1 for n in numbers}
+                found = self._fewest({n: contexts[n] for n in contexts if n not in copies})
         except OutOfBudget as stop:
             self._stop = stop.cause
             raise
-        aim = {"aim": "unique" if self.unique else "shortest", "steps": self.steps}
+        steps = len(found[1]) - 1 if found else self.steps
+        aim: dict[str, Any] = {"aim": "unique" if self.unique else "shortest", "steps": steps}
+        if named := list(map(format_rule, self.level.must_use)):
+            aim["hint"] = Cause("with-must-use", rules=named)
+        if steps is None:
+            cause = Cause("bypass-stays", edits="limits" if only_limits else "any", rules=named)
+            return Tightening(self.level.name, None, (), True, False, None, cause)
         if not found:
             cause = Cause("edits-cannot", letters=WIDEST if self.level.answer else 1, **aim)
             cause = Cause("limits-cannot", **aim) if only_limits else cause
@@ -154,12 +170,17 @@ class _Search:
         if self.steps and (shortcut := self._chain_within(level, self.steps - 1)):
             proposals.require(proposals.ways_to_stop(shortcut, _moves(level, shortcut)))
             return None
-        chain = list(level.answer) if level.answer else self._chain_within(level, self.steps)
-        if chain is None:
+        if (chain := self._intended_chain(level)) is None:
             proposals.require(proposals.ways_to_loosen(proposal, range(len(level.rules))))
             return None
-        if self.unique and (rivals := self._rivals(level)):
+        for stricter in (without_rules(level, numbers) for numbers in self._lessons):
+            if bypass := self._chain_within(stricter, None):
+                proposals.require(proposals.ways_to_stop(bypass, _moves(stricter, bypass)))
+                return None
+        if self.unique and (rivals := self._rivals(level, len(chain) - 1)):
             ways = [way for c in rivals for way in proposals.ways_to_stop(c, _moves(level, c))]
+            if self.steps is None:  # Looser rules may allow a shorter chain than both.
+                ways += proposals.ways_to_loosen(proposal, range(len(level.rules)))
             if len(rivals) == 2 and changes(rivals[0]) == changes(rivals[1]):
                 # With looser rules, a reordering may lead from one to the other.
                 numbers = rules_to_reorder(self.level, rivals[0])
@@ -173,27 +194,34 @@ class _Search:
             self._fallback = proposal, chain
         return chain
 
-    def _chain_within(self, level: Level, steps: int) -> list[str] | None:
+    def _intended_chain(self, level: Level) -> list[str] | None:
+        if level.answer or self.steps is not None:
+            return list(level.answer) if level.answer else self._chain_within(level, self.steps)
+        if not (result := self.queries.shortest(level)).is_final:
+            raise OutOfBudget(result.cause)
+        return result.chain
+
+    def _chain_within(self, level: Level, steps: int | None) -> list[str] | None:
         result = self.queries.any_chain(level, steps)
         if result.has_chain is None:
             raise OutOfBudget(result.cause)
         return result.chain
 
-    def _find_rivals(self, level: Level) -> Sequence[list[str]]:
+    def _find_rivals(self, level: Level, steps: int) -> Sequence[list[str]]:
         """Shortest chains that cannot all stay, if there are such."""
 
         def unlike_the_answer(*chains: list[str] | None) -> list[list[str]]:
             return [c for c in chains if c and level.answer and changes(c) != changes(level.answer)]
 
-        if level.answer and (found := unlike_the_answer(self._chain_within(level, self.steps))):
+        if level.answer and (found := unlike_the_answer(self._chain_within(level, steps))):
             return found  # Far cheaper than the graph of all solutions.
-        rivals = find_rivals(SolutionGraph(level, self.steps, self.queries.budget)) or ()
+        rivals = find_rivals(SolutionGraph(level, steps, self.queries.budget)) or ()
         return unlike_the_answer(*rivals)[:1] or rivals
 
 
-def _intended_steps(level: Level) -> int:
+def _intended_steps(level: Level) -> int | None:
     if not level.answer:
-        if level.par is None:
+        if level.par is None and not level.must_use:
             raise LevelError(Cause("nothing-intended", name=level.name), name=level.name)
         return level.par
     ruling = judge_strings(level, Strings(level.answer))
