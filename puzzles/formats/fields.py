@@ -8,8 +8,8 @@ from enum import StrEnum
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, Place
 from chainproof.puzzles.escaping import to_json
-from chainproof.puzzles.level import Kind, Level, Match
-from chainproof.puzzles.notation import format_chain, format_rule, parse_chain
+from chainproof.puzzles.level import Kind, Level, Match, Rule
+from chainproof.puzzles.notation import format_chain, format_rule, parse_chain, parse_rules
 from chainproof.puzzles.patterns import read_pattern
 from chainproof.puzzles.tokens import (
     ANY_ARROW,
@@ -35,6 +35,7 @@ class Field(StrEnum):
     MATCH = "match"
     PAR = "par"
     ANSWER = "answer"
+    MUST_USE = "must_use"
     # Not plain "version": that may be the version of a user's own level, and is ignored.
     VERSION = "format_version"
 
@@ -56,6 +57,7 @@ _OTHER_NAMES = {
     Field.GOAL_PATTERN: "goalpattern targetpattern 目的パターン 目的文字列パターン",
     Field.PAR: "パー 想定手数",
     Field.ANSWER: "solution 答え 答 解答 正解",
+    Field.MUST_USE: "mustuse 必須規則",
     Field.VERSION: "formatversion",
 }
 FIELD_OF_NAME = {field.value: field for field in Field} | {
@@ -109,6 +111,10 @@ def parse_answer(text: str, start: str | None) -> tuple[str, ...] | None:
         return chain if len(chain) > 1 else None
     is_chain = len(chain) > 1 or '"' in plain or (plain.strip() and chain == (start,))
     return chain if is_chain else None
+
+
+def parse_must_use(text: str, place: Place | None) -> tuple[Rule, ...]:
+    return () if fold_all(text).strip().lower() in _BLANKS else parse_rules(text, place)
 
 
 def format_answer(chain: tuple[str, ...]) -> str:

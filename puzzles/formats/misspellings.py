@@ -117,7 +117,7 @@ def _could_be(field: Field, value: str, is_present: bool) -> bool:
         return could_be_setting(field, value)
     if is_present:
         return False  # Beside the real key, "Start here" is prose.
-    if field in (Field.RULES, Field.ANSWER):
+    if field in (Field.RULES, Field.ANSWER, Field.MUST_USE):
         arrow = ANY_ARROW.search(value)
         return arrow is not None and len(value[: arrow.start()].split()) == 1
     return bool(re.fullmatch(_NAME if field is Field.NAME else r'\S+|".*"', value))

@@ -38,6 +38,8 @@ def level_to_object(level: Level) -> dict[str, Any]:
         data["par"] = level.par
     if level.answer:
         data["answer"] = fields.format_answer(level.answer)
+    if level.must_use:
+        data["must_use"] = [notation.format_rule(rule) for rule in level.must_use]
     return data
 
 
@@ -107,6 +109,7 @@ def _level(data: dict[str, Any], name: str, place: Place | None) -> Level:
         name=name,
         par=None if par is None else fields.parse_par(_scalar(par), place),
         answer=_answer(data.get(Field.ANSWER), ends.get(Field.START)),
+        must_use=_must_use(data.get(Field.MUST_USE), place),
     )
     _check_widths(level, data[Field.RULES], place)
     return level
@@ -138,6 +141,11 @@ def _rules(data: dict[str, Any], place: Place | None) -> tuple[Rule, ...]:
         raise LevelError(Cause("bad-rule-list"), place)
     notation.check_rule_count(len(written), place)
     return tuple(notation.parse_rule(rule, place) for rule in written)
+
+
+def _must_use(written: object, place: Place | None) -> tuple[Rule, ...]:
+    texts = written if isinstance(written, list | tuple) else [] if written is None else [written]
+    return tuple(rule for text in texts for rule in fields.parse_must_use(_scalar(text), place))
 
 
 def _answer(answer: object, start: str | None) -> tuple[str, ...] | None:

@@ -103,9 +103,13 @@ def write_row(cells: Iterable[str], delimiter: str) -> str:
 
 def values_of(level: Level, spell: notation.Spell = notation.format_string) -> dict[Field, str]:
     """Text that a spreadsheet would compute or take for a number is quoted in the notation."""
+
+    def listed(rules: tuple[Rule, ...]) -> str:
+        return guarded(", ".join(notation.format_rule(rule, spell) for rule in rules))
+
     return {
         Field.NAME: write_name(level.name),
-        Field.RULES: guarded(", ".join(notation.format_rule(rule, spell) for rule in level.rules)),
+        Field.RULES: listed(level.rules),
         **{
             Field(key): _write_pattern(text, level)
             if key in END_OF
@@ -115,6 +119,7 @@ def values_of(level: Level, spell: notation.Spell = notation.format_string) -> d
         Field.MATCH: level.match,
         Field.PAR: "" if level.par is None else str(level.par),
         Field.ANSWER: guarded(fields.format_answer(level.answer)) if level.answer else "",
+        Field.MUST_USE: listed(level.must_use),
         Field.VERSION: str(fields.version_of(level)),
     }
 
@@ -243,6 +248,7 @@ def _level(row: list[str], header: Header, name: str, place: Place) -> list[Leve
         name=name,
         par=fields.parse_par(cells.get(Field.PAR, ""), place),
         answer=fields.parse_answer(cells.get(Field.ANSWER, ""), ends.get(Field.START)),
+        must_use=fields.parse_must_use(cells.get(Field.MUST_USE, ""), place),
     )
     doubts = ambiguities.check_patterns(level, [place, place])
     if cells.get(Field.VERSION):

@@ -27,6 +27,7 @@ _JAPANESE: dict[str, str] = {
     Field.START_PATTERN: "元パターン",
     Field.GOAL_PATTERN: "目的パターン",
     Field.ANSWER: "答え",
+    Field.MUST_USE: "必須規則",
 }
 _ENGLISH: dict[str, str] = {
     Field.START_PATTERN: "start pattern",
@@ -104,10 +105,12 @@ def write_text(level: Level, japanese: bool = False, extras: Extras | None = Non
 
 
 def values_of(level: Level, japanese: bool, spell: notation.Spell) -> dict[Field, str]:
-    rules = (notation.format_rule(rule, spell) for rule in level.rules)
+    def listed(rules: tuple[Rule, ...]) -> str:
+        return ("、" if japanese else ", ").join(notation.format_rule(r, spell) for r in rules)
+
     values = {
         Field.NAME: None if level.name == "level" else fields.format_name(level.name),
-        Field.RULES: ("、" if japanese else ", ").join(rules),
+        Field.RULES: listed(level.rules),
         **{
             Field(key): fields.format_pattern(text, level, "text") if key in END_OF else spell(text)
             for key, text in level.ends.items()
@@ -115,6 +118,7 @@ def values_of(level: Level, japanese: bool, spell: notation.Spell) -> dict[Field
         Field.MATCH: None if level.match is Match.ANY else level.match,
         Field.PAR: level.par,
         Field.ANSWER: fields.format_answer(level.answer) if level.answer else None,
+        Field.MUST_USE: listed(level.must_use) or None,
         Field.VERSION: fields.version_of(level),
     }
     return {field: str(value) for field, value in values.items() if value is not None}
@@ -157,6 +161,7 @@ def _level(block: Block, name: str, origin: Origin, has_version: bool) -> list[L
             ends[field] = notation.parse_string(*value(lines[-1]))
     match, par, answer = (entries.get(field) for field in (Field.MATCH, Field.PAR, Field.ANSWER))
     intended = " ".join(line.text for line in answer_lines(answer)).strip() if answer else ""
+    needed = rule_lines(entries[Field.MUST_USE], origin)[0] if Field.MUST_USE in entries else []
     level = Level(
         tuple(rules),
         **ends,
@@ -164,6 +169,7 @@ def _level(block: Block, name: str, origin: Origin, has_version: bool) -> list[L
         name=name,
         par=fields.parse_par(*value(setting_line(par))) if par else None,
         answer=fields.parse_answer(intended, ends.get(Field.START)) if answer else None,
+        must_use=tuple(rule for line in needed for rule in fields.parse_must_use(*value(line))),
     )
     written = list(map(value, lines))
     ambiguities.check_punctuation(level, written, has_version)

@@ -41,7 +41,8 @@ def _object(level: Level, extras: Extras) -> str:
 
 
 def _intentions(level: Level, extras: Extras) -> list[str]:
-    return ["par"] * (level.par is not None) + ["answer"] * bool(level.answer)
+    given = {"par": level.par is not None, "answer": level.answer, "must_use": level.must_use}
+    return [key for key in given if given[key]]
 
 
 def _all_but_the_puzzle(level: Level, extras: Extras) -> list[str]:
@@ -76,11 +77,13 @@ def _table(delimiter: str, ahead: list[Carried]) -> _Writer:
         return tables.write_row([known.get(column, "") for column in columns], delimiter)
 
     def loses(level: Level, extras: Extras) -> list[str]:
-        return [key for key in foreign(extras) if key not in columns]
+        given = *_intentions(level, extras), *foreign(extras)
+        return [key for key in given if key not in columns]
 
     keys = (key for each in ahead for key in foreign(each.extras))
-    ends = {key for each in ahead for key in each.level.ends}
-    columns = dict.fromkeys([*(f for f in Field if f not in END_OF or f in ends), *keys])
+    used = {key for c in ahead for key in (*c.level.ends, *_intentions(c.level, c.extras))}
+    unused = {*END_OF, Field.MUST_USE} - used
+    columns = dict.fromkeys([*(f for f in Field if f not in unused), *keys])
     # Without the byte order mark, Excel reads UTF-8 as the system's own encoding.
     header = "\ufeff" + tables.write_row(map(tables.write_foreign, columns), delimiter)
     return _Writer(row, header, loses=loses)

@@ -13,6 +13,8 @@ SENTENCES = {
     "shortened": "the level took {before:move} and now takes {steps}: {chain} ({edits:all}). If "
     "that is meant, give it a par",
     "par-too-low": _INTENDED + " is too low: no chain has fewer than {steps:move}",
+    "bypass": "it can be won without {rule}, which it must use: {chain}",
+    "no-rule-to-use": "must_use names {rule}, which is not one of the level's rules",
     "doubtful-key": "{place}: {detail}",
     "duplicate-level": 'it is the same puzzle as "{of}", up to renaming and mirroring',
     "rival-solutions": "two shortest solutions differ by more than their order: {one} and {other}",
@@ -30,6 +32,7 @@ SENTENCES = {
     # lint: what is undecided.
     "whether-solvable": "whether the level can be solved: {why}",
     "whether-shortcut": "whether a shortcut beats " + _INTENDED,
+    "whether-bypass": "whether it can be won without {rule}, which it must use",
     "whether-shortened": "whether the edits made the level shorter",
     "whether-par-reached": "whether " + _INTENDED + " can be reached",
     "whether-unique": "whether the shortest solution is unique, up to reordering",
@@ -59,6 +62,9 @@ SENTENCES = {
     "limits-cannot": "no lower limits make the intended chain of {steps:move} " + _AIM,
     "edits-cannot": "neither lower limits nor context (up to {letters:letter} on each side of a "
     "rule) can make the intended chain of {steps:move} " + _AIM,
+    "with-must-use": "that includes leaving no chain without {rules:or}",
+    "bypass-stays": "no {edits:limits=lower limits|any=lower limits or context} can make every "
+    "chain need {rules:and}, and leave one",
     "fewer-may-do": "these edits will do, but fewer may: {stop}",
     "context-undecided": "limits alone cannot do it, and whether context can is undecided: {stop}",
 }

@@ -1,6 +1,6 @@
 """A checked result, as a certificate."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 from chainproof.puzzles.causes import Cause
@@ -32,7 +32,7 @@ class Certificate:
         return {
             "format": FORMAT,
             "version": VERSIONS[-1],
-            "level": level_to_object(replace(self.level, par=None, answer=None)),
+            "level": level_to_object(self.level.without_intentions()),
             "verdict": result["verdict"],
             "steps": result["steps"],
             "lower_bound": bound,

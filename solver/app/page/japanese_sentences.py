@@ -325,6 +325,9 @@ _DESIGN = {
     "shortened": "{before:,} 手だった問題が {steps} 手になりました：{chain}（{edits:all}）。"
     "意図どおりなら、想定手数を書いてください",
     "par-too-low": _INTENDED + "では足りません。{steps:,} 手未満の手順はありません",
+    "bypass": "必須の規則 {rule} を使わずに解けます：{chain}",
+    "no-rule-to-use": "必須規則の {rule} は、この問題の規則にありません",
+    "whether-bypass": "必須の規則 {rule} を使わずに解けるかどうか",
     "doubtful-key": "{place} の箇所：{detail}",
     "duplicate-level": "文字の付け替えと左右反転を除けば、「{of}」と同じ問題です",
     "rival-solutions": "順序以外も異なる最短手順が 2 つあります：{one} と {other}",
@@ -365,6 +368,9 @@ _DESIGN = {
     f"{_AIM}になりません",
     "context-undecided": "回数制限だけではふさげず、規則に文字を足せばふさげるかは未確定です。"
     "{stop}",
+    "with-must-use": "{rules:or} を使わない解を残さないことも、条件に含みます",
+    "bypass-stays": "{edits:limits=回数制限を下げても|any=回数制限を下げても規則に文字を足しても}、"
+    "{rules:and} がどの解にも必要な問題にはなりません",
     "fewer-may-do": "この変更で足りますが、最少とは限りません。{stop}",
     "no-such-rule": "規則 {number} はありません。{count} 個の規則は 0 から数えます。",
     "no-use-left": _THAT_RULE + "はもう使えません。",

@@ -90,7 +90,7 @@ def crosscheck(level: Level, panel: Panel, budget: Budget) -> Comparison:
         cause = found.cause if found else cause
         return found is not None
 
-    smallest = shrink(replace(level, par=None, answer=None), still_conflicts, whole)
+    smallest = shrink(level.without_intentions(), still_conflicts, whole)
     return Comparison(level, reports, conflict, Shrunk(smallest, cause, minimal=not whole.ended))
 
 

@@ -7,7 +7,7 @@ import shutil
 import subprocess
 import tempfile
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import cycle
 from pathlib import Path
 
@@ -48,7 +48,7 @@ class OutsideSolver:
 
     def __call__(self, level: Level, budget: Budget) -> Report:
         # The designer's notes would give the answer away.
-        pieces = list(write_levels([replace(level, par=None, answer=None)], self.format))
+        pieces = list(write_levels([level.without_intentions()], self.format))
         if isinstance(pieces[0], LevelError):
             return Report(failure=f"was not asked: {pieces[0].cause}")
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:

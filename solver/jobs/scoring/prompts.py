@@ -44,7 +44,7 @@ def write_prompt(level: Level, language: Language) -> str:
 def _rewriting_prompt(level: Level, wording: PromptTexts, japanese: bool) -> Iterator[str]:
     def posed(level: Level) -> str:
         # A name or a designer's notes could give the answer away.
-        return level_to_text(replace(level, name="level", par=None, answer=None), japanese)
+        return level_to_text(replace(level.without_intentions(), name="level"), japanese)
 
     topics = list(_topics(level, wording))
     yield "\n".join([wording.opening, *(f"- {sentence}" for sentence, _ in topics)])
