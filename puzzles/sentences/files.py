@@ -84,8 +84,9 @@ SENTENCES = {
     # Documents.
     "unfinished": "the level was saved unfinished. Mend it in the editor, or delete its "
     '"unfinished_text".',
-    "several-levels": "this text holds {count} levels, and there is room for one. Once saved, they "
-    "open as levels of their own.",
+    "several-levels": "this text holds {count} levels, and there is room for one.",
+    "answer-is-no-chain": '"{text}" is no chain, so it is kept as a remark. A chain looks like '
+    "ab→b→c.",
     "saved-as-utf-8": "the file's encoding, {encoding}, cannot hold the edit, so it is saved as "
     "UTF-8.",
     "saved-afresh": "the {format} file cannot hold the edit as it stands, so it is written afresh "

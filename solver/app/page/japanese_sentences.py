@@ -223,8 +223,9 @@ _FILES = {
     "one-level-a-file": "{format} 形式のファイルには 1 問しか入らないため、{name} は書けません。",
     # Saving.
     "unfinished": "この問題は書きかけのまま保存されています。テキストを直してください。",
-    "several-levels": "このテキストには問題が {count} 問あります。保存して開き直すと、"
-    "別々の問題になります。",
+    "several-levels": "このテキストには問題が {count} 問ありますが、ここに書けるのは 1 問です。",
+    "answer-is-no-chain": "「{text}」は手順ではないため、メモとして残します。手順は ab→b→c のように"
+    "書きます。",
     "saved-as-utf-8": "文字コード {encoding} では編集内容を表せないため、UTF-8 で保存しました。",
     "saved-afresh": "元の {format} ファイルには編集内容をそのまま書けないため、キーとコメントを"
     "残して {instead} 形式で書き直しました。",
