@@ -5,10 +5,12 @@ a pattern that is too large is refused as it is read, and matching is one look-u
 """
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, lru_cache, reduce
+from graphlib import TopologicalSorter
 from operator import or_
 from typing import Any
 
@@ -42,6 +44,64 @@ class Pattern:
         for letter in string:
             state = rows[state][column(letter, 0)]
         return self.accepting[state]
+
+
+class FiniteSet:
+    """The strings of `letters` that a pattern matches. Raises CycleError if they have no end."""
+
+    def __init__(self, pattern: Pattern, letters: Sequence[str]) -> None:
+        self._pattern = pattern
+        columns = [(letter, pattern.columns.get(letter, 0)) for letter in letters]
+        steps = [[(letter, row[column]) for letter, column in columns] for row in pattern.next]
+        earlier: list[set[int]] = [set() for _ in steps]
+        for state in (reached := _closure({0}, [{to for _, to in row} for row in steps])):
+            for _, to in steps[state]:
+                earlier[to].add(state)
+        live = _closure({state for state in reached if pattern.accepting[state]}, earlier)
+        self._steps = {state: [step for step in steps[state] if step[1] in live] for state in live}
+        onward = {state: [to for _, to in row] for state, row in self._steps.items()}
+        counts, lengths = {0: 0}, {0: 0}
+        for state in TopologicalSorter(onward).static_order():
+            counts[state] = pattern.accepting[state] + sum(counts[to] for to in onward[state])
+            lengths[state] = max((lengths[to] + 1 for to in onward[state]), default=0)
+        self.count, self.longest = counts[0], lengths[0]
+
+    def __contains__(self, string: str) -> bool:
+        return self._pattern.matches(string)
+
+    def __iter__(self) -> Iterator[str]:
+        pending = [("", 0)] if self.count else []
+        while pending:
+            string, state = pending.pop()
+            if self._pattern.accepting[state]:
+                yield string
+            pending += [(string + letter, to) for letter, to in reversed(self._steps[state])]
+
+
+def _closure(states: set[int], neighbours: list[set[int]]) -> set[int]:
+    pending = list(states)
+    while pending:
+        pending += (new := neighbours[pending.pop()] - states)
+        states |= new
+    return states
+
+
+def escaped(string: str) -> str:
+    """The pattern that matches just this string."""
+    return "".join("\\" * (letter in _SIGNS or letter == "-") + letter for letter in string)
+
+
+def pattern_for(strings: Iterable[str]) -> str:
+    """A pattern that matches just these, of which there must be some. It may be too large."""
+    rests = defaultdict(list)
+    for string in strings:
+        rests[string[:1]].append(string[1:])
+    branches = [""] * bool(rests.pop("", None))
+    leads: dict[str, str] = defaultdict(str)  # The letters after which the same may follow.
+    for letter in sorted(rests):
+        leads[pattern_for(rests[letter])] += escaped(letter)
+    branches += [f"[{letters}]{rest}" for rest, letters in leads.items()]
+    return branches[0] if len(branches) == 1 else f"({'|'.join(branches)})"
 
 
 @lru_cache(maxsize=64)

@@ -7,17 +7,54 @@ is not proved by then is marked as undecided. Each function works from any threa
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import TYPE_CHECKING, Literal
 
 from chainproof.puzzles.level import Level
+from chainproof.puzzles.notation import parse_rules
 from chainproof.solver.core.budget import Budget
 
 if TYPE_CHECKING:
+    from chainproof.solver.jobs.design.compose import Composition
     from chainproof.solver.jobs.design.diff import Difference
     from chainproof.solver.jobs.design.difficulty import Difficulty
     from chainproof.solver.jobs.design.remarks import Review
     from chainproof.solver.jobs.design.repair import Repairs
     from chainproof.solver.jobs.design.tighten import Tightening
+
+
+def compose(
+    level: Level,
+    *,
+    count: int = 1,
+    by: Literal["moves", "chance"] = "moves",
+    require: str | Iterable[str] = (),
+    must_use: str | Iterable[str] = (),
+    timeout: float = 60,
+    jobs: int | None = None,
+    max_memory: int | None = None,
+) -> Composition:
+    """The `count` hardest solvable levels among the pairs of the level's starts and goals.
+
+    Each passes `lint` with `require`, and needs the rules of `must_use`, which are in the notation
+    and join the level's own. Raises LevelError if a pattern matches endlessly many strings.
+    """
+    from chainproof.solver.jobs.design.compose import find_hardest
+    from chainproof.solver.jobs.design.remarks import required
+
+    if not isinstance(count, int) or count < 1:
+        raise ValueError("count must be 1 or more")
+    if by not in ("moves", "chance"):
+        raise ValueError('by must be "moves" or "chance"')
+    texts = [must_use] if isinstance(must_use, str) else must_use
+    rules = *_level(level).must_use, *(rule for text in texts for rule in parse_rules(text))
+    level, budget = (
+        replace(level, must_use=tuple(dict.fromkeys(rules))),
+        Budget(timeout, jobs, max_memory),
+    )
+    return find_hardest(
+        level, budget, count=count, by_chance=by == "chance", require=required(require)
+    )
 
 
 def diff(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Annotated, Any, Literal
@@ -9,8 +10,12 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from typer import Argument, BadParameter, Option
 
 from chainproof.api import authoring
-from chainproof.puzzles.errors import LevelError
+from chainproof.puzzles.causes import Cause
+from chainproof.puzzles.errors import LevelError, Place
+from chainproof.puzzles.formats.objects import level_to_line
 from chainproof.puzzles.formats.sources import read_source, read_sources
+from chainproof.puzzles.level import Level, Match
+from chainproof.puzzles.notation import parse_rules
 from chainproof.solver.core.budget import Budget
 from chainproof.solver.core.result import Verdict
 from chainproof.solver.jobs.design import reports
@@ -18,13 +23,14 @@ from chainproof.solver.jobs.design.diff import Change, Difference
 from chainproof.solver.jobs.design.difficulty import hardness
 from chainproof.solver.jobs.design.members import Member, members
 from chainproof.solver.jobs.design.pairing import Pair, pair_sources
-from chainproof.solver.jobs.design.remarks import Review, required
+from chainproof.solver.jobs.design.remarks import Review, Topic, required
 from chainproof.solver.jobs.design.repair import Repairs
 from chainproof.solver.runtime.batch import run_batch
 from . import options
-from .output import Exit, finish, interruptible, print_each, say
+from .output import Exit, complain, finish, interruptible, print_each, print_error, say
 
 if TYPE_CHECKING:
+    from chainproof.solver.jobs.design.compose import Composition
     from chainproof.solver.jobs.design.tighten import Tightening
 
 # Among hundreds of edits some are nearly always hard, so repair tends to use all its time.
@@ -54,6 +60,72 @@ def _each(job: Callable[..., Any], items: Iterable[Any], budget: Budget, *printi
     with _outcomes(job, items, budget) as outcomes:
         codes = print_each(outcomes, *printing)
     finish(codes)
+
+
+def _required(names: list[str] | None) -> frozenset[Topic]:
+    try:
+        return required(names or ())
+    except ValueError as error:
+        raise BadParameter(str(error), param_hint="--require") from None
+
+
+def compose(
+    sources: options.OptionalSources = None,
+    rules: Annotated[str | None, Option(help="Instead of a source: 'ab->ba, aa->b'.")] = None,
+    start: Annotated[str | None, Option(help="The start, with --rules.")] = None,
+    goal: Annotated[str | None, Option(help="The goal, with --rules.")] = None,
+    start_pattern: Annotated[str | None, Option(help="In place of --start: '[ab]{1,6}'.")] = None,
+    goal_pattern: Annotated[str | None, Option(help="In place of --goal: '[ab]{1,2}'.")] = None,
+    match: Annotated[Match | None, Option(help="With --rules. Default: any.")] = None,
+    name: Annotated[str | None, Option(help="What to call the levels.")] = None,
+    count: Annotated[int, Option(min=1, help="How many levels to print.")] = 1,
+    by: Annotated[
+        Literal["moves", "chance"],
+        Option(help="The most moves, or the least chance that a random player wins in the fewest."),
+    ] = "moves",
+    require: Annotated[
+        list[str] | None,
+        Option(metavar="unique,needed,distinct", help="Only levels that pass lint with these."),
+    ] = None,
+    must_use: Annotated[
+        list[str] | None,
+        Option(metavar="RULE", help="Only levels that need this rule. May be repeated."),
+    ] = None,
+    format: options.Format = None,
+    timeout: options.Timeout = options.DEFAULT_TIMEOUT,
+    jobs: options.Jobs = None,
+    max_memory: options.MaxMemory = None,
+    as_json: Annotated[bool, Option("--json", help="Give bad levels a line too.")] = False,
+) -> None:
+    """Print the hardest levels whose ends match finite patterns. Exit 3 if there is none."""
+    parts = rules, start, goal, match, start_pattern, goal_pattern
+    if sources and any(part is not None for part in parts):
+        raise LevelError(Cause("source-and-rules"))
+    _required(require)
+    for text in must_use or ():
+        parse_rules(text, Place("--must-use", 1, 1))
+    levels = read_sources(sources, format) if sources else [options.typed_level(*parts)]
+    asked = partial(
+        authoring.compose, count=count, by=by, require=require or (), must_use=must_use or ()
+    )
+
+    def job(level: Level, **limits: Any) -> "Composition":
+        return asked(replace(level, name=name or level.name), **limits)
+
+    with _outcomes(job, levels, Budget(timeout, jobs, max_memory)) as outcomes:
+        codes = {_print_composed(found, as_json) for found in outcomes}
+    finish(codes)
+
+
+def _print_composed(found: "Composition | LevelError", as_json: bool) -> Exit:
+    if isinstance(found, LevelError):
+        print_error(found, as_json)
+        return Exit.BAD_INPUT
+    for level in found.levels:
+        say(level_to_line(level, {"complete": found.complete}))
+    if not (found.levels and found.complete):
+        complain(f"{found.name}: {found.cause}")
+    return Exit.OK if found.levels else Exit.NO if found.complete else Exit.UNKNOWN
 
 
 def diff(
@@ -111,10 +183,7 @@ def lint(
     """Find shortcuts, wrong answers, idle rules and slack limits, and measure difficulty."""
     from chainproof.solver.jobs.design.revisions import committed_levels, staged_levels
 
-    try:
-        topics = required(require or ())
-    except ValueError as error:
-        raise BadParameter(str(error), param_hint="--require") from None
+    topics = _required(require)
     if sort and quiet:
         raise BadParameter("--quiet measures nothing to sort by.", param_hint="--sort")
     olds = [] if since is None else committed_levels(sources, since, format)

@@ -76,7 +76,7 @@ def measure(
     steps, is_shortest = len(result.moves), result.verdict is Verdict.SHORTEST
     way = _way(level, steps, graph) if is_shortest else None
     positions = _positions(level, result.moves if way is None else way)
-    chance = _exact_chance(level, graph) or _sampled_chance(level, steps, budget.start(0.3))
+    chance = exact_chance(level, graph) or _sampled_chance(level, steps, budget.start(0.3))
     choices, losing = _along(level, positions, budget)
     if way is None:  # Another run may find another chain.
         choices, losing = (replace(each, exact=False) for each in (choices, losing))
@@ -158,7 +158,7 @@ def _can_win(level: Level, position: _Position, budget: Budget) -> bool | None:
     return glance(replace(level, rules=rules, start=string), budget).has_chain
 
 
-def _exact_chance(level: Level, graph: SolutionGraph | None) -> Measure | None:
+def exact_chance(level: Level, graph: SolutionGraph | None) -> Measure | None:
     """A game that leaves the strings of the shortest solutions cannot win in time."""
     if graph is None:
         return None

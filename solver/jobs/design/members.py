@@ -59,7 +59,7 @@ def members(
                 log_warning(slip)
             yield entry
         else:
-            form = _normal_form(entry)
+            form = normal_form(entry)
             yield Member(entry, next(versions), names.get(form), tuple(slips))
             names.setdefault(form, entry.name)
         slips.clear()
@@ -73,7 +73,7 @@ def _with_warnings(read: Reader) -> Iterable[Level | LevelError]:
         yield entry
 
 
-def _normal_form(level: Level) -> bytes:
+def normal_form(level: Level) -> bytes:
     """It spells out the whole level, so it fits no other puzzle. Where two letters have one colour
     and yet different parts, a renamed copy may get another form."""
     if level.has_patterns:
