@@ -16,7 +16,7 @@ from typing import Any
 
 from chainproof.solver.core.budget import Budget
 from .process import Child
-from .worker import Done, Job, main, send
+from .worker import READY, Done, Job, main, send
 
 # Not multiprocessing: forking is unsafe beside threads, and spawning runs the user's script again.
 _BOOT = f"import sys; sys.path[:] = sys.argv[1:]; from {main.__module__} import main; main()"
@@ -68,6 +68,7 @@ class Worker:
     def _read(self) -> None:
         assert self._child.process.stdout
         with contextlib.suppress(EOFError, pickle.PickleError), self._child.process.stdout as pipe:
+            next((line for line in pipe if line.endswith(READY)), None)
             while True:
                 message = pickle.load(pipe)
                 self._mailbox.put((self, message))

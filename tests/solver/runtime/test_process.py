@@ -1,5 +1,6 @@
 """No process outlives the one that started it."""
 
+import os
 import signal
 import subprocess
 import sys
@@ -8,7 +9,7 @@ import time
 import psutil
 import pytest
 
-from tests.support import PROGRAM, ROOT, has_ended
+from tests.support import PROGRAM, ROOT, has_ended, run
 
 # A binary counter: it has a chain, so nothing refutes it, but of over 2**30 moves.
 COUNTER = "0E->1E, 1E->C0E, 1C->C0, 0C->D1, 0D->D0, 1D->D1, SD->S"
@@ -57,3 +58,11 @@ def test_nor_does_a_worker_that_is_stuck_in_a_back_end(number):
     for member in survivors:
         member.kill()
     assert not survivors
+
+
+@pytest.mark.parametrize("code", ["print('Hi', flush=True)", "import os; os.write(1, b'\\x80.')"])
+def test_what_python_prints_at_start_up_does_not_garble_a_worker(code, tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text(code)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
+    finished = run("solve", "blockll/1", "--engine", "sat", "--jobs", 1, errors="replace")
+    assert (finished.returncode, finished.stderr) == (0, "")
