@@ -1,4 +1,4 @@
-"""Sends jobs to a Dask cluster, once it is known to have this very version of chainproof."""
+"""Sends jobs to a Dask cluster, once it is known to have this very chainproof and Python."""
 
 import logging
 import pickle
@@ -7,6 +7,7 @@ import uuid
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
+from dataclasses import dataclass
 from importlib.metadata import version
 from pkgutil import resolve_name
 from typing import Any
@@ -15,10 +16,25 @@ from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import InternalFault, LevelError, require_extra
 from chainproof.solver.core.budget import Budget, machine_memory
 
-VERSION = version("chainproof")
+VERSION = f"{version('chainproof')} (Python {sys.version_info.major}.{sys.version_info.minor})"
 _CONNECT_SECONDS = 10
 
 log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class _Sealed:
+    """A job that is run by unpickling it, so that Dask's task needs only the standard library.
+
+    A worker that joins later may be unfit. It then reports an error, where it would die of a task
+    that does not unpickle, or of a local function, which Dask sends as this Python's bytecode.
+    """
+
+    job: Callable[[Budget], Any]
+    budget: Budget
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _run_on_worker, (VERSION, self.job, self.budget)
 
 
 @contextmanager
@@ -33,15 +49,8 @@ def connect(address: str) -> Iterator[Callable[[Callable[[Budget], Any], Budget]
     with _client(address) as client:
 
         def submit(job: Callable[[Budget], Any], budget: Budget) -> Any:
-            sealed = pickle.dumps((_run_on_worker, job, budget))
-
-            # Dask sends a local function whole. So a worker that joins later without chainproof
-            # reports an error, where it would die if the task itself did not unpickle.
-            def unseal(expected: str = VERSION) -> Any:
-                run, *arguments = pickle.loads(sealed)
-                return run(expected, *arguments)
-
-            return client.submit(unseal, key=f"chainproof-{uuid.uuid4().hex}")
+            sealed = pickle.dumps(_Sealed(job, budget))
+            return client.submit(pickle.loads, sealed, key=f"chainproof-{uuid.uuid4().hex}")
 
         try:
             _check_versions(client)

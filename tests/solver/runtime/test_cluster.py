@@ -10,6 +10,7 @@ from contextlib import contextmanager
 import psutil
 import pytest
 
+from chainproof.puzzles.errors import LevelError
 from chainproof.solver.core.budget import Budget
 from chainproof.solver.runtime.batch import run_batch
 from tests.stubs import memory_of
@@ -21,6 +22,12 @@ GENERATE = ("generate", "--steps", "6..9", "--count", "40", "--seed", "3")
 WORKER = ("worker", "--no-nanny", "--nthreads", "1", "--memory-limit", "500MB")
 WITHOUT_CHAINPROOF = "import sys; sys.modules['chainproof'] = None"
 OTHER_VERSION = "from chainproof.solver.runtime import cluster; cluster.VERSION = '9.9'"
+OTHER_PYTHON = """
+import importlib.metadata, sys, types, chainproof.solver.core.budget, chainproof.puzzles.errors
+real, sys.version_info = sys.version_info, types.SimpleNamespace(major=3, minor=99)
+from chainproof.solver.runtime import cluster
+sys.version_info = real
+"""
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
 
 
@@ -116,7 +123,7 @@ def test_a_job_gets_no_more_memory_than_its_worker_has(cluster):
     [
         (["", WITHOUT_CHAINPROOF], "", r"the Dask worker at \S+ cannot import chainproof"),
         ([""], WITHOUT_CHAINPROOF, "the Dask scheduler cannot import chainproof"),
-        ([OTHER_VERSION], "", r"the Dask worker at \S+ has chainproof 9.9"),
+        ([OTHER_PYTHON], "", r"the Dask worker at \S+ has chainproof \S+ \(Python 3.99\)"),
     ],
     ids=["worker", "scheduler", "version"],
 )
@@ -126,6 +133,17 @@ def test_an_unfit_machine_is_named_before_any_job_is_sent(workers, scheduler, me
         assert all(process.poll() is None for process in processes)
     assert (finished.returncode, finished.stdout, finished.stderr.count("\n")) == (2, "", 1)
     assert re.match(message, finished.stderr)
+
+
+@pytest.mark.parametrize(
+    ("prelude", "message"), [(WITHOUT_CHAINPROOF, "cannot import"), (OTHER_VERSION, "has .* 9.9")]
+)
+def test_an_unfit_worker_that_joins_later_lives_to_say_so(prelude, message, tmp_path, monkeypatch):
+    monkeypatch.setattr("chainproof.solver.runtime.cluster._check_versions", lambda client: None)
+    with running(tmp_path, [prelude]) as (address, processes):
+        with pytest.raises(LevelError, match=message):
+            list(run_batch(memory_of, [1], Budget(), scheduler=address))
+        assert processes[0].poll() is None
 
 
 def test_a_malformed_address_is_bad_input():
