@@ -38,15 +38,26 @@ LevelText = Annotated[
 ]
 _HARMLESS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 _PLACES_LISTED = 20
+_PATIENCE_SECONDS = 50  # The client for TypeScript gives up on a call after 60.
+_LEAST_SECONDS = 1  # Enough for most levels.
 
 
 def build_server(budget: Budget) -> MCPServer[Any]:
-    """Calls that solve take turns, and each gets the whole `budget`."""
+    """Calls that solve take turns, and each gets the whole `budget`, if its client will wait."""
     server: MCPServer[Any] = MCPServer(
         "chainproof", instructions="Solves string-rewriting puzzles.", log_level="WARNING"
     )
     turn = anyio.CapacityLimiter(1)
-    limits: Json = {"timeout": budget.timeout, "jobs": budget.jobs, "max_memory": budget.max_memory}
+
+    async def in_turn(function: Callable[..., Any], text: str, **settings: Any) -> Json:
+        call = budget.start()
+
+        def job(level: Level) -> Json:
+            timeout = seconds_for_call(budget.timeout, waited=call.seconds_spent)
+            limits = {"timeout": timeout, "jobs": budget.jobs, "max_memory": budget.max_memory}
+            return dict(function(level, **settings, **limits).to_json())
+
+        return await _run(text, job, budget, turn)
 
     @server.tool(annotations=_HARMLESS)
     async def solve(
@@ -54,11 +65,7 @@ def build_server(budget: Budget) -> MCPServer[Any]:
         max_steps: Annotated[int | None, Field(ge=0, description="The most moves.")] = None,
     ) -> Json:
         """Find a shortest chain from the start to the goal, or prove that there is none."""
-
-        def job(puzzle: Level) -> Json:
-            return proving.solve(puzzle, max_steps=max_steps, **limits).to_json()
-
-        return await _run(level, job, budget, turn)
+        return await in_turn(proving.solve, level, max_steps=max_steps)
 
     @server.tool(annotations=_HARMLESS)
     async def check(
@@ -67,11 +74,7 @@ def build_server(budget: Budget) -> MCPServer[Any]:
         strict: Annotated[bool, Field(description='Read only the last "Answer:" line.')] = False,
     ) -> Json:
         """Say whether an answer is right, where it first goes wrong, and the shortest length."""
-
-        def job(puzzle: Level) -> Json:
-            return evaluating.check(puzzle, answer, strict=strict, **limits).to_json()
-
-        return await _run(level, job, budget, turn)
+        return await in_turn(evaluating.check, level, reply=answer, strict=strict)
 
     @server.tool(annotations=_HARMLESS)
     async def move(
@@ -85,6 +88,13 @@ def build_server(budget: Budget) -> MCPServer[Any]:
         return await _run(level, lambda puzzle: make_move(puzzle, rule, position), budget, None)
 
     return server
+
+
+def seconds_for_call(timeout: float, waited: float) -> float:
+    """Whoever sets a `timeout` beyond the usual client's patience has a more patient one."""
+    if timeout > _PATIENCE_SECONDS:
+        return timeout
+    return min(timeout, max(_LEAST_SECONDS, _PATIENCE_SECONDS - waited))
 
 
 async def _run(

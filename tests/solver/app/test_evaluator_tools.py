@@ -51,6 +51,16 @@ def test_a_real_mcp_client_solves_checks_and_plays():
     asyncio.run(session())
 
 
+@pytest.mark.parametrize(
+    ("timeout", "waited", "seconds"), [(30, 0, 30), (30, 30, 20), (30, 55, 1), (90, 90, 90)]
+)
+def test_a_call_that_waited_still_ends_before_its_client_gives_up(timeout, waited, seconds):
+    pytest.importorskip("mcp")
+    from chainproof.mcp_server import seconds_for_call
+
+    assert seconds_for_call(timeout, waited) == seconds
+
+
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_ends_the_mcp_server_while_its_input_is_open(number):
     pytest.importorskip("mcp")
