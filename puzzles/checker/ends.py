@@ -5,7 +5,7 @@ of nodes at a time. Nothing here comes from the reading that the engines use.
 """
 
 import re
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import partial, reduce
 from typing import TypeVar
 
@@ -215,7 +215,7 @@ def read_ends(level: Level, meter: Meter) -> tuple[StringSet, StringSet]:
     return starts, goals
 
 
-def check_ends(level: Level, chain: list[str], meter: Meter) -> None:
+def check_ends(level: Level, chain: Sequence[str], meter: Meter) -> None:
     """The chain leads from a start to a goal."""
     starts, goals = read_ends(level, meter)
     is_start = set(chain[0]).issubset(level.letters()) and chain[0] in starts

@@ -12,6 +12,7 @@ SENTENCES = {
     "second-arrow": '"{text}" has a second arrow. Put a comma between rules.',
     "open-limit": '"{text}" has no closing "]". A limit looks like bc→b[2].',
     "bad-limit": '"{text}" needs a whole number, 0 or more, as its limit, like bc→b[2].',
+    "too-many-digits": "a number has more digits than the limit of {limit:,}.",
     "misplaced-limit": '"{text}" may have one limit, at its end. ' + _QUOTE,
     "two-strings": '"{text}" has two strings on one side. ' + _QUOTE,
     "bad-swap": '"{text}" is no swap: a swap has one letter on each side, like a⇔b. To rewrite '
@@ -69,7 +70,11 @@ SENTENCES = {
     "written like [2]|stop=a full stop|break=a line break|tag=part of a line break|arrow=part of "
     "the arrow|bullet=a bullet|remark=the start of a remark|rule=a bracket around the rule|"
     "rules=a bracket around the rules|empty=the empty string, which is written ε|quote=a "
-    "quotation mark}. If it is a letter, put its string in straight double quotes.",
+    "quotation mark|power=a power, which must be written out|mark=part of the letter before it|"
+    "needed=a sign of another notation, such as a wildcard or an anchor: a rule needs it, and "
+    "nothing supplies it|written=a sign of another notation, such as a choice or a cost: a rule "
+    "writes it, and nothing takes it}. If it is a letter, put its string in straight double "
+    "quotes.",
     "sign-in-pattern": 'a pattern is taken as it stands, so "{sign}" is one of its letters. No '
     "rule has that letter: if it opens a quotation or a comment, remove that.",
     "continued-line": '"{text}" could be more of the line above. Join them, or put a blank line '
@@ -126,6 +131,12 @@ SENTENCES = {
     "bad-advent-line": '"{text}" is not a replacement like H => HO.',
     "no-advent-goal": "the goal is missing: it comes last, after the replacements and a blank "
     "line.",
+    "sizes-line": '"{text}" could be the start and the goal, or a line of sizes. NOIP has START '
+    "GOAL, then LHS RHS lines. If these are letters, write the level as level text.",
+    "no-advent-start": 'this format starts from "e", which no rule rewrites. To name the start, '
+    'write level text, with the lines "rules:", "start:" and "goal:".',
+    "doubtful-word": '"{text}" could be letters or the empty string, which this format cannot '
+    "write. Write the level as level text.",
     "no-board": "holds no Sokoban board. A row looks like #@$  .#",
     "bad-board-sign": "{sign!r} is not an XSB sign. They are # @ + $ * . and space.",
     "piece-count": "a corridor has exactly one {piece}, and this board has {count}.",
@@ -147,6 +158,8 @@ SENTENCES = {
     "svg-of-several": "--svg draws one level, and the sources hold several.",
     "stdin-twice": "only one of the files can come from standard input.",
     "file-named-twice": "is named for two purposes. Choose another file.",
+    "file-in-source": "is one of the files that are read from {source}. Choose another file.",
+    "picture-too-large": "the chain has more letters than a picture's limit of {limit:,}.",
     "no-folder": "its folder does not exist.",
     "no-certificates": "this folder holds no certificate (*.json).",
     "not-a-regular-file": "is not a regular file, so no run can resume in it.",

@@ -12,7 +12,7 @@ SENTENCES = {
     "from-key": "the key says so",
     # Why no chain exists.
     "no-usable-rule": "the level has no rule that may be used",
-    "start-is-stuck": "no move changes the start",
+    "start-is-stuck": "no rule can fire to change the start",
     "goal-is-isolated": "no move leads to the goal",
     "closed-ahead": "only {strings:string} can be reached from the start, and the goal is not one "
     "of them",
@@ -59,6 +59,8 @@ SENTENCES = {
     "ends-in": "ends in {string}",
     "contains": "contains {string}",
     "matches": "matches {pattern}",
+    "never-appears": "{letters:and} {many:True=are letters that never appear|False=is a letter "
+    "that never appears}, so no rule that needs {many:True=one|False=it} can fire",
     "all-limited": "every rewrite has a limit",
     "steady-length": "every rewrite without a limit {way:lower=shortens|raise=lengthens} the "
     "string",

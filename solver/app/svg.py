@@ -7,7 +7,6 @@ from rich.cells import cell_len
 
 from chainproof.puzzles.causes import counted
 from chainproof.puzzles.level import Kind, Level, Move, Rule
-from chainproof.puzzles.notation import format_whole_number
 from chainproof.solver.core.result import Result, Verdict
 
 # Okabe and Ito's palette for colour-blind readers, with grey for black. Each fill has its ink.
@@ -111,7 +110,7 @@ def _rule(rule: Rule, looks: dict[str, int]) -> tuple[str, int]:
         _sign(i * _PITCH, 0, text) if look is None else _block(i * _PITCH, 0, text, look)
         for i, (text, look) in enumerate(cells)
     ]
-    limit = "" if rule.limit is None else f"[{format_whole_number(rule.limit)}]"
+    limit = "" if rule.limit is None else f"[{rule.limit}]"
     reach = len(cells) * _PITCH + 4
     if limit:
         parts.append(_text(reach, _BLOCK / 2, limit, f'font-size="18" fill="{_FAINT}"'))

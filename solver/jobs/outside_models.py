@@ -4,14 +4,13 @@ import re
 
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, Place
-from chainproof.puzzles.notation import parse_whole_number
 
 # SMT-LIB's define-fun and get-value, and the (= name value) of Yices.
 _ASSIGNMENT = re.compile(
     r"\(\s*+(?:define-fun\s++|=\s++)?\|?(?P<name>(?:use|at|row)[0-9_]++)\|?\s++"
     r"(?:\(\s*+\)\s*+(?:Bool|\(\s*+_\s++BitVec\s++[0-9]++\s*+\))\s*+)?"
     r"(?:(?P<truth>true|false)|[#0]b(?P<bits>[01]++)|#x(?P<hex>[0-9a-fA-F]++)"
-    r"|\(\s*+_\s++bv(?P<decimal>[0-9]++))"
+    r"|\(\s*+_\s++bv(?P<decimal>[0-9]{1,100}+)\b)"
 )
 _LITERALS = re.compile(r"(?m)^[ \t]*+(?:v[ \t]++)?((?>-?[0-9]{1,18}+(?:[ \t]++|$))++)$")
 _ANSWER = re.compile(r"(?mi)^[ \t]*+(?:s[ \t]++)?(unsat|unknown|indet|timeout)\w*+[ \t]*+$")
@@ -30,7 +29,7 @@ def smt_values(text: str) -> dict[str, int]:
         if found["truth"]:
             value = int(found["truth"] == "true")
         elif found["decimal"]:
-            value = parse_whole_number(found["decimal"])
+            value = int(found["decimal"])
         else:
             value = int(found["bits"], 2) if found["bits"] else int(found["hex"], 16)
         values[found["name"]] = value

@@ -8,7 +8,6 @@ from contextvars import copy_context
 from typing import NamedTuple, TypeVar
 
 from chainproof.puzzles.escaping import printable
-from .output import say
 
 Counted = TypeVar("Counted")
 
@@ -18,19 +17,24 @@ class Phrase(NamedTuple):
     style: str = ""
 
 
-Styled = list[Phrase]
+Styled = Iterable[Phrase]  # A line. One with a long chain is never held whole.
 
 
 def print_lines(lines: Iterable[Styled]) -> None:
     if not sys.stdout.isatty() or os.environ.get("NO_COLOR"):
-        say("\n".join("".join(phrase.text for phrase in line) for line in lines))
+        for line in lines:
+            sys.stdout.writelines(printable(phrase.text) for phrase in line)
+            print()
+        sys.stdout.flush()
         return
     from rich.console import Console
     from rich.text import Text
 
     console = Console(soft_wrap=True)
     for line in lines:
-        console.print(Text.assemble(*((printable(phrase.text), phrase.style) for phrase in line)))
+        for phrase in line:
+            console.print(Text(printable(phrase.text), phrase.style), end="")
+        console.print()
 
 
 class ProgressBar:

@@ -8,7 +8,6 @@ from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError
 from chainproof.puzzles.formats.objects import level_from_object, level_to_object
 from chainproof.puzzles.level import Kind, Level, Match, Rule
-from chainproof.puzzles.notation import format_whole_number
 
 
 class PageRule(BaseModel):
@@ -20,7 +19,7 @@ class PageRule(BaseModel):
 
     @classmethod
     def of(cls, rule: Rule) -> Self:
-        limit = None if rule.limit is None else format_whole_number(rule.limit)
+        limit = None if rule.limit is None else str(rule.limit)
         return cls.model_construct(kind=rule.kind, left=rule.left, right=rule.right, limit=limit)
 
     def to_rule(self, number: int) -> Rule:

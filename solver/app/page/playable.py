@@ -16,7 +16,6 @@ from chainproof.puzzles.formats.extras import Extras
 from chainproof.puzzles.formats.fields import plain_key, require_fit
 from chainproof.puzzles.formats.writing import Carried
 from chainproof.puzzles.level import Level
-from chainproof.puzzles.notation import format_whole_number
 from chainproof.puzzles.patterns import read_pattern
 from chainproof.solver.grading.answers import Strings
 from chainproof.solver.grading.judge import judge_strings
@@ -81,7 +80,7 @@ def _for_players(level: Level) -> dict[str, Any]:
             "left": rule.left,
             "right": rule.right,
             # A JavaScript number would round a large limit.
-            "limit": None if rule.limit is None else format_whole_number(rule.limit),
+            "limit": None if rule.limit is None else str(rule.limit),
         }
         for rule in level.rules
     ]

@@ -169,7 +169,7 @@ class SolutionGraph:
             moves.append(move)
             need += self.uses.one[move.rule]
         self.spend(len(path) * len(self.level.start), 1)
-        return replay(self.level, reversed(moves))
+        return list(replay(self.level, reversed(moves)))
 
     def _leads_on(self, used: int, rests: Iterable[int]) -> bool:
         return self.uses.fits(used) and any(self.uses.fits(used + rest) for rest in rests)

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.level import Level, Rule
-from chainproof.puzzles.notation import format_chain, format_rule, format_whole_number
+from chainproof.puzzles.notation import format_chain, format_rule
 from chainproof.solver.core.budget import Budget, OutOfBudget
 from chainproof.solver.core.result import Result, Verdict
 from chainproof.solver.grading.answers import Strings
@@ -82,7 +82,7 @@ def _intentions(level: Level, result: Result) -> Iterator[Remark]:
             intended, source = len(level.answer) - 1, "answer"
     if intended is None or result.lower_bound is None:
         return
-    aim = {"source": source, "intended": format_whole_number(intended)}
+    aim = {"source": source, "intended": str(intended)}
     if result.chain and result.steps is not None and result.steps < intended:
         cause = Cause("shortcut", steps=result.steps, chain=format_chain(result.chain), **aim)
         yield Remark(Topic.SHORTCUT, True, cause, value=result.steps)

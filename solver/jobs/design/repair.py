@@ -39,7 +39,7 @@ class Repair:
             "level": level_to_object(self.level),
             "verdict": self.result.verdict.value,
             "steps": self.result.steps,
-            "chain": self.result.chain,
+            "chain": self.result.to_json()["chain"],
         }
 
 

@@ -199,13 +199,13 @@ class _Search:
             return list(level.answer) if level.answer else self._chain_within(level, self.steps)
         if not (result := self.queries.shortest(level)).is_final:
             raise OutOfBudget(result.cause)
-        return result.chain
+        return None if result.chain is None else list(result.chain)
 
     def _chain_within(self, level: Level, steps: int | None) -> list[str] | None:
         result = self.queries.any_chain(level, steps)
         if result.has_chain is None:
             raise OutOfBudget(result.cause)
-        return result.chain
+        return None if result.chain is None else list(result.chain)
 
     def _find_rivals(self, level: Level, steps: int) -> Sequence[list[str]]:
         """Shortest chains that cannot all stay, if there are such."""

@@ -9,7 +9,6 @@ from collections import defaultdict
 
 from chainproof.puzzles.formats.corridor import as_corridor
 from chainproof.puzzles.level import Kind, Level
-from chainproof.puzzles.notation import format_whole_number
 
 _ROUNDS = 3
 
@@ -43,7 +42,7 @@ def _unnamed(level: Level, way: int) -> bytes:
 def _parts(level: Level, way: int) -> list[tuple[str, str, str]]:
     parts = [("ends", level.start[::way], level.goal[::way])]
     for rule in level.rules:
-        label = f"{rule.kind}{rule.limit and format_whole_number(rule.limit)}"
+        label = f"{rule.kind}{rule.limit}"
         parts.append((label, rule.left[::way], rule.right[::way]))
         if rule.kind is Kind.SWAP:
             parts.append((label, rule.right, rule.left))

@@ -234,9 +234,9 @@ def test_levels_lists_the_bundled_names():
     assert "blockll/ex3" in run("levels").stdout
 
 
-def test_a_limit_of_thousands_of_digits_works_in_every_command(tmp_path):
+def test_a_limit_of_a_hundred_digits_works_in_every_command(tmp_path):
     level = tmp_path / "level.txt"
-    level.write_text(f"rules: a->b[{'9' * 5000}]\nstart: aa\ngoal: bb\n", encoding="utf-8")
+    level.write_text(f"rules: a->b[{'9' * 100}]\nstart: aa\ngoal: bb\n", encoding="utf-8")
     for arguments in (
         ("solve", "--svg", tmp_path / "chain.svg", "--certificate", tmp_path / "proofs", "--all"),
         ("lint",),

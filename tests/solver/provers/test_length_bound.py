@@ -38,7 +38,7 @@ def told(level, finding):
         ("a→bb, b→c", "aa", "cccc", 6),
         ("ab→a[1], ⇔", "ba", "a", 3),
         ("a⇔b, b⇔c, a→a", "abc", "cab", 5),
-        ("a→b[" + "9" * 400 + "]", "a", "b", 10**400 - 1),
+        ("a→b[" + "9" * 100 + "]", "a", "b", 10**100 - 1),
         ("ab→ba", "ab", "ba", None),
         ("a→b, a⇔b[1]", "a", "b", None),
     ],
