@@ -46,6 +46,14 @@ SENTENCES = {
     "git-failed": "--staged and --since ask git, which says: {detail}",
     "unknown-revision": 'git knows no commit "{revision}".',
     "nothing-staged": "git has no file here. Add it with git add, or leave out --staged.",
+    # compose
+    "endless-pattern": "The {end:start=start|goal=goal} pattern matches endlessly many strings, "
+    "and compose tries them all. Put a count such as {{1,6}} in place of each * or +.",
+    "none-is-harder": "none of the {pairs:pair} of ends is harder",
+    "no-pair-will-do": "none of the {pairs:pair} of ends makes a solvable level as required",
+    "harder-may-exist": "a harder level is not ruled out: {stop}",
+    "none-found": "no level was found, and none is ruled out: {stop}",
+    "no-harder-start": "no start of up to {letters:letter} is harder",
     # tighten
     "nothing-intended": '"{name}" has no answer and no par, so there is no chain to make the best '
     "one. Give it one of the two.",

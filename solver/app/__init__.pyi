@@ -1,5 +1,6 @@
 # The public API. Type checkers read this file, and so does __init__.py.
 
+from chainproof.api.authoring import compose as compose
 from chainproof.api.authoring import diff as diff
 from chainproof.api.authoring import lint as lint
 from chainproof.api.authoring import repair as repair
@@ -23,6 +24,7 @@ from chainproof.solver.core.result import Result as Result
 from chainproof.solver.core.result import Verdict as Verdict
 from chainproof.solver.grading.grade import Grade as Grade
 from chainproof.solver.grading.judge import Fault as Fault
+from chainproof.solver.jobs.design.compose import Composition as Composition
 from chainproof.solver.jobs.design.diff import Difference as Difference
 from chainproof.solver.jobs.design.remarks import Review as Review
 from chainproof.solver.jobs.design.repair import Repairs as Repairs

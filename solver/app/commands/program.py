@@ -21,7 +21,7 @@ COMMANDS = {
     "verifying": ("verify",),
     "checking": ("check",),
     "solvers": ("crosscheck", "encode"),
-    "designing": ("diff", "lint", "repair", "tighten", "serve"),
+    "designing": ("compose", "diff", "lint", "repair", "tighten", "serve"),
     "studies": ("generate", "prompt", "score", "mcp"),
     "converting": ("levels", "convert"),
 }

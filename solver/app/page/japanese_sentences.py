@@ -368,6 +368,13 @@ _DESIGN = {
     "git-failed": "--staged と --since に必要な git が失敗しました：{detail}",
     "unknown-revision": "git に「{revision}」というコミットはありません。",
     "nothing-staged": "git にないファイルです。git add するか、--staged を外してください。",
+    "endless-pattern": "{end:start=元|goal=目的}パターンに合う文字列が無限にあります。"
+    "* や + の代わりに {{1,6}} のような回数を書いてください。",
+    "none-is-harder": "両端の組 {pairs:,} 通りのうち、これより難しいものはありません",
+    "no-pair-will-do": "両端の組 {pairs:,} 通りのうち、条件を満たして解けるものはありません",
+    "harder-may-exist": "もっと難しい問題があるかもしれません。{stop}",
+    "none-found": "問題は見つかりませんでしたが、ないとは限りません。{stop}",
+    "no-harder-start": "{letters:,} 文字までに、これより難しい元文字列はありません",
     "nothing-intended": "「{name}」には答えも想定手数もありません。どちらかを書いてください。",
     "cannot-keep-answer": "「{name}」の答えは正しくないため、どう変更しても残せません：{detail}",
     "par-is-not-the-answers": "想定手数（{par} 手）が答えの手数と違います。こちらも直してください",
