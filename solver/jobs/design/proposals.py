@@ -7,6 +7,7 @@ ever added, so every proposal is a smallest one.
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from itertools import pairwise, product
@@ -104,6 +105,8 @@ class Proposals(AbstractContextManager["Proposals"]):
     ) -> None:
         self._level, self._budget = level, budget
         self._pool, self._solver = IDPool(), Solver(name="glucose4")
+        # On the main thread PySAT takes over Ctrl-C, raises its own error, and leaves it blocked.
+        self._aside = ThreadPoolExecutor(1)
         self._limits: dict[int, dict[int, int]] = defaultdict(dict)  # "Its limit is at most n."
         self._contexts: dict[int, dict[Context, int]] = {}  # "It has just this context."
         self._uses: dict[int, list[int]] = defaultdict(list)  # "This intended step uses it."
@@ -113,6 +116,7 @@ class Proposals(AbstractContextManager["Proposals"]):
         self._allow(0)
 
     def __exit__(self, *error: object) -> None:
+        self._aside.shutdown()
         self._solver.delete()
 
     def keep(self, chain: Sequence[str]) -> None:
@@ -227,14 +231,16 @@ class Proposals(AbstractContextManager["Proposals"]):
 
     def _at_most(self, count: int, literals: list[int], *conditions: int) -> None:
         if count < len(literals):
-            for clause in CardEnc.atmost(literals, count, vpool=self._pool).clauses:
+            encoded = self._aside.submit(CardEnc.atmost, literals, count, vpool=self._pool)
+            for clause in encoded.result().clauses:
                 self.require([*clause, *(-condition for condition in conditions)])
 
     def _solve(self, assumptions: list[int]) -> set[int] | None:
         while True:
             self._spend()
             self._solver.conf_budget(_CONFLICTS_PER_SLICE)
-            if (answer := self._solver.solve_limited(assumptions)) is not None:
+            answer = self._aside.submit(self._solver.solve_limited, assumptions).result()
+            if answer is not None:
                 return set(self._solver.get_model()) if answer else None
 
     def _spend(self) -> None:

@@ -4,6 +4,7 @@ from dataclasses import replace
 from itertools import islice, product
 
 import pytest
+from pysat._utils import MainThread
 
 from chainproof.api.authoring import lint, tighten
 from chainproof.puzzles.causes import Cause
@@ -213,3 +214,11 @@ def test_the_command_prints_the_functions_line_and_tells_its_three_ends():
     assert (bad["level"], bad["complete"], finished.returncode) == (None, True, 3)
     assert run("tighten", "-", stdin=fixable).returncode == 0
     assert run("tighten", "-", "--timeout", 0, stdin=fixable).returncode == 5
+
+
+def test_pysat_is_never_in_a_place_to_take_over_ctrl_c(monkeypatch):
+    """It asks this before each call, and on the main thread sets a handler of its own."""
+    check, answers = MainThread.check, []
+    monkeypatch.setattr(MainThread, "check", lambda: answers.append(check()) or answers[-1])
+    assert tightened(DETOUR).edits
+    assert set(answers) == {False}
