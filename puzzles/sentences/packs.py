@@ -54,6 +54,7 @@ SENTENCES = {
     "harder-may-exist": "a harder level is not ruled out: {stop}",
     "none-found": "no level was found, and none is ruled out: {stop}",
     "no-harder-start": "no start of up to {letters:letter} is harder",
+    "outside-repository": "it leads out of this git repository, which holds no version of it.",
     # tighten
     "nothing-intended": '"{name}" has no answer and no par, so there is no chain to make the best '
     "one. Give it one of the two.",

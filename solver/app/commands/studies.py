@@ -138,7 +138,7 @@ def score(
 
 
 def mcp(
-    timeout: options.Timeout = options.DEFAULT_TIMEOUT,
+    timeout: options.Timeout = 30,  # Its usual client gives up after 60 s.
     jobs: options.Jobs = None,
     max_memory: options.MaxMemory = None,
 ) -> None:

@@ -375,6 +375,7 @@ _DESIGN = {
     "harder-may-exist": "もっと難しい問題があるかもしれません。{stop}",
     "none-found": "問題は見つかりませんでしたが、ないとは限りません。{stop}",
     "no-harder-start": "{letters:,} 文字までに、これより難しい元文字列はありません",
+    "outside-repository": "この git リポジトリの外を指しているため、どの版も記録されていません。",
     "nothing-intended": "「{name}」には答えも想定手数もありません。どちらかを書いてください。",
     "cannot-keep-answer": "「{name}」の答えは正しくないため、どう変更しても残せません：{detail}",
     "par-is-not-the-answers": "想定手数（{par} 手）が答えの手数と違います。こちらも直してください",
