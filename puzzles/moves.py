@@ -1,9 +1,14 @@
 """What a move does, and the replay of a chain against the rules and their limits."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice, zip_longest
+from typing import Any
 
 from .level import Kind, Level, Match, Move, Rule
+
+_MOST_LETTERS_KEPT = 2**20
 
 
 def occurrences(part: str, string: str) -> Iterator[int]:
@@ -64,10 +69,41 @@ class ReplayError(ValueError):
     """The moves do not lead from the start to the goal."""
 
 
-def play(level: Level, moves: Iterable[Move], start: str | None = None) -> list[str]:
+@dataclass(frozen=True, slots=True, eq=False)
+class LongChain(Sequence[str]):
+    """Legal moves, whose strings are made as they are read: they may not fit in memory together."""
+
+    rules: tuple[Rule, ...] = field(repr=False)
+    moves: list[Move] = field(repr=False)
+    first: str
+    last: str
+    letters: int  # In all the strings.
+
+    def __len__(self) -> int:
+        return len(self.moves) + 1
+
+    def __iter__(self) -> Iterator[str]:
+        yield (string := self.first)
+        for move in self.moves:
+            yield (string := apply(self.rules[move.rule], string, move.position))
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return list(self)[index]
+        index = range(len(self))[index]
+        return self.last if index == len(self.moves) else next(islice(self, index, None))
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, list | LongChain):
+            return NotImplemented
+        return all(ours == theirs for ours, theirs in zip_longest(self, other))
+
+
+def play(level: Level, moves: Iterable[Move], start: str | None = None) -> Sequence[str]:
     """The strings that `moves` pass through, from the start on. Every move must be legal.
 
-    Where the start is a pattern, `start` says from which of its strings.
+    They are a list, unless they are long. Where the start is a pattern, `start` says from which of
+    its strings.
     """
     if start is None:
         if level.start_pattern is not None:
@@ -75,22 +111,33 @@ def play(level: Level, moves: Iterable[Move], start: str | None = None) -> list[
         start = level.start
     elif not level.is_start(start):
         raise ReplayError("the chain does not begin on the start")
-    chain = [start]
+    string, kept, played, letters = start, [start], [], len(start)
     uses: Counter[int] = Counter()
     for step, move in enumerate(moves, start=1):
         if not 0 <= move.rule < len(level.rules):
             raise ReplayError(f"move {step} uses rule {move.rule}, which does not exist")
         rule = level.rules[move.rule]
-        if move.position not in places(rule, chain[-1], level.match):
+        if not _is_a_place(rule, string, level.match, move.position):
             raise ReplayError(f"move {step}: rule {move.rule} does not apply at {move.position}")
         uses[move.rule] += 1
         if rule.limit is not None and uses[move.rule] > rule.limit:
             raise ReplayError(f"move {step} takes rule {move.rule} over its limit of {rule.limit}")
-        chain.append(apply(rule, chain[-1], move.position))
-    return chain
+        string = apply(rule, string, move.position)
+        played.append(move)
+        if (letters := letters + len(string)) <= _MOST_LETTERS_KEPT:
+            kept.append(string)
+    is_whole = len(kept) > len(played)
+    return kept if is_whole else LongChain(level.rules, played, start, string, letters)
 
 
-def replay(level: Level, moves: Iterable[Move], start: str | None = None) -> list[str]:
+def _is_a_place(rule: Rule, string: str, match: Match, position: int | None) -> bool:
+    """Whether `places` gives `position`, without listing those before it."""
+    if rule.kind is not Kind.REWRITE or match is Match.FIRST:
+        return position in places(rule, string, match)
+    return position is not None and position >= 0 and string.startswith(rule.left, position)
+
+
+def replay(level: Level, moves: Iterable[Move], start: str | None = None) -> Sequence[str]:
     """Like `play`, and the last string must be the goal."""
     chain = play(level, moves, start)
     if not level.is_goal(chain[-1]):

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from itertools import groupby
 
 from .causes import Cause
+from .checker.base import MOST_DIGITS
 from .errors import LevelError, Place
 from .escaping import to_json
 from .level import MAX_RULES, Kind, Rule
@@ -14,8 +15,6 @@ from .tokens import ANY_ARROW, BARE, Sign, Token, excerpt, fold, letters_of, shi
 _COMMON_RULE = re.compile(r"(\w{0,99})(?:→|->)(\w{0,99})(?:\[(\d{1,9})\])?", re.ASCII)
 # Ends that level text could take for a bullet, a comment, quotation marks or a full stop.
 _DOUBTFUL_ENDS = re.compile(r"\A(?:[-+>#'“”‘’「『・•]|//)|[-=.。｡|\\]\Z")
-# Python refuses to convert between text and integers of more than 4,300 digits.
-_SAFE_DIGITS = 600
 # How people write the empty string elsewhere. Readers doubt these where they stand bare.
 EMPTY_SPELLINGS = frozenset(
     r"""
@@ -96,7 +95,11 @@ def _rule(found: list[Token], text: str, place: Place | None) -> Rule:
             raise error(last, "open-limit")
         if not re.fullmatch("[0-9]+", inside.strip()):
             raise error(last, "bad-limit")
-        limit = parse_whole_number(inside.strip())
+        if len(inside.strip()) > MOST_DIGITS:
+            raise LevelError(
+                Cause("too-many-digits", limit=MOST_DIGITS), shifted(place, last.offset)
+            )
+        limit = int(inside)
     at = found.index(arrows[0])
     sides = found[:at], found[at + 1 :]
     for side in sides:
@@ -140,24 +143,6 @@ def parse_chain(text: str, place: Place | None = None) -> tuple[str, ...]:
     return tuple(string or "" for string in chain)
 
 
-def parse_whole_number(digits: str) -> int:
-    """Like `int`, for any number of digits."""
-    if len(digits) <= _SAFE_DIGITS:
-        return int(digits)
-    low = len(digits) // 2
-    scale: int = 10**low
-    return parse_whole_number(digits[:-low]) * scale + parse_whole_number(digits[-low:])
-
-
-def format_whole_number(number: int) -> str:
-    """Like `str`, for any number of digits."""
-    if number.bit_length() <= 3 * _SAFE_DIGITS:
-        return str(number)
-    width = number.bit_length() // 7
-    high, low = divmod(number, 10**width)
-    return format_whole_number(high) + format_whole_number(low).zfill(width)
-
-
 def format_string(string: str) -> str:
     """`string` as level text writes it: bare, quoted, or ε."""
     if not string:
@@ -174,7 +159,7 @@ def format_string(string: str) -> str:
 
 
 def format_rule(rule: Rule, write: Spell = format_string) -> str:
-    limit = "" if rule.limit is None else f"[{format_whole_number(rule.limit)}]"
+    limit = "" if rule.limit is None else f"[{rule.limit}]"
     if rule.kind is Kind.REVERSE:
         return f"⇔{limit}"
     arrow = "⇔" if rule.kind is Kind.SWAP else "→"

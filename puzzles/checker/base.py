@@ -5,6 +5,8 @@ import zlib
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
+MOST_DIGITS = 100  # Python takes quadratic time to convert a number to or from text.
+_TOO_LARGE = 10**MOST_DIGITS
 _WORK_PER_LOOK = 4096
 _BYTES_PER_PIECE = 2**16
 
@@ -76,6 +78,8 @@ def as_int(value: Any, what: str, least: int | None = None, most: int | None = N
     """`value` as a whole number from `least` to `most`. Neither `true` nor `1.0` is one."""
     if type(value) is not int:
         raise Rejected(f"{what} is not a whole number")
+    if abs(value) >= _TOO_LARGE:
+        raise Rejected(f"{what} has more digits than the limit of {MOST_DIGITS}")
     if (least is not None and value < least) or (most is not None and value > most):
         raise Rejected(f"{what} is out of range")
     return value

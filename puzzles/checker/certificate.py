@@ -2,20 +2,24 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from importlib import import_module
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from chainproof.puzzles.level import ON_PATTERNS, ON_REWRITES, ON_STRINGS, Feature, Level, Move
-from chainproof.puzzles.moves import ReplayError, replay
+from chainproof.puzzles.moves import LongChain, ReplayError, replay
 from .base import Meter, Rejected, as_choice, as_int, as_list, as_string, field, require, unpacked
+from .long_chains import StoredChain
 
 FORMAT = "chainproof-certificate"
 VERSIONS = (1, 2)
 # Laying out a formula's rows cannot be interrupted, so their number is capped.
 MOST_DRAT_STEPS = 1_000
+_LETTERS_PER_TICK = 100
 
 
 class KindOfEvidence(NamedTuple):
@@ -86,7 +90,9 @@ def check_certificate(
         require(enough, f"the evidence shows only that no chain has fewer than {proved} moves")
     require(data["version"] >= _first_version(level, evidence), "it holds what version 1 cannot")
     if "sha256" in data:
-        require(data["sha256"] == checksum(data), "it was edited: its checksum does not match")
+        require(
+            data["sha256"] == checksum(data, meter), "it was edited: its checksum does not match"
+        )
     kind = evidence and evidence["kind"]
     return Proved(level, data["verdict"], data["steps"], data["lower_bound"], kind)
 
@@ -155,11 +161,25 @@ def check_length_bound(level: Level, evidence: Any, meter: Meter, folder: Path |
     require(bound is None or bound > most, "not every length up to the bound is refuted")
 
 
-def checksum(data: Mapping[str, Any]) -> str:
+def checksum(data: Mapping[str, Any], meter: Meter | None = None) -> str:
     """Shows edits that leave the proof intact. No claim rests on it."""
-    content = {key: value for key, value in data.items() if key != "sha256"}
-    text = json.dumps(content, sort_keys=True, separators=(",", ":"))
-    return hashlib.sha256(text.encode("ascii")).hexdigest()
+    dump, meter = partial(json.dumps, sort_keys=True, separators=(",", ":")), meter or Meter()
+    digest = hashlib.sha256()
+    for number, key in enumerate(sorted(data.keys() - {"sha256"})):
+        digest.update(f"{',' if number else '{'}{dump(key)}:".encode())
+        if not isinstance(data[key], LongChain | StoredChain):
+            digest.update(dump(data[key]).encode())
+            continue
+        for step, string in enumerate(data[key]):
+            digest.update(f"{',' if step else '['}{json.dumps(string)}".encode())
+            meter.tick(1 + len(string) // _LETTERS_PER_TICK)
+        digest.update(b"]")
+    digest.update(b"}")
+    return digest.hexdigest()
+
+
+def _strings(chain: Any) -> Iterable[Any]:
+    return chain if isinstance(chain, LongChain | StoredChain) else as_list(chain, '"chain"')
 
 
 def _first_version(level: Level, evidence: Any) -> int:
@@ -176,9 +196,9 @@ def _check_numbers(level: Level, data: Mapping[str, Any], meter: Meter) -> None:
         require(bound == most + 1, '"lower_bound" is not one more than "max_steps"')
         return
     moves = as_list(data["moves"], '"moves"')
-    start = level.start
+    start, strings = level.start, _strings(data["chain"])
     if level.start_pattern is not None:
-        start = as_string(next(iter(as_list(data["chain"], '"chain"')), None), "the first string")
+        start = as_string(next(iter(strings), None), "the first string")
     try:
         chain = replay(level, _read_moves(level, len(start), moves, meter), start)
     except ReplayError as error:
@@ -187,7 +207,9 @@ def _check_numbers(level: Level, data: Mapping[str, Any], meter: Meter) -> None:
         from .ends import check_ends
 
         check_ends(level, chain, meter)
-    require(as_list(data["chain"], '"chain"') == chain, "the chain is not what the moves give")
+    for written, replayed in zip_longest(strings, chain, fillvalue=range(0)):  # No JSON equals it.
+        require(written == replayed, "the chain is not what the moves give")
+        meter.tick(1 + len(replayed) // _LETTERS_PER_TICK)
     require(as_int(data["steps"], '"steps"') == len(moves), '"steps" is not the number of moves')
     fits = bound == len(moves) if data["verdict"] == "shortest" else bound <= len(moves)
     require(fits, '"lower_bound" does not fit "steps"')
@@ -198,5 +220,5 @@ def _read_moves(level: Level, length: int, moves: list[Any], meter: Meter) -> It
         rule = as_int(field(move, "rule"), "a move's rule", 0, len(level.rules) - 1)
         position = field(move, "position")
         length += level.rules[rule].growth
-        meter.tick(1 + abs(length))
+        meter.tick(1 + abs(length) // _LETTERS_PER_TICK)
         yield Move(rule, None if position is None else as_int(position, "a move's position"))

@@ -9,30 +9,46 @@ import json
 import re
 import unicodedata
 from collections.abc import Mapping
-from decimal import Decimal
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from chainproof.puzzles.level import MAX_LETTERS, MAX_RULES, Kind, Level, Match, Rule
-from .base import Meter, Rejected, as_choice, as_list, as_object, as_string, field, require
+from .base import (
+    MOST_DIGITS,
+    Meter,
+    Rejected,
+    as_choice,
+    as_list,
+    as_object,
+    as_string,
+    field,
+    require,
+)
+from .long_chains import BYTES_PER_READ, read_object
 
 # A letter that needs no quotes is no sign of the notation, no full-width form, and no arrow's part.
 _LETTER = r'(?![-=‐-―−ー]>|<[-=‐-―−ー]{1,2}>)[^\s"`*,;、､\[\]ε！-～→⇒⟶⟹➡➔➜➝➞⇨⭢↦￫⇔↔⟷⟺⇄⇆⬌]'
 _SIDE = rf'"(?>[^"\\]++|\\.)*+"|ε|(?![\ufe0e\ufe0f])(?>{_LETTER})*+'
 _RULE = re.compile(rf" ?({_SIDE}) ?(→|->|⇔|<=>) ?({_SIDE}) ?(?:\[([0-9]++)\])?")
-_BYTES_PER_READ = 2**20
 _BYTES_PER_JSON_VALUE = 90
 
 
 def read_certificate(path: Path, meter: Meter) -> Any:
     """The JSON in the file. Raises OSError if there is no file to read."""
-    content = _read(path, meter)
-    values = content.count(b",") + content.count(b"[") + 3 * content.count(b"{")
-    meter.reserve(4 * len(content) + _BYTES_PER_JSON_VALUE * values)
-    try:
+
+    def finish(head: bytes) -> Any:
+        content = _read(file, meter, head)
+        values = content.count(b",") + content.count(b"[") + 3 * content.count(b"{")
+        meter.reserve(4 * len(content) + _BYTES_PER_JSON_VALUE * values)
         return json.loads(content, object_pairs_hook=_without_repeats)
-    except (ValueError, RecursionError) as error:
-        raise Rejected(f"it is cut short, or is not JSON: {error}") from error
+
+    with path.open("rb") as file:
+        try:
+            return read_object(file, file.read(BYTES_PER_READ), finish, meter)
+        except (ValueError, RecursionError) as error:
+            if "sys.set_int_max_str_digits" in str(error):
+                raise Rejected(f"a number has more than {MOST_DIGITS} digits") from error
+            raise Rejected(f"it is cut short, or is not JSON: {error}") from error
 
 
 def read_level(data: Any) -> Level:
@@ -63,7 +79,8 @@ def _read_rule(text: str) -> Rule:
         raise fault
     left, arrow, right, digits = found.groups()
     kind = Kind.REWRITE if arrow in ("→", "->") else Kind.SWAP if left or right else Kind.REVERSE
-    limit = int(Decimal(digits)) if digits else None  # int() alone refuses over 4,300 digits.
+    require(len(digits or "") <= MOST_DIGITS, f"a rule's limit has more than {MOST_DIGITS} digits")
+    limit = int(digits) if digits else None
     try:
         return Rule(kind, _read_side(left), _read_side(right), limit)
     except ValueError:
@@ -93,7 +110,8 @@ def read_proof(proof: Any, folder: Path | None, meter: Meter) -> bytes:
     try:
         path = folder / name
         require(path.is_file() and not path.is_symlink(), f"the proof file {name!r} is missing")
-        content = _read(path, meter)
+        with path.open("rb") as file:
+            content = _read(file, meter)
     except OSError as error:
         raise Rejected(f"the proof file {name!r:.80} cannot be read: {error.strerror}") from error
     intact = hashlib.sha256(content).hexdigest() == field(proof, "sha256")
@@ -101,12 +119,11 @@ def read_proof(proof: Any, folder: Path | None, meter: Meter) -> bytes:
     return content
 
 
-def _read(path: Path, meter: Meter) -> bytes:
-    pieces: list[bytes] = []
-    with path.open("rb") as file:
-        while piece := file.read(_BYTES_PER_READ):
-            meter.reserve(len(pieces) * _BYTES_PER_READ + len(piece))  # Joining copies them.
-            pieces.append(piece)
+def _read(file: BinaryIO, meter: Meter, head: bytes = b"") -> bytes:
+    pieces = [head]
+    while piece := file.read(BYTES_PER_READ):
+        meter.reserve(len(pieces) * BYTES_PER_READ + len(piece))  # Joining copies them.
+        pieces.append(piece)
     return b"".join(pieces)
 
 

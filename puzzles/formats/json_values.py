@@ -2,12 +2,12 @@
 
 import json
 import re
+import sys
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, Place
-from chainproof.puzzles.notation import parse_whole_number
 from .fields import Field
 
 _ASIDE = r"(?:#|//|```)[^\n]*+"
@@ -33,7 +33,10 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _integer(digits: str) -> int:
-    return -parse_whole_number(digits[1:]) if digits[0] == "-" else parse_whole_number(digits)
+    try:
+        return int(digits)
+    except ValueError:
+        raise LevelError(Cause("too-many-digits", limit=sys.get_int_max_str_digits())) from None
 
 
 DECODER = json.JSONDecoder(object_pairs_hook=_without_repeats, parse_int=_integer)

@@ -71,9 +71,7 @@ def kind_of(value: object) -> Cause:
 def name_in(data: dict[str, Any], key: str) -> str:
     """The name under `key`, which may be a number; empty if there is none."""
     name = data.get(key)
-    if type(name) is int:
-        return notation.format_whole_number(name)
-    if isinstance(name, float):
+    if type(name) is int or isinstance(name, float):
         return str(name)
     return name.encode("utf-8", "backslashreplace").decode() if isinstance(name, str) else ""
 
@@ -126,9 +124,7 @@ def _end(data: dict[str, Any], end: Field, place: Place | None) -> dict[str, str
 
 
 def _scalar(value: object) -> str:
-    if type(value) is int:
-        return notation.format_whole_number(value)
-    return str(value) if isinstance(value, str | float) else kind_of(value)
+    return str(value) if type(value) is int or isinstance(value, str | float) else kind_of(value)
 
 
 def _rules(data: dict[str, Any], place: Place | None) -> tuple[Rule, ...]:

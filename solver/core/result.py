@@ -32,7 +32,7 @@ class Result:
     verdict: Verdict
     steps: int | None
     lower_bound: int | None
-    chain: list[str] | None
+    chain: Sequence[str] | None  # A list, or a `LongChain`.
     moves: list[Move] | None
     engine: str
     cause: Cause
@@ -77,6 +77,10 @@ class Result:
         raise TypeError("a result has no truth value: unknown is not unsolvable; test .verdict")
 
     def to_json(self) -> dict[str, Any]:
+        return self.line() | {"chain": self.chain and list(self.chain)}
+
+    def line(self) -> dict[str, Any]:
+        """The same for `json_pieces`, which needs no list of a long chain."""
         moves = [{"rule": move.rule, "position": move.position} for move in self.moves or ()]
         return {
             "name": self.name,

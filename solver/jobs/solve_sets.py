@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import InternalFault, LevelError
 from chainproof.puzzles.level import Level
+from chainproof.puzzles.moves import LongChain
 from chainproof.solver.core.budget import Budget
 from chainproof.solver.core.result import Result, Verdict
 from chainproof.solver.core.technique import Engine
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 
 # The portfolio has about this many members that are worth a core of their own.
 _CORES_FOR_AUTO = 4
+_MOST_BYTES_PER_LETTER = 4
 _OPEN_VERDICTS = (Verdict.SOLVABLE, Verdict.UNKNOWN)
 _NO_TIME_FOR_A_PROOF = Cause("no-proof", why=Cause("out-of-time"))
 
@@ -86,7 +88,10 @@ def solve_set(
 def solve_one(level: Level, order: Order, budget: Budget) -> Result:
     lines = _Lines(order)
     solved = _solve(order, None, level, budget)
-    return replace(solved.result, extras=lines.extras(solved))
+    chain = solved.result.chain
+    if isinstance(chain, LongChain) and _MOST_BYTES_PER_LETTER * chain.letters < budget.memory:
+        chain = list(chain)
+    return replace(solved.result, chain=chain, extras=lines.extras(solved))
 
 
 def _solve_or_report(
@@ -138,7 +143,7 @@ class _Lines:
         if isinstance(solution, LevelError):
             is_internal = solution.cause.code == "internal-fault"
             return solution.to_json() | ({"internal": True} if is_internal else {})
-        return solution.result.to_json() | self.extras(solution)
+        return solution.result.line() | self.extras(solution)
 
     def extras(self, solution: Solved) -> Record:
         level, result, found = solution.level, solution.result, solution.all_chains

@@ -22,11 +22,11 @@ class Certificate:
     def to_json(self) -> dict[str, Any]:
         """All of it in one object, with any proof inline."""
         data = self.claim()
-        return data | {"sha256": checksum(data)}
+        return data | {"chain": data["chain"] and list(data["chain"]), "sha256": checksum(data)}
 
     def claim(self) -> dict[str, Any]:
-        """The same without the checksum, which is slow to compute for large evidence."""
-        result = self.result.to_json()
+        """The same without what is slow to make: the checksum, and a list of a long chain."""
+        result = self.result.line()
         # A chain alone proves no lower bound.
         bound = 0 if self.result.verdict is Verdict.SOLVABLE else result["lower_bound"]
         return {

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from chainproof.puzzles.checker.certificate import FORMAT, VERSIONS, checksum
-from chainproof.puzzles.escaping import file_stem, to_json
+from chainproof.puzzles.escaping import file_stem, json_pieces
 from chainproof.solver.runtime.overwriting import written_at_once
 from .certify import Certificate, drat_part
 
@@ -38,7 +38,7 @@ class CertificateFolder:
         data = certificate.claim()
         # Every certificate of one level begins with one of these, and no other does.
         heads = [{"format": FORMAT, "version": v, "level": data["level"]} for v in VERSIONS]
-        openings = [_dump(head).removesuffix(b"\n}\n") + b"," for head in heads]
+        openings = [b"".join(_dump(head)).removesuffix(b"\n}\n") + b"," for head in heads]
         with self._lock:
             for stem in _stems(certificate.level.name, openings[0]):
                 path = self.path / f"{stem}.json"
@@ -70,7 +70,7 @@ class CertificateFolder:
             data = data | {"evidence": filed}
         try:
             with written_at_once(self.path / f"{stem}.json", replacing) as file:
-                file.write(_dump(data | {"sha256": checksum(data)}))
+                file.writelines(_dump(data | {"sha256": checksum(data)}))
         except FileExistsError:
             return False
         for stale in self._proofs.pop(stem, set()) - proofs:
@@ -92,10 +92,12 @@ def _folded(name: str) -> str:
     return unicodedata.normalize("NFD", name).casefold()
 
 
-def _dump(data: dict[str, Any]) -> bytes:
+def _dump(data: dict[str, Any]) -> Iterator[bytes]:
     """One key a line."""
-    lines = [f' "{key}": {to_json(value, separators=(",", ":"))}' for key, value in data.items()]
-    return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
+    for number, (key, value) in enumerate(data.items()):
+        yield f'{"," if number else "{"}\n "{key}": '.encode()
+        yield from map(str.encode, json_pieces(value, (",", ":")))
+    yield b"\n}\n"
 
 
 def _begins_with(path: Path, opening: bytes) -> bool:

@@ -10,13 +10,15 @@ import os
 from collections import deque
 from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, count, takewhile
 from pathlib import Path
 from typing import Any, Generic, NoReturn, Self
 
 from chainproof.puzzles.causes import Cause
+from chainproof.puzzles.checker.base import Meter
+from chainproof.puzzles.checker.long_chains import BYTES_PER_READ, read_object
 from chainproof.puzzles.errors import LevelError, Place
-from chainproof.puzzles.escaping import to_json
+from chainproof.puzzles.escaping import json_pieces, to_json
 from chainproof.solver.core.budget import Budget
 from .batch import Item, Output
 from .overwriting import written_at_once
@@ -36,6 +38,10 @@ def to_line(record: Record) -> bytes:
     return f"{to_json(record)}\n".encode()
 
 
+def _pieces(record: Record) -> Iterator[bytes]:
+    return map(str.encode, chain(json_pieces(record), "\n"))
+
+
 class Journal:
     """`recall` each item in turn until it gives None; from then on, `append`."""
 
@@ -46,7 +52,7 @@ class Journal:
         self._open()
         self.lines = self._end = 0  # The lines recalled, and the offset that follows them.
         self._appending = False
-        self._replaced: dict[int, bytes] = {}
+        self._replaced: dict[int, Record] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -69,12 +75,19 @@ class Journal:
 
     def next_record(self) -> Record | None:
         """The same, whatever stamp it bears."""
-        line = b"" if self._appending else self._file.readline()
+
+        def finish(head: bytes) -> Any:
+            return json.loads(head if head.endswith(b"\n") else head + self._file.readline())
+
+        if self._appending:
+            return None
+        head = self._file.readline(BYTES_PER_READ)
         try:
-            record = json.loads(line)
+            record = read_object(self._file, head, finish, Meter())
         except (ValueError, RecursionError):
-            torn = not line.endswith(b"\n") and (self.lines > 0 or line[:1] in (b"", b"{"))
-            if torn:
+            self._file.seek(self._end)
+            is_torn = not any(piece.endswith(b"\n") for piece in self._rest_of_line())
+            if is_torn and (self.lines > 0 or head[:1] in (b"", b"{")):
                 return None
             record = None
         self.lines += 1
@@ -90,15 +103,22 @@ class Journal:
 
     def replace(self, number: int, record: Record, its_stamp: str) -> None:
         """Give a recalled line, counted from 1, a new record. It is stored before any new line."""
-        self._replaced[number] = to_line(record | {self._stamp_key: its_stamp})
+        self._replaced[number] = record | {self._stamp_key: its_stamp}
 
     def append(self, record: Record, its_stamp: str) -> None:
         if not self._appending:
             self._appending = True
             self._mend_end()
             self._rewrite()
-        self._file.write(to_line(record | {self._stamp_key: its_stamp}))
+        self._file.writelines(_pieces(record | {self._stamp_key: its_stamp}))
         self._file.flush()
+
+    def _rest_of_line(self) -> Iterator[bytes]:
+        """In pieces, since it may hold a long chain."""
+        while piece := self._file.readline(BYTES_PER_READ):
+            yield piece
+            if piece.endswith(b"\n"):
+                return
 
     def _open(self) -> None:
         from filelock import lock_descriptor
@@ -130,7 +150,12 @@ class Journal:
         self._file.seek(0)
         # The old file is closed first, as Windows replaces no open one.
         with written_at_once(self._path.resolve()) as copy, self._file:
-            copy.writelines(self._replaced.pop(n, line) for n, line in enumerate(self._file, 1))
+            for number in takewhile(lambda _: self._file.peek(1), count(1)):
+                line = self._rest_of_line()
+                if number in self._replaced:
+                    deque(line, maxlen=0)
+                    line = _pieces(self._replaced.pop(number))
+                copy.writelines(line)
         self._open()
 
 

@@ -84,10 +84,11 @@ def test_one_rule_with_an_unquoted_comma_is_not_read_as_another():
         parse_rule(",→a")
 
 
-def test_a_limit_may_have_more_digits_than_python_converts():
-    text = f"a→b[1{'0' * 9000}7]"
-    assert parse_rule(text).limit == 10**9001 + 7
+def test_a_limit_has_at_most_a_hundred_digits():
+    text = f"a→b[{'9' * 100}]"
     assert format_rule(parse_rule(text)) == text
+    with pytest.raises(LevelError, match="limit of 100"):
+        parse_rule(text.replace("[", "[1"))
 
 
 def test_the_size_limits_are_reached_but_not_passed():

@@ -10,7 +10,7 @@ from typing import Any, NoReturn, Protocol, TypeVar
 import typer
 
 from chainproof.puzzles.errors import LevelError
-from chainproof.puzzles.escaping import printable, to_json
+from chainproof.puzzles.escaping import json_pieces, printable
 from chainproof.solver.core.budget import Budget
 
 
@@ -30,7 +30,8 @@ def complain(text: str) -> None:
 
 
 def print_json(data: dict[str, Any]) -> None:
-    say(to_json(data))
+    sys.stdout.writelines(json_pieces(data))
+    say()
 
 
 def print_error(error: LevelError, as_json: bool) -> None:

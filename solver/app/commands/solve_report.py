@@ -1,14 +1,15 @@
 """What `solve` prints for each level."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
 from pathlib import Path
 
 from chainproof.puzzles.causes import Cause, counted
 from chainproof.puzzles.errors import LevelError, Place
 from chainproof.puzzles.escaping import printable
 from chainproof.puzzles.level import Level, Move, Rule
-from chainproof.puzzles.notation import format_chain, format_rule, format_whole_number
+from chainproof.puzzles.notation import format_rule, format_string
 from chainproof.solver.core.knowledge import Knowledge
 from chainproof.solver.core.result import Result, Verdict
 from chainproof.solver.jobs.solve_sets import Solved
@@ -17,6 +18,7 @@ from .output import Exit, complain, print_json, say
 from .terminal import Phrase, Styled, print_lines
 
 _CONTEXT = 60  # Letters shown on each side of a change.
+_MOST_LETTERS_DRAWN = 200_000  # Each takes 250 bytes of SVG.
 _LAST_BOUNDS = 2  # JSON has the seconds for all of them.
 _STYLES_AND_EXITS = {
     Verdict.SHORTEST: ("bold green", Exit.OK),
@@ -47,19 +49,24 @@ def describe(level: Level, result: Result) -> Iterator[Styled]:
         reason.append(Phrase(" This is the engine's word, and has not been checked.", "dim"))
     yield reason
     if result.chain is not None and result.moves is not None:
-        yield [Phrase(f"答え：{format_chain(result.chain)}")]
+        yield _chain_line("答え：", result.chain)
         if result.moves:
             yield from _move_by_move(level, result.chain, result.moves)
             yield [Phrase(_uses(level, result.moves))]
 
 
-def _move_by_move(level: Level, chain: list[str], moves: list[Move]) -> Iterator[Styled]:
+def _chain_line(opening: str, strings: Iterable[str]) -> Styled:
+    for step, string in enumerate(strings):
+        yield Phrase(("→" if step else opening) + format_string(string))
+
+
+def _move_by_move(level: Level, strings: Sequence[str], moves: list[Move]) -> Iterator[Styled]:
     from rich.cells import cell_len
 
     names = {move.rule: printable(format_rule(level.rules[move.rule])) for move in moves}
     widest = max(map(cell_len, names.values()))
-    yield [Phrase(f"{0:>4}  {'':{widest}}  ", "dim"), Phrase(_tail(chain[0]) or "ε")]
-    for step, (move, string) in enumerate(zip(moves, chain[1:], strict=True), start=1):
+    yield [Phrase(f"{0:>4}  {'':{widest}}  ", "dim"), Phrase(_tail(strings[0]) or "ε")]
+    for step, (move, string) in enumerate(zip(moves, islice(strings, 1, None), strict=True), 1):
         name = names[move.rule] + " " * (widest - cell_len(names[move.rule]))
         marked = _marked(level.rules[move.rule], move, string)
         yield [Phrase(f"{step:>4}  ", "dim"), Phrase(f"{name}  ", "cyan"), *marked]
@@ -82,7 +89,7 @@ def _uses(level: Level, moves: list[Move]) -> str:
     parts = []
     for number, uses in sorted(Counter(move.rule for move in moves).items()):
         rule = level.rules[number]
-        limit = "" if rule.limit is None else f" of {format_whole_number(rule.limit)}"
+        limit = "" if rule.limit is None else f" of {rule.limit}"
         parts.append(f"{format_rule(Rule(rule.kind, rule.left, rule.right))} {uses}{limit}")
     return "Uses: " + ", ".join(parts)
 
@@ -105,7 +112,7 @@ class Printer:
                 say()
             self._is_first = False
             if solved:
-                print_lines([*describe(solved.level, solved.result), *_extras(record)])
+                print_lines(chain(describe(solved.level, solved.result), _extras(record)))
             else:
                 say(f"{name}: {record['verdict']} (from an earlier run)")
         code = _STYLES_AND_EXITS[record["verdict"]][1]
@@ -123,6 +130,8 @@ class Printer:
 def _draw(solved: Solved, path: Path) -> None:
     from chainproof.svg import draw_chain
 
+    if sum(map(len, solved.result.chain or ())) > _MOST_LETTERS_DRAWN:
+        raise LevelError(Cause("picture-too-large", limit=_MOST_LETTERS_DRAWN), Place(str(path)))
     try:
         path.write_text(draw_chain(solved.level, solved.result), encoding="utf-8")
     except OSError as error:
@@ -139,7 +148,7 @@ def _extras(record: Record) -> Iterator[Styled]:
         else:
             listed = "" if len(chains) == count else f", of which the first {len(chains):,} are"
             yield [Phrase(f"{counted(count, 'shortest solution')}{listed}:", "bold")]
-        yield from ([Phrase(f"  {format_chain(chain)}")] for chain in chains)
+        yield from (_chain_line("  ", strings) for strings in chains)
     if record.get("certificate"):
         yield [Phrase(f"Certificate: {record['certificate']}")]
     if "stats" in record:
