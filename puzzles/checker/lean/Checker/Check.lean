@@ -1,0 +1,81 @@
+import Checker.Reading
+import Checker.Chains
+import Checker.Automaton
+import Checker.Depths
+import Checker.EndWeights
+import Checker.Weights
+
+/-!
+# The check of a whole certificate, and the theorem that whatever it accepts is true
+-/
+
+namespace Checker
+
+def KindOnWords.toKind (kind : KindOnWords) : Kind
+  | ⟨game, .word start, .word goal⟩, evidence => do
+    let ⟨bound, needs⟩ ← kind game start goal evidence
+    return ⟨bound, fun _ ⟨_, used, _, hs, _, ht, chain, allows, length⟩ =>
+      length ▸ needs used (hs ▸ ht ▸ chain) allows⟩
+  | _, _ => reject "evidence of this kind says nothing of patterns"
+
+def kinds : List (String × Kind) := [
+  ("depths", Depths.check),
+  ("closure", Depths.checkClosure),
+  ("tested-strings", Depths.checkTestedStrings),
+  ("layers", Depths.checkLayers),
+  ("closed-set", Depths.checkClosedSet),
+  ("automaton", Automaton.check),
+  ("regular-layers", Automaton.checkLayers),
+  ("end-weights", EndWeights.check),
+  ("weights", Weights.check.toKind),
+]
+
+def checkEvidence : Kind := fun level evidence => do
+  if evidence matches .null then return ⟨some 0, by simp [Level.Needs]⟩
+  let name ← evidence.get "kind" Json.toStr
+  let some kind := kinds.lookup name | throw (.untaken s!"evidence of the kind {name.quote}")
+  kind level evidence
+
+/-- No chain has fewer than `least` moves. -/
+def checkBound (level : Level) (certificate : Json) (least : Nat) :
+    Checked (PLift (∀ n, level.SolvedIn n → least ≤ n)) := do
+  match ← checkEvidence level (← certificate.get "evidence" pure) with
+  | ⟨none, needs⟩ => return ⟨fun n solved => by simpa using needs n solved⟩
+  | ⟨some bound, needs⟩ =>
+    let ⟨enough⟩ ← require (least ≤ bound)
+      s!"the evidence shows only that no chain has fewer than {bound} moves"
+    return ⟨fun n solved => Nat.le_trans enough (by simpa using needs n solved)⟩
+
+def prove (certificate : Json) (level : Level) :
+    (verdict : Verdict) → Checked (PLift (verdict.Holds level))
+  | .shortest steps =>
+    return ⟨(← checkChain level certificate steps).down, (← checkBound level certificate _).down⟩
+  | .solvable steps _ =>
+    return ⟨(← checkChain level certificate steps).down, (← checkBound level certificate _).down⟩
+  | .bounded maxSteps => checkBound level certificate (maxSteps + 1)
+  | .unsolvable => do
+    match ← checkEvidence level (← certificate.get "evidence" pure) with
+    | ⟨none, needs⟩ => return ⟨fun n solved => by simpa using needs n solved⟩
+    | ⟨some bound, _⟩ => reject s!"the evidence shows only that no chain has fewer than {bound} moves"
+
+def check (certificate : Json) : Checked Verdict :=
+  match readClaim certificate with
+  | .error failure => .error failure
+  | .ok (level, verdict) =>
+    match prove certificate level verdict with
+    | .error failure => .error failure
+    | .ok _ => .ok verdict
+
+/-- **The theorem.** If `check` accepts, then its verdict is the certificate's, and is true of the
+certificate's level. -/
+theorem check_sound {certificate : Json} {verdict : Verdict}
+    (accepted : check certificate = .ok verdict) :
+    ∃ level, readClaim certificate = .ok (level, verdict) ∧ verdict.Holds level := by
+  unfold check at accepted
+  split at accepted
+  · cases accepted
+  next level _ claim =>
+    split at accepted <;> cases accepted
+    next proof _ => exact ⟨level, claim, proof.down⟩
+
+end Checker
