@@ -83,20 +83,27 @@ def lint(
     require: str | Iterable[str] = (),
     quiet: bool = False,
     since: Level | None = None,
-    timeout: float = 60,
+    timeout: float | None = None,
     jobs: int | None = None,
     max_memory: int | None = None,
 ) -> Review:
     """Shortcuts, wrong answers, dead, needed and optional rules, slack limits and difficulty.
 
     `require` holds "unique" or "needed". With `quiet` it looks for errors only. A level with no
-    par and no answer must not be shorter than its earlier version, `since`.
+    par and no answer must not be shorter than its earlier version, `since`. Without a
+    `timeout`, errors are sought for 60 s, and any other question soon stays open.
     """
     from chainproof.solver.jobs.design.lint import review
     from chainproof.solver.jobs.design.remarks import required
 
-    budget, earlier = Budget(timeout, jobs, max_memory), None if since is None else _level(since)
-    return review(_level(level), budget, require=required(require), quiet=quiet, earlier=earlier)
+    return review(
+        _level(level),
+        Budget(60 if timeout is None else timeout, jobs, max_memory),
+        require=required(require),
+        quiet=quiet,
+        earlier=None if since is None else _level(since),
+        is_brief=timeout is None,
+    )
 
 
 def difficulty(

@@ -175,7 +175,14 @@ def lint(
         bool, Option("--staged", help="Read the files as git would commit them.")
     ] = False,
     format: options.Format = None,
-    timeout: options.Timeout = options.DEFAULT_TIMEOUT,
+    timeout: Annotated[
+        float | None,
+        Option(
+            min=0,
+            callback=options.a_number,
+            help="Wall seconds for each level. Default: 60 for errors, and a few for notes.",
+        ),
+    ] = None,
     jobs: options.Jobs = None,
     max_memory: options.MaxMemory = None,
     as_json: options.AsJson = False,
@@ -189,10 +196,10 @@ def lint(
     olds = [] if since is None else committed_levels(sources, since, format)
     read = partial(staged_levels if staged else read_sources, sources, format)
     pack = members(read, olds, keep_slips=bool(topics))
-    review = partial(authoring.lint, require=require or (), quiet=quiet)
+    review = partial(authoring.lint, require=require or (), quiet=quiet, timeout=timeout)
     table: list[Review] = []
 
-    def job(member: Member, **limits: Any) -> Review:
+    def job(member: Member, timeout: float, **limits: Any) -> Review:
         found = member.added_to(review(member.level, since=member.earlier, **limits))
         return found.errors_only() if quiet else found
 
@@ -204,11 +211,14 @@ def lint(
     def rank(found: Review | LevelError) -> float:
         return hardness(found.difficulty, sort) if sort and isinstance(found, Review) else 0
 
-    with _outcomes(job, pack, Budget(timeout, jobs, max_memory)) as outcomes:
+    budget = Budget(options.DEFAULT_TIMEOUT if timeout is None else timeout, jobs, max_memory)
+    with _outcomes(job, pack, budget) as outcomes:
         in_order = sorted(outcomes, key=rank) if sort and as_json else outcomes
         codes = print_each(in_order, lines, _lint_exit, as_json)
         if len(table) > 1:
             say("\n".join(["", *reports.table_lines(sorted(table, key=rank))]))
+        if names := [found.result.name for found in table if found.lacked_time]:
+            say(Cause("questions-left-open", names=names))
     finish(codes)
 
 

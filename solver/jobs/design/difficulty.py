@@ -21,12 +21,14 @@ from chainproof.solver.grading.answers import Strings
 from chainproof.solver.grading.judge import judge_strings
 from chainproof.solver.portfolio.solve import solve_level
 from .all_chains import SolutionGraph, graph_of
-from .queries import glance
+from .queries import SLICES_AT_A_GLANCE, glance
 
 _MOST_JUDGED = 200
 _MOST_UNDECIDED = 16  # These are the ones that take long.
+_UNDECIDED_BEFORE_SHORT_LOOKS, _SLICES_OF_A_SHORT_LOOK = 4, 6
 _GAMES = 1000
 _MOST_SECONDS_TO_SAMPLE = 2.0
+_BRIEF_SECONDS, _BRIEF_VERDICTS = 2.5, 5
 
 _Position = tuple[str, tuple[int | None, ...]]  # A string, and the uses that each rule has left.
 
@@ -59,6 +61,19 @@ def hardness(difficulty: Difficulty | None, by: str) -> float:
     return math.inf if value is None else -value if by == "chance" else value
 
 
+def brief_seconds(result: Result) -> float:
+    """For a question that nothing hangs on. A level that was hard to solve gets more."""
+    return _BRIEF_SECONDS + _BRIEF_VERDICTS * result.seconds * bool(result.has_chain)
+
+
+def rank(level: Level, result: Result, by: str, budget: Budget) -> float:
+    """Its `hardness`, without the work of the other measures."""
+    graph = (
+        graph_of(level, result, budget.start(0.5, brief_seconds(result))) if by != "moves" else None
+    )
+    return hardness(measure(level, result, graph, budget, by), by)
+
+
 def find_difficulty(level: Level, budget: Budget) -> Difficulty | None:
     """None if no chain is known, or if the level has patterns, and so is not one game."""
     if level.has_patterns:
@@ -69,15 +84,18 @@ def find_difficulty(level: Level, budget: Budget) -> Difficulty | None:
 
 
 def measure(
-    level: Level, result: Result, graph: SolutionGraph | None, budget: Budget
+    level: Level, result: Result, graph: SolutionGraph | None, budget: Budget, only: str = ""
 ) -> Difficulty | None:
+    """With `only`, the other measures may be left out."""
     if result.moves is None or level.has_patterns:
         return None
     steps, is_shortest = len(result.moves), result.verdict is Verdict.SHORTEST
     way = _way(level, steps, graph) if is_shortest else None
     positions = _positions(level, result.moves if way is None else way)
-    chance = exact_chance(level, graph) or _sampled_chance(level, steps, budget.start(0.3))
-    choices, losing = _along(level, positions, budget)
+    chance = Measure()
+    if only in ("", "chance"):
+        chance = exact_chance(level, graph) or _sampled_chance(level, steps, budget.start(0.3))
+    choices, losing = _along(level, positions, budget, only in ("", "losing"))
     if way is None:  # Another run may find another chain.
         choices, losing = (replace(each, exact=False) for each in (choices, losing))
     choices, losing = (Measure(m.value, True) if m.exact else m for m in (choices, losing))
@@ -123,8 +141,10 @@ def _choices(level: Level, position: _Position, budget: Budget) -> Iterator[_Pos
                 yield after, _spent(left, number)
 
 
-def _along(level: Level, way: list[_Position], budget: Budget) -> tuple[Measure, Measure]:
-    """The choices for each move, and the share of them that lose."""
+def _along(
+    level: Level, way: list[_Position], budget: Budget, judges: bool
+) -> tuple[Measure, Measure]:
+    """The choices for each move, and if it `judges` them, the share of them that lose."""
     draw, count = random.Random(0), 0
     sample: list[_Position] = []
     try:
@@ -140,8 +160,9 @@ def _along(level: Level, way: list[_Position], budget: Budget) -> tuple[Measure,
     choices = Measure(count / (len(way) - 1), True, count)
     budget = budget.start(at_most=_MOST_SECONDS_TO_SAMPLE)
     wins: list[bool | None] = []
-    for choice in sample:
-        verdict = choice in way or _can_win(level, choice, budget)
+    for choice in sample if judges else ():
+        is_hasty = wins.count(None) >= _UNDECIDED_BEFORE_SHORT_LOOKS
+        verdict = choice in way or _can_win(level, choice, budget, is_hasty)
         if budget.ended or wins.count(None) == _MOST_UNDECIDED:
             break
         wins.append(verdict)
@@ -152,10 +173,11 @@ def _along(level: Level, way: list[_Position], budget: Budget) -> tuple[Measure,
     return choices, Measure((lost + undecided) / judged, is_exact, judged, lost / judged)
 
 
-def _can_win(level: Level, position: _Position, budget: Budget) -> bool | None:
+def _can_win(level: Level, position: _Position, budget: Budget, is_hasty: bool) -> bool | None:
     string, left = position
     rules = tuple(replace(rule, limit=n) for rule, n in zip(level.rules, left, strict=True))
-    return glance(replace(level, rules=rules, start=string), budget).has_chain
+    slices = _SLICES_OF_A_SHORT_LOOK if is_hasty else SLICES_AT_A_GLANCE
+    return glance(replace(level, rules=rules, start=string), budget, slices=slices).has_chain
 
 
 def exact_chance(level: Level, graph: SolutionGraph | None) -> Measure | None:

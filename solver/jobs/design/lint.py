@@ -1,5 +1,6 @@
 """What a designer cannot see in a level."""
 
+import math
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 
@@ -13,7 +14,7 @@ from chainproof.solver.grading.judge import judge_strings
 from chainproof.solver.portfolio.solve import solve_level
 from .all_chains import SolutionGraph, graph_of
 from .diff import Change, compare
-from .difficulty import measure
+from .difficulty import brief_seconds, measure
 from .edits import without_rules
 from .queries import Queries
 from .remarks import Remark, Review, Topic, undecided
@@ -27,6 +28,7 @@ _SHARE_OF_BYPASSES = 0.7
 _SHARE_OF_SOLUTIONS = 0.3
 _SHARE_OF_REQUIRED_SOLUTIONS = 0.7
 _SHARE_OF_DIFFICULTY = 0.2
+_SHARE_OF_NEEDS = 0.9
 
 
 def review(
@@ -36,28 +38,38 @@ def review(
     require: Collection[Topic] = (),
     quiet: bool = False,
     earlier: Level | None = None,
+    is_brief: bool = False,
 ) -> Review:
-    """With `quiet`, it looks for errors only."""
-    queries = Queries(budget)
-    budget = queries.budget
+    """With `quiet`, it looks for errors only. If it `is_brief`, only those may take long."""
+    budget = budget.start()
     result = solve_level(level, budget.start(_SHARE_OF_VERDICT))
+    for_notes = brief_seconds(result) if is_brief else math.inf
     remarks = [*_solvability(result), *_intentions(level, result)]
     if earlier and level.par is None and not level.answer and result.has_chain:
         remarks += _shortening(earlier, level, budget.start(_SHARE_OF_COMPARISON))
     if result.verdict is not Verdict.UNSOLVABLE:
-        remarks += bypasses(level, Queries(budget.start(_SHARE_OF_BYPASSES)))
+        remarks += bypasses(level, Queries(budget.start(_SHARE_OF_BYPASSES), True))
     unique, difficulty, about_solutions = None, None, []
     if result.has_chain and (Topic.NOT_UNIQUE in require or not quiet):
-        share = _SHARE_OF_REQUIRED_SOLUTIONS if Topic.NOT_UNIQUE in require else _SHARE_OF_SOLUTIONS
-        graph = graph_of(level, result, budget.start(share))
+        if Topic.NOT_UNIQUE in require:
+            graph = graph_of(level, result, budget.start(_SHARE_OF_REQUIRED_SOLUTIONS))
+        else:
+            graph = graph_of(level, result, budget.start(_SHARE_OF_SOLUTIONS, for_notes))
         rivalry = _rivalry(level, graph)
         unique = True if rivalry is None else False if rivalry.proved else None
         about_solutions = [_count(level, graph), *filter(None, [rivalry])]
         if not quiet:
             difficulty = measure(level, result, graph, budget.start(_SHARE_OF_DIFFICULTY))
         del graph  # The questions that follow need its memory.
-    if Topic.OPTIONAL in require or not quiet:
-        remarks += RuleUses(level, result, queries).all_remarks(only_needs=quiet)
+    queries = Queries(budget, mostly_unsolvable=True)
+    uses = RuleUses(level, result, queries)
+    if Topic.OPTIONAL in require and (quiet or is_brief):
+        queries.budget = budget.start(1 if quiet else _SHARE_OF_NEEDS)
+        needs = uses.all_remarks(only_needs=True)
+        remarks += needs if quiet else ()  # Else they come again below, from memory.
+    if not quiet:
+        queries.budget = budget.start(at_most=for_notes)
+        remarks += uses.all_remarks(only_needs=False)
     remarks += about_solutions
     found = Review(result, tuple(remarks), frozenset(require), unique, difficulty)
     return found.errors_only() if quiet else found

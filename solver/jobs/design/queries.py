@@ -5,6 +5,7 @@ get more time in each round, so a hard question cannot starve the easy ones behi
 """
 
 import hashlib
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NoReturn
@@ -21,7 +22,7 @@ from chainproof.solver.portfolio.race import run_here
 from chainproof.solver.portfolio.solve import referee_for, solve_level
 from .edits import with_limits
 
-_SLICES_AT_A_GLANCE = 24
+SLICES_AT_A_GLANCE = 24
 _SLICES_BEFORE_WORKERS = 400  # Sharing a core with the provers would take longer.
 _FAILURES_BEFORE_SEARCH_LEADS = 16
 _SECONDS_FOR_PATTERNS = 0.2
@@ -39,7 +40,9 @@ class NoTruthValue:
 
 
 class Queries:
-    def __init__(self, budget: Budget) -> None:
+    """With `mostly_unsolvable`, what a glance leaves open goes to the provers at once."""
+
+    def __init__(self, budget: Budget, mostly_unsolvable: bool = False) -> None:
         self.budget = budget.start()
         self._seconds = 0.0  # For each question of this round. 0: a glance.
         self._settled: dict[bytes, Result] = {}
@@ -47,7 +50,8 @@ class Queries:
         self._tried: set[bytes] = set()
         self._left_open = 0
         self._invariants_failed = 0  # So many times in a row. Questions come in like ones.
-        self._search_wasted = self._race_took = 0.0  # Seconds, the last time that each ran.
+        # Seconds, the last time that each ran.
+        self._race_took, self._search_wasted = 0.0, math.inf if mostly_unsolvable else 0.0
 
     def rounds(self) -> Iterator[int]:
         """Count rounds until one leaves no question open, or time is up. There is always one."""
@@ -116,7 +120,7 @@ def glance(
     budget: Budget,
     max_steps: int | None = None,
     *,
-    slices: int = _SLICES_AT_A_GLANCE,
+    slices: int = SLICES_AT_A_GLANCE,
     search_first: bool = False,
 ) -> Result:
     """What the simplest invariants and a short search prove, in this process."""

@@ -104,6 +104,11 @@ class Review(NoTruthValue):
             return False
         return None if self.faults else True
 
+    @property
+    def lacked_time(self) -> bool:
+        """Whether a question stayed open that more time might settle."""
+        return any(not r.proved and r.message.code != "not-with-patterns" for r in self.remarks)
+
     def errors_only(self) -> "Review":
         return replace(self, remarks=tuple(self.faults))
 
