@@ -41,6 +41,11 @@ SENTENCES = {
     "least-limit-between": "the least limit of " + _RULE + ": it is from {low} to {high}",
     "how-many-solutions": "how many shortest solutions there are",
     "not-with-patterns": "{question} (lint cannot tell where the start or the goal is a pattern)",
+    "questions-left-open": "Questions stayed open in {names:and}. A longer --timeout, such as 60, "
+    "may settle them.",
+    # convert
+    "exported-unsolvable": '"{name}" cannot be solved: {why}',
+    "par-not-proved": '"{name}" gets no par, as no chain is proved shortest: {why}',
     # lint: its input.
     "unknown-requirement": '"{word}" cannot be required. Choose from {known:and}.',
     "git-failed": "--staged and --since ask git, which says: {detail}",

@@ -364,6 +364,10 @@ _DESIGN = {
     "whether-needed": _THAT_RULE + "がどの解にも必要かどうか",
     "least-limit-between": _THAT_RULE + "の最小の回数制限（{low} 以上 {high} 以下）",
     "how-many-solutions": "最短手順が何通りあるか",
+    "questions-left-open": "{names:and} に未確定の項目が残りました。"
+    "--timeout を 60 などに延ばすと確定するかもしれません。",
+    "exported-unsolvable": "「{name}」は解けません：{why}",
+    "par-not-proved": "「{name}」は最短手数が証明できないため、想定手数を付けません：{why}",
     "unknown-requirement": "「{word}」は要件にできません。{known:and} から選んでください。",
     "git-failed": "--staged と --since に必要な git が失敗しました：{detail}",
     "unknown-revision": "git に「{revision}」というコミットはありません。",
