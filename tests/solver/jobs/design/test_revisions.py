@@ -110,3 +110,75 @@ def test_what_git_does_not_have_is_bad_input(options, words):
     write("levels/pack.jsonl", FAIR)
     finished = run("lint", "levels", *options)
     assert (finished.returncode, words in finished.stderr) == (2, True)
+
+
+def link(name, target):
+    Path(name).unlink(missing_ok=True)
+    Path(name).symlink_to(target)
+
+
+def lint(*arguments):
+    finished = run("lint", "--quiet", "--jobs", 1, *arguments)
+    return finished.returncode, finished.stdout + finished.stderr
+
+
+@pytest.mark.parametrize("options", [(), ("--staged",)])
+@pytest.mark.parametrize(
+    "source", ["levels", "levels/near.jsonl", "absolute.jsonl", "folder/real.jsonl", "../door/kept"]
+)
+def test_a_level_behind_a_link_is_held_to_its_past(source, options, tmp_path, monkeypatch):
+    git("init", "inner")
+    link("door", "inner")  # One that git knows nothing of.
+    monkeypatch.chdir("inner")
+    git("config", "include.path", str(tmp_path / ".git" / "config"))
+    for folder in "kept", "levels":
+        Path(folder).mkdir()
+    write("kept/real.jsonl", FAIR)
+    link("folder", "kept")
+    link("levels/near.jsonl", "../folder/real.jsonl")
+    link("absolute.jsonl", tmp_path / "door/levels/near.jsonl")
+    git("add", ".")
+    commit()
+    write("kept/real.jsonl", CHEAT)
+    git("add", ".")
+    if options:
+        write("kept/real.jsonl", FAIR)
+    code, printed = lint(source, "--since", "HEAD", *options)
+    assert (code, "took 3 moves and now takes 1" in printed) == (3, True)
+
+
+def test_a_link_is_held_to_where_it_led_before():
+    write("old.jsonl", FAIR)
+    link("levels/pack.jsonl", "../old.jsonl")
+    git("add", ".")
+    commit()
+    write("new.jsonl", CHEAT)
+    link("levels/pack.jsonl", "../new.jsonl")
+    assert lint("levels", "--since", "HEAD")[0] == 3
+    assert lint("levels", "--since", "HEAD", "--staged")[0] == 0
+
+
+def test_a_link_out_of_the_repository_is_read_as_it_is_and_has_no_past(tmp_path_factory):
+    write(outside := tmp_path_factory.mktemp("outside") / "pack.jsonl", FAIR | {"goal": "z"})
+    link("levels/pack.jsonl", outside)
+    git("add", ".")
+    commit()
+    code, printed = lint("levels", "--staged", "--since", "HEAD")
+    assert (code, "levels/pack.jsonl: it leads out of" in printed) == (3, True)
+    assert lint(outside, "--staged")[0] == 2
+
+
+@pytest.mark.parametrize("target", ["nowhere.jsonl", "bad.jsonl"])
+def test_a_staged_link_that_leads_to_no_file_is_bad_input(target):
+    link("levels/bad.jsonl", target)
+    save(FAIR)
+    code, printed = lint("levels", "--staged")
+    assert (code, "bad.jsonl" in printed) == (2, True)
+
+
+def test_a_file_that_is_only_announced_is_not_staged():
+    save(FAIR)
+    write("levels/later.jsonl", FAIR | {"goal": "z"})
+    git("add", "-N", ".")
+    assert lint("levels", "--staged") == (0, "")
+    assert "git add" in lint("levels/later.jsonl", "--staged")[1]
