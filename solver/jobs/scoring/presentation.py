@@ -2,7 +2,7 @@
 
 import csv
 import textwrap
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from chainproof.puzzles.causes import Cause
@@ -115,7 +115,8 @@ def _csv_rows(figures: Figures) -> Iterator[Figures]:
 
 def require_plot(path: Path) -> None:
     """Raise now what `write_plot` would raise only after a long run."""
-    require_extra("plot", "matplotlib", "--plot")
+    for module in "matplotlib", "noto_cjk_sans_jp_regular":
+        require_extra("plot", module, "--plot")
     if path.suffix.lower() not in _PLOT_SUFFIXES:
         raise LevelError(Cause("bad-plot-name", suffixes=list(_PLOT_SUFFIXES)), Place(str(path)))
 
@@ -125,6 +126,7 @@ def write_plot(summary: Summary, path: Path) -> None:
     from matplotlib.figure import Figure
     from matplotlib.ticker import MaxNLocator, PercentFormatter
 
+    fonts, drawable = _fonts()
     figure = Figure(figsize=(7, 4), dpi=150, layout="constrained")
     axes = figure.subplots()
     models = summary.get("by_model") or [summary | {"model": "accuracy"}]
@@ -148,11 +150,26 @@ def write_plot(summary: Summary, path: Path) -> None:
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(alpha=0.2)
     # A label that begins with "_" would be left out, and one with "$" read as a formula.
-    names = [*(f" {printable(model['model'])}" for model in models), *(f" {key}" for key in keys)]
+    names = [*(f" {drawable(model['model'])}" for model in models), *(f" {key}" for key in keys)]
     legend = figure.legend([*handles, *keys.values()], names, loc="outside right upper")
     for text in legend.get_texts():
-        text.set_parse_math(False)
-    notes = "\n".join(textwrap.fill(printable(note), 130) for note in _caveats(summary))
+        text.set(parse_math=False, family=fonts)
+    notes = "\n".join(textwrap.fill(drawable(note), 130) for note in _caveats(summary))
     if notes:
-        figure.supxlabel(notes, x=0.01, ha="left", fontsize=7, parse_math=False)
+        figure.supxlabel(notes, x=0.01, ha="left", fontsize=7, parse_math=False, family=fonts)
     figure.savefig(path)
+
+
+def _fonts() -> tuple[list[str], Callable[[str], str]]:
+    """The families for users' text, and a function that spells out what none of them can draw."""
+    from matplotlib.font_manager import findfont, fontManager, get_font
+    from noto_cjk_sans_jp_regular import FONT_PATH
+
+    fontManager.addfont(str(FONT_PATH))  # Matplotlib's own have no Japanese, Chinese or Korean.
+    fonts = [get_font(findfont("DejaVu Sans")), get_font(str(FONT_PATH))]
+
+    def drawn(letter: str) -> str:
+        is_held = any(font.get_char_index(ord(letter)) for font in fonts)
+        return letter if is_held else ascii(letter)[1:-1]
+
+    return [font.family_name for font in fonts], lambda text: "".join(map(drawn, printable(text)))

@@ -9,6 +9,7 @@ import pytest
 import chainproof
 from chainproof.puzzles.formats.objects import level_to_object
 from chainproof.solver.jobs.scoring.inference import difference_interval, sign_test
+from chainproof.solver.jobs.scoring.presentation import write_plot
 from tests.support import json_lines, make_level, run
 
 LEVELS = [make_level("a→b", "a" * n, "b" * n, name=f"t{n}") for n in range(1, 7)]
@@ -83,3 +84,14 @@ def test_a_mean_that_time_cut_short_says_so():
     summary = chainproof.score(LEVELS[-1:], {"t6": "aaaaaa→baaaaa"}, timeout=0, jobs=1).summary
     assert "undecided-moves-needed" in [caveat["code"] for caveat in summary["caveats"]]
     assert (summary["all"]["moves_needed"], summary["all"]["moves_needed_undecided"]) == (None, 1)
+
+
+@pytest.mark.filterwarnings("error")  # Matplotlib warns of each letter that it cannot draw.
+@pytest.mark.parametrize("suffix", ["png", "svg", "pdf"])
+def test_a_plot_draws_names_in_any_script(suffix, tmp_path):
+    pytest.importorskip("matplotlib")
+    names = "日本語モデル", "通义千问", "한국어", "Модель", "ไทย🦙"
+    answers = [line(LEVELS[0], True) | {"model": name} for name in names]
+    write_plot(chainproof.score(LEVELS, answers, jobs=1).summary, plot := tmp_path / f"s.{suffix}")
+    if suffix == "svg":
+        assert all(name in plot.read_text("utf-8") for name in (*names[:4], r"\U0001f999"))
