@@ -68,6 +68,8 @@ def compiler_works() -> bool:
 class BuildWithZig(build_ext):
     """Python's own flags are those of another compiler, so none of them is passed on."""
 
+    command_name = "build_ext"  # Or its options are looked up under the name of the class.
+
     def build_extension(self, module: Pybind11Extension) -> None:
         output = Path(self.get_ext_fullpath(module.name))
         output.parent.mkdir(parents=True, exist_ok=True)
