@@ -25,7 +25,7 @@ where noPosition := ensure (position matches .null) "a reversal or a swap has a 
 /-- Continue a chain from `first` by these moves, which must give these strings. -/
 def Game.play (game : Game) (first : Word) (s : Word) (done : List Nat)
     (chain : game.Chain first done.reverse s) :
-    List Json → List Word → Checked { end' : List Nat × Word // game.Chain first end'.1 end'.2 }
+    List Json → List String → Checked { end' : List Nat × Word // game.Chain first end'.1 end'.2 }
   | [], [] => pure ⟨(done.reverse, s), chain⟩
   | move :: moves, next :: strings => do
     let number ← move.get "rule" Json.toNat
@@ -33,14 +33,16 @@ def Game.play (game : Game) (first : Word) (s : Word) (done : List Nat)
     | none => reject "a move uses a rule that does not exist"
     | some rule =>
       let ⟨t, turns⟩ ← rule.action.play game.leftmost s (← move.get "position" pure)
-      ensure (t == next) "the chain is not what the moves give"
+      ensure (String.ofList t == next) "the chain is not what the moves give"
       game.play first t (number :: done)
         (List.reverse_cons ▸ chain.append (.cons ⟨rule, found, turns⟩ (.nil t))) moves strings
   | _, _ => reject "the chain is not what the moves give"
 
 def checkChain (level : Level) (certificate : Json) (steps : Nat) :
     Checked (PLift (level.SolvedIn steps)) := do
-  let s :: strings ← certificate.get "chain" (Json.toList Json.toWord) | reject "the chain is empty"
+  let first :: strings ← certificate.get "chain" (Json.toList Json.toStr)
+    | reject "the chain is empty"
+  let s := first.toList
   let moves ← certificate.get "moves" (Json.toList pure)
   let ⟨(used, t), chain⟩ ← level.game.play s s [] (.nil s) moves strings
   let letters := level.alphabet

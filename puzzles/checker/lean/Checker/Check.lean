@@ -3,6 +3,9 @@ import Checker.Chains
 import Checker.Automaton
 import Checker.Depths
 import Checker.EndWeights
+import Checker.Inversions
+import Checker.LengthBound
+import Checker.NormalForms
 import Checker.Weights
 
 /-!
@@ -27,14 +30,26 @@ def kinds : List (String × Kind) := [
   ("automaton", Automaton.check),
   ("regular-layers", Automaton.checkLayers),
   ("end-weights", EndWeights.check),
+  ("inversions", Inversions.check.toKind),
+  ("normal-forms", NormalForms.check.toKind),
   ("weights", Weights.check.toKind),
 ]
 
-def checkEvidence : Kind := fun level evidence => do
-  if evidence matches .null then return ⟨some 0, by simp [Level.Needs]⟩
+def checkKind : Kind := fun level evidence => do
   let name ← evidence.get "kind" Json.toStr
   let some kind := kinds.lookup name | throw (.untaken s!"evidence of the kind {name.quote}")
   kind level evidence
+
+def checkOnWords : KindOnWords := fun game start goal evidence => do
+  let ⟨bound, needs⟩ ← checkKind ⟨game, .word start, .word goal⟩ evidence
+  return ⟨bound, fun used chain allows => needs _
+    ⟨start, used, goal, rfl, by simp [Level.letters, Pattern.letters], rfl, chain, allows, rfl⟩⟩
+
+def checkEvidence : Kind := fun level evidence => do
+  if evidence matches .null then return ⟨some 0, by simp [Level.Needs]⟩
+  if evidence.find? "kind" == some (.string "length-bound") then
+    (LengthBound.check checkOnWords).toKind level evidence
+  else checkKind level evidence
 
 /-- No chain has fewer than `least` moves. -/
 def checkBound (level : Level) (certificate : Json) (least : Nat) :

@@ -30,8 +30,8 @@ structure LetterWeights (game : Game) where
     weigh weight t = weigh weight s + rule.1.action.gain weight
 
 def LetterWeights.ofJson (game : Game) (json : Json) : Checked (LetterWeights game) := do
-  let weights ← (← json.toFields).mapM fun (name, weight) => return (name.toList, ← weight.toInt)
-  let weight (c : Char) := (weights.lookup [c]).getD 0
+  let weights ← json.toWeights
+  let weight (c : Char) := weights [c]
   let balanced : Action → Bool | .swap a b => weight a == weight b | _ => true
   let ⟨test⟩ ← require (∀ rule ∈ game.usable, balanced rule.1.action) "a swap changes the weight"
   return ⟨weight, fun rule mem s t turns => by
@@ -231,8 +231,9 @@ def checkRate (rate : Nat) : Checked { bound // level.Needs bound } := do
 
 def check : Kind := fun level evidence => do
   let scale ← evidence.get "weights" (LetterWeights.ofJson level.game)
-  if (evidence.find? "modulus").isSome then checkRemainders scale (← evidence.get "modulus" Json.toInt)
-  else checkRate scale (← evidence.get "rate" Json.toNat)
+  match ← evidence.get? "modulus" Json.toInt with
+  | some modulus => checkRemainders scale modulus
+  | none => checkRate scale (← evidence.get "rate" Json.toNat)
 
 end EndWeights
 end Checker

@@ -82,5 +82,13 @@ def get {α} (json : Json) (key : String) (read : Json → Checked α) : Checked
     | .error (.rejected why) => reject s!"in \"{key}\", {why}"
     | result => result
 
+def get? {α} (json : Json) (key : String) (read : Json → Checked α) : Checked (Option α) :=
+  if (json.find? key).isSome then some <$> json.get key read else pure none
+
+/-- Whole numbers by name. A name that is not listed has 0. -/
+def toWeights (json : Json) : Checked (List Char → Int) := do
+  let weights ← (← json.toFields).mapM fun (name, weight) => return (name.toList, ← weight.toInt)
+  return fun name => (weights.lookup name).getD 0
+
 end Json
 end Checker

@@ -10,33 +10,36 @@ person could take in another way is rejected. A letter is one code point, as wri
 
 namespace Checker
 
-abbrev Parser := StateT (List Char) Checked
+/-- Its state is the text that is left. -/
+abbrev Parser := StateT String.Slice Checked
 
 instance {α} : Nonempty (Parser α) := ⟨fun _ => reject ""⟩
 
 namespace Parser
 
 /-- Pass over `text` if it comes next. -/
-def skips (text : String) : Parser Bool := fun rest =>
-  pure (if text.toList.isPrefixOf rest then (true, rest.drop text.length) else (false, rest))
+def skips (text : String) : Parser Bool := do
+  let some rest := (← get).dropPrefix? text | return false
+  set rest
+  return true
 
 def expect (text : String) : Parser Unit := do ensure (← skips text) s!"{text} is missing"
 
-def next : Parser Char
-  | letter :: rest => pure (letter, rest)
-  | [] => reject "it is cut short"
+def next : Parser Char := do
+  let some letter := (← get).front? | reject "it is cut short"
+  modifyGet fun rest => (letter, rest.drop 1)
 
-def span (fits : Char → Bool) : Parser Word := fun rest => pure (rest.span fits)
+@[inline] def span (fits : Char → Bool) : Parser String :=
+  modifyGet fun rest => ((rest.takeWhile fits).copy, rest.dropWhile fits)
 
 def number : Parser Nat := do
-  let some value := (String.ofList (← span Char.isDigit)).toNat? | reject "a number is missing"
+  let some value := (← span Char.isDigit).toNat? | reject "a number is missing"
   return value
 
 def whole {α} (parser : Parser α) (text : String) (fault : String) : Checked α :=
-  match parser text.toList with
-  | .ok (value, []) => pure value
-  | .error (.rejected why) => reject s!"{fault}: {why}"
-  | _ => reject s!"{fault}: it has more at its end"
+  match parser text.toSlice with
+  | .ok (value, rest) => ensure rest.isEmpty s!"{fault}: it has more at its end" *> pure value
+  | .error (.rejected why) | .error (.untaken why) => reject s!"{fault}: {why}"
 
 /-! ## JSON -/
 
@@ -59,12 +62,11 @@ def escape : Parser Char := do
 
 /-- What follows an opening quote. -/
 partial def quoted (read : String := "") : Parser String := do
+  let read := read ++ (← span fun letter => ' ' ≤ letter && letter != '"' && letter != '\\')
   match ← next with
   | '"' => return read
   | '\\' => quoted (read.push (← escape))
-  | letter =>
-    ensure (' ' ≤ letter) "a string holds a control character"
-    quoted (read.push letter)
+  | _ => reject "a string holds a control character"
 
 def blanks : Parser Unit := modify (·.dropWhile Char.isWhitespace)
 
@@ -118,16 +120,15 @@ def needsQuotes (letter : Char) : Bool :=
   letter ≤ ' ' || ('\x7f' ≤ letter && letter ≤ '\xa0') || ('\u2000' ≤ letter && letter ≤ '\u200f')
     || ('！' ≤ letter && letter ≤ '～') || "\u3000\"`*,;、､[]ε→⇒⟶⟹➡➔➜➝➞⇨⭢↦￫⇔↔⟷⟺⇄⇆⬌".contains letter
 
-def bare (read : Word) : List Char → Word × List Char
-  | [] => (read.reverse, [])
-  | all@(letter :: rest) =>
-    if needsQuotes letter || startsWithArrow all then (read.reverse, all)
-    else bare (letter :: read) rest
+partial def bare (read : String := "") : Parser String := do
+  let ahead := ((← get).take 4).copy.toList
+  if ahead.head?.all needsQuotes || startsWithArrow ahead then return read
+  bare (read.push (← next))
 
 def side : Parser Word := skips " " *> (do
   if ← skips "\"" then return (← quoted).toList
   if ← skips "ε" then return []
-  modifyGet (bare [])) <* skips " "
+  return (← bare).toList) <* skips " "
 
 def rule : Parser Rule := do
   let left ← side
@@ -157,6 +158,13 @@ def members : Parser (List Char) := do
     read := (← letter "[-") :: read
   return read
 
+/-- A letter, or a choice of letters. -/
+def single : Parser Pattern := do
+  if ← skips "." then return .noneOf []
+  if ← skips "[^" then return .noneOf (← members)
+  if ← skips "[" then return .oneOf (← members)
+  return .word [← letter "]{}*+?^$"]
+
 def counted (part : Pattern) : Parser Pattern := do
   if ← skips "*" then return .repeated part 0 none
   if ← skips "+" then return .repeated part 1 none
@@ -171,13 +179,9 @@ def counted (part : Pattern) : Parser Pattern := do
 
 partial def pattern : Parser Pattern := do
   let mut parts := []
-  while (← get).head?.any (!"|)".contains ·) do
-    let atom ←
-      if ← skips "(?:" <||> skips "(" then pattern <* expect ")"
-      else if ← skips "." then pure (.noneOf [])
-      else if ← skips "[^" then .noneOf <$> members
-      else if ← skips "[" then .oneOf <$> members
-      else (.word [·]) <$> letter "]{}*+?^$"
+  while (← get).front?.any (!"|)".contains ·) do
+    let atom : Pattern ← do
+      if ← skips "(?:" <||> skips "(" then pattern <* expect ")" else single
     parts := (← counted atom) :: parts
   let branch := parts.foldl (fun rest part => .both part rest) (.word [])
   if ← skips "|" then .either branch <$> pattern else return branch

@@ -132,18 +132,16 @@ def pay (caps : List Cap) (gain : Unknown → Int) (gap : Int) : List (String ×
       exact h moves (by rw [total_sub_mul]; omega) kept⟩
 
 def readScale (json : Json) : Checked Scale := do
-  let weights ← (← json.toFields).mapM fun (name, weight) => return (name, ← weight.toInt)
-  let weight (name) := (weights.lookup name).getD 0
-  return ⟨(weight ·.toString), fun
-    | some x, some y => weight (.ofList [x, y])
-    | some x, none => weight s!"ends {x}"
-    | none, some y => weight s!"starts {y}"
+  let weight ← json.toWeights
+  return ⟨(weight [·]), fun
+    | some x, some y => weight [x, y]
+    | some x, none => weight s!"ends {x}".toList
+    | none, some y => weight s!"starts {y}".toList
     | none, none => 0⟩
 
 def Case.weigh (case : Case) (caps : List Cap) (leaf : Json) : Checked (PLift (case.Refuted caps)) := do
   let scale ← leaf.get "weights" readScale
-  if (leaf.find? "modulus").isSome then
-    let modulus ← leaf.get "modulus" Json.toInt
+  if let some modulus ← leaf.get? "modulus" Json.toInt then
     ensure (2 ≤ modulus) "\"modulus\" is out of range"
     let ⟨kept⟩ ← require (∀ u ∈ case.unknowns, modulus ∣ scale.gain case.near u)
       "a move changes the remainder"
@@ -208,8 +206,7 @@ def check : KindOnWords := fun game start goal evidence => do
   let neighbours := none :: if pairs then orbits.letters.map some else []
   let ⟨known⟩ ← require ((∀ s ∈ orbits.starts, ∀ c ∈ s, near c ∈ neighbours) ∧
     ∀ r ∈ orbits.rewrites, ∀ c ∈ r.right, near c ∈ neighbours) "a search left something out"
-  let steps : Bound ← if (evidence.find? "steps").isSome then some <$> evidence.get "steps" Json.toNat
-    else pure none
+  let steps : Bound ← evidence.get? "steps" Json.toNat
   let all := unknowns orbits.rewrites neighbours
   let caps := firstCaps game steps
   let cases ← evidence.get "cases" pure
