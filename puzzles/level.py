@@ -126,6 +126,8 @@ class Level:
     start_pattern: str | None = field(default=None, kw_only=True)
     goal_pattern: str | None = field(default=None, kw_only=True)
     must_use: tuple[Rule, ...] = field(default=(), kw_only=True)
+    # Why it may be misread. This is raised in place of "unsolvable", and an edited copy lacks it.
+    doubt: LevelError | None = field(default=None, init=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "rules", _tuple_of(Rule, self.rules, "rules", _RULES))
@@ -199,6 +201,10 @@ class Level:
     def without_intentions(self) -> "Level":
         return replace(self, par=None, answer=None, must_use=())
 
+    def with_doubt(self, doubt: LevelError) -> "Level":
+        object.__setattr__(level := replace(self), "doubt", doubt)
+        return level
+
     def features(self) -> set[str]:
         """Its `Feature`s, and the name of any field in use that none of them stands for."""
         has = {
@@ -242,7 +248,7 @@ _ENDS = "start", "start_pattern", "goal", "goal_pattern"
 # Every technique heeds these fields, a feature stands for them, or no verdict depends on them.
 _KNOWN_FIELDS = {
     Rule: ("kind", "left", "right", "limit"),
-    Level: ("rules", *_ENDS, "match", "name", "par", "answer", "must_use"),
+    Level: ("rules", *_ENDS, "match", "name", "par", "answer", "must_use", "doubt"),
 }
 _RULES = (
     "Rule objects, such as another level's. To write them in the notation, use "

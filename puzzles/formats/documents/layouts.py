@@ -104,7 +104,7 @@ class ContestLayout(Layout):
             entries: list[Level | LevelError] = list(read(text, origin))
         except LevelError as error:
             entries = [error.spoiling(origin.stem)]
-        super().__init__(text, [Extent(0, len(text.rstrip("\n")), entry) for entry in entries])
+        super().__init__(text, [Extent.of(0, len(text.rstrip("\n")), entries)] if entries else [])
 
     def extras(self, piece: Piece) -> Extras:
         return Extras()
