@@ -10,16 +10,10 @@ from typing import Protocol, TypeVar
 from chainproof.puzzles.bundled import BUNDLED_NAMES, COLLECTION, bundled_level, bundled_levels
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, LevelWarning, Place, without_errors
+from chainproof.puzzles.folders import files_in, unreadable
 from chainproof.puzzles.level import Level
 from chainproof.puzzles.tokens import compose
 from .origin import STANDARD_INPUT, Origin
-
-# What lies beside levels in a folder: hidden files, notes, backups, pictures, contest outputs.
-_NOT_LEVELS = re.compile(
-    r"[.~].*|.*~|__\w+__|__macosx|(readme|licen[cs]e|copying|changelog)(\..*)?|thumbs\.db"
-    r"|desktop\.ini|.*\.(bak|orig|swp|png|jpe?g|gif|svg|pdf|out|ans|py|sh)",
-    re.IGNORECASE | re.DOTALL,
-)
 
 
 class _Named(Protocol):
@@ -131,32 +125,6 @@ def open_source(source: str) -> io.BufferedReader:
         return open(source, "rb")
     except (OSError, ValueError) as error:
         raise unreadable(error, source) from None
-
-
-def files_in(folder: str) -> Iterator[str | LevelError]:
-    """The files in and below `folder` that may hold levels or answers, 2.txt before 10.txt."""
-    try:
-        with os.scandir(folder) as listing:
-            entries = sorted(listing, key=lambda entry: _natural_order(entry.name))
-    except OSError as error:
-        yield unreadable(error, folder)
-        return
-    for entry in entries:
-        if _NOT_LEVELS.fullmatch(entry.name):
-            continue
-        if entry.is_dir(follow_symlinks=False):
-            yield from files_in(entry.path)
-        elif os.path.isfile(entry.path) or not os.path.exists(entry.path):
-            yield entry.path
-
-
-def _natural_order(name: str) -> tuple[str, str]:
-    return re.sub("[0-9]+", lambda digits: digits[0].zfill(20), name), name
-
-
-def unreadable(error: OSError | ValueError, file: str) -> LevelError:
-    cause = getattr(error, "strerror", None) or str(error)
-    return LevelError(Cause("unreadable", detail=cause.lower()), Place(file), file or '""')
 
 
 def _read_pack(source: str, format: str | None) -> Iterator[Level | LevelError]:
