@@ -64,9 +64,13 @@ def solve_set(
     scheduler: str | None = None,
     at_hand: bool = True,
     on_progress: Progress | None = None,
+    preview: Iterable[Level | LevelError] = (),
 ) -> Iterator[tuple[Record, Solved | None]]:
-    """Each entry's line, in order, with its solution unless `output` held the line already."""
-    lines = _Lines(order)
+    """Each entry's line, in order, with its solution unless `output` held the line already.
+
+    `preview` is the entries once more, from which a certificate folder learns of namesakes.
+    """
+    lines = _Lines(order, preview)
     run: Callable[[Iterable[Level | LevelError]], Iterator[Solved | LevelError]] = partial(
         run_batch,
         partial(_solve_or_report, order, None if scheduler else on_progress),
@@ -99,6 +103,8 @@ def _solve_or_report(
 ) -> Solved | LevelError:
     try:
         return _solve(order, on_progress, level, budget)
+    except LevelError as error:
+        return error
     except InternalFault as fault:
         return LevelError(fault.cause, name=level.name)
 
@@ -117,6 +123,8 @@ def _solve(order: Order, on_progress: Progress | None, level: Level, budget: Bud
         confirm=order.certificates is not None,
         on_progress=on_progress,
     )
+    if level.doubt and result.verdict is Verdict.BOUNDED:
+        raise level.doubt
     if order.certificates:
         from chainproof.solver.portfolio.certify import certify
 
@@ -131,12 +139,13 @@ def _solve(order: Order, on_progress: Progress | None, level: Level, budget: Bud
 class _Lines:
     """Makes the lines of one order, and tells which stored ones still stand."""
 
-    def __init__(self, order: Order) -> None:
+    def __init__(self, order: Order, preview: Iterable[Level | LevelError] = ()) -> None:
         self._order, self._folder = order, None
         if order.certificates:
             from chainproof.solver.portfolio.store import CertificateFolder
 
-            self._folder = CertificateFolder(order.certificates)
+            levels = (entry for entry in preview if isinstance(entry, Level))
+            self._folder = CertificateFolder(order.certificates, levels)
 
     def record(self, solution: Solved | LevelError) -> Record:
         """Also writes the certificate."""
@@ -154,21 +163,22 @@ class _Lines:
             if (walk := lurd(level, result.chain)) is not None:
                 record["lurd"] = walk
         if self._folder and solution.certificate:
-            record |= self._filed(solution.certificate)
+            record |= self._filed(level, solution.certificate)
         if self._order.all_chains:
             record |= {"count": found and found.count, "chains": found and found.chains}
         if self._order.stats:
             record["stats"] = [stats.to_json() for stats in result.stats]
         return record
 
-    def _filed(self, certificate: "Certificate | Cause") -> Record:
+    def _filed(self, level: Level, certificate: "Certificate | Cause") -> Record:
         assert self._folder
-        if isinstance(certificate, Cause):
-            return {"certificate": None, "certificate_cause": certificate.to_json()}
         try:
+            if isinstance(certificate, Cause):
+                self._folder.note(level)
+                return _without_certificate(certificate)
             return {"certificate": str(self._folder.write(certificate))}
         except OSError as error:
-            return self._filed(Cause("certificate-unwritable", detail=error.strerror))
+            return _without_certificate(Cause("certificate-unwritable", detail=error.strerror))
 
     def renewed(self, solution: Solved | LevelError, stale: Record | None) -> Record:
         """A verdict that was only solved again for its extras is not lost if time runs out."""
@@ -177,7 +187,7 @@ class _Lines:
             return record
         if record.get("verdict") not in _OPEN_VERDICTS:
             return record
-        return stale | (self._filed(_NO_TIME_FOR_A_PROOF) if self._folder else {})
+        return stale | (_without_certificate(_NO_TIME_FOR_A_PROOF) if self._folder else {})
 
     def stamp(self, entry: Level | LevelError, name: str | None) -> str:
         """What a stored line must share with this run to stand for its entry."""
@@ -191,18 +201,24 @@ class _Lines:
             return stamp("solve", str(entry.cause), *rest)
         return stamp("solve", level_to_object(entry) | {"name": name or entry.name}, *rest)
 
-    def is_stale(self, record: Record) -> bool:
+    def is_stale(self, record: Record, entry: Level | LevelError) -> bool:
         """Whether a fault cut the line short, or it lacks something that this run would add."""
         if "error" in record:
-            return "internal" in record
+            return isinstance(entry, Level)
         if _tells_of_a_crash(record) or (self._order.stats and "stats" not in record):
             return True
         if not self._folder or record["verdict"] == Verdict.UNKNOWN:
             return False
         if record["certificate"]:
-            return not self._folder.holds(record["certificate"])
+            return not (
+                isinstance(entry, Level) and self._folder.holds(record["certificate"], entry)
+            )
         code = record["certificate_cause"]["code"]
         return self._folder.was_empty or code == "certificate-unwritable"
+
+
+def _without_certificate(why: Cause) -> Record:
+    return {"certificate": None, "certificate_cause": why.to_json()}
 
 
 def _tells_of_a_crash(record: Record) -> bool:

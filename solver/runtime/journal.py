@@ -174,7 +174,7 @@ def resume(
     run: Callable[[Iterable[Item]], Iterable[Output]],
     to_record: Callable[[Output, Record | None], Record],
     budget: Budget,
-    is_stale: Callable[[Record], bool] = lambda record: False,
+    is_stale: Callable[[Record, Item], bool] = lambda record, item: False,
     level_of: Callable[[Item], object] = lambda item: item,
 ) -> Iterator[tuple[Record, Output | None]]:
     """Each item's record in order: from the file, or else with its output from `run`, and stored.
@@ -195,7 +195,7 @@ def resume(
         # An error's line may be of an item that has since been mended, or in other words.
         if not is_same and "error" not in record:
             journal.refuse()
-        return _Line(item, journal.lines, record, is_same and not is_stale(record))
+        return _Line(item, journal.lines, record, is_same and not is_stale(record, item))
 
     def lines() -> Iterator[_Line[Item]]:
         yield from map(recalled, items)

@@ -1,5 +1,6 @@
 """`chainproof solve`."""
 
+from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
 from typing import Annotated
@@ -9,8 +10,8 @@ from typer import Option
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError
 from chainproof.puzzles.formats.origin import STANDARD_INPUT
-from chainproof.puzzles.formats.sources import read_sources
-from chainproof.puzzles.level import Match
+from chainproof.puzzles.formats.sources import ignore, read_sources
+from chainproof.puzzles.level import Level, Match
 from chainproof.solver.core.budget import Budget
 from chainproof.solver.core.technique import Engine
 from chainproof.solver.jobs.solve_sets import Order, solve_set
@@ -53,8 +54,6 @@ def solve(
     parts = rules, start, goal, match, start_pattern, goal_pattern
     if sources and any(part is not None for part in parts):
         raise LevelError(Cause("source-and-rules"))
-    options.require_distinct([*(sources or ()), svg], [output])
-    options.require_distinct(sources or (), [svg] if svg and svg.parent.is_dir() else [])
     typed = [] if sources else [options.typed_level(*parts)]
     entries = chain(typed, read_sources(sources or (), format))
     # Looking ahead in a pipe would hold back its first result, and it cannot be read twice.
@@ -63,8 +62,11 @@ def solve(
     if svg and len(first) > 1:
         raise LevelError(Cause("svg-of-several"))
 
+    def again() -> Iterator[Level | LevelError]:
+        return read_sources(() if is_piped else sources or (), format, ignore)
+
     def count() -> int | None:
-        return None if is_piped else sum(1 for _ in read_sources(sources or (), format))
+        return sum(1 for _ in again()) or None
 
     bar, printer = ProgressBar("solving", None if len(first) == 1 else count), Printer(as_json, svg)
     with interruptible(budget := Budget(timeout, jobs, max_memory)):
@@ -76,6 +78,7 @@ def solve(
             scheduler=scheduler,
             at_hand=bool(first),
             on_progress=lambda known: bar.describe(progress_text(known)),
+            preview=again() if len(first) > 1 else (),
         )
         codes = {printer.show(*line) for line in bar.over(lines)}
     finish(codes)

@@ -20,7 +20,7 @@ def shout(path, words, budget=None, settings="", is_stale=lambda record: False, 
         lambda rest: map(str.upper, rest),
         lambda output, stale: {"name": output + mark},
         budget or Budget(),
-        is_stale,
+        lambda record, word: is_stale(record),
     )
     return (output for _, output in lines)
 
