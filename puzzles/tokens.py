@@ -22,10 +22,13 @@ SEPARATORS = "、､,;"
 QUOTED = r'"(?>[^"\\\n]++|\\.)*+"?'
 
 _ZERO_WIDTH = (0xAD, 0x180E, *range(0x200B, 0x2010), *range(0x202A, 0x202F), 0xFEFF)
+# They choose how the letter before them is drawn, and keyboards add them to emoji unasked.
+_SELECTORS = (0x34F, *range(0x180B, 0x180E), *range(0xFE00, 0xFE10), *range(0xE0100, 0xE01F0))
+SELECTORS = re.compile(f"[{''.join(map(chr, _SELECTORS))}]")
 _FOLDED: dict[int, str | None] = {
     **{code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)},
     **dict.fromkeys((0xA0, *range(0x2000, 0x200B), 0x202F, 0x205F, 0x3000), " "),
-    **dict.fromkeys((*_ZERO_WIDTH, *range(0x2060, 0x206A))),
+    **dict.fromkeys((*_ZERO_WIDTH, *_SELECTORS, *range(0x2060, 0x206A))),
 }
 _STRETCH = re.compile(rf'({QUOTED})|＂([^＂"\n]*+)[＂"]|[^"＂]++|＂')
 _LETTER = rf'(?!{SWAP_ARROW}|{ARROW})[^\s{SEPARATORS}\[\]"`*ε\x00-\x1f\x7f-\x9f]'

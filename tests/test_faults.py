@@ -1,11 +1,14 @@
-"""Inputs on which the first release failed, each run as its user ran it."""
+"""Inputs on which a release failed, each run as its user ran it."""
 
 import pytest
 
 from tests.support import SHARED, json_lines, needs_shared, run, shared_cases
 
-# The replies among them are tested with the grader.
-CASES = [c for c in shared_cases("faults") if c["args"][0] != "check"] if SHARED.is_dir() else []
+CASES = [
+    # The replies among the older ones are tested with the grader.
+    *(case for case in shared_cases("faults") if case["args"][0] != "check"),
+    *shared_cases("reported"),
+] if SHARED.is_dir() else []  # fmt: skip
 
 
 @needs_shared

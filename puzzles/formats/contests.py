@@ -11,6 +11,7 @@ from chainproof.puzzles.errors import LevelError
 from chainproof.puzzles.level import Kind, Level, Match, Rule
 from chainproof.puzzles.notation import check_rule_count
 from chainproof.puzzles.tokens import ANY_ARROW, checked_letters, excerpt, fold_all
+from .doubts import empty_names, weighed
 from .fields import require_fit, require_plain_rewrites
 from .origin import Origin
 
@@ -37,9 +38,9 @@ def looks_like_noip(text: str) -> bool:
     return can_move or not any(re.match(r"[A-Z][a-z]{2}|.*[a-z][.,!?]$", pair) for pair in pairs)
 
 
-def read_noip(text: str, origin: Origin) -> Iterator[Level]:
+def read_noip(text: str, origin: Origin) -> Iterator[Level | LevelError]:
     pairs: list[list[str]] = []
-    for number, line in _filled_lines(text):
+    for number, line in (lines := _filled_lines(text)):
         place = origin.at(number, 1)
         check_rule_count(len(pairs), place)
         if len(line.split()) != 2:
@@ -48,7 +49,30 @@ def read_noip(text: str, origin: Origin) -> Iterator[Level]:
     if pairs:
         (start, goal), *sides = pairs
         rules = tuple(Rule(Kind.REWRITE, left, right) for left, right in sides)
-        yield Level(rules, start, goal, name=origin.stem)
+        level, doubt = Level(rules, start, goal, name=origin.stem), None
+        if _could_be_sizes(level):
+            doubt = LevelError(
+                Cause("sizes-line", text=excerpt(lines[0][1])), origin.at(lines[0][0], 1)
+            )
+        yield from weighed(level, doubt or _doubtful_word(level, lines, origin))
+
+
+def _could_be_sizes(level: Level) -> bool:
+    """Other contests open with the number of rules, and may give the ends in a later line."""
+    numbers = [end for end in (level.start, level.goal) if end.isdecimal()]
+    digits = set(re.findall(r"\d", "".join(rule.left + rule.right for rule in level.rules)))
+    counts = {str(len(level.rules) - others) for others in range(3)}
+    if len(numbers) == 2 and not digits:
+        return True
+    return not counts.isdisjoint(numbers) and not digits.issuperset("".join(numbers))
+
+
+def _doubtful_word(level: Level, lines: list[tuple[int, str]], origin: Origin) -> LevelError | None:
+    names = {*empty_names(level, are_guessed=False), "ε", '""'}
+    for number, line in lines:
+        for word in names.intersection(re.split(rf"\s|{ANY_ARROW.pattern}", line)):
+            return LevelError(Cause("doubtful-word", text=word), origin.at(number, 1))
+    return None
 
 
 def write_noip(level: Level) -> str:
@@ -67,7 +91,7 @@ def looks_like_advent(text: str) -> bool:
     return bool(lines) and "=>" in lines[0] and _REPLACEMENT.fullmatch(lines[0]) is not None
 
 
-def read_advent(text: str, origin: Origin) -> Iterator[Level]:
+def read_advent(text: str, origin: Origin) -> Iterator[Level | LevelError]:
     lines = _filled_lines(text)
     if not lines:
         return
@@ -83,7 +107,10 @@ def read_advent(text: str, origin: Origin) -> Iterator[Level]:
     if not re.fullmatch(r"\w+", goal):
         raise LevelError(Cause("no-advent-goal"), origin.at(last, 1))
     goal = checked_letters(goal, origin.at(last, 1))
-    yield Level(tuple(rules), _ADVENT_START, goal, name=origin.stem)
+    level, doubt = Level(tuple(rules), _ADVENT_START, goal, name=origin.stem), None
+    if all(rule.left != _ADVENT_START for rule in rules):
+        doubt = LevelError(Cause("no-advent-start"), origin.at(lines[0][0], 1))
+    yield from weighed(level, doubt or _doubtful_word(level, lines, origin))
 
 
 def write_advent(level: Level) -> str:

@@ -7,8 +7,8 @@ from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, Place
 from chainproof.puzzles.escaping import to_json
 from chainproof.puzzles.level import Level, Rule
-from chainproof.puzzles.tokens import checked_letters, fold_all
-from . import fields
+from chainproof.puzzles.tokens import SELECTORS, checked_letters, fold_all
+from . import doubts, fields
 from .fields import Field
 
 _KINDS = {str: "string", list: "list", dict: "object", bool: "boolean"}
@@ -109,6 +109,8 @@ def _level(data: dict[str, Any], name: str, place: Place | None) -> Level:
         answer=_answer(data.get(Field.ANSWER), ends.get(Field.START)),
         must_use=_must_use(data.get(Field.MUST_USE), place),
     )
+    if SELECTORS.search("".join(data[Field.RULES])):
+        level = doubts.without_selectors(level, list(level.ends))
     _check_widths(level, data[Field.RULES], place)
     return level
 

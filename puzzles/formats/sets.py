@@ -12,7 +12,7 @@ from chainproof.puzzles.errors import LevelError, Place
 from chainproof.puzzles.escaping import to_json
 from chainproof.puzzles.level import Kind, Level, Match, Rule
 from chainproof.puzzles.notation import check_rule_count
-from . import ambiguities, misspellings
+from . import doubts, misspellings
 from .extras import Extras
 from .fields import Field, require_fit, require_plain_rewrites
 from .json_values import Value, read_document, read_lines
@@ -93,12 +93,12 @@ def _written_by_hand(
     if error := misspellings.refusal(misses, own):
         raise error.spoiling(name_in(data, own.get(Field.NAME, "")) or name)
     level = level_from_object(data, name, place)
-    doubts = []
+    entries: list[Level | LevelError] = [level]
     if Field.VERSION not in own:
         written = data[own[Field.RULES]]
-        texts = [written] if isinstance(written, str) else written
-        doubts = ambiguities.check_empty_strings(level, [(text, place) for text in texts])
-    return [*misspellings.warnings(misses, level.name), *doubts, level]
+        texts = [(text, place) for text in ([written] if isinstance(written, str) else written)]
+        entries = doubts.judged(doubts.without_selectors(level, list(level.ends)), texts)
+    return [*misspellings.warnings(misses, level.name), *entries]
 
 
 def level_from_sed(data: dict[str, Any], name: str, place: Place) -> Level:

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -21,7 +21,8 @@ from chainproof.puzzles.tokens import (
     fold_all,
     tokens,
 )
-from . import ambiguities, fields, misspellings
+from . import ambiguities, doubts, fields, misspellings
+from .cells import as_cell, is_formula, is_text
 from .decoding import MAX_BYTES
 from .extras import as_text, from_text
 from .fields import END_OF, PATTERN_OF, REQUIRED, UNFINISHED, Field, field_named
@@ -32,7 +33,6 @@ if TYPE_CHECKING:
 
 _DELIMITERS = ",\t;|，"
 _HEADER_WITHIN_LINES = 200
-_NOT_TEXT = re.compile(r"'*+(?:[-=@]|[0-9.]++$)")
 _SPOILED = re.compile(r"#(?:NAME\?|REF!|VALUE!|N/A|ERROR!)|[0-9](?:[.,][0-9]+)?E\+[0-9]{2,3}")
 
 
@@ -95,12 +95,6 @@ def read_rows(
             yield lines, [error.spoiling(name)]
 
 
-def write_row(cells: Iterable[str], delimiter: str) -> str:
-    line = io.StringIO()
-    csv.writer(line, delimiter=delimiter, lineterminator="\n").writerow(cells)
-    return line.getvalue()
-
-
 def values_of(level: Level, spell: notation.Spell = notation.format_string) -> dict[Field, str]:
     """Text that a spreadsheet would compute or take for a number is quoted in the notation."""
 
@@ -111,9 +105,7 @@ def values_of(level: Level, spell: notation.Spell = notation.format_string) -> d
         Field.NAME: write_name(level.name),
         Field.RULES: listed(level.rules),
         **{
-            Field(key): _write_pattern(text, level)
-            if key in END_OF
-            else _as_text(text, spell(text))
+            Field(key): _write_pattern(text, level) if key in END_OF else as_cell(text, spell(text))
             for key, text in level.ends.items()
         },
         Field.MATCH: level.match,
@@ -125,35 +117,26 @@ def values_of(level: Level, spell: notation.Spell = notation.format_string) -> d
 
 
 def write_name(name: str) -> str:
-    return _as_text(name, fields.format_name(name))
+    return as_cell(name, fields.format_name(name))
 
 
 def _write_pattern(pattern: str, level: Level) -> str:
     """A pattern has no quotes, so an apostrophe marks it as text."""
     written = fields.format_pattern(pattern, level, "table")
-    return "'" + written if _NOT_TEXT.match(written) else written
+    return written if is_text(written.lstrip("'")) else "'" + written
 
 
 def write_foreign(value: object) -> str:
     text = as_text(value)
-    return to_json(value) if _is_formula(text) else text
+    return text if is_text(text) else to_json(value)
 
 
 def guarded(cell: str) -> str:
     """Rules or a chain, with the first string quoted if it would open a formula."""
-    if not _is_formula(cell):
+    if not is_formula(cell):
         return cell
     first = next(tokens(cell, None))
     return to_json(first.text) + cell[first.end :] if first.sign is Sign.STRING else "ε" + cell
-
-
-def _is_formula(cell: str) -> bool:
-    return cell.startswith(("=", "+", "-", "@"))
-
-
-def _as_text(string: str, written: str) -> str:
-    is_safe = written[0].isalpha() and string.lower() not in ("true", "false")
-    return written if is_safe else to_json(string)
 
 
 def _find_header(text: str) -> Header | None:
@@ -250,13 +233,13 @@ def _level(row: list[str], header: Header, name: str, place: Place) -> list[Leve
         answer=fields.parse_answer(cells.get(Field.ANSWER, ""), ends.get(Field.START)),
         must_use=fields.parse_must_use(cells.get(Field.MUST_USE, ""), place),
     )
-    doubts = ambiguities.check_patterns(level, [place, place])
+    warnings = ambiguities.check_patterns(level, [place, place])
     if cells.get(Field.VERSION):
-        return [*doubts, level]
+        return [*warnings, level]
     notated = (cell for field, cell in pairs if field in REQUIRED)
     written = [(line.strip(), place) for cell in notated for line in fold(cell).split("\n")]
-    ambiguities.check_punctuation(level, written)
-    return [*doubts, *ambiguities.check_empty_strings(level, written), level]
+    doubts.check_punctuation(level, written)
+    return [*warnings, *doubts.judged(level, written)]
 
 
 def _end(
@@ -269,9 +252,8 @@ def _end(
         raise LevelError(Cause("string-and-pattern", end=end.value), place)
     if string or pattern is None:
         return end, _string(string or "", rules, place)
-    return field, fields.parse_pattern(
-        pattern.removeprefix("'" * bool(_NOT_TEXT.match(pattern))), place
-    )
+    is_marked = not is_text(pattern.lstrip("'"))
+    return field, fields.parse_pattern(pattern.removeprefix("'" * is_marked), place)
 
 
 def _typed(cell: str) -> str:

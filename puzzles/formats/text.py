@@ -11,7 +11,7 @@ from chainproof.puzzles.errors import LevelError, Place
 from chainproof.puzzles.escaping import to_json
 from chainproof.puzzles.level import Level, Match, Rule
 from chainproof.puzzles.tokens import split_lines
-from . import ambiguities, fields, misspellings
+from . import ambiguities, doubts, fields, misspellings
 from .extras import Extras, as_text
 from .fields import END_OF, PATTERN_OF, REQUIRED, Field
 from .origin import Origin
@@ -84,7 +84,7 @@ def level_to_text(level: Level, japanese: bool = False) -> str:
     """Text that reads back as the same level, name and notes included."""
     for spell in (notation.format_string, to_json):
         values = values_of(level, japanese, spell)
-        if not ambiguities.doubtful_sign(level, [values.get(field, "") for field in REQUIRED]):
+        if not doubts.doubt_about(level, [(values.get(field, ""), Place()) for field in REQUIRED]):
             break
     del values[Field.VERSION]
     return "".join(write_line(field, value, japanese) + "\n" for field, value in values.items())
@@ -172,12 +172,13 @@ def _level(block: Block, name: str, origin: Origin, has_version: bool) -> list[L
         must_use=tuple(rule for line in needed for rule in fields.parse_must_use(*value(line))),
     )
     written = list(map(value, lines))
-    ambiguities.check_punctuation(level, written, has_version)
+    doubts.check_punctuation(level, written, has_version)
     for _, leftovers in (*listed, *strings):
         ambiguities.check_leftovers(level, leftovers, origin)
-    doubts = [] if has_version else ambiguities.check_empty_strings(level, written)
-    places = [value(line)[1] for line, _ in strings]
-    return [*doubts, *ambiguities.check_patterns(level, places), level]
+    below = [line for e in block.entries if e.head.field is Field.RULES for line in e.tail]
+    bullet = ambiguities.doubtful_bullet(level, below, origin)
+    read = [level] if has_version and not bullet else doubts.judged(level, written, bullet)
+    return [*ambiguities.check_patterns(level, [value(line)[1] for line, _ in strings]), *read]
 
 
 def _entry_of_field(block: Block, origin: Origin) -> dict[Field | None, Entry]:

@@ -7,7 +7,7 @@ from itertools import chain, islice
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, LevelWarning
 from chainproof.puzzles.level import Level
-from . import contests, objects, sets, tables, text, xsb
+from . import cells, contests, objects, sets, tables, text, xsb
 from .extras import Extras
 from .fields import END_OF, UNFINISHED, Field, require_fit
 from .reading import format_named
@@ -74,7 +74,7 @@ def _table(delimiter: str, ahead: list[Carried]) -> _Writer:
     def row(level: Level, extras: Extras) -> str:
         known = foreign(extras) | {str(f): cell for f, cell in tables.values_of(level).items()}
         require_fit(level.ends.keys() <= columns.keys(), level, "table", Cause("has-a-pattern"))
-        return tables.write_row([known.get(column, "") for column in columns], delimiter)
+        return cells.write_row([known.get(column, "") for column in columns], delimiter)
 
     def loses(level: Level, extras: Extras) -> list[str]:
         given = *_intentions(level, extras), *foreign(extras)
@@ -84,8 +84,7 @@ def _table(delimiter: str, ahead: list[Carried]) -> _Writer:
     used = {key for c in ahead for key in (*c.level.ends, *_intentions(c.level, c.extras))}
     unused = {*END_OF, Field.MUST_USE} - used
     columns = dict.fromkeys([*(f for f in Field if f not in unused), *keys])
-    # Without the byte order mark, Excel reads UTF-8 as the system's own encoding.
-    header = "\ufeff" + tables.write_row(map(tables.write_foreign, columns), delimiter)
+    header = cells.BYTE_ORDER_MARK + cells.write_row(map(tables.write_foreign, columns), delimiter)
     return _Writer(row, header, loses=loses)
 
 

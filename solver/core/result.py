@@ -6,8 +6,9 @@ from enum import StrEnum
 from typing import Any, NoReturn
 
 from chainproof.puzzles.causes import Cause
-from chainproof.puzzles.level import Kind, Level, Move
-from chainproof.puzzles.moves import replay
+from chainproof.puzzles.level import Kind, Level, Match, Move
+from chainproof.puzzles.moves import replay, successors
+from chainproof.puzzles.notation import format_string
 from chainproof.puzzles.patterns import pattern_hint
 from .findings import Claim, Evidence, LowerBound, Unsolvable
 from .knowledge import Knowledge
@@ -107,14 +108,19 @@ def conclude(
     seconds: float,
     stats: Sequence[Stats],
 ) -> Result:
-    """The verdict that follows from `claim` and the chain. The checker has accepted `checked`."""
+    """The verdict that follows from `claim` and the chain. The checker has accepted `checked`.
+
+    Raises the level's `doubt` in place of refuting it.
+    """
     level, chain, checked = known.task.level, known.chain, _capped(checked, known)
     if (capped := _capped(claim, known)) is not claim:
         claim, by = capped, known.upper_bound_by
     decider = by
     bound = claim.steps if isinstance(claim, LowerBound) else None
     if isinstance(claim, Unsolvable):
-        verdict, cause = Verdict.UNSOLVABLE, _with_hint(level, claim.cause)
+        if level.doubt:
+            raise level.doubt
+        verdict, cause = Verdict.UNSOLVABLE, _plainest(level, claim.cause)
     elif not known.is_settled_by(claim):
         *also, last = known.causes or [Cause("no-progress")]
         cause, decider = Cause(last.code, **last.values, also=also, lower_bound=bound), ""
@@ -153,11 +159,28 @@ def _capped(claim: Claim, known: Knowledge) -> Claim:
     return claim
 
 
-def _with_hint(level: Level, cause: Cause) -> Cause:
+def _plainest(level: Level, cause: Cause) -> Cause:
+    """Whichever technique came first, a start that is stuck explains more, and so may a hint."""
+    rules = [rule for _, rule in level.usable_rules()]
+    if level.start_pattern is None and cause.code not in ("no-usable-rule", "matches-nothing"):
+        moves = (move for rule in rules for move in successors(rule, level.start, Match.FIRST))
+        if all(string == level.start for _, string in moves):
+            cause = Cause("start-is-stuck" if rules else "no-usable-rule")
+    swaps = (rule.left + rule.right for rule in level.rules if rule.kind is Kind.SWAP)
+    made = (set(rule.right) - set(rule.left) for rule in level.rules)
+    at_start = level.start if level.start_pattern is None else level.letters()
+    absent = set().union(*(rule.left for rule in rules)).difference(at_start, *swaps, *made)
+    hint = _pattern_hint(level)
+    if absent and not hint:
+        letters = list(map(format_string, sorted(absent)))
+        hint = Cause("never-appears", letters=letters, many=len(letters) > 1)
+    return Cause(cause.code, **cause.values, hint=hint) if hint else cause
+
+
+def _pattern_hint(level: Level) -> Cause | None:
     """A goal such as `a|b` may be out of reach only because it was not given as a pattern."""
     if level.goal_pattern is not None:
-        return cause
+        return None
     made = [rule.right + rule.left * (rule.kind is Kind.SWAP) for rule in level.rules]
     at_start = level.start if level.start_pattern is None else replace(level, goal="").letters()
-    hint = pattern_hint(level.goal, set(at_start).union(*made))
-    return Cause(cause.code, **cause.values, hint=hint) if hint else cause
+    return pattern_hint(level.goal, set(at_start).union(*made))

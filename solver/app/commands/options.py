@@ -2,18 +2,18 @@
 
 import math
 import re
-from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 import typer
 from typer import Argument, Option
 
 from chainproof.puzzles.causes import Cause
-from chainproof.puzzles.errors import LevelError, Place
+from chainproof.puzzles.errors import LevelError, LevelWarning, Place
 from chainproof.puzzles.level import Level, Match
 from chainproof.puzzles.patterns import suggesting_pattern
-from chainproof.solver.runtime import overwriting
+from chainproof.solver.runtime.overwriting import guarding, require_distinct  # noqa: F401
 
 DEFAULT_TIMEOUT = 60.0
 _UNITS = {"": 2**20, "k": 2**10, "m": 2**20, "g": 2**30, "t": 2**40}
@@ -73,14 +73,8 @@ Scheduler = Annotated[
     str | None,
     Option("--scheduler", metavar="ADDRESS", help="Run on this Dask scheduler's workers."),
 ]
-OutputFile = Annotated[
-    Path | None,
-    Option(
-        "--output",
-        metavar="FILE",
-        help="Append JSON Lines here as they come. Run the same command again to resume.",
-    ),
-]
+_RESUMES = "Append JSON Lines here as they come. Run the same command again to resume."
+OutputFile = Annotated[Path | None, Option("--output", metavar="FILE", help=_RESUMES)]
 
 
 def typed_level(
@@ -93,7 +87,7 @@ def typed_level(
 ) -> Level | LevelError:
     """The level that the options of these names give, or what is wrong with it."""
     # Not at the top, since `verify` loads no lenient reader.
-    from chainproof.puzzles.formats.ambiguities import check_empty_strings
+    from chainproof.puzzles.formats.doubts import judged
     from chainproof.puzzles.formats.fields import parse_pattern
     from chainproof.puzzles.formats.sources import log_warning
     from chainproof.puzzles.notation import parse_rules, parse_string
@@ -111,17 +105,35 @@ def typed_level(
                     ends[end] = parse_string(*written[-1])
             if pattern is not None:
                 ends[f"{end}_pattern"] = parse_pattern(pattern, Place(f"--{end}-pattern", 1, 1))
-        level = Level(parsed, **ends, match=match or Match.ANY)
-        for warning in check_empty_strings(level, written):
-            log_warning(warning)
+        *warnings, level = judged(Level(parsed, **ends, match=match or Match.ANY), written)
+        for warning in warnings:
+            log_warning(cast(LevelWarning, warning))
     except LevelError as error:
         return error.spoiling("level")
     return level
 
 
-def require_distinct(sources: Iterable[str | Path | None], outputs: Iterable[Path | None]) -> None:
-    """A source may name one level of its file, and that whole file must not be written over."""
-    from chainproof.puzzles.formats.sources import split_source
+def guarding_files(ctx: Any) -> AbstractContextManager[None]:
+    """Keeps any command's outputs from its inputs, which it tells by their declarations.
 
-    files = [split_source(str(source))[0] for source in sources if source]
-    overwriting.require_distinct(files, outputs)
+    Every `Path` is an output, and with the metavar DIR a folder to add files to. Any other
+    argument is an input, and so is an option with the metavar FILE or SOURCE.
+    """
+    sources: list[str] = []
+    replaced: list[Path] = []
+    resumed: list[Path] = []
+    filled: list[Path] = []
+    for parameter in ctx.command.params:
+        given = ctx.params.get(parameter.name) or ()
+        values = given if isinstance(given, list | tuple) else [given]
+        if parameter.type.name != "path":
+            if parameter.param_type_name == "argument" or parameter.metavar in ("FILE", "SOURCE"):
+                sources += values
+        elif parameter.metavar == "DIR":
+            filled += map(Path, values)
+        elif parameter.help == _RESUMES:
+            resumed += map(Path, values)
+        # A picture that cannot be written costs no verdict.
+        elif parameter.name != "svg" or all(Path(value).parent.is_dir() for value in values):
+            replaced += map(Path, values)
+    return guarding(sources, replaced, resumed, filled, streams=(1, 2))

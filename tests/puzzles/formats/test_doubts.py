@@ -149,7 +149,7 @@ def test_a_quoted_used_or_stored_sign_is_a_letter(text):
     assert level.rules[0].right == "λ" and not warnings
 
 
-@pytest.mark.parametrize("rest", ["\nstart: abab\ngoal: λ", ", λ->ab\nstart: ab\ngoal: b"])
+@pytest.mark.parametrize("rest", ["\nstart: ab\ngoal: λ", ", λ->b\nstart: ab\ngoal: b"])
 def test_a_sign_that_is_both_made_and_wanted_is_a_letter_with_a_warning(rest):
     level, warnings = read("rules: ab->λ" + rest)
     assert (level.rules[0].right, warnings) == ("λ", [(1, "doubtful-sign")])

@@ -82,7 +82,7 @@ def test_tables_and_json_are_read_as_people_save_them(text):
         (b'{"rules": [], "start": "\\ud800", "goal": ""}', "half of a character"),
         (b'{"rules": [], "start": "a", "goal": "a", "goal": "b"}', "twice"),
         (b'{"rules": [["a", "b"]], "start": "a", "goal": "b"}', "list of strings"),
-        (b'{"rules": [], "start": ' + b"1" * 5000 + b', "goal": "b"}', "not a number"),
+        (b'{"rules": [], "start": ' + b"1" * 5000 + b', "goal": "b"}', "more digits"),
         (b'{"rules": [], "start": "a"}', '"goal" is missing'),
         (b'{"rules": [], "start": "a", "goal": "a", "match": 1}', '"any" or "first"'),
         (b'{"rules": [], "start": "a", "goal": "a", "format_version": 3}', "Upgrade"),
