@@ -9,11 +9,12 @@ from dataclasses import dataclass, replace
 
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, Place
+from chainproof.puzzles.folders import files_in
 from chainproof.puzzles.formats.decoding import MAX_BYTES, REPLY_CONTROLS, decode
 from chainproof.puzzles.formats.json_values import Value, looks_like_json, read_document, read_lines
 from chainproof.puzzles.formats.objects import name_in
 from chainproof.puzzles.formats.origin import Origin
-from chainproof.puzzles.formats.sources import files_in, open_source
+from chainproof.puzzles.formats.sources import open_source
 from chainproof.puzzles.formats.streams import lines_or_text
 from chainproof.puzzles.level import Level
 from chainproof.puzzles.tokens import compose, excerpt

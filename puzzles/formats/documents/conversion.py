@@ -7,6 +7,7 @@ from itertools import chain
 
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, LevelWarning, Place
+from chainproof.puzzles.folders import unreadable
 from chainproof.puzzles.formats.decoding import MAX_BYTES, decode
 from chainproof.puzzles.formats.extras import Extras
 from chainproof.puzzles.formats.origin import STANDARD_INPUT, Origin
@@ -17,7 +18,6 @@ from chainproof.puzzles.formats.sources import (
     picked,
     read_source,
     split_source,
-    unreadable,
 )
 from chainproof.puzzles.formats.streams import lines_or_text
 from chainproof.puzzles.formats.writing import Carried, write_carried

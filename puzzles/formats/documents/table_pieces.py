@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from chainproof.puzzles import notation
 from chainproof.puzzles.formats import tables
+from chainproof.puzzles.formats.cells import quoted
 from chainproof.puzzles.formats.extras import Extras, from_text
 from chainproof.puzzles.formats.fields import UNFINISHED, Field
 from chainproof.puzzles.formats.origin import Origin
@@ -132,8 +133,7 @@ class TableLayout(Layout):
     def _quoted(self, cell: str) -> str:
         if self._header.delimiter == "|":
             return " " + cell.replace("|", r"\|") + " "
-        is_plain = not re.search(f'["\n{self._header.delimiter}]', cell)
-        return cell if is_plain else '"' + cell.replace('"', '""') + '"'
+        return quoted(cell, self._header.delimiter)
 
     def _with_cells(
         self, piece: Piece | None, values: dict[int, str], is_mended: bool = False

@@ -114,36 +114,34 @@ def score(
     or a mapping from each level's name to its reply.
     """
     from chainproof.solver.jobs.scoring.study import read_study
+    from chainproof.solver.runtime.overwriting import guarding
 
     if isinstance(answers, Mapping):
         answers = [{"name": name, "answer": reply} for name, reply in answers.items()]
     tasks, lines = _listed(levels), _listed(answers)
-    with reading_as(encoding):
+    reports = [_path(file) for file in (csv, plot, output)]
+    with reading_as(encoding), guarding(_files([*tasks, *lines, key]), reports[:2], reports[2:]):
         study = read_study(list(_levels_of(tasks, format)), lines, key, strict)
     if study.errors:
         raise study.errors[0]
-    budget, reports = Budget(timeout, jobs, max_memory), map(_path, (csv, plot, output))
-    *marks, last = score_each(study, _files([*tasks, *lines, key]), budget, scheduler, *reports)
+    *marks, last = score_each(study, Budget(timeout, jobs, max_memory), scheduler, *reports)
     return Scores(marks, last["summary"])
 
 
 def score_each(
     study: Study,
-    inputs: Iterable[str | None],
     budget: Budget,
     scheduler: str | None,
     csv: Path | None,
     plot: Path | None,
     output: Path | None,
 ) -> Iterator[dict[str, Any]]:
-    """Each reply's marks, and last the `summary`. No file is written over one of the `inputs`."""
+    """Each reply's marks, and last the `summary`."""
     from chainproof.solver.jobs.scoring import presentation
     from chainproof.solver.jobs.scoring.marks import SCORE_VERSION
     from chainproof.solver.jobs.scoring.study import mark_all
     from chainproof.solver.jobs.scoring.summary import summarise
-    from chainproof.solver.runtime.overwriting import require_distinct
 
-    require_distinct(inputs, (csv, plot, output))
     if plot:
         presentation.require_plot(plot)
     lines = []
@@ -201,13 +199,14 @@ def generate(
     """
     from chainproof.puzzles.formats.objects import level_from_object
     from chainproof.solver.jobs.generation.request import Family, Request, Span
+    from chainproof.solver.runtime.overwriting import guarding
 
     sizes = None if rules is None else Span.of(rules)
     shape = letters, sizes, distractors, limits, reversal, swaps, unique, unsolvable
     request = Request(Span.of(steps), count, seed, Family(family), *shape)
-    files = _path(output), _path(key)
-    with reading_as(encoding):
-        tasks = generate_each(request, _listed(exclude), Budget(jobs=jobs), scheduler, *files)
+    files, excluded = (_path(output), _path(key)), _listed(exclude)
+    with reading_as(encoding), guarding(_files(excluded), files[1:], files[:1]):
+        tasks = generate_each(request, excluded, Budget(jobs=jobs), scheduler, *files)
     return (level_from_object(task) for task in tasks)
 
 
@@ -221,9 +220,7 @@ def generate_each(
 ) -> Iterator[dict[str, Any]]:
     from chainproof.solver.jobs.generation.generate import generate_set, make_slots
     from chainproof.solver.jobs.generation.likeness import fingerprint
-    from chainproof.solver.runtime.overwriting import require_distinct
 
-    require_distinct(_files(exclude), (key, output))
     excluded = without_errors(_levels_of(exclude))
     taken = {fingerprint(level) for level in excluded if not level.has_patterns}  # None has any.
     slots = make_slots(request, taken, wants_key=key is not None)

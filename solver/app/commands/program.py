@@ -13,6 +13,7 @@ from typer import Option
 from typer.core import TyperCommand, TyperOption
 
 from chainproof.puzzles.errors import InternalFault, LevelError
+from .options import guarding_files
 from .output import Exit, complain
 
 # Each command is the function of that name in one of these modules.
@@ -42,7 +43,7 @@ def _log_more(times: int) -> None:
 
 
 class _Command(TyperCommand):
-    """What all commands have in common: `-v`, `--encoding`, and how they end on an error."""
+    """What all commands have in common: `-v`, `--encoding`, guarded files, and their errors."""
 
     def __init__(self, *arguments: Any, **settings: Any) -> None:
         super().__init__(*arguments, **settings)
@@ -63,6 +64,7 @@ class _Command(TyperCommand):
                     from chainproof.puzzles.formats.decoding import reading_as
 
                     stack.enter_context(reading_as(encoding))
+                stack.enter_context(guarding_files(ctx))
                 super().invoke(ctx)
         except BrokenPipeError:
             raise

@@ -134,7 +134,6 @@ def encode(
         raise LevelError(Cause("stdin-twice"))
     if as_json and model is None:
         raise BadParameter("it prints the chain of a --model.", param_hint="--json")
-    options.require_distinct([source, model], [output])
     level, memory = one_level(source, name=name), Budget(max_memory=max_memory).memory
     if model is None:
         lines = formulas.formula_lines(level, steps, format, memory)

@@ -119,7 +119,7 @@ def score(
     from chainproof.solver.jobs.scoring.presentation import as_table
     from chainproof.solver.jobs.scoring.study import read_study
 
-    if (inputs := [tasks, *answers, key]).count(STANDARD_INPUT) > 1:
+    if [tasks, *answers, key].count(STANDARD_INPUT) > 1:
         raise LevelError(Cause("stdin-twice"))
     study = read_study(list(read_source(tasks, format)), answers, key, strict)
     for error in study.errors:
@@ -127,7 +127,7 @@ def score(
     if not study.attempts:
         finish([Exit.BAD_INPUT])
     with interruptible(budget := Budget(timeout, jobs, max_memory)):
-        lines = evaluating.score_each(study, inputs, budget, scheduler, csv, plot, output)
+        lines = evaluating.score_each(study, budget, scheduler, csv, plot, output)
         for line in ProgressBar("scoring", lambda: len(study.attempts) + 1).over(lines):
             if as_json:
                 print_json({"name": tasks} | line)

@@ -9,6 +9,7 @@ from typer import Argument, Option
 from chainproof.api import proving
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, Place
+from chainproof.puzzles.folders import is_output
 from . import options
 from .output import Exit, finish, print_error, print_json, say
 
@@ -67,7 +68,8 @@ def verify(
 def _files(paths: list[str]) -> Iterator[Path | LevelError]:
     """Each file, and the `.json` files of each folder. A folder without any is an error."""
     for path in map(Path, paths):
-        found = sorted(filter(Path.is_file, path.glob("*.json"))) if path.is_dir() else [path]
+        listed = (p for p in path.glob("*.json") if p.is_file() and not is_output.get()(str(p)))
+        found = sorted(listed) if path.is_dir() else [path]
         yield from found
         if not found:
             yield LevelError(Cause("no-certificates"), Place(str(path)))

@@ -1,13 +1,13 @@
 """A study's summary as a table, as CSV and as a plot. A model's name stays text in each."""
 
-import csv
 import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, Place, require_extra
-from chainproof.puzzles.escaping import printable, to_json
+from chainproof.puzzles.escaping import printable
+from chainproof.puzzles.formats.cells import BYTE_ORDER_MARK, as_cell, write_row
 from .marks import SCORE_VERSION
 from .summary import Figures, Summary
 
@@ -94,14 +94,12 @@ def write_csv(summary: Summary, path: Path) -> None:
     first, later = keys[: keys.index("faults")], keys[keys.index("faults") + 1 :]
     columns = ["group", "value", *first, *faults, "version", *later, "model"]
     with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.DictWriter(file, columns, extrasaction="ignore")
-        writer.writeheader()
+        file.write(BYTE_ORDER_MARK + write_row(columns))
         for figures in (*summary.get("by_model", ()), summary):
             name = figures.get("model", "")
-            # In quotes, no spreadsheet takes a name for a formula, a number or a date.
-            common = {"model": to_json(name) if name and not name[0].isalpha() else name}
+            common = {"model": name and as_cell(name), "version": SCORE_VERSION}
             for row in _csv_rows(figures):
-                writer.writerow(row | common | {"version": SCORE_VERSION})
+                file.write(write_row(map((row | common).get, columns)))
 
 
 def _csv_rows(figures: Figures) -> Iterator[Figures]:

@@ -116,7 +116,7 @@ def test_a_set_is_summed_up_by_depth_and_rule_count_as_json_csv_and_plot(benchma
     assert by_depth[:4] == [(2, 4, 4, None), (3, 4, 4, None), (4, 4, 0, 1), (5, 4, 0, 2)]
     assert by_depth[4:] == [("unsolvable", 4, 0, None)]
     assert [(row["rules"], row["tasks"]) for row in summary["by_rules"]] == [(4, 10), (5, 10)]
-    with (tmp_path / "s.csv").open(newline="") as file:
+    with (tmp_path / "s.csv").open(encoding="utf-8-sig", newline="") as file:
         total = list(csv.DictReader(file))[-1]
     assert (total["group"], total["wrong_goal"], total["no_answer"]) == ("all", "8", "4")
     assert "Moves in the shortest chain" in (tmp_path / "s.svg").read_text(encoding="utf-8")

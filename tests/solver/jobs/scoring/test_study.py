@@ -65,7 +65,7 @@ def test_files_are_models_and_are_compared_task_by_task(tmp_path):
     assert (finished.returncode, pair["models"]) == (0, ["big", "=small"])
     assert [pair[key] for key in ("wins", "losses", "ties", "p_value")] == [5, 0, 1, 0.0625]
     assert pair["low"] < pair["difference"] == 0.8333 < pair["high"]
-    with (tmp_path / "s.csv").open(newline="") as file:
+    with (tmp_path / "s.csv").open(encoding="utf-8-sig", newline="") as file:
         assert {row["model"] for row in csv.DictReader(file)} == {"big", '"=small"', ""}
     assert all(name in (tmp_path / "s.svg").read_text("utf-8") for name in pair["models"])
 
