@@ -5,12 +5,13 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from chainproof.puzzles.errors import LevelError
 from chainproof.puzzles.escaping import to_json
 from chainproof.puzzles.formats import objects, sets
-from chainproof.puzzles.formats.extras import Extras
+from chainproof.puzzles.formats.extras import Extras, as_text
 from chainproof.puzzles.formats.fields import UNFINISHED, Field
 from chainproof.puzzles.formats.json_values import (
     DECODER,
@@ -24,7 +25,9 @@ from chainproof.puzzles.formats.origin import Origin
 from chainproof.puzzles.formats.streams import is_one_line
 from chainproof.puzzles.level import Level
 from chainproof.puzzles.notation import Spell, parse_rule
-from .pieces import Extent, Layout, Piece, changes, relisted, rule_speller
+from .notes import holds_remark
+from .pieces import GONE, Extent, Piece, Reading, changes, relisted, rule_speller
+from .records import RecordLayout, with_lines
 
 _UNDECODABLE = (ValueError, RecursionError)
 _BEFORE_VALUE = re.compile(r"[\s,:]*+")
@@ -57,7 +60,12 @@ def _member(text: str, start: int, key: str) -> _Part:
     return [value for name, value in _members(text, start) if name.data == key][-1]
 
 
-class JsonLayout(Layout):
+class JsonLayout(RecordLayout):
+    after_body = re.compile(
+        r"(?P<comma>(?:\s*+,)?)(?P<trail>(?:[ \t]*+(?:#|//)[^\n]*+)?)(?P<gap>\s*+)"
+    )
+    comment_signs = ("#", "//")
+
     def __init__(self, text: str, origin: Origin, line: int = 1, before: int = 0) -> None:
         """`text` may be one `line` of a file, with so many levels `before` it."""
         self._about_all = Extras()
@@ -72,7 +80,7 @@ class JsonLayout(Layout):
             line, counted = line + text.count("\n", counted, part.start), part.start
             name = origin.name(number, None if is_lines else len(parts))
             spans.append(_span(part, plain[part.start : part.end], name, origin, line))
-        super().__init__(text, spans, is_json=True)
+        super().__init__(text, spans)
         self.joint = (",", "\n") if self._is_array else ("", "\n")
         is_sed = any(sets.is_sed(part.data) for part in parts)
         self.format = "sed" if is_sed else "jsonl" if is_lines else "json"
@@ -120,44 +128,49 @@ class JsonLayout(Layout):
     def remarks(self, text: str) -> Extras:
         return super().remarks("\n".join(re.findall(r"(?m)^[\s,\[\]]*?((?:#|//).*)", text)))
 
-    def extras(self, piece: Piece) -> Extras:
+    def keys(self, piece: Piece) -> dict[str, Any]:
         part = _level_part(plain_spaces(piece.body))
         if part is None:
-            return Extras()
+            return {}
         keys = objects.own_keys(part.data)
-        has_no_chain = isinstance(piece.entry, Level) and not piece.entry.answer
-        if has_no_chain and part.data.get(keys.get(Field.ANSWER)):
-            del keys[Field.ANSWER]  # It is a remark, and no chain.
-        own = (*(_SED_KEYS if sets.is_sed(part.data) else keys.values()), UNFINISHED)
-        return Extras({key: value for key, value in part.data.items() if key not in own})
+        answer = part.data.get(keys.get(Field.ANSWER))
+        if isinstance(piece.entry, Level) and answer and holds_remark(as_text(answer), piece.entry):
+            del keys[Field.ANSWER]
+        own = _SED_KEYS if sets.is_sed(part.data) else keys.values()
+        return {key: value for key, value in part.data.items() if key not in own}
 
-    def typed(self, piece: Piece) -> str | None:
-        if isinstance(piece.entry, Level):
-            return piece.body if piece.warnings else None
+    def has_name(self, piece: Piece) -> bool:
         part = _level_part(plain_spaces(piece.body))
-        unfinished = part and part.data.get(UNFINISHED)
-        return unfinished if unfinished and isinstance(unfinished, str) else piece.body
+        return bool(part and (Field.NAME in objects.own_keys(part.data) or sets.is_sed(part.data)))
 
-    def with_text(self, piece: Piece | None, text: str, name: str, is_read: bool) -> str | None:
-        if looks_like_json(text) and (self.format == "json" or "\n" not in text.strip()):
-            return text.strip()
-        if is_read:
-            return None
-        body = piece.body if piece and _level_part(plain_spaces(piece.body)) else None
-        return _with_members(body or to_json({"name": name}), {UNFINISHED: text})
+    def is_own_key(self, key: str) -> bool:
+        return objects.is_own_key(key) or (self.format == "sed" and key in _SED_KEYS)
 
-    def with_level(self, piece: Piece | None, level: Level, more: Extras, spell: Spell) -> str:
+    def as_written(self, piece: Piece) -> str:
+        return with_lines(piece.body, self.remarks_beside(piece))
+
+    def with_text(self, piece: Piece | None, typed: Reading, cautious: bool) -> Piece:
+        """JSON that was typed stands as it is, where it can."""
+        made, lines = self.with_remarks(piece, (typed.text or "").split("\n"))
+        text = "\n".join(lines).strip()
+        if not cautious and looks_like_json(text) and (self.format == "json" or "\n" not in text):
+            return replace(made, body=text)
+        return super().with_text(piece, typed, cautious)
+
+    def with_keys(self, body: str, keys: dict[str, Any]) -> str:
+        return _with_members(body if _level_part(plain_spaces(body)) else "{}", keys)
+
+    def with_level(self, piece: Piece | None, level: Level, spell: Spell) -> str:
         part = _level_part(plain_spaces(piece.body)) if piece else None
-        extra = more.as_keys(objects.is_own_key)
         if piece is None or part is None:
             with suppress(LevelError):
-                if self.format == "sed" and not (level.par or level.answer):
-                    return sets.write_sed(level, more).strip()
-            return objects.level_to_line(level, extra)
+                if self.format == "sed" and level == level.without_intentions():
+                    return sets.write_sed(level).strip()
+            return _with_members(objects.level_to_line(level), {} if level.name else {"name": GONE})
         data = {key: value for key, value in part.data.items() if key != UNFINISHED}
-        *_, old = sets.entries_of(Value(data, Origin("", "").at(1)), piece.entry.name)
+        *_, old = sets.entries_of(Value(data, Origin("", "").at(1)), "")
         members = _changed_members(data, old, level, spell)
-        return _with_members(piece.body, members | extra | {UNFINISHED: None})
+        return _with_members(piece.body, {k: GONE if v is None else v for k, v in members.items()})
 
 
 def _span(part: _Part, body: str, name: str, origin: Origin, line: int) -> Extent:
@@ -185,12 +198,14 @@ def _changed_members(
     """The members of `data` to set, under their keys as they are spelled there."""
     if sets.is_sed(data):
         with suppress(LevelError):
-            if isinstance(old, Level) and (level.par, level.answer) == (None, None):
+            if isinstance(old, Level) and level == level.without_intentions():
                 return changes(sets.sed_object(old), sets.sed_object(level))
         return dict.fromkeys(_SED_KEYS) | objects.level_to_object(level)
     keys = objects.own_keys(data)
     before = objects.values_of(old) if isinstance(old, Level) else dict.fromkeys(keys, ...)
     members = changes(before, objects.values_of(level))
+    if not members.get(Field.NAME, True):
+        members[Field.NAME] = None
     if Field.RULES in members:
         written = data.get(keys.get(Field.RULES, ""))
         texts = written if isinstance(old, Level) and isinstance(written, list) else []
@@ -203,7 +218,7 @@ def _changed_members(
 
 
 def _with_members(body: str, values: dict[str, Any]) -> str:
-    """The object with these members set, or removed for None, in the style that it has."""
+    """The object with these members set, or removed for GONE, in the style that it has."""
     plain = plain_spaces(body)
     part = _level_part(plain)
     assert part
@@ -229,9 +244,9 @@ def _with_members(body: str, values: dict[str, Any]) -> str:
     for key, old in members:
         if key.data not in values:
             texts.append(body[key.start : old.end])
-        elif values[key.data] is not None:
+        elif values[key.data] is not GONE:
             texts.append(body[key.start : old.start] + rewrite(old, values[key.data]))
-    added = {k: v for k, v in values.items() if k not in part.data and v is not None}
+    added = {k: v for k, v in values.items() if k not in part.data and v is not GONE}
     texts += [write(key) + colon + write(value) for key, value in added.items()]
     spans = [(key.start, value.end) for key, value in members]
     return relisted(body, spans or [(part.start + 1, part.start + 1)], texts, comma)

@@ -16,7 +16,8 @@ from chainproof.puzzles.formats.text_lines import key_and_value
 from chainproof.puzzles.level import Level
 from chainproof.puzzles.notation import Spell
 from .json_pieces import JsonLayout
-from .pieces import Extent, Layout, Piece, line_spans
+from .notes import extras_in
+from .pieces import Extent, Layout, Piece, Reading, line_spans, piece_of, spelling
 from .table_pieces import TableLayout
 from .text_pieces import TextLayout
 
@@ -61,6 +62,7 @@ class _Unread(TextLayout):
 class BoardLayout(Layout):
     format = "xsb"
     joint = ("", "\n\n")
+    comment_signs = (";",)
 
     def __init__(self, text: str, origin: Origin) -> None:
         boards = zip(xsb.find_boards(text), xsb.read_xsb(text, origin), strict=False)
@@ -77,13 +79,18 @@ class BoardLayout(Layout):
                 extras |= comments_in(line)
         return extras
 
-    def with_text(self, piece: Piece | None, text: str, name: str, is_read: bool) -> str | None:
-        return text.rstrip("\n") if xsb.looks_like_xsb(text) else None
+    def text_of(self, piece: Piece) -> str:
+        return f"{piece.lead}{piece.body}\n"
 
-    def with_level(self, piece: Piece | None, level: Level, more: Extras, spell: Spell) -> str:
+    def with_text(self, piece: Piece | None, typed: Reading, cautious: bool) -> Piece:
+        if typed.text and xsb.looks_like_xsb(typed.text):
+            return piece_of(typed, typed.text.rstrip("\n"))
+        if not typed.level:
+            raise typed.problems[0]
+        return piece_of(typed, xsb.write_xsb(typed.level, extras_in(typed.notes)).rstrip("\n"))
+
+    def with_level(self, piece: Piece, level: Level, spell: Spell) -> str:
         title, *rows = xsb.write_xsb(level).rstrip("\n").split("\n")
-        if piece is None:
-            return xsb.write_xsb(level, more).rstrip("\n")
         lines, (board, *_) = piece.body.split("\n"), xsb.find_boards(piece.body)
         is_renamed = level.name != piece.entry.name
         if is_renamed and board.title:
@@ -93,7 +100,7 @@ class BoardLayout(Layout):
             rows = lines[board.lines.start - 1 : board.lines.stop - 1]
         added = [title] if is_renamed and not board.title else []
         lines[board.lines.start - 1 : board.lines.stop - 1] = added + rows
-        return "\n".join(xsb.comment_lines(more) + lines)
+        return "\n".join(lines)
 
 
 class ContestLayout(Layout):
@@ -109,17 +116,21 @@ class ContestLayout(Layout):
     def extras(self, piece: Piece) -> Extras:
         return Extras()
 
-    def with_text(self, piece: Piece | None, text: str, name: str, is_read: bool) -> str | None:
-        return text.rstrip("\n") if piece and isinstance(piece.entry, LevelError) else None
+    def text_of(self, piece: Piece) -> str | None:
+        return piece.body if isinstance(piece.entry, LevelError) else None
 
-    def with_level(self, piece: Piece | None, level: Level, more: Extras, spell: Spell) -> str:
+    def with_text(self, piece: Piece | None, typed: Reading, cautious: bool) -> Piece:
+        if piece and typed.level and not typed.notes:
+            return piece_of(typed, self.with_level(piece, typed.level, spelling(cautious)))
+        if piece and typed.text and not typed.level and isinstance(piece.entry, LevelError):
+            return piece_of(typed, typed.text.rstrip("\n"))
+        raise LevelError(Cause("one-level-a-file", name=typed.name, format=self.format))
+
+    def with_level(self, piece: Piece, level: Level, spell: Spell) -> str:
         def words(line: str) -> tuple[str, ...]:
             return tuple(re.split(r"\s*+=>\s*+|\s++", line.strip()))
 
-        is_renamed = piece is not None and level.name != piece.entry.name
-        if lost := more.as_lines() + ["name"] * is_renamed:
-            raise LevelError(Cause("not-carried", format=self.format, keys=lost, name=level.name))
         write = contests.write_noip if self.format == "noip" else contests.write_advent
-        known = {words(line): line for line in piece.body.split("\n")} if piece else {}
+        known = {words(line): line for line in piece.body.split("\n")}
         lines = write(level).rstrip("\n").split("\n")
         return "\n".join(known.get(words(line), line) for line in lines)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from typing import Any
 
 from chainproof.puzzles import notation
 from chainproof.puzzles.formats import tables
@@ -12,16 +13,22 @@ from chainproof.puzzles.formats.origin import Origin
 from chainproof.puzzles.level import Level
 from chainproof.puzzles.notation import Spell
 from chainproof.puzzles.tokens import fold
-from .pieces import Layout, Piece, changes, line_spans, relisted, rule_speller
+from .notes import holds_remark
+from .pieces import GONE, Piece, changes, line_spans, relisted, rule_speller
+from .records import RecordLayout
 
 _FORMATS = {"\t": "tsv", "|": "markdown"}
 
 
-class TableLayout(Layout):
+class TableLayout(RecordLayout):
     def __init__(self, text: str, origin: Origin) -> None:
         self._header = tables.header_of(text, origin)
         super().__init__(text, line_spans(text, tables.read_rows(text, self._header, origin)))
         self.format = _FORMATS.get(self._header.delimiter, "csv")
+
+    def first_lead(self, head: str) -> str:
+        below = head.split("\n", self._header.line)[-1]
+        return re.sub(r"\A[-|: ]*+\n", "", below)
 
     def remarks(self, text: str) -> Extras:
         rows = tables.cells_of(text, self._header.delimiter)
@@ -31,37 +38,51 @@ class TableLayout(Layout):
     def _cells(self, piece: Piece) -> list[str]:
         return next(tables.cells_of(piece.body, self._header.delimiter))
 
-    def extras(self, piece: Piece) -> Extras:
-        extras, seen = Extras(), set()
-        columns = zip(self._header.headings, self._header.columns, self._cells(piece), strict=False)
-        for number, (heading, field, cell) in enumerate(columns, start=1):
-            is_remark = field is Field.ANSWER and not getattr(piece.entry, "answer", True)
-            is_foreign = field is None or is_remark or (field is Field.NAME and field in seen)
-            if is_foreign and cell.strip() and heading != UNFINISHED:
-                extras.note(heading or f"column {number}", from_text(cell))
-            seen.add(field)
-        return extras
+    def _foreign(self) -> dict[str, int]:
+        """The columns that no reader takes. One without a heading of its own has its number."""
+        header, found = self._header, {}
+        for number, (key, field) in enumerate(zip(header.headings, header.columns, strict=True)):
+            if field is None or (field is Field.NAME and field in header.columns[number + 1 :]):
+                found[key if key and key not in found else f"column {number + 1}"] = number
+        return found
 
-    def typed(self, piece: Piece) -> str | None:
-        """An unreadable row is shown as level text, which can be read without the header."""
-        if isinstance(piece.entry, Level):
-            return None
+    def keys(self, piece: Piece) -> dict[str, Any]:
+        cells = dict(enumerate(cell.strip() for cell in self._cells(piece)))
+        keys = {key: from_text(cells[n]) for key, n in self._foreign().items() if cells.get(n)}
+        if unfinished := self._header.unfinished_in(self._cells(piece)):
+            keys[UNFINISHED] = unfinished
+        if isinstance(piece.entry, Level) and Field.ANSWER in self._header.columns:
+            answer = cells.get(self._column(Field.ANSWER))
+            if answer and holds_remark(answer, piece.entry):
+                keys[Field.ANSWER] = answer
+        return keys
+
+    def has_name(self, piece: Piece) -> bool:
+        cells = dict(zip(self._header.columns, self._cells(piece), strict=False))
+        return bool(cells.get(Field.NAME, "").strip())
+
+    def is_own_key(self, key: str) -> bool:
+        return key == UNFINISHED or tables.column_named(key) is not None
+
+    def as_written(self, piece: Piece) -> str:
+        """Level text, which can be read without the header."""
         cells, header = self._cells(piece), self._header
-        if unfinished := header.unfinished_in(cells):
-            return unfinished
         pairs = zip(header.columns, cells, strict=False)
         lines = [f"{field}: {cell}" for field, cell in pairs if field and cell.strip()]
-        return "".join(f"{line}\n" for line in lines + cells[len(header.columns) :])
+        lines += [*cells[len(header.columns) :], *self.notes(piece)]
+        return "".join(f"{line}\n" for line in lines)
 
-    def with_text(self, piece: Piece | None, text: str, name: str, is_read: bool) -> str | None:
-        if is_read:
-            return None
-        cells = {self._column(UNFINISHED): tables.write_foreign(text)}
-        if piece is None and Field.NAME in self._header.columns:
-            cells[self._column(Field.NAME)] = tables.write_name(name)
-        return self._with_cells(piece, cells)
+    def with_keys(self, body: str, keys: dict[str, Any]) -> str:
+        cells = {}
+        for key, value in keys.items():
+            if key in self._foreign() or not (field := tables.column_named(key)):
+                cells[self._column(key)] = "" if value is GONE else tables.write_foreign(value)
+            else:
+                write = tables.write_name if field is Field.NAME else tables.guarded
+                cells[self._column(field)] = "" if value is GONE else write(value)
+        return self._with_cells(body, cells)
 
-    def with_level(self, piece: Piece | None, level: Level, more: Extras, spell: Spell) -> str:
+    def with_level(self, piece: Piece | None, level: Level, spell: Spell) -> str:
         new, columns = tables.values_of(level, spell), self._header.columns
         old = piece.entry if piece else None
         if isinstance(old, Level):
@@ -74,15 +95,14 @@ class TableLayout(Layout):
             }
         if not level.rules:  # Only beside a version is an empty cell known to be meant.
             values[Field.VERSION] = new[Field.VERSION]
+        if not level.name:
+            values.pop(Field.NAME, None)
+            values |= {Field.NAME: ""} if Field.NAME in columns else {}
         has_new_rules = values.pop(Field.RULES, None) is not None
         cells = {self._column(field): value or "" for field, value in values.items()}
         if has_new_rules:
             cells |= self._rule_cells(piece if isinstance(old, Level) else None, level, spell)
-        for key, value in more.as_keys(tables.column_named).items():
-            cells[self._column(key)] = tables.write_foreign(value)
-        if UNFINISHED in self._header.headings:
-            cells[self._column(UNFINISHED)] = ""
-        return self._with_cells(piece, cells, is_mended=not isinstance(old, Level))
+        return self._with_cells(piece.body if piece else "", cells, not isinstance(old, Level))
 
     def _rule_cells(self, piece: Piece | None, level: Level, spell: Spell) -> dict[int, str]:
         """One rule to a column, if there are several; the last takes all that are left."""
@@ -103,9 +123,10 @@ class TableLayout(Layout):
     def _column(self, key: str) -> int:
         """The column for a field or a foreign key, which is added if the table has none."""
         header = self._header
-        known = header.columns if isinstance(key, Field) else header.headings
-        if key in known:
-            return len(known) - 1 - known[::-1].index(key)  # type: ignore[arg-type]
+        if isinstance(key, Field) and key in header.columns:
+            return len(header.columns) - 1 - header.columns[::-1].index(key)
+        if key in self._foreign():
+            return self._foreign()[key]
         lines = self.head.split("\n")
         is_boxed = header.delimiter == "|" and not header.headings[-1]
         at = len(header.columns) - is_boxed
@@ -135,17 +156,17 @@ class TableLayout(Layout):
             return " " + cell.replace("|", r"\|") + " "
         return quoted(cell, self._header.delimiter)
 
-    def _with_cells(
-        self, piece: Piece | None, values: dict[int, str], is_mended: bool = False
-    ) -> str:
-        cells, width = self._split(piece.body) if piece else [], len(self._header.columns)
+    def _with_cells(self, body: str, values: dict[int, str], is_mended: bool = False) -> str:
+        cells, width = self._split(body) if body else [], len(self._header.columns)
         if is_mended:
             del cells[width:]
         if cells and cells[-1].lstrip().startswith('"') and cells[-1].count('"') % 2:
             cells[-1] += '"'
-        if not piece or max(values, default=0) >= len(cells) - (self._header.delimiter == "|"):
+        if not body or max(values, default=0) >= len(cells) - (self._header.delimiter == "|"):
             cells += [""] * (width - len(cells))
         for column, value in values.items():
+            if not value and not cells[column].strip():
+                continue
             indent = cells[column][: len(cells[column]) - len(cells[column].lstrip(" "))]
             is_markdown = self._header.delimiter == "|"
             cells[column] = (

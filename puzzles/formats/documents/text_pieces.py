@@ -1,13 +1,15 @@
 """Level text as a document: an edit rewrites one value, or one rule, and no other line."""
 
 import re
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from chainproof.puzzles import notation
 from chainproof.puzzles.errors import LevelError
 from chainproof.puzzles.formats import text as level_text
-from chainproof.puzzles.formats.extras import Extras, comments_in, from_text
-from chainproof.puzzles.formats.fields import END_OF, PATTERN_OF, Field, format_name
+from chainproof.puzzles.formats.extras import Extras
+from chainproof.puzzles.formats.fields import END_OF, PATTERN_OF, REQUIRED, Field, format_name
 from chainproof.puzzles.formats.origin import Origin
 from chainproof.puzzles.formats.text_blocks import Block, Entry, extents, find_blocks
 from chainproof.puzzles.formats.text_lines import Line, LineKind, classify_lines, key_and_value
@@ -20,46 +22,137 @@ from chainproof.puzzles.formats.text_values import (
 from chainproof.puzzles.level import Level, Rule
 from chainproof.puzzles.notation import Spell
 from chainproof.puzzles.tokens import fold
-from .pieces import Layout, Piece, aligned, changes, line_spans, relisted, rule_speller
+from .notes import extras_in, holds_remark, with_notes
+from .pieces import (
+    Extent,
+    Layout,
+    Piece,
+    Reading,
+    aligned,
+    changes,
+    line_spans,
+    piece_of,
+    relisted,
+    rule_speller,
+)
 
 _NOWHERE = Origin("", "")
+_FENCES = "```", "~~~"
 
 
 class TextLayout(Layout):
-    joint = ("", "\n\n")
+    """A level's text is its own lines. The last one's also has the file's closing words."""
 
-    def __init__(self, text: str, origin: Origin) -> None:
+    joint = ("", "\n\n")
+    # Rules and fences between levels belong to neither.
+    after_body = re.compile(
+        r"(?P<comma>)(?P<trail>)(?P<gap>(?>[^\S\n]*+(?:```\w*+|~~~\w*+|[-=_*]{3,}+)? *+\n)*+)"
+    )
+    comment_signs = ("//", "<!--", "※")
+
+    def __init__(self, text: str, origin: Origin, japanese: bool = False) -> None:
         lines = classify_lines(text)
         blocks = find_blocks(lines)
         entries = level_text.read_blocks(lines, blocks, origin)
-        spans = line_spans(text, zip(extents(lines, blocks), entries, strict=True))
+        numbers = _with_closing_fences(extents(lines, blocks), lines)
+        spans = line_spans(text, zip(numbers, entries, strict=True))
         if len(spans) == 1:  # All that the file says is about this level.
             spans = [spans[0]._replace(start=0, end=len(text.rstrip("\n")))]
+        elif spans:
+            *others, last = (_prose_below(text[s.start : s.end], s) for s in spans[-3:])
+            # A level's last paragraphs are its own as far as the levels before it have such too.
+            own = min(map(len, others)) if len(others) > 1 else 0
+            spans[-1] = spans[-1]._replace(end=spans[-1].end - len("".join(last[own:])))
         super().__init__(text, spans)
-        self.format = "japanese" if _is_japanese(text, blocks) else "text"
+        self.format = "japanese" if japanese or _is_japanese(text, blocks) else "text"
+        self.title = blocks[0].title if blocks else ""
+        self.has_whole_levels = all(block.required_count == len(REQUIRED) for block in blocks)
 
-    def typed(self, piece: Piece) -> str:
-        return piece.body + "\n"
+    def usual_joint(self) -> tuple[str, str]:
+        joints = Counter(piece.joint for piece in self.pieces[:-1] if piece.joint[1] != "\n")
+        return joints.most_common(1)[0][0] if joints else self.joint
 
-    def with_text(self, piece: Piece | None, text: str, name: str, is_read: bool) -> str | None:
+    def _closing(self, piece: Piece | None) -> str:
+        is_last = piece and self.tail.strip() and piece.line == self.pieces[-1].line
+        return self.pieces[-1].joint[1] + self.tail.rstrip("\n") if is_last else ""
+
+    def text_of(self, piece: Piece) -> str:
+        return f"{piece.lead}{piece.body}{self._closing(piece)}\n"
+
+    def with_text(self, piece: Piece | None, typed: Reading, cautious: bool) -> Piece:
+        text = (typed.text or "").rstrip("\n")
         blocks = find_blocks(classify_lines(text))
-        if is_read and not blocks:
-            return None  # A level in another format.
-        # Without a heading, a lone field would be taken for part of the level before it.
-        is_lone = any(block.required_count == 1 and not block.title for block in blocks[:1])
-        return f"## {name}\n" * (is_lone and len(self.pieces) > 1) + text.rstrip("\n")
+        if typed.level and not blocks:  # It is in another format.
+            text = with_notes(typed.level, typed.notes, self.format == "japanese", True)[:-1]
+        if not text.endswith(closing := self._closing(piece)):
+            self.pieces = [*self.pieces[:-1], replace(self.pieces[-1], joint=("", "\n"))]
+            self.tail = closing = ""
+        text = text.removesuffix(closing)
+        if cautious and not typed.level:
+            # Without a heading and two fields, it would be prose, or part of the level before it.
+            heading = [] if blocks and blocks[0].title else [f"## {typed.name}"]
+            fields = [] if blocks else ["start: ε", "goal: ε"]
+            text = "\n".join([*heading, *fields, text]).rstrip("\n")
+        return piece_of(typed, text)
 
-    def with_level(self, piece: Piece | None, level: Level, more: Extras, spell: Spell) -> str:
-        japanese = self.format == "japanese"
-        if piece and isinstance(piece.entry, Level) and not more:
-            return _Lines(piece.body).revised(piece.entry, level, spell)
-        extras = self.extras(piece) | more if piece else more
-        return level_text.write_text(level, japanese, extras).rstrip("\n")
+    def join(self, pieces: Sequence[tuple[int | None, Piece]]) -> str:
+        inner = set(map(id, self.pieces[:-1]))  # These have had a level below them before.
+        closed = [
+            (was, piece if id(piece) in inner else replace(piece, body=_closed_up(piece.body)))
+            for was, piece in pieces[:-1]
+        ]
+        return super().join([*closed, *pieces[-1:]])
+
+    def with_level(self, piece: Piece, level: Level, spell: Spell) -> str:
+        assert isinstance(piece.entry, Level)
+        return _Lines(piece.body).revised(piece.entry, level, spell)
+
+    def notes(self, piece: Piece) -> list[str]:
+        if isinstance(piece.entry, LevelError):
+            return []  # They stay in its text.
+        return list(_Lines(piece.body).notes(piece.entry))
 
     def extras(self, piece: Piece) -> Extras:
-        if isinstance(piece.entry, LevelError):
-            return Extras()  # They stay in its text.
-        return _Lines(piece.body).extras(piece.entry)
+        return extras_in(self.notes(piece))
+
+
+def _with_closing_fences(found: list[range], lines: list[Line]) -> Iterator[range]:
+    """A level that opens a fence under its heading also has its end, and the prose below that."""
+    numbered = {line.number: line for line in lines}
+    stops = [*(each.start for each in found[1:]), len(lines) and lines[-1].number + 1]
+    for numbers, stop in zip(found, stops, strict=False):
+        fences = sum(numbered[n].text.startswith(_FENCES) for n in numbers if n in numbered)
+        below = [numbered[n] for n in range(numbers.stop, stop) if n in numbered]
+        below = [line for line in below if line.role is not LineKind.BLANK]
+        if fences % 2 and below and below[0].text.startswith(_FENCES):
+            last = below[0]
+            for line in below[1:]:
+                is_lead = line.text.startswith(("//", "<!--")) and line.number > last.number + 1
+                if is_lead or line.role not in (LineKind.OTHER, LineKind.NOTE):
+                    break
+                last = line
+            numbers = range(numbers.start, last.number + 1)
+        yield numbers
+
+
+def _prose_below(body: str, span: Extent) -> list[str]:
+    """The last paragraphs, each with the gap above it, that hold no value and no key."""
+    if isinstance(span.entry, LevelError) or span.warnings or "\n\n" not in body:
+        return []
+    lines = _Lines(body)
+    keyed = (
+        n for n, line in enumerate(lines.typed, 1) if key_and_value(line) or line[:3] in _FENCES
+    )
+    below = "".join(f"\n{line}" for line in lines.typed[max([*lines.used(), *keyed]) :])
+    return re.split(r"(?<!\n)(?=\n\n)", below)[1:]
+
+
+def _closed_up(text: str) -> str:
+    """Its last comments would head the next level, if they had a "#" or stood below a gap."""
+    fields = [line.number for line in classify_lines(text) if line.role is LineKind.FIELD]
+    *lines, below = text.split("\n", max(fields, default=1) - 1)
+    below = re.sub(r"\n#(?= )", "\n//", below)
+    return "\n".join([*lines, re.sub(r"(?<!\n)\n\s*\n(?=//|<!--)", "\n", below)])
 
 
 def _is_japanese(text: str, blocks: list[Block]) -> bool:
@@ -88,26 +181,26 @@ class _Lines:
         self._dropped: set[int] = set()
         self._added: dict[int, list[str]] = {}
 
-    def extras(self, level: Level) -> Extras:
-        extras = Extras()
+    def used(self) -> dict[int, Line]:
+        """The lines that hold a field, by their numbers."""
         used = {line.number: line for line in self.heads.values()}
-        used |= {line.number: line for lines in self.values.values() for line in lines}
+        return used | {line.number: line for lines in self.values.values() for line in lines}
+
+    def notes(self, level: Level) -> Iterator[str]:
+        used = self.used()
         for line in self.values.get(Field.ANSWER, ()):
-            if not level.answer or re.search(r"（|\s\(", line.text):
-                del used[line.number]  # It is, or holds, a remark.
-        roles = {line.number: line for line in self.classified}
+            if line.text and holds_remark(line.text, level):
+                del used[line.number]
+        roles = {line.number: line.role for line in self.classified}
         for number, typed in enumerate(self.typed, start=1):
-            role = roles[number].role
+            role = roles[number]
             if number in used:
                 rest = self._around(used[number])[1]
-                extras.comments += re.findall(r"\s(?:#|//)\s++(.+)", rest)
-            elif role is LineKind.PROBLEM or typed.strip("#*` ") == level.name:
+                yield from (f"// {each}" for each in re.findall(r"\s(?:#|//)\s++(.+)", rest))
+            elif role is LineKind.TITLE and typed.strip("#*` ") == level.name:
                 continue
-            elif role in (LineKind.OTHER, LineKind.NOTE) and (pair := key_and_value(typed)):
-                extras.note(pair[0], from_text(pair[1]))
-            elif role is not LineKind.RULED:
-                extras |= comments_in(typed)
-        return extras
+            elif role not in (LineKind.PROBLEM, LineKind.RULED, LineKind.BLANK):
+                yield typed
 
     def revised(self, old: Level, new: Level, spell: Spell) -> str:
         before, after = (level_text.values_of(level, self.japanese, spell) for level in (old, new))
@@ -121,6 +214,9 @@ class _Lines:
                 self._set_rules(old.rules, new.rules, spell)
             else:
                 self._set(field, value, old.name)
+        for line in self.values.get(Field.ANSWER, ()) if Field.ANSWER in changed else ():
+            if line.text and holds_remark(line.text, old):
+                self._added.setdefault(line.number, []).append(f"// {line.text}")
         return "\n".join(self._result())
 
     def _set(self, field: Field, value: str | None, old_name: str) -> None:
@@ -209,7 +305,7 @@ class _Lines:
 
 
 def _value_lines(entry: Entry) -> list[Line]:
-    if entry.head.field is Field.RULES:
+    if entry.head.field in (Field.RULES, Field.MUST_USE):
         return rule_lines(entry, _NOWHERE)[0]
     if entry.head.field in (Field.START, Field.GOAL):
         return [string_line(entry)[0]]

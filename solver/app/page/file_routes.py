@@ -4,7 +4,7 @@ import base64
 import hashlib
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Annotated, Any, Self
 
 from fastapi import APIRouter, Request
@@ -12,12 +12,12 @@ from pydantic import Base64Bytes, BaseModel, Field
 from starlette.concurrency import run_in_threadpool
 
 from chainproof.puzzles.bundled import COLLECTION, bundled_levels
-from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, LevelWarning, without_errors
 from chainproof.puzzles.formats.decoding import AUTO, named_encoding, reading_as
 from chainproof.puzzles.formats.documents.conversion import convert_sources
-from chainproof.puzzles.formats.documents.document import Document, LevelEdit
-from chainproof.puzzles.formats.documents.typed import Reading, read_typed, write_typed
+from chainproof.puzzles.formats.documents.document import Document, EditError, LevelEdit
+from chainproof.puzzles.formats.documents.pieces import Naming, Reading
+from chainproof.puzzles.formats.documents.typed import read_several, write_typed
 from chainproof.puzzles.formats.sources import open_source, read_sources
 from chainproof.puzzles.level import Level
 from chainproof.puzzles.tokens import checked_letters
@@ -27,7 +27,8 @@ from .playable import automaton_of
 from .wording import describe_error, describe_problem, fault_of_answer, words_of
 
 MOST_FILE_BYTES = 8 * 2**20
-_NO_LEVEL = Level((), "", "")  # The blocks that stand behind a text which does not read.
+# The blocks that stand behind a text which does not read.
+_NO_LEVEL = PageLevel.of(Level((), "", "")).model_dump()
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +58,7 @@ class Opening:
                 return cls.of_file(name, stream.read(), format)
         if all(s.partition("/")[0] == COLLECTION and not os.path.lexists(s) for s in sources):
             levels = without_errors(read_sources(sources, format))
-            return cls([Reading(level.name, level, None, ()) for level in levels])
+            return cls([Reading(level.name, level) for level in levels])
         parts = list(convert_sources(sources, "jsonl", format))
         warnings = [part for part in parts if isinstance(part, LevelWarning)]
         data = b"".join(without_errors(p for p in parts if not isinstance(p, LevelWarning)))
@@ -71,9 +72,7 @@ class Opening:
     def to_json(self) -> dict[str, Any]:
         has_file = self.data is not None
         levels = [
-            PageLevel.of(_NO_LEVEL).model_dump()
-            | {"name": reading.name, "text": reading.text, "was": number if has_file else None}
-            | _describe_reading(reading)
+            _NO_LEVEL | _describe_reading(reading) | {"was": number if has_file else None}
             for number, reading in enumerate(self.readings)
         ]
         file = _describe_file(self.name, self.data or b"")
@@ -93,16 +92,16 @@ class PagePiece(BaseModel):
     """A level to be written: which one it `was` in the file, its text, and its edited blocks."""
 
     was: Annotated[int, Field(ge=0)] | None = None
-    name: str = "level"
+    naming: Naming | None = None
     text: str | None = None
     level: PageLevel | None = None
 
-    def to_edit(self) -> LevelEdit:
+    def to_edit(self, at: int) -> LevelEdit:
         try:
             level = self.level.to_level() if self.level else None
-            return LevelEdit(self.was, self.text, level, self.name)
+            return LevelEdit(self.was, self.text, level, self.naming)
         except LevelError as error:
-            raise error.spoiling(self.name) from None
+            raise EditError(error, at) from None
 
 
 class SaveRequest(BaseModel):
@@ -114,12 +113,14 @@ class SaveRequest(BaseModel):
 
 class TypedRequest(BaseModel):
     text: str
-    name: str = "level"
+    naming: Naming = Naming()
 
 
 class TextRequest(BaseModel):
     level: PageLevel
     text: str | None = None
+    naming: Naming = Naming()
+    notes: list[str] = []
     japanese: bool = False
 
 
@@ -149,13 +150,20 @@ def file_routes(opening: Opening) -> APIRouter:
         data = await request.body()
         return await run_in_threadpool(lambda: Opening.of_file(name, data).to_json())
 
+    @routes.post("/reopen")
+    def open_again(file: OpenedFile) -> Any:
+        with reading_as(file.encoding):
+            return Opening.of_file(file.name, file.data, file.format).to_json()
+
     @routes.post("/text/read")
     def read_text(request: TypedRequest) -> Any:
-        return _describe_reading(read_typed(request.text, request.name))
+        first, *others = map(_describe_reading, read_several(request.text, request.naming))
+        return [first, *(_NO_LEVEL | other for other in others)]
 
     @routes.post("/text/write")
     def rewrite_text(request: TextRequest) -> Any:
-        reading = write_typed(request.level.to_level(), request.text, request.japanese)
+        level, notes = request.level.to_level(), request.notes
+        reading = write_typed(level, request.text, request.naming, notes, request.japanese)
         return {"text": reading.text, "problems": list(map(describe_problem, reading.problems))}
 
     @routes.post("/pattern")
@@ -167,26 +175,28 @@ def file_routes(opening: Opening) -> APIRouter:
 
 
 def _save(request: SaveRequest) -> Any:
-    file, edits = request.file, [piece.to_edit() for piece in request.pieces]
+    file, edits = request.file, [piece.to_edit(at) for at, piece in enumerate(request.pieces)]
     with reading_as(file.encoding if file else AUTO):
         document = Document.open(file.data, file.name, file.format) if file else Document.new()
         if request.alone:
             saved = document.save_alone(edits[0], request.japanese)
         else:
             saved = document.save(edits, request.japanese)
-    notices = [*filter(None, map(_caution, request.pieces, edits)), *saved.notices]
+    # An answer that an edit has made wrong must not be saved unseen.
+    notices = [*filter(None, map(fault_of_answer, saved.edited)), *saved.notices]
     return {"file": _describe_file(saved.name, saved.data), "notices": list(map(words_of, notices))}
-
-
-def _caution(piece: PagePiece, edit: LevelEdit) -> Cause | None:
-    """What a designer must not save unseen: an answer that an edit has made wrong."""
-    level = edit.level or (read_typed(edit.text, piece.name).level if edit.text else None)
-    return fault_of_answer(level) if level else None
 
 
 def _describe_reading(reading: Reading) -> dict[str, Any]:
     level = PageLevel.of(reading.level).model_dump() if reading.level else {}
-    return level | {"unread": not level, "problems": list(map(describe_problem, reading.problems))}
+    return level | {
+        "name": reading.name,
+        "text": reading.text,
+        "notes": reading.notes,
+        "naming": asdict(reading.naming),
+        "unread": not level,
+        "problems": list(map(describe_problem, reading.problems)),
+    }
 
 
 def _describe_file(name: str, data: bytes) -> dict[str, Any]:

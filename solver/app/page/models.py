@@ -9,6 +9,8 @@ from chainproof.puzzles.errors import LevelError
 from chainproof.puzzles.formats.objects import level_from_object, level_to_object
 from chainproof.puzzles.level import Kind, Level, Match, Rule
 
+_LISTS = "rules", "must_use"
+
 
 class PageRule(BaseModel):
     kind: Kind
@@ -41,21 +43,22 @@ class PageLevel(BaseModel):
     match: Match = Match.ANY
     par: int | None = None
     answer: tuple[str, ...] | None = None
+    must_use: list[PageRule] = []
 
     @classmethod
     def of(cls, level: Level) -> Self:
         fields = {name: getattr(level, name) for name in cls.model_fields}
         fields |= {"start": "", "goal": "", **level.ends}
-        fields["rules"] = list(map(PageRule.of, level.rules))
+        fields |= {key: list(map(PageRule.of, fields[key])) for key in _LISTS}
         return cls.model_construct(**fields)
 
     def to_level(self) -> Level:
         """The level, held to all that a file's would be. Raises LevelError."""
-        rules = tuple(rule.to_rule(number) for number, rule in enumerate(self.rules))
-        fields = self.model_dump(exclude={"rules"})
+        fields = self.model_dump(exclude=set(_LISTS))
+        for key in _LISTS:
+            fields[key] = [rule.to_rule(number) for number, rule in enumerate(getattr(self, key))]
         fields["name"] = self.name or "level"
         for end in ("start", "goal"):
             if fields[f"{end}_pattern"] is not None:
                 del fields[end]
-        level = Level(rules, **fields)
-        return level_from_object(level_to_object(level))
+        return level_from_object(level_to_object(Level(**fields)))

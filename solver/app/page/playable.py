@@ -52,7 +52,7 @@ def write_playable(
             continue
         carried = entry if isinstance(entry, Carried) else Carried(entry)
         try:
-            given = {"hints": _hints_in(carried.extras)} if hints else {}
+            given: dict[str, Any] = {"hints": _hints_in(carried.extras)} if hints else {}
             played.append(_for_players(carried.level) | given)
         except LevelError as error:
             yield error

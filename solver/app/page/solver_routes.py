@@ -12,7 +12,10 @@ from chainproof.api.authoring import difficulty, repair, tighten
 from chainproof.api.proving import solve
 from chainproof.puzzles.level import Level
 from chainproof.solver.core.budget import Budget
+from chainproof.solver.jobs.design.compose import find_harder_start
 from chainproof.solver.jobs.design.edits import Edit, PartEdit
+from chainproof.solver.jobs.design.lint import bypasses
+from chainproof.solver.jobs.design.queries import Queries
 from .models import PageLevel, PageRule
 from .wording import fault_of_answer, words_of
 
@@ -59,6 +62,7 @@ def solver_routes(solves: Solves) -> APIRouter:
     offer("/survey", _survey)
     offer("/repair", _repairs)
     offer("/tighten", _tightening)
+    offer("/harder", _harder_starts)
     return routes
 
 
@@ -76,7 +80,13 @@ def _verdict(level: Level, budget: Budget) -> dict[str, Any]:
     intended = level.par
     if intended is None and level.answer and not fault:
         intended = len(level.answer) - 1
+    remarks = list(bypasses(level, Queries(budget))) if result.chain and level.must_use else []
+    breaches = [remark for remark in remarks if remark.proved]
     return result.to_json() | {
+        "proved": result.verdict in ("shortest", "unsolvable") and breaches == remarks,
+        "breaches": [words_of(remark.message) for remark in breaches],
+        "bypassed": any(remark.rule is not None for remark in breaches),
+        "may_be_bypassed": breaches != remarks,
         "words": words_of(result.cause),
         "intended": intended,
         "wrong_answer": fault and words_of(fault),
@@ -87,7 +97,7 @@ def _survey(level: Level, budget: Budget) -> dict[str, Any]:
     """It is `complete` if more time could prove nothing more, and fill in no measure."""
     budget = budget.part(1, budget.memory)  # The other cores are for the level that is edited.
     found = _verdict(level, budget)
-    complete = found["verdict"] in ("shortest", "unsolvable")
+    complete = found["proved"]
     if found["chain"] and not level.has_patterns:
         measures = ask(difficulty, level, budget)
         found["difficulty"] = values = measures.to_json() if measures else None
@@ -116,6 +126,12 @@ def _tightening(level: Level, budget: Budget) -> dict[str, Any]:
         "complete": found.complete,
         "why_none": words_of(found.cause) if found.level is None else None,
     }
+
+
+def _harder_starts(level: Level, budget: Budget) -> dict[str, Any]:
+    found = find_harder_start(level, budget, count=3)
+    starts = [{"start": x.start, "par": x.par, "answer": x.answer} for x in found.levels]
+    return {"starts": starts, "words": words_of(found.cause)}
 
 
 def _change(edit: Edit) -> dict[str, Any]:

@@ -1,8 +1,10 @@
 // Calls to the server.
 
+import { namingOf } from "./levels.js";
 import { inBoth } from "./words.js";
 
 const KNOCK_MS = 1000;
+const HARDER_SECONDS = 8;
 
 /** A failure that can be told to the user: `words` is [English, Japanese]. */
 export class Failure extends Error {
@@ -38,7 +40,7 @@ async function call(path, options) {
     throw new Failure(inBoth("noServer"), { offline: true });
   }
   if (response.ok) return body;
-  throw new Failure(body?.words ?? inBoth("pageFault", `HTTP ${response.status}`), { level: body?.name });
+  throw new Failure(body?.words ?? inBoth("pageFault", `HTTP ${response.status}`), { at: body?.at });
 }
 
 function post(path, data, signal) {
@@ -49,9 +51,11 @@ function post(path, data, signal) {
 export const opening = () => call("opening");
 export const open = (file) =>
   call(`open?name=${encodeURIComponent(file.name)}`, { method: "POST", body: file });
-export const read = ({ text, name }, signal) => post("text/read", { text, name }, signal);
-export const write = ({ level, text }, japanese, signal) =>
-  post("text/write", { level, text, japanese }, signal);
+export const reopen = (file) => post("reopen", file);
+export const read = (level, signal) => post("text/read", { text: level.text, naming: namingOf(level) }, signal);
+export const write = ({ level, text, naming }, japanese, signal) =>
+  post("text/write", { level, text, naming, notes: level.notes, japanese }, signal);
+export const harder = (level, signal) => post("harder", { level, seconds: HARDER_SECONDS }, signal);
 export const automatonOf = (text, signal) => post("pattern", { text }, signal);
 export const save = (request) => post("save", request);
 export const survey = (level, seconds, signal) => post("survey", { level, seconds }, signal);

@@ -1,10 +1,10 @@
 // Edits the level as blocks.
 
-import { MOST_RULES, sign } from "./blocks.js";
+import { MOST_RULES, ruleView, sign } from "./blocks.js";
 import { byId, element } from "./dom.js";
 import { Field } from "./field.js";
 import { hasPattern, lettersOf } from "./game.js";
-import { isWhole } from "./levels.js";
+import { isWhole, movesKey, switchedEnd } from "./levels.js";
 import { editLevel, level } from "./store.js";
 import { showTray } from "./tray.js";
 import { onTyped, setValue } from "./typing.js";
@@ -21,6 +21,10 @@ export function setUpBlockEditor() {
   byId("add-swap").onclick = () => addRule("swap", "a", "b");
   byId("first").onchange = ({ target }) => editLevel({ match: target.checked ? "first" : "any" });
   byId("remove-answer").onclick = () => editLevel({ answer: null });
+  byId("require").onchange = ({ target }) => {
+    const rule = { ...level().rules[target.value], limit: null };
+    editLevel({ must_use: [...(level().must_use ?? []), rule] });
+  };
   byId("mend-text").onclick = () => {
     byId("text-tab").click();
     byId("source").focus();
@@ -37,7 +41,7 @@ function endRow(part) {
   const toggle = byId(`${part}-is-pattern`);
   onTyped(box, (text) => editLevel({ [key]: text }, key));
   toggle.onclick = () => {
-    editLevel({ [key]: hasPattern(level(), part) ? null : level()[part] });
+    editLevel(switchedEnd(level(), part));
     (box.hidden ? field.input : box).focus();
   };
   byId(part).append(field.root, box);
@@ -78,7 +82,28 @@ export function showBlockEditor() {
   setValue(byId("name"), name);
   showNumber(byId("par"), par);
   byId("first").checked = match === "first";
+  showMustUse(rules.slice(0, MOST_RULES), level().must_use ?? []);
   showTray();
+}
+
+function showMustUse(rules, entries) {
+  function chip(entry, at) {
+    function onclick() {
+      editLevel({ must_use: entries.toSpliced(at, 1) });
+      byId("require").focus();
+    }
+    const title = word("dropMustUse");
+    return element("button.small", { onclick, title }, ruleView(entry), element("span.faint", {}, "×"));
+  }
+  function option(rule, number) {
+    const sides = [rule.left || "ε", rule.kind === "swap" ? "⇔" : "→", rule.right || "ε"];
+    const disabled = entries.some((entry) => movesKey(entry) === movesKey(rule));
+    const text = rule.kind === "reverse" ? "⇔" : sides.join("").slice(0, 40);
+    return element("option", { value: number, disabled }, `${number}: ${text}`);
+  }
+  byId("must-use").replaceChildren(...entries.slice(0, MOST_RULES).map(chip));
+  const prompt = element("option", { disabled: true, selected: true }, word("addMustUse"));
+  byId("require").replaceChildren(prompt, ...rules.map(option));
 }
 
 function showRules(rules) {

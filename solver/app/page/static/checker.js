@@ -19,6 +19,8 @@ export const onFindings = (callback) => (listener = callback);
 
 export const hasShortcut = (result) => Boolean(result?.chain) && result.steps < result.intended;
 
+export const needsTightening = (result) => hasShortcut(result) || Boolean(result?.bypassed);
+
 export function check({ again = false } = {}) {
   const checked = level();
   const key = checked.unread ? (checked.problems ?? checked) : questionKey(checked);
@@ -49,10 +51,10 @@ async function judge(judged, signal) {
   const flaw = judged.unread ? judged.problems[0].words : flawOf(judged);
   if (flaw) throw new Failure(flaw);
   const ask = (path, isFinal, take) => askInStages(path, judged, signal, isFinal, take);
-  const isProved = ({ verdict }) => verdict === "shortest" || verdict === "unsolvable";
+  const isProved = ({ proved }) => proved;
   const isComplete = ({ complete }) => complete;
   await ask("solve", isProved, (result, final) => {
-    const next = { repairing: result.verdict === "unsolvable", tightening: hasShortcut(result) };
+    const next = { repairing: result.verdict === "unsolvable", tightening: needsTightening(result) };
     report({ result, busy: !final, ...next });
   });
   if (findings.repairing) {

@@ -38,8 +38,9 @@ export function bindShortcuts(travel, others = {}) {
   });
 }
 
-/** Scrolls `list`, and not the page, as little as shows its `row`. */
+/** Scrolls `list`, and not the page, as little as shows its `row`: on the screen, if it can. */
 export function reveal(list, row) {
   const [outer, inner] = [list, row].map((each) => each.getBoundingClientRect());
-  list.scrollTop += Math.min(inner.top - outer.top, Math.max(0, inner.bottom - outer.bottom));
+  const bottom = outer.top + inner.height < innerHeight ? Math.min(outer.bottom, innerHeight) : outer.bottom;
+  list.scrollTop += Math.min(inner.top - outer.top, Math.max(0, inner.bottom - bottom));
 }

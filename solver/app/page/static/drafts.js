@@ -1,27 +1,42 @@
 // Keeps drafts in the browser. Each opened file is a draft of its own, so none replaces another.
 //
-// A draft is stored in two parts. Its base, {file, levels}, is what was opened, and is written
-// once. Its work, {title, order, steps, present, at, unsaved}, is small, and written at each edit.
-// If the server began with that file, the work also has its id, as `source`.
+// A draft has two parts. Its base, {file, levels}, is what was opened, and is written once: only the
+// file, if there is one, since the server reads the levels from it again. Its work, {title, order,
+// steps, present, at, unsaved}, is small, and written at each edit. If the server began with that
+// file, the work also has its id, as `source`.
 
+import { reopen } from "./api.js";
 import { allTabs } from "./storage.js";
+import { fromVersion2 } from "./version-2.js";
 
-const VERSION = 2;
+const VERSION = 3;
 const MOST_SAVED_DRAFTS = 10;
 
 export const workName = (id) => `work.${id}`;
 const baseName = (id) => `base.${id}`;
 
-export const loadWork = (id) => allTabs.get(workName(id));
+// What the browser could not store lasts until the page is closed.
+const unstored = new Map();
 
-export function loadDraft(id) {
-  const [base, work] = [allTabs.get(baseName(id)), loadWork(id)];
-  return base && work?.version === VERSION ? { id, base, work } : null;
+export const loadWork = (id) => allTabs.get(workName(id));
+export const isStored = (id) => !unstored.has(id);
+export const isAnyAtRisk = () => [...unstored.values()].some(({ work }) => work.unsaved);
+
+export async function loadDraft(id) {
+  if (unstored.has(id)) return unstored.get(id);
+  const stored = allTabs.get(baseName(id));
+  const levels = stored?.file ? (await reopen(stored.file)).levels : stored?.levels;
+  const work = loadWork(id);
+  if (!levels || !work || work.version > VERSION) return null;
+  const base = { file: stored.file, levels };
+  if (work.version === VERSION) return { id, base, work };
+  return { id, base, work: { ...fromVersion2(work, stored.levels, levels), version: VERSION } };
 }
 
-/** Each stored draft as {id, work}, the latest first. */
+/** Each draft as {id, work}, the latest first. */
 export function listDrafts() {
-  const drafts = allTabs.names(workName("")).map((id) => ({ id, work: loadWork(id) }));
+  const stored = allTabs.names(workName("")).filter(isStored);
+  const drafts = [...stored.map((id) => ({ id, work: loadWork(id) })), ...unstored.values()];
   return drafts.filter(({ work }) => work).sort((a, b) => b.work.at - a.work.at);
 }
 
@@ -36,22 +51,22 @@ export function newDraft(base, work) {
 
 export function discardDraft(id) {
   [workName(id), baseName(id)].forEach(allTabs.remove);
+  unstored.delete(id);
 }
 
-/** Returns whether it fitted. Room is made at the cost of saved drafts, and then of its history. */
-export function storeDraft({ id, base, work }) {
-  function discardSaved(but) {
-    const saved = listDrafts().filter((each) => !each.work.unsaved && each.id !== id);
-    saved.slice(but).forEach((each) => discardDraft(each.id));
+/** Returns whether it fitted. Room is made at the cost of its own history, and of no other draft. */
+export function storeDraft(draft) {
+  const { id, base, work } = draft;
+  const isNew = !allTabs.names(baseName(id)).length;
+  const hasBase = !isNew || allTabs.set(baseName(id), base.file ? { file: base.file } : base);
+  const write = (kept) => allTabs.set(workName(id), kept);
+  if (!hasBase || !(write(work) || write({ ...work, steps: [], present: 0 }))) {
+    if (!loadWork(id)) discardDraft(id);
+    unstored.set(id, draft);
+    return false;
   }
-  const hasBase = () => allTabs.names(baseName(id)).length > 0;
-  const write = (kept) =>
-    (hasBase() || allTabs.set(baseName(id), base)) && allTabs.set(workName(id), kept);
-
-  if (!hasBase()) discardSaved(MOST_SAVED_DRAFTS);
-  if (write(work)) return true;
-  discardSaved(0);
-  if (write(work) || write({ ...work, steps: [], present: 0 })) return true;
-  if (!loadWork(id)) discardDraft(id);
-  return false;
+  unstored.delete(id);
+  const saved = isNew ? listDrafts().filter((each) => !each.work.unsaved && each.id !== id) : [];
+  saved.slice(MOST_SAVED_DRAFTS).forEach((each) => discardDraft(each.id));
+  return true;
 }

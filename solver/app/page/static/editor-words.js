@@ -19,8 +19,8 @@ export const EDITOR_WORDS = {
     "サーバーに接続できません。chainproof serve を起動し直してください。編集内容は残っています。",
   ],
   noStorage: [
-    "The browser cannot store this draft. Save it before you close the page.",
-    "この下書きをブラウザに保存できません。ページを閉じる前にファイルに保存してください。",
+    "The browser cannot store this draft. Save it before you close the page, or discard other drafts to make room.",
+    "この下書きをブラウザに保存できません。ページを閉じる前にファイルに保存するか、ほかの下書きを破棄して空きを作ってください。",
   ],
   pageFault: [(detail) => `Internal fault: ${detail}`, (detail) => `内部エラー：${detail}`],
   fileTooLarge: [
@@ -114,6 +114,14 @@ export const EDITOR_WORDS = {
   ],
   mendText: ["Mend the text", "テキストを直す"],
   answer: ["Answer", "答え"],
+  mustUse: ["Must use", "必須規則"],
+  aboutMustUse: ["Add a rule that every solution must use", "どの解でも使わなければならない規則を追加"],
+  addMustUse: ["+ Pick a rule", "＋ 規則を選ぶ"],
+  dropMustUse: ["Make this rule optional", "この規則を必須から外す"],
+  mayBeBypassed: [
+    "Whether every solution has the rules that it must use is undecided.",
+    "どの解も必須規則を使うかどうかは未確定です。",
+  ],
   notation: [
     "ab->c rewrites, ab-> deletes, <=> reverses, a<=>b swaps, and [2] limits a rule.",
     "ab→c は置換、ab→ は削除、⇔ は反転、a⇔b は入れ替え、[2] は回数制限です。",
@@ -193,6 +201,9 @@ export const EDITOR_WORDS = {
     "Some edits were not decided in time.",
     "時間内に判定できなかった変更もあります。",
   ],
+  findHarder: ["Find a harder start", "より難しい元文字列を探す"],
+  seekingHarder: ["Looking for a harder start…", "より難しい元文字列を探しています…"],
+  pickHarder: ["Pick a start to use it.", "選ぶと元文字列が置き換わります。"],
   seekingTightening: ["Looking for edits that close the shortcut…", "抜け道をふさぐ変更を探しています…"],
   fewestEdits: [
     (n) => `It takes ${counted(n, "edit")} to close every shortcut. Click to make ${n === 1 ? "it" : "them"}.`,
@@ -211,7 +222,6 @@ export const EDITOR_WORDS = {
     "The start is a pattern, so there is no one string to play from.",
     "元文字列がパターンのため、プレイを始める文字列が決まりません。",
   ],
-  hint: ["Hint", "ヒント"],
   lost: ["This position can no longer be won.", "この局面からはもうクリアできません。"],
   winnable: [
     (n) => `The goal is ${counted(n, "move")} away.`,

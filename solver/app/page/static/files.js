@@ -2,7 +2,7 @@
 
 import { Failure, open, save, wordsOf } from "./api.js";
 import { byId, element } from "./dom.js";
-import { discardDraft, listDrafts, loadDraft } from "./drafts.js";
+import { discardDraft, isAnyAtRisk, listDrafts, loadDraft } from "./drafts.js";
 import { addBlankLevel, blankLevel } from "./level-list.js";
 import { flawOf, pieceOf } from "./levels.js";
 import { notify } from "./notice.js";
@@ -36,7 +36,7 @@ export function setUpFiles(opening) {
     startAfresh();
   };
   byId("notice-close").onclick = () => notify();
-  window.addEventListener("beforeunload", (event) => store.isAtRisk() && event.preventDefault());
+  window.addEventListener("beforeunload", (event) => isAnyAtRisk() && event.preventDefault());
 }
 
 export function showFiles() {
@@ -55,8 +55,10 @@ function showDrafts() {
     const isOpen = id === store.draftId();
     function resume() {
       byId("drafts").close();
-      const draft = loadDraft(id);
-      if (draft) store.openDraft(draft);
+      reportingErrors(async () => {
+        const draft = await loadDraft(id);
+        if (draft) store.openDraft(draft);
+      });
     }
     function discard() {
       if (work.unsaved && !confirm(word("reallyDiscard", work.title))) return;
@@ -107,8 +109,7 @@ async function saveFile({ alone }) {
     download(saved.file);
     notify(...saved.notices);
   } catch (error) {
-    const isNamed = (n) => !store.isUntouched(n) && store.levelAt(n).name === error.level;
-    const at = numbers[error.at] ?? numbers.find(isNamed);
+    const at = numbers[error.at];
     if (at !== undefined) store.select(at);
     const heading = at === undefined ? inBoth("notSaved") : inBoth("notSavedFor", at + 1, store.level().name);
     return notify(heading, wordsOf(error));

@@ -1,7 +1,8 @@
 // The games in progress. Each belongs to its puzzle, so no edit and no other level ends it.
 //
 // A game is {moves, made, at, best}: the first `made` moves are on the board, and the rest were
-// taken back. `at` is when it last changed, and `best` the fewest moves that have won it.
+// taken back. `at` is when it last changed, and `best` the fewest moves that have won it. Right after a
+// restart, `restartedAt` is what `made` was.
 
 import { afterMove, isWon, puzzleKey } from "./game.js";
 import { allTabs } from "./storage.js";
@@ -27,13 +28,21 @@ export function makeMove(level, move) {
   updateGame(level, { moves: [...moves.slice(0, made), move], made: made + 1 });
 }
 
-/** Takes moves back, or makes them again, until `made` are on the board. */
-export function windTo(level, made) {
-  if (made >= 0 && made <= gameOf(level).moves.length) updateGame(level, { made });
+/** How many moves are on the board after an undo (-1) or a redo (1); null if there is none. */
+export function madeAfter(level, by) {
+  const { moves, made, restartedAt } = gameOf(level);
+  if (by < 0 && restartedAt) return restartedAt;
+  return made + by >= 0 && made + by <= moves.length ? made + by : null;
 }
 
+export function wind(level, by) {
+  if (madeAfter(level, by) !== null) updateGame(level, { made: madeAfter(level, by) });
+}
+
+export const restart = (level) => updateGame(level, { made: 0, restartedAt: gameOf(level).made });
+
 function updateGame(level, news) {
-  const game = { ...gameOf(level), ...news, at: Date.now() };
+  const game = { ...gameOf(level), restartedAt: null, ...news, at: Date.now() };
   if (isWon(positionIn(level, game))) game.best = Math.min(game.made, game.best ?? Infinity);
   if (allTabs.set(storedAs(level), game)) unstored.delete(storedAs(level));
   else unstored.set(storedAs(level), game);

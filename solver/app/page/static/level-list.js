@@ -126,8 +126,10 @@ function describeOutcome(level, found) {
   if (found.verdict === "unsolvable") return ["bad", `✕ ${word("unsolvable")}`];
   if (!found.chain) return ["unsure", `? ${word("unknown")}`];
   if (hasShortcut(found)) return ["bad", `! ${word("hasShortcut")}`];
+  if (found.breaches.length) return ["bad", `! ${word("mustUse")}`];
   if (found.wrong_answer) return ["bad", `! ${word("hasWrongAnswer")}`];
   if (found.intended !== null && found.lower_bound > found.intended) return ["bad", `! ${word("hasLowPar")}`];
+  if (found.may_be_bypassed) return ["unsure", `? ${word("mustUse")}`];
   if (level.problems?.length) return ["unsure", `! ${word("hasTypo")}`];
   return ["good", `✓ ${found.verdict === "shortest" ? "" : "≤ "}${word("moves", found.steps)}`];
 }

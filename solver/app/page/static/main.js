@@ -4,7 +4,7 @@ import { onServerBack, opening, wordsOf } from "./api.js";
 import { setUpBlockEditor, showBlockEditor } from "./block-editor.js";
 import { assignLooks, setPalette } from "./blocks.js";
 import { BOARD_WORDS } from "./board-words.js";
-import { focusBoard, windBy } from "./board.js";
+import { canWind, focusBoard, windBy } from "./board.js";
 import { check, currentFindings, onFindings } from "./checker.js";
 import { bindShortcuts, byId } from "./dom.js";
 import { draftOfSource } from "./drafts.js";
@@ -12,8 +12,8 @@ import { EDITOR_WORDS } from "./editor-words.js";
 import { savePack, setUpFiles, showFiles, showOpened } from "./files.js";
 import { setUpLevelList, showLevelList } from "./level-list.js";
 import { notify, showNotice } from "./notice.js";
-import { isForGame, isGameLost, setUpPlay, showPlay } from "./play.js";
-import { showRepairs, showTightening } from "./repairs.js";
+import { isForGame, isGameLost, setUpPlay, showPlay, watchAttention } from "./play.js";
+import { setUpHarder, showHarder, showRepairs, showTightening } from "./repairs.js";
 import { setUpStepper, showStepper } from "./stepper.js";
 import { onOtherTab, thisTab } from "./storage.js";
 import * as store from "./store.js";
@@ -44,6 +44,7 @@ function showFindings() {
   showStepper(findings.result, store.level());
   showRepairs(findings);
   showTightening(findings);
+  showHarder();
   byId("solution-tab").textContent = word(broken ? "repairs" : "solution");
   byId("no-chain").hidden = broken || Boolean(findings.result?.chain);
 }
@@ -51,11 +52,22 @@ function showFindings() {
 /** Shows what depends on both the level and the game. */
 function showStanding() {
   showVerdict(currentFindings(), store.level(), { isGameLost: isGameLost(), retry, goToRepairs });
-  byId("undo").disabled = !store.canTravel(-1) && !isForGame(-1);
-  byId("redo").disabled = !store.canTravel(1) && !isForGame(1);
+  const canTravel = (by) => (isForGame() ? canWind(by) : store.canTravel(by));
+  [byId("undo").disabled, byId("redo").disabled] = [!canTravel(-1), !canTravel(1)];
 }
 
-const travel = (by) => (isForGame(by) ? windBy(by) : store.travel(by));
+const travel = (by) => (isForGame() ? windBy(by) : store.travel(by));
+
+/** On a narrow screen the verdict and the tray float over the blocks, and must not hide the focus. */
+function keepFocusInView() {
+  const measure = new ResizeObserver((entries) => {
+    for (const { target } of entries) document.body.style.setProperty(`--${target.id}`, `${target.offsetHeight}px`);
+  });
+  ["verdict", "tray"].forEach((id) => measure.observe(byId(id)));
+  byId("parts").addEventListener("focusin", ({ target }) => {
+    if (target.matches(":focus-visible")) requestAnimationFrame(() => target.scrollIntoView({ block: "nearest" }));
+  });
+}
 
 function retry() {
   check({ again: Boolean(currentFindings().error) });
@@ -84,7 +96,7 @@ function onLanguage() {
 }
 
 /** A reload stays where it was. Otherwise a SOURCE opens, with any edits that were made to it. */
-function openFirstDraft({ id, source, examples }) {
+async function openFirstDraft({ id, source, examples }) {
   const isReload = thisTab.get("opening") === id;
   thisTab.set("opening", id);
   const old = adoptVersion1();
@@ -93,8 +105,8 @@ function openFirstDraft({ id, source, examples }) {
     if (isWanted) old.draft.work.source = id;
     store.openDraft(old.draft, old.index);
     if (isWanted) return;
-  } else if (store.restore() && (isReload || !source)) return;
-  const edited = source && draftOfSource(id);
+  } else if ((isReload || !source) && (await store.restore())) return;
+  const edited = source && (await draftOfSource(id));
   if (edited) store.openDraft(edited);
   else if (source) showOpened(source, id);
   else store.openPack({ file: null, levels: examples.filter(({ name }) => name === FIRST_EXAMPLE) });
@@ -111,9 +123,12 @@ async function start() {
   setUpBlockEditor();
   setUpTextEditor();
   setUpStepper();
+  setUpHarder();
   setUpTabs("edit-tabs", showTextEditor);
   setUpTabs("try-tabs", () => showPlay());
-  openFirstDraft(given);
+  await openFirstDraft(given);
+  keepFocusInView();
+  watchAttention();
   byId("go-play").onclick = goToPlay;
   byId("undo").onclick = () => travel(-1);
   byId("redo").onclick = () => travel(1);

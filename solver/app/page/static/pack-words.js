@@ -8,13 +8,14 @@ export const PACK_WORDS = {
   previousLevel: ["Previous level", "前の問題"],
   nextLevel: ["Next level", "次の問題"],
   parIs: [(n) => `Par ${n}`, (n) => `想定 ${n} 手`],
-  bestIs: [(n) => `Best ${n}`, (n) => `自己ベスト ${n} 手`],
+  bestIs: [(n) => `Best ${n}`, (n) => `ベスト ${n}`],
   solvedOf: [(n, all) => `${n} of ${all} solved`, (n, all) => `${all} 問中 ${n} 問クリア`],
-  legend: ["✓ solved · ★ within par", "✓ クリア　★ 想定手数以内"],
+  legend: ["✓ solved", "✓ クリア"],
+  legendOfStars: [" · ★ within par", "　★ 想定手数以内"],
   aim: ["Turn the string into the goal.", "文字列を目的文字列に変えましょう。"],
   aimWithin: [
-    (n) => `Turn the string into the goal. Aim for ${counted(n, "move")}.`,
-    (n) => `文字列を目的文字列に変えましょう。想定手数は ${n} 手です。`,
+    (n) => `Turn the string into the goal. Par is ${counted(n, "move")}: use no more to earn a ★.`,
+    (n) => `文字列を目的文字列に変えましょう。想定手数の ${n} 手以内なら ★ がつきます。`,
   ],
   onPar: ["That is par.", "想定手数どおりです。"],
   underPar: [(par) => `That beats par, which is ${par}.`, (par) => `想定の ${par} 手より短い手順です。`],
@@ -34,6 +35,10 @@ export const PACK_WORDS = {
       "letters everywhere, or reverses the string. Some rules have only a few uses.",
     "→ は左のブロックを右のブロックに置き換えます（ε はブロックなし）。⇔ は 2 つの文字をすべて" +
       "入れ替えるか、全体を反転します。使える回数が決まっている規則もあります。",
+  ],
+  helpPar: [
+    "Par is the number of moves that a level is meant to take. Solve it in no more to earn a ★.",
+    "想定手数は、その問題を解くのに想定されている手数です。その手数以内でクリアすると ★ がつきます。",
   ],
   helpKeys: [
     "Keys: arrows and Enter pick, Esc puts a rule down, Ctrl-Z takes back a move.",

@@ -13,12 +13,14 @@ import { addWords, showWords, switchLanguage, word } from "./words.js";
 const pack = JSON.parse(byId("pack").textContent);
 const bookmark = `pack.${document.title}`;
 let current = Math.min(recall(bookmark) ?? 0, pack.levels.length - 1);
+let hintsGiven = 0;
 
 /** The fewest moves in which the player has won the level, or null. */
 const bestOf = (level) => (isWon(level) ? 0 : gameOf(level).best);
 
 function goToLevel(index) {
   remember(bookmark, (current = index));
+  hintsGiven = 0;
   showPack();
   focusBoard();
   byId("level-name").parentElement.scrollIntoView({ block: "nearest" });
@@ -36,7 +38,7 @@ function showPack() {
   const standing = [
     word("levelOf", current + 1, pack.levels.length),
     level.par !== null && word("parIs", level.par),
-    bestOf(level) !== null && word("bestIs", bestOf(level)),
+    word("bestIs", bestOf(level) ?? "–"),
   ];
   assignLooks(level);
   showWords();
@@ -49,6 +51,29 @@ function showPack() {
   byId("next").disabled = current === pack.levels.length - 1;
   byId("onward").hidden = !isWon(now) || levelToPlayNext() < 0;
   byId("unkept").hidden = areGamesKept();
+  showHints(level.hints ?? []);
+}
+
+function showHints(hints) {
+  byId("hint").hidden = !hints.length;
+  byId("hint").disabled = hintsGiven === hints.length;
+  byId("hints").replaceChildren(...hints.slice(0, hintsGiven).map((hint) => element("li", {}, hint)));
+}
+
+function giveHint() {
+  hintsGiven++;
+  showPack();
+  byId("hints").scrollIntoView({ block: "nearest" });
+  if (byId("hint").disabled) focusBoard();
+}
+
+/** Wherever the focus is, an arrow key leads to the board. */
+function catchArrows(event) {
+  if (!event.key.startsWith("Arrow") || event.altKey || event.defaultPrevented) return;
+  event.preventDefault();
+  const next = document.querySelector("#position button, #onward:not([hidden])");
+  if (next) next.focus();
+  else focusBoard();
 }
 
 function describePosition(level, now) {
@@ -79,14 +104,16 @@ function showLevels() {
 }
 
 function startPack() {
-  const onward = element("button.primary", { id: "onward", "data-word": "nextLevel" });
+  const onward = byId("onward");
   addWords(BOARD_WORDS, PACK_WORDS);
   setPalette(pack.palette);
   pack.automata.forEach((entry) => automata.set(...entry));
   setUpBoard(() => {
     showPack();
-    if (!onward.hidden) onward.focus();
-  }, onward);
+    if (onward.hidden) return;
+    onward.focus({ preventScroll: true });
+    if (onward.matches(":focus-visible")) onward.scrollIntoView({ block: "nearest" });
+  }, element("button", { id: "hint", "data-word": "hint", onclick: giveHint }));
   pack.levels.forEach(({ name }, index) => {
     const onclick = () => goToLevel(index);
     byId("levels").append(element("button", { title: name, onclick }, `${index + 1}`));
@@ -100,8 +127,11 @@ function startPack() {
     showPack();
   };
   bindShortcuts(windBy);
+  document.addEventListener("keydown", catchArrows);
   onOtherTab(showPack);
+  byId("help-par").hidden = byId("stars").hidden = pack.levels.every(({ par }) => par === null);
   showPack();
+  focusBoard();
 }
 
 startPack();

@@ -6,12 +6,13 @@ import { byId, element } from "./dom.js";
 import { automata, hasPattern, isWon, puzzleKey } from "./game.js";
 import { gameOf, positionIn } from "./games.js";
 import { flawOf } from "./levels.js";
-import { editedAt, level } from "./store.js";
+import { level, onOwnEdit } from "./store.js";
 import { inLanguage, word } from "./words.js";
 
 let forecast = { key: null };
 let work = new AbortController();
 let listener = () => {};
+let isAtBoard = null; // Whether the user was last at the board or at the level; null if at neither.
 
 const isPlaying = () => !byId("play").hidden && !obstacle();
 
@@ -32,6 +33,12 @@ export function setUpPlay(onNews) {
   listener = onNews;
   const onclick = () => pickRule(forecast.result.moves[0].rule, forecast.result.moves[0].position);
   setUpBoard(showPlay, element("button", { id: "hint", "data-word": "hint", onclick }));
+}
+
+/** Starts to follow where the user is at work. */
+export function watchAttention() {
+  onOwnEdit(() => (isAtBoard = false));
+  ["focusin", "click"].forEach((type) => document.addEventListener(type, noteAttention));
 }
 
 export function showPlay({ again = false } = {}) {
@@ -64,15 +71,15 @@ async function fetchAutomaton(pattern) {
   showPlay();
 }
 
-/** Whether undo (-1) or redo (1) is meant for the game, and not for the level. */
-export function isForGame(by) {
-  if (!isPlaying()) return false;
-  const { moves, made, at } = gameOf(level());
-  const focused = document.activeElement;
-  if (editedAt() > at && !byId("play").contains(focused) && focused !== document.body) return false;
-  // Once all moves are taken back, one Ctrl-Z too many on the board must not change the level.
-  if (by < 0) return made > 0 || (moves.length > 0 && byId("play").contains(focused));
-  return made < moves.length;
+/** Whether undo and redo are meant for the game. Then they never reach a level. */
+export const isForGame = () => isPlaying() && (isAtBoard ?? gameOf(level()).moves.length > 0);
+
+function noteAttention({ target }) {
+  const before = isAtBoard;
+  if (target.closest?.("#trying")) isAtBoard = true;
+  else if (target.closest?.("#editing")) isAtBoard = false;
+  else if (target.closest?.("#shelf")) isAtBoard = null;
+  if (isAtBoard !== before && isPlaying()) listener();
 }
 
 function stopLooking() {
@@ -92,7 +99,7 @@ async function lookAhead(now) {
   try {
     const isFinal = ({ verdict }) => verdict !== "unknown";
     const take = (result, final) => report({ result, busy: !final });
-    await askInStages("solve", { ...now, answer: null }, signal, isFinal, take);
+    await askInStages("solve", { ...now, answer: null, must_use: [] }, signal, isFinal, take);
   } catch (error) {
     if (!signal.aborted) report({ error: wordsOf(error) });
   }

@@ -1,14 +1,53 @@
-// Offers the edits that would mend the level, or close its shortcut. One click makes them.
+// Offers the edits that would mend the level, close its shortcut or make it harder. One click makes
+// them.
 
+import { harder, wordsOf } from "./api.js";
 import { mark, ruleView, stringView } from "./blocks.js";
-import { hasShortcut } from "./checker.js";
+import { needsTightening } from "./checker.js";
 import { byId, element } from "./dom.js";
-import { lettersOf } from "./game.js";
-import { commonEnds } from "./levels.js";
+import { hasPattern, lettersOf } from "./game.js";
+import { commonEnds, flawOf, questionKey } from "./levels.js";
 import { editLevel, level } from "./store.js";
 import { inLanguage, word } from "./words.js";
 
 const MOST_SHOWN = 100;
+
+// The search for a harder start: {key, work}, and once it has ended {found} or {error}.
+let search = null;
+
+export function setUpHarder() {
+  byId("find-harder").onclick = async () => {
+    const own = (search = { key: questionKey(level()), work: new AbortController() });
+    byId("solution-tab").focus({ preventScroll: true });
+    showHarder();
+    await harder(level(), own.work.signal).then(
+      (found) => (own.found = found),
+      (error) => (own.error = wordsOf(error)),
+    );
+    if (search === own) showHarder();
+  };
+}
+
+export function showHarder() {
+  const isLevel = !level().unread && !flawOf(level());
+  if (search && (!isLevel || search.key !== questionKey(level()))) {
+    search.work.abort();
+    search = null;
+  }
+  const { found, error } = search ?? {};
+  byId("find-harder").disabled = !isLevel || hasPattern(level(), "goal") || Boolean(search && !found && !error);
+  byId("harder").hidden = !search;
+  const words = error ?? found?.words;
+  const note = words ? [inLanguage(words), found?.starts.length && word("pickHarder")] : [word("seekingHarder")];
+  byId("harder-note").textContent = note.filter(Boolean).join(" ");
+  showOffers(byId("harder-list"), (found?.starts ?? []).map(startOffer));
+}
+
+/** The par and the answer were about the old start, so a level that has them gets new ones. */
+function startOffer({ start, par, answer }) {
+  const also = { start_pattern: null, par: level().par === null ? null : par, answer: level().answer && answer };
+  return { edits: [{ part: "start", after: start }], steps: par, verdict: "shortest", also };
+}
 
 export function showRepairs({ result, repairs = [], repairing, complete, error }) {
   byId("repairs").hidden = result?.verdict !== "unsolvable";
@@ -21,7 +60,7 @@ export function showRepairs({ result, repairs = [], repairing, complete, error }
 
 export function showTightening({ result, tightened, tightening, error }) {
   const { edits, complete, why_none: whyNone } = tightened ?? {};
-  byId("tightening").hidden = !hasShortcut(result);
+  byId("tightening").hidden = !needsTightening(result);
   let note = "";
   if (edits) note = word(complete ? "fewestEdits" : "someEdits", edits.length);
   else if (tightening) note = word("seekingTightening");
@@ -31,16 +70,17 @@ export function showTightening({ result, tightened, tightening, error }) {
   showOffers(byId("tightening-list"), edits ? [tightened] : []);
 }
 
-/** An offer is {edits, steps, verdict}, and an edit {part, number, after}. */
+/** An offer is {edits, steps, verdict} with any fields that it `also` sets, and an edit
+ * {part, number, after}. */
 function showOffers(list, offers) {
   const focused = [...list.querySelectorAll("button")].indexOf(document.activeElement);
   list.replaceChildren(...offers.map(offerRow));
   list.querySelectorAll("button")[focused]?.focus();
 }
 
-function offerRow({ edits, steps, verdict }) {
+function offerRow({ edits, steps, verdict, also }) {
   function onclick() {
-    const fields = { rules: [...level().rules] };
+    const fields = { ...also, rules: [...level().rules] };
     for (const { part, number, after } of edits) {
       if (part === "rule") fields.rules[number] = after;
       else fields[part] = after;

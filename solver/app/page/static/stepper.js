@@ -9,9 +9,9 @@ let shown = {};
 let step = 0;
 
 export function setUpStepper() {
-  byId("step").oninput = ({ target }) => goTo(Number(target.value));
-  byId("step-back").onclick = () => goTo(step - 1);
-  byId("step-on").onclick = () => goTo(step + 1);
+  byId("step").oninput = ({ target }) => follow(Number(target.value));
+  byId("step-back").onclick = () => follow(step - 1);
+  byId("step-on").onclick = () => follow(step + 1);
 }
 
 export function showStepper(result, { rules }) {
@@ -32,6 +32,12 @@ function row(string, index) {
     rule && element("span.via", {}, element("span.ordinal", {}, `${index}`), ruleView(rule)),
     stringView(string),
   );
+}
+
+/** Goes to a move, and scrolls the page as little as shows it. */
+function follow(wanted) {
+  goTo(wanted);
+  byId("chain").querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
 }
 
 /** Picks out one move: the blocks that it takes, its rule, and the blocks that it writes. */
@@ -55,5 +61,5 @@ function markMove(isOn) {
   after.ariaCurrent = isOn ? "step" : null;
   markSide(before.lastChild, "aimed", isOn ? span(left, move.position) : undefined);
   markSide(after.lastChild, "written", isOn ? span(right, move.position) : undefined);
-  if (isOn) [after, before.lastChild].forEach((part) => reveal(list, part));
+  if (isOn) [after, before.lastChild, after].forEach((part) => reveal(list, part));
 }

@@ -9,20 +9,26 @@ const SIGNS = { good: "✓", bad: "✕", unsure: "?", busy: "" };
 
 export function showVerdict(findings, level, { isGameLost, retry, goToRepairs }) {
   const { result, offline } = findings;
-  const { state, tone, headline, detail } = describe(findings, isGameLost);
+  const isFlawed = result?.chain && (aboutPar(result, level.par) || result.wrong_answer || result.breaches.length);
+  const [ofLevel, ofGame] = [describe(findings), result?.chain && describeLostGame(result)];
+  if (isFlawed) Object.assign(ofLevel, { tone: "bad", sign: "!" });
+  const shown = isGameLost && ofGame ? ofGame : ofLevel;
+  const { state, tone, sign = state === "error" ? "!" : SIGNS[tone] } = shown;
+  // Both take up their room, so that the board below stays put when a game is lost.
+  const headings = [ofLevel, ofGame].filter(Boolean).map((each) => heading(each, each === shown));
   const button = (id, key, onclick) => element("button", { id, onclick }, word(key));
   const warnings = level.unread ? [] : (level.problems ?? []).map(({ words }) => inLanguage(words));
-  const notes = [result && aboutPar(result, level.par), ...warnings].filter(Boolean);
+  const aboutMustUse = [...(result?.breaches ?? []).map(inLanguage), result?.may_be_bypassed && word("mayBeBypassed")];
+  const notes = [result && aboutPar(result, level.par), ...aboutMustUse, ...warnings].filter(Boolean);
   const card = byId("verdict");
   const focused = card.contains(document.activeElement) && document.activeElement.id;
   Object.assign(card.dataset, { state, tone });
   card.replaceChildren(
-    element("span.badge", { "aria-hidden": "true" }, state === "error" ? "!" : SIGNS[tone]),
+    element("span.badge", { "aria-hidden": "true" }, sign),
     element(
       "div",
       {},
-      element("strong", {}, headline),
-      detail && element("p", {}, detail),
+      element("div.stack", {}, ...headings),
       ...notes.map((note) => element("p.par", {}, note)),
       result?.cause.hint?.code === "try-goal-pattern" &&
         element(
@@ -45,13 +51,20 @@ export function showVerdict(findings, level, { isGameLost, retry, goToRepairs })
   if (focused) byId(focused)?.focus();
 }
 
-function describe({ result, busy, error }, isGameLost) {
-  const view = (state, tone, headline, detail) => ({ state, tone, headline, detail });
+/** One that is not shown only takes up the room of its words. */
+function heading({ headline, detail }, isShown) {
+  const part = (tag, text) => text && (isShown ? element(tag, {}, text) : element(tag, { "data-room": text }));
+  return element("div", { "aria-hidden": !isShown }, part("strong", headline), part("p", detail));
+}
+
+const view = (state, tone, headline, detail) => ({ state, tone, headline, detail });
+const describeLostGame = ({ steps }) => view("lost", "bad", word("gameLost"), word("fromStart", steps));
+
+function describe({ result, busy, error }) {
   if (error && !result) return view("error", "unsure", word("noVerdict"), inLanguage(error));
   if (!result) return view("checking", "busy", word("checking"));
   const { verdict, steps, lower_bound: bound } = result;
   if (verdict === "unsolvable") return view(verdict, "bad", word("unsolvable"), inLanguage(result.words));
-  if (isGameLost && result.chain) return view("lost", "bad", word("gameLost"), word("fromStart", steps));
   if (verdict === "shortest") {
     return view(verdict, "good", word("solvableIn", steps), word(steps ? "proved" : "trivial"));
   }

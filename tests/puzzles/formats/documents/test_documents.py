@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from chainproof.puzzles.formats.documents.document import Document, LevelEdit
+from chainproof.puzzles.formats.documents.pieces import Naming
 from chainproof.puzzles.formats.documents.typed import read_typed, write_typed
 from chainproof.puzzles.formats.sources import ignore
 from chainproof.puzzles.level import Kind, Level, Match, Rule
@@ -274,11 +275,11 @@ def test_keys_and_comments_typed_into_a_set_are_kept():
 
 def test_typed_text_has_its_problems_on_their_lines_and_follows_the_blocks():
     text = "# note\nrules: a->b  # why\nstart: a\ngoal: b\npra: 2\n"
-    reading = read_typed(text, "intro v1.2")
+    reading = read_typed(text, Naming("intro v1.2"))
     assert reading.name == "intro v1.2"
     assert [(p.place.line, p.cause.code) for p in reading.problems] == [(5, "misspelt-key")]
     level = replace(reading.level, rules=parse_rules("a→b, b→c"))
-    assert write_typed(level, text).text == text.replace("a->b", "a->b, b->c")
+    assert write_typed(level, text, reading.naming).text == text.replace("a->b", "a->b, b->c")
     second = Document.open(f"{text}\n{text}".encode(), "pack.txt").readings()[1]
     assert (second.text, second.problems[0].place.line) == (text, 5)
 

@@ -1,5 +1,6 @@
 """Does in a page what a person would."""
 
+import re
 import time
 
 import pytest
@@ -7,6 +8,7 @@ import pytest
 expect = pytest.importorskip("playwright.sync_api").expect
 
 TWO_STEPS = "rules: ab->c[2], b->d\nstart: abab\ngoal: cc\n"
+LAPTOP = {"width": 1280, "height": 650}
 PHONE = {"width": 380, "height": 700}
 
 
@@ -22,6 +24,15 @@ def shows(page, string):
 def press(page, *keys):
     for key in keys:
         page.keyboard.press(key)
+
+
+def is_uncovered(page, selector):
+    """Whether all of it is on the screen, with nothing over it."""
+    return page.locator(selector).evaluate_all("""(all) => all.length && all.every((each) => {
+        const { left, right, top, bottom } = each.getBoundingClientRect();
+        const at = (y) => document.elementFromPoint((left + right) / 2, y);
+        return [top + 2, bottom - 2].every((y) => each.contains(at(y)));
+    })""")
 
 
 def fits_its_width(page):
@@ -60,6 +71,10 @@ class Editor:
         self["#text-tab"].click()
         expect(self["#source"]).to_be_editable()
         return self["#source"]
+
+    def retype(self, old, new):
+        expect(self.text()).to_have_value(re.compile(re.escape(old)))
+        self.text().fill(self.text().input_value().replace(old, new))
 
     def save(self, button=None, encoding="utf-8"):
         """The name and the text of the file that Ctrl-S or `button` gives."""

@@ -2,8 +2,9 @@
 
 import json
 import re
+from itertools import pairwise
 
-from .driving import PHONE, TWO_STEPS, expect, fits_its_width, move, press
+from .driving import PHONE, TWO_STEPS, expect, fits_its_width, is_uncovered, move, press
 
 JAPANESE_ONLY = re.compile(r"^(?![\s\S]*[A-Za-z]{4})")
 
@@ -81,6 +82,7 @@ def test_a_shortcut_is_listed_and_closed_by_the_offer_beside_its_warning(editor)
     editor.open("\n".join(map(json.dumps, levels)), "pack.jsonl").says("That is a shortcut")
     expect(editor["#rows .outcome"]).to_have_text(["! Shortcut", "✕ Unsolvable", "✓ 2 moves"])
     expect(editor["#row-2 .measures"]).to_have_text("1.5 choices · 33% lose · luck 50%")
+    expect(editor["#verdict .badge"]).to_have_text("!")
     editor["#tightening .repair"].click()
     editor.says("Solvable in 2 moves")
     expect(editor.box("Limit of rule 2")).to_have_value("0")
@@ -171,3 +173,54 @@ def test_a_goal_that_looks_like_a_pattern_becomes_one_at_a_click(editor):
     editor["#as-pattern"].click()
     expect(editor.box("Goal pattern")).to_have_value("b+")
     editor.says("Solvable in 1 move")
+
+
+def test_switching_an_end_to_a_pattern_and_back_keeps_it(editor):
+    editor.open("rules: a->?\nstart: aa\ngoal: ??\n").says("Solvable in 2 moves")
+    editor["#goal-is-pattern"].click()
+    expect(editor.box("Goal pattern")).to_have_value(r"\?\?")
+    editor.says("Solvable in 2 moves")
+    editor["#goal-is-pattern"].click()
+    expect(editor.box("Goal")).to_have_value("??")
+    editor.open("rules: a->b\nstart: aa\ngoal pattern: .*b\n", "pattern.txt")
+    editor["#goal-is-pattern"].dblclick()
+    expect(editor.box("Goal pattern")).to_have_value(".*b")
+
+
+def test_a_rule_that_must_be_used_is_shown_checked_and_follows_its_edits(editor):
+    editor.open("rules: a->b, a->bb, b->c\nstart: a\ngoal: c\n").says("Solvable in 2 moves")
+    editor["#require"].select_option("1")
+    editor.says("It can be won without a→bb")
+    expect(editor["#row-0 .outcome"]).to_have_text("! Must use")
+    for side in "b", "c":  # On the way, it is the same as rule 0.
+        editor.box("Right side of rule 1").fill(side)
+    expect(editor["#must-use .block"]).to_have_text(["a", "c"])
+    editor["#tightening .repair"].click()
+    expect(editor["#row-0 .outcome"]).to_have_text("✓ 1 move")
+    assert "must_use: a→c\n" in editor.save()[1]
+    editor.page.get_by_role("button", name="Remove rule 1").click()
+    assert "must_use" not in editor.save()[1]
+
+
+def test_a_harder_start_is_offered_and_brings_its_par(editor):
+    editor.open("rules: ab->ba\nstart: baba\ngoal: bbaa\npar: 1\n").says("Solvable in 1 move")
+    editor["#find-harder"].click()
+    editor["#harder .repair"].first.click()
+    editor.says("Solvable in 4 moves")
+    assert editor.save()[1] == "rules: ab->ba\nstart: aabb\ngoal: bbaa\npar: 4\n"
+    expect(editor["#harder"]).to_be_hidden()
+
+
+def test_on_a_phone_the_current_step_and_the_focused_control_stay_in_view(editor):
+    editor.page.set_viewport_size(PHONE)
+    rules = ", ".join(f"{a}->{b}" for a, b in pairwise("abcdefghijklm"))
+    editor.open(f"rules: {rules}\nstart: a\ngoal: m\npar: 13\n").says("That is a shortcut")
+    editor["#add-rewrite"].focus()
+    for key in ["Shift+Tab"] * 36 + ["Tab"] * 36:
+        press(editor.page, key)
+        editor.page.evaluate("new Promise(requestAnimationFrame)")
+        assert is_uncovered(editor.page, ":focus")
+    editor["#step-on"].evaluate("(button) => button.scrollIntoView(false)")
+    for _ in range(11):
+        editor["#step-on"].press("Enter")
+        assert is_uncovered(editor.page, "#chain [aria-current], #step-on")

@@ -15,10 +15,10 @@ LEVELS = [
 PATTERNED = {"rules": ["→b", "a⇔c"], "start": "a" * 40, "goal_pattern": "(a*)*c|c+b"}
 
 
-def convert(folder, levels):
+def convert(folder, levels, *options):
     source = folder / "<b>&pack.jsonl"
     source.write_text("\n".join(json.dumps(level | {"note": "spoiler"}) for level in levels))
-    return run("convert", source, "--to", "html")
+    return run("convert", source, "--to", "html", *options)
 
 
 def pack_in(html):
@@ -106,3 +106,36 @@ def test_a_goal_pattern_is_won_by_touch(chromium, tmp_path):
             page.locator("#position button").last.tap()
             shows(page, string)
         expect(page.locator("#forecast")).to_contain_text("You reached the goal in 2 moves!")
+
+
+def test_hints_are_in_a_pack_only_if_asked_for_and_are_shown_on_request(page, tmp_path):
+    from .driving import expect
+
+    hinted = LEVELS[0] | {"hint": [MARKUP, "Mind the b."]}
+    assert "Mind the b" not in convert(tmp_path, [hinted]).stdout
+    html = convert(tmp_path, [hinted, LEVELS[1]], "--hints", "--title", "Ours").stdout
+    (tmp_path / "pack.html").write_text(html, encoding="utf-8")
+    page.goto((tmp_path / "pack.html").as_uri())
+    expect(page.locator("h1")).to_have_text("Ours")
+    expect(page.locator("#help")).to_contain_text("Par is the number of moves")
+    for count in range(3):
+        expect(page.locator("#hints li")).to_have_text(hinted["hint"][:count])
+        page.click("#hint" if count < 2 else "#next")
+    expect(page.locator("#hint")).to_be_hidden()
+    expect(page.locator("#hints li")).to_have_count(0)
+
+
+def test_the_arrows_work_at_once_and_a_place_to_insert_fits_a_finger(page, tmp_path):
+    from .driving import PHONE, press, shows
+
+    level = {"rules": ["a→c", "→b"], "start": "aaa", "goal": "abaa"}
+    (tmp_path / "pack.html").write_text(convert(tmp_path, [level]).stdout, encoding="utf-8")
+    page.set_viewport_size(PHONE)
+    page.goto((tmp_path / "pack.html").as_uri())
+    shows(page, "aaa")
+    press(page, "ArrowDown", "Enter")
+    boxes = [place.bounding_box() for place in page.locator("#position button").all()]
+    assert [min(box["width"], box["height"]) >= 44 for box in boxes] == [True] * 4
+    page.click("h1")
+    press(page, "ArrowRight", "ArrowRight", "Enter")
+    shows(page, "abaa")

@@ -4,13 +4,25 @@ import json
 from dataclasses import replace
 from urllib.parse import urlsplit
 
+import pytest
+
 from chainproof.page.models import PageLevel
 from chainproof.page.playable import automaton_of
 from chainproof.puzzles.level import Match
 from tests import oracle
 from tests.strategies import pattern_levels, turning_levels
 from tests.support import make_level, serving
-from .driving import PHONE, TWO_STEPS, expect, fits_its_width, move, press, shows
+from .driving import (
+    LAPTOP,
+    PHONE,
+    TWO_STEPS,
+    expect,
+    fits_its_width,
+    is_uncovered,
+    move,
+    press,
+    shows,
+)
 
 
 def test_on_a_phone_the_keyboard_alone_loses_takes_back_and_wins_by_hints(editor):
@@ -68,6 +80,72 @@ def test_enter_plays_the_place_that_is_raised(editor):
     expect(editor["#position .aimed"]).to_have_count(2)
     press(page, "Enter")
     shows(page, "cab")
+
+
+def test_any_raised_block_makes_the_move_that_is_raised(editor):
+    editor.open("rules: aa->b, <=>\nstart: aaac\ngoal: cba\n").says("Solvable in 2 moves")
+    editor["#play-tab"].click()
+    for rule, block, string in (0, 1, "bac"), (0, 2, "abc"), (1, 3, "caaa"):
+        editor["#choices button"].nth(rule).click()
+        editor["#position .block"].nth(block).click()
+        shows(editor.page, string)
+        editor["#take-back"].click()
+
+
+def test_restart_is_undone_and_undo_in_a_game_changes_no_level(editor):
+    page = editor.page
+    editor.open(f"{TWO_STEPS}\n{TWO_STEPS}").box("Name").fill("edited")
+    editor.pick(1)
+    editor["#play-tab"].click()
+    move(page, 0, 1)
+    move(page, 0, 2)
+    editor["#restart"].click()
+    shows(page, "abab")
+    editor["#undo"].click()
+    shows(page, "cc")
+    editor["#restart"].click()
+    page.get_by_role("button", name="Undo restart").click()
+    shows(page, "cc")
+    editor["#restart"].click()
+    page.evaluate("document.activeElement.blur()")
+    press(page, *["Control+z"] * 6)
+    shows(page, "abab")
+    expect(editor["#undo"]).to_be_disabled()
+    expect(editor["#row-0 .name"]).to_have_text("edited")
+
+
+PLACES = """() => [...document.querySelectorAll("#game-tools button, #choices button")]
+    .map((each) => each.getBoundingClientRect()).map(({ x, y, width }) => [x, y, width])"""
+
+
+@pytest.mark.parametrize("screen", [LAPTOP, PHONE], ids=["laptop", "phone"])
+def test_no_button_moves_as_the_string_wraps_and_the_game_is_lost_or_won(editor, screen):
+    page = editor.page
+    page.set_viewport_size(screen)
+    long = "b" * 14
+    editor.open(f"rules: a->{long}[10], {long}->c, a->d\nstart: a\ngoal: c\n").says("2 moves")
+    editor["#go-play"].click()
+    move(page, 0, 1)
+    places = page.evaluate(PLACES)
+    move(page, 1, 1)
+    expect(editor["#forecast"]).to_contain_text("You reached the goal")
+    assert page.evaluate(PLACES) == places
+    editor["#take-back"].dblclick()
+    shows(page, "a")
+    assert page.evaluate(PLACES) == places
+    move(page, 2, 1)
+    editor.says("This game is lost")
+    assert page.evaluate(PLACES) == places
+
+
+def test_level_20_fits_a_laptop_with_all_its_buttons(editor):
+    editor.page.set_viewport_size(LAPTOP)
+    editor["#examples"].select_option("blockll/20")
+    editor["#play-tab"].click()
+    editor.says("Solvable in 16 moves")
+    editor["#choices button:enabled"].first.click()
+    assert editor.page.evaluate("scrollY") == 0
+    assert is_uncovered(editor.page, "#game button, #position, #target")
 
 
 def test_play_goes_on_by_itself_when_the_server_is_back(visit):

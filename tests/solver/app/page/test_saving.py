@@ -112,6 +112,82 @@ def test_a_level_is_dragged_to_its_place(chromium, editor):
     expect(editor["#rows .name"]).to_have_text(["two", "one"])
 
 
+def test_text_shows_a_records_own_keys_and_a_typo_comes_back_with_its_warning(editor):
+    level = {"name": "a", "rules": ["a->b"], "start": "aa", "goal": "bb", "par": 2}
+    editor.open(json.dumps(level | {"tags": ["easy"], "comment": "keep me"}), "set.jsonl")
+    editor.retype('tags: ["easy"]\n// keep me\n', "tags: hard\n// keep me\n// and me\n")
+    editor.retype("par: 2", "par 2")
+    saved = editor.save()[1]
+    assert (json.loads(saved)["tags"], json.loads(saved)["comment"]) == ("hard", "keep me\nand me")
+    editor.open(saved, "again.jsonl").says('"par" has no colon')
+    expect(editor["#marks mark"]).to_have_text(["par 2"])
+    editor.retype("par 2", "answer: a-b-c")
+    editor.says('"a-b-c" is no chain')
+    editor.text().fill("rules: a->b[\nstart: a\ngoal: b\npar: two\n")
+    expect(editor["#marks mark"]).to_have_text(["rules: a->b[", "par: two"])
+
+
+def test_a_heading_is_renamed_a_pasted_level_is_added_and_an_emptied_one_is_kept(editor):
+    text = f"## one\n{TWO_STEPS}\n## two\n{TWO_STEPS}"
+    editor.open(text, "pack.md").box("Name").fill("first")
+    editor.retype("goal: cc\n", "goal: cab\n")
+    assert editor.save()[1] == text.replace("one", "first").replace("cc", "cab", 1)
+    editor.retype("goal: cab\n", f"goal: cab\n\n## pasted\n{TWO_STEPS}")
+    expect(editor["#rows .name"]).to_have_text(["first", "pasted", "two"])
+    press(editor.page, "Control+z")
+    expect(editor["#rows .name"]).not_to_contain_text(["pasted"])
+    press(editor.page, "Control+y")
+    expect(editor["#rows .name"]).to_have_text(["first", "pasted", "two"])
+    editor.pick(1)
+    editor.text().fill("")
+    editor.open(editor.save()[1], "again.md")
+    expect(editor["#rows .outcome"]).to_have_text(["✓ 1 move", "! Unfinished", "✓ 2 moves"])
+
+
+def test_a_failed_save_names_the_right_one_of_two_levels_with_one_name(editor):
+    editor.open(TEXT.replace("two", "one"), "pack.txt").box("Par").fill("2")
+    editor.pick(1)
+    editor["#goal-is-pattern"].click()
+    editor.box("Goal pattern").fill("(y")
+    editor.pick(0)
+    press(editor.page, "Control+s")
+    expect(editor["#notice"]).to_contain_text("because of level 2, “one”")
+
+
+def test_undo_stops_at_the_start_of_its_file_and_a_large_pack_displaces_no_draft(editor):
+    editor.open(TWO_STEPS, "kept.txt").open(TEXT, "pack.txt").box("Name").fill("first")
+    line = json.dumps({"rules": ["a→b"], "start": "a", "goal": "b", "note": "x" * 100_000}) + "\n"
+    editor.open(line * 17, "large.jsonl").box("Name").fill("edited")
+    press(editor.page, *["Control+z"] * 3)
+    expect(editor.box("Name")).to_have_value("large:1")
+    expect(editor["#undo"]).to_be_disabled()
+    editor.page.reload()
+    expect(editor["#file-name"]).to_have_text("large.jsonl")
+    editor.open(line * 50, "too large.jsonl").box("Name").fill("unstored")
+    expect(editor["#notice"]).to_contain_text("cannot store this draft")
+    editor.resume("kept.txt")
+    expect(editor["#file-name"]).to_have_text("kept.txt")
+    for draft, name in ("pack.txt", "first"), ("too large", "unstored"):
+        editor.resume(draft)
+        expect(editor.box("Name")).to_have_value(name)
+    editor.resume("kept.txt")
+    editor["#show-drafts"].click()
+    editor.page.once("dialog", lambda dialog: dialog.accept())
+    editor.page.get_by_role("button", name="Discard too large.jsonl").click()
+    expect(editor[".draft"]).to_have_count(4)
+
+
+def test_a_tab_stays_on_its_edited_level_when_another_deletes_one_above(editor, visit):
+    editor.open(f"{TEXT}\nname: three\n{TWO_STEPS}", "pack.txt").pick(1)
+    editor.box("Name").fill("second")
+    other = visit(tab=editor.page.context.new_page()).says("Solvable in 1 move")
+    other.resume("pack.txt")
+    expect(other["#file-name"]).to_have_text("pack.txt")
+    other["#delete-level"].click()
+    expect(editor["#rows .name"]).to_have_text(["second", "three"])
+    expect(editor.box("Name")).to_have_value("second")
+
+
 def test_a_pack_of_2000_levels_opens_and_saves(editor):
     level = {"rules": ["ab→c[2]", "b→d", "⇔[1]"] * 4, "start": "abab", "goal": "cc"}
     lines = [json.dumps({"name": f"n{n}", "id": n} | level) + "\n" for n in range(2000)]
@@ -155,16 +231,38 @@ def test_a_draft_that_the_browser_cannot_store_says_so_and_still_saves(editor):
     assert editor.save()[1] == TEXT.replace(": one", ": first")
 
 
-def store_as_version_1(page, **changes):
-    """What the first release's page was recorded to store."""
-    stored = json.loads(Path(__file__).with_name("storage-1.json").read_text(encoding="utf-8"))
-    stored["chainproof.v1.history"] |= changes
-    for name, value in stored.items():
-        page.evaluate("(item) => localStorage.setItem(...item)", [name, json.dumps(value)])
+def store_as_version(version, page, **changes):
+    """What a release's page was recorded to store."""
+    record = Path(__file__).with_name(f"storage-{version}.json")
+    for name, value in json.loads(record.read_text(encoding="utf-8")).items():
+        kept = value | changes if name.endswith("history") else value
+        page.evaluate("(item) => localStorage.setItem(...item)", [name, json.dumps(kept)])
+
+
+def test_version_2_of_the_storage_opens_with_all_that_its_texts_left_out(page, visit):
+    store_as_version(2, page)
+    editor = visit().says("Solvable in 1 move")
+    editor.resume("old.txt")
+    editor.pick(1)
+    expect(editor.text()).to_have_value(re.compile("^// About y.*start: b.*// The end", re.S))
+    editor.resume("old.jsonl")
+    expect(editor["#rows .name"]).to_have_text(["p", "q", "r"])
+    editor.pick(2)
+    shows(page, "ba")
+    page.reload()
+    editor.says("Solvable in 2 moves")
+    remark, *lines = editor.save()[1].splitlines()
+    p, q, r = map(json.loads, lines)
+    assert (remark, p["goal"], p["by"], p["tags"]) == ("// About p.", "ab", "Kim", ["easy"])
+    assert (p["must_use"], q["comment"], r["id"], r["par"]) == (["a->b"], "keep me", 7, 2)
+    assert "a→b[" in q["unfinished_text"]
+    editor["#source"].focus()
+    press(page, *["Control+z"] * 3)
+    assert not re.search("Kim|par|unfinished", editor.save()[1])
 
 
 def test_version_1_of_the_storage_opens_with_its_history_text_and_game(page, visit):
-    store_as_version_1(page)
+    store_as_version(1, page)
     editor = visit().says("No verdict")
     page.reload()
     expect(editor["#source"]).to_have_value("rules: a->b[")
@@ -185,5 +283,5 @@ def test_a_source_that_version_1_held_unedited_opens_as_its_file(page, visit, tm
     (tmp_path / "pack.jsonl").write_text(text)
     with serving(tmp_path / "pack.jsonl", "--jobs", 1) as (address, _):
         page.goto(f"{address}icon.svg")
-        store_as_version_1(page, present=1)
+        store_as_version(1, page, present=1)
         assert visit(address).says("Solvable in 2 moves").save() == ("pack.jsonl", text)
