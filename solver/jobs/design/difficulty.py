@@ -141,6 +141,12 @@ def _choices(level: Level, position: _Position, budget: Budget) -> Iterator[_Pos
                 yield after, _spent(left, number)
 
 
+def mean_choices(level: Level, moves: Sequence[Move], budget: Budget) -> float:
+    """The measure `choices`, along these moves. Raises OutOfBudget."""
+    positions = _positions(level, moves)[:-1]
+    return sum(1 for each in positions for _ in _choices(level, each, budget)) / len(positions)
+
+
 def _along(
     level: Level, way: list[_Position], budget: Budget, judges: bool
 ) -> tuple[Measure, Measure]:

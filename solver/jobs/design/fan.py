@@ -28,11 +28,13 @@ _BYTES_PER_NODE = 300
 _STEPS_PER_LOOK_AT_THE_CLOCK = 256
 
 
-def walk(side: Side, work: float, budget: Budget, other: Side | None = None) -> bool:
+def walk(
+    side: Side, work: float, budget: Budget, other: Side | None = None, depth: float = math.inf
+) -> bool:
     """Whether `side` runs out of states within so much work, without meeting `other`."""
     budget = budget.start(_SHARE_OF_A_WALK)
     with suppress(MemoryError):
-        while side.layer and not side.meeting:
+        while side.layer and not side.meeting and side.depth < depth:
             for _ in chain([None], side.advance(other, budget.memory)):
                 if side.work > work or budget.ended:
                     return False
@@ -46,11 +48,20 @@ class Fan:
     """
 
     def __init__(
-        self, level: Level, hub: str, forward: bool, cap: int, work: float, budget: Budget
+        self,
+        level: Level,
+        hub: str,
+        forward: bool,
+        cap: int,
+        work: float,
+        budget: Budget,
+        depth: float = math.inf,
+        every_way: bool = False,
     ) -> None:
         self.level, self.hub, self.cap, self.budget = level, hub, cap, budget
-        self.side = Side(level, forward, [hub], longest=cap)
-        self.is_whole = walk(self.side, work, budget)
+        self.side = Side(level, forward, [hub], longest=cap, every_way=every_way)
+        self.is_whole = walk(self.side, work, budget, depth=depth)
+        self._layer_starts = [0, *accumulate(self.side.sizes)]
         self._rules = level.usable_rules()
         self._steps_taken = 0
         self._moves_to_outgrow = cache(self._fewest_moves_to_outgrow)
@@ -61,11 +72,13 @@ class Fan:
         depths = self.side.depths(string)
         return depths[-1] if depths and depths[-1] <= self.side.depth else None
 
+    def layer(self, depth: int) -> range:
+        return range(self._layer_starts[depth], self._layer_starts[depth + 1])
+
     def at(self, depth: int, is_wanted: Callable[[str], bool]) -> list[str]:
         """The strings at this distance, the shortest first."""
-        ends = [0, *accumulate(self.side.sizes)]
         found = set()
-        for state in range(ends[depth], ends[depth + 1]):
+        for state in self.layer(depth):
             self._spend()
             if is_wanted(string := self.side.string(state)) and self.distance(string) == depth:
                 found.add(string)
@@ -110,10 +123,12 @@ class Fan:
         """True only if two shortest solutions differ by more than the order of their moves."""
 
         def digests(here: str, onward: list[tuple[str, set[int]]], _: int) -> set[int]:
-            found = {changes((here, there)) + rest for there, rests in onward for rest in rests}
-            return found if len(found) < 3 else {found.pop(), found.pop()}
+            return {changes((here, there)) + rest for there, rests in onward for rest in rests}
 
-        return len(self._fold((string, 0, depth), self._digests, {0}, digests)) > 1
+        def differ(found: set[int]) -> bool:  # Then so do the ways that lead through that state.
+            return len(found) > 1
+
+        return differ(self._fold((string, 0, depth), self._digests, {0}, digests, differ))
 
     def _fold(
         self,
@@ -121,9 +136,11 @@ class Fan:
         known: dict[_Node, Value],
         at_hub: Value,
         join: Callable[[str, list[tuple[str, Value]], int], Value],
+        is_final: Callable[[Value], bool] = lambda value: False,
     ) -> Value:
         """A value of the shortest ways to the hub, from those of the next strings and the number
-        of choices. Such a way has its string in each layer, as all_chains.py says."""
+        of choices. Such a way has its string in each layer, as all_chains.py says. A value
+        that `is_final` anywhere on them is given at once."""
         pending: list[tuple[_Node, list[_Node] | None, int]] = [(root, None, 0)]
         while pending:
             node, onward, count = pending.pop()
@@ -137,7 +154,9 @@ class Fan:
                 choices = self._choices(string, used, not self.side.forward)
                 onward = [(*c, depth - 1) for c in choices if depth - 1 in self.side.depths(c[0])]
                 pending.append((node, onward, len(choices)))
-                pending += [(each, None, 0) for each in onward if each not in known]
+                pending += [(each, None, 0) for each in onward]
+            if node in known and is_final(known[node]):
+                return known[node]
         return known[root]
 
     @cached_property

@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import Any
 
 from chainproof.puzzles.causes import Cause
+from chainproof.puzzles.errors import LevelError
 from chainproof.puzzles.level import Level
 from chainproof.solver.core.result import RESULT_VERSION, Result
 from .difficulty import Difficulty
@@ -42,7 +43,7 @@ REQUIREMENTS = {
 
 
 def required(names: str | Iterable[str]) -> frozenset[Topic]:
-    """The findings that a list like "unique,needed" makes errors. Raises ValueError.
+    """The findings that a list like "unique,needed" makes errors. Raises LevelError.
 
     Any list requires the keys too, as a misspelt `par` would hide a shortcut.
     """
@@ -50,7 +51,7 @@ def required(names: str | Iterable[str]) -> frozenset[Topic]:
     words = [word for each in lists for word in each.replace(",", " ").split()]
     for word in words:
         if word not in REQUIREMENTS:
-            raise ValueError(Cause("unknown-requirement", word=word, known=list(REQUIREMENTS)))
+            raise LevelError(Cause("unknown-requirement", word=word, known=list(REQUIREMENTS)))
     return frozenset(REQUIREMENTS[word] for word in ([*words, "keys"] if words else []))
 
 
