@@ -1,7 +1,7 @@
 """What stands around a level's strings in level text, and could belong to them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from chainproof.puzzles.causes import Cause
@@ -29,14 +29,22 @@ def without_quotation_marks(line: Line, rules: tuple[Rule, ...]) -> Line:
     return replace(line, text=text[1:-1], column=line.column + 1)
 
 
-def doubtful_bullet(level: Level, lines: Sequence[Line], origin: Origin) -> LevelError | None:
-    """In "+ → a" the sign was taken for a bullet, though the level has it as a letter."""
-    for line in lines:
-        sign = line.text[: len(line.text) - len(rule := without_bullet(line).text)].strip()
-        is_dropped = sign and ANY_ARROW.match(rule) and all(r.left != sign for r in level.rules)
-        if is_dropped and set(sign) <= set(level.letters()):
+def doubtful_bullet(
+    level: Level, values: Sequence[Line], below: Iterable[Line], origin: Origin
+) -> LevelError | None:
+    """In "+ → a" or "●○ → ○●" under a key, one of the level's letters was taken for a bullet."""
+    whole = {line.number: line.text for line in below}
+    letters = set(level.letters() if whole else ())
+    for value in values:
+        dropped = whole.get(value.number, "")[: value.column - 1]
+        sign = dropped.strip()
+        if (
+            sign
+            and set(sign) <= letters
+            and (dropped.endswith(sign) or ANY_ARROW.match(value.text))
+        ):
             cause = Cause("doubtful-sign", sign=sign, meaning="bullet")
-            return LevelError(cause, origin.at(line.number, line.text.index(sign) + 1))
+            return LevelError(cause, origin.at(value.number, dropped.index(sign) + 1))
     return None
 
 

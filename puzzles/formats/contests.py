@@ -11,7 +11,7 @@ from chainproof.puzzles.errors import LevelError
 from chainproof.puzzles.level import Kind, Level, Match, Rule
 from chainproof.puzzles.notation import check_rule_count
 from chainproof.puzzles.tokens import ANY_ARROW, checked_letters, excerpt, fold_all
-from .doubts import empty_names, weighed
+from .doubts import suspects, weighed
 from .fields import require_fit, require_plain_rewrites
 from .origin import Origin
 
@@ -68,10 +68,11 @@ def _could_be_sizes(level: Level) -> bool:
 
 
 def _doubtful_word(level: Level, lines: list[tuple[int, str]], origin: Origin) -> LevelError | None:
-    names = {*empty_names(level, are_guessed=False), "ε", '""'}
-    for number, line in lines:
-        for word in names.intersection(re.split(rf"\s|{ANY_ARROW.pattern}", line)):
-            return LevelError(Cause("doubtful-word", text=word), origin.at(number, 1))
+    """Contests have no empty string, so a lone letter or digit does not stand for one."""
+    signs = [sign for sign, _ in suspects(level) if not re.fullmatch("[0-9A-Za-z]", sign)]
+    for sign in [*signs, *sorted({"ε", '""'}.intersection(rule.right for rule in level.rules))]:
+        number = next((number for number, line in lines if sign in line), lines[0][0])
+        return LevelError(Cause("doubtful-word", text=sign), origin.at(number, 1))
     return None
 
 

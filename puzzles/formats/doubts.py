@@ -55,11 +55,11 @@ _POWERS = (
 )
 # Beside those that chainproof quotes: in any case, and within any marks.
 _EMPTY_NAME = re.compile(
-    r"[\W_]*+(?:empty[-_]?(?:word|string|str)?|(?:var)?eps(?:ilon)?|lambda|null?|nil|none|nothing"
+    r"[\W_]*+(?:(?:empty|null)[-_]?(?:word|string|str)?|(?:var)?eps(?:ilon)?|lambda|nul|nil|none|nothing"
     r"|void|blank|id(?:[-_]?word|entity)?|del(?:ete)?|erase|空(?:文字列?|列|語|白)|なし|削除)[\W_]*+",
     re.IGNORECASE,
 )
-_SHORT_EMPTY_NAMES = ("1", "0", "e", "_", "-", "()", "<>", "{}", "空")
+_SHORT_EMPTY_NAMES = frozenset([*"10eEI_-␣空", "()", "<>", "{}"])
 
 
 def check_punctuation(level: Level, texts: Sequence[Written], has_version: bool = False) -> None:
@@ -102,10 +102,9 @@ def without_selectors(level: Level, ends: Sequence[str]) -> Level:
 def doubt_about(level: Level, texts: Sequence[Written]) -> LevelError | None:
     if doubt := _punctuation(level, texts, _PUNCTUATION + _PUNCTUATION_BY_HAND + _POWERS):
         return doubt
-    suspects = [(word, "empty") for word in empty_names(level)]
-    suspects += _idle_signs(level)
-    quoted = _quoted(texts).intersection(_strings(level)) if suspects else set()
-    for sign, meaning in suspects:
+    found = suspects(level)
+    quoted = _quoted(texts).intersection(_strings(level)) if found else set()
+    for sign, meaning in found:
         if not (sign in quoted if meaning == "empty" else sign in "".join(quoted)):
             spots = (shifted(at, n) for text, at in texts if (n := fold(text).find(sign)) >= 0)
             shown = sign if meaning != "mark" else f"U+{ord(sign):04X}"
@@ -114,37 +113,42 @@ def doubt_about(level: Level, texts: Sequence[Written]) -> LevelError | None:
     return None
 
 
-def empty_names(level: Level, are_guessed: bool = True) -> Iterator[str]:
-    """Whole sides or ends that name the empty string, and are not spelled in the level's letters.
+def suspects(level: Level) -> list[tuple[str, str]]:
+    """The signs and words that are doubtful unless they were quoted, each with why."""
+    return [*((name, "empty") for name in _empty_names(level)), *_idle_signs(level)]
 
-    With `are_guessed` also names as short as `1` or `e`, where they stand as those would.
-    """
+
+def _empty_names(level: Level) -> Iterator[str]:
+    """Whole sides or ends that name the empty string, in letters that stand nowhere else."""
     strings = set(_strings(level))
     names = {s for s in strings if s in EMPTY_SPELLINGS or _EMPTY_NAME.fullmatch(s)}
-    if are_guessed:
-        cancelled = Counter(
-            rule.right for rule in level.rules if _is_a_letter_and_its_inverse(rule.left)
-        )
-        names |= {name for name, count in cancelled.items() if name and count > 1}
-        names |= {n for n in _SHORT_EMPTY_NAMES if n in strings and _erases(level, n, strings)}
-    for name in sorted(names):
-        if not set(name) <= set("".join(strings - {name})):
-            yield name
+    names |= {name for name in strings & _SHORT_EMPTY_NAMES if _stands_for_nothing(level, name)}
+    cancelled = Counter(rule.right for rule in level.rules if _cancels(rule.left))
+    names |= {name for name, count in cancelled.items() if name and count > 1}
+    letters = Counter("".join(strings) if names else "")
+    yield from (n for n in sorted(names) if any(letters[x] == n.count(x) for x in set(n)))
 
 
-def _is_a_letter_and_its_inverse(side: str) -> bool:
+def _cancels(side: str) -> bool:
+    """Whether it is a letter and its inverse, as `aA` is."""
     return len(side) == 2 and side[0] != side[1] == side[0].swapcase()
 
 
-def _erases(level: Level, name: str, strings: set[str]) -> bool:
-    """As in `aa→1` or `S→e`. After `d`, `e` is the next letter, and so is a digit beside others."""
-    lefts = [rule.left for rule in level.rules if rule.right == name]
-    if name.isalnum() and re.search("[df]" if name == "e" else r"\d", "".join(strings - {name})):
+def _stands_for_nothing(level: Level, name: str) -> bool:
+    """As in `aa→1` or `S→e`. But beside `d` or `f`, `e` is one more letter of the alphabet."""
+    if name.isalnum():
+        kin = "0123456789" if name.isdigit() else chr(ord(name) - 1) + chr(ord(name) + 1)
+        if not set(kin.replace(name, "")).isdisjoint(level.letters()):
+            return False
+    erased = [rule.left for rule in level.rules if rule.right == name]
+    if any(rule.left == name and rule.right not in erased for rule in level.rules):
         return False
-    is_a_prize = level.ends.get("goal") == name != "1" and len(lefts) == 1
-    is_rewritten = any(rule.left == name and rule.right not in lefts for rule in level.rules)
-    is_erased = any(len(left) > 1 or left.isupper() for left in lefts)
-    return is_erased and not is_a_prize and not is_rewritten
+    if level.ends.get("goal") == name:
+        if not erased:
+            return any(rule.left and not rule.right for rule in level.rules)
+        if len(erased) == 1 and name in "0eEI" and not _cancels(erased[0]):
+            return False  # One rule wins the level.
+    return any(len(left) > 1 or left.isupper() for left in erased)
 
 
 def _strings(level: Level) -> list[str]:
@@ -206,8 +210,8 @@ def _idle_signs(level: Level) -> Iterator[tuple[str, str]]:
             yield sign, "needed"
         elif sign in written and not is_taken:
             yield sign, "written"
-        # In a.b→b.a it supplies itself. But so does a marker that an edit took from the start.
-        elif sign in only_passed_on and _is_an_operator(sign, sides):
+        # In a.b→b.a it supplies itself. So does a marker that an edit took from the start.
+        elif sign in only_passed_on and not _is_a_marker(sign, level):
             yield sign, "needed"
 
 
@@ -227,10 +231,10 @@ def _is_mark(letter: str) -> bool:
     return unicodedata.category(letter)[0] == "M" or letter in "\u200d🏻🏼🏽🏾🏿"
 
 
-def _is_an_operator(sign: str, sides: list[str]) -> bool:
-    """Whether it stands only as a wildcard, an anchor or a sign between two letters would."""
-    shape = {".": r".{2,}", "^": r"\^[^^]+", "$": r"[^$]+\$"}.get(sign, r"\w.*\w")
-    return all(re.fullmatch(shape, side) for side in sides if sign in side)
+def _is_a_marker(sign: str, level: Level) -> bool:
+    """Some rule must erase it, or the goal would have it. Wildcards and anchors vanish too."""
+    erasing = [rule.left for rule in level.rules if sign in rule.left and sign not in rule.right]
+    return sign in erasing or (bool(erasing) and sign not in ".?^$|<>")
 
 
 def _has_wildcard(text: str | None) -> bool:

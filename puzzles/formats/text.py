@@ -175,8 +175,8 @@ def _level(block: Block, name: str, origin: Origin, has_version: bool) -> list[L
     doubts.check_punctuation(level, written, has_version)
     for _, leftovers in (*listed, *strings):
         ambiguities.check_leftovers(level, leftovers, origin)
-    below = [line for e in block.entries if e.head.field is Field.RULES for line in e.tail]
-    bullet = ambiguities.doubtful_bullet(level, below, origin)
+    below = (line for entry in block.entries for line in entry.tail)
+    bullet = ambiguities.doubtful_bullet(level, lines, below, origin)
     read = [level] if has_version and not bullet else doubts.judged(level, written, bullet)
     return [*ambiguities.check_patterns(level, [value(line)[1] for line, _ in strings]), *read]
 

@@ -140,8 +140,3 @@ def written_at_once(path: Path, replacing: bool = True) -> Iterator[BinaryIO]:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
-
-
-def require_distinct(inputs: Iterable[str | None], outputs: Iterable[Path | None]) -> None:
-    with guarding(inputs, resumed=outputs):
-        pass

@@ -13,7 +13,7 @@ from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, LevelWarning, Place
 from chainproof.puzzles.level import Level, Match
 from chainproof.puzzles.patterns import suggesting_pattern
-from chainproof.solver.runtime.overwriting import guarding, require_distinct  # noqa: F401
+from chainproof.solver.runtime.overwriting import guarding
 
 DEFAULT_TIMEOUT = 60.0
 _UNITS = {"": 2**20, "k": 2**10, "m": 2**20, "g": 2**30, "t": 2**40}
