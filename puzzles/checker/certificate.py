@@ -35,7 +35,7 @@ KINDS = {
     "depths": KindOfEvidence(2, ON_PATTERNS, "depths:check_depths"),
     "closure": KindOfEvidence(2, ON_PATTERNS, "depths:check_closure"),
     "sweep": KindOfEvidence(2, ON_STRINGS, "sweeps:check"),
-    "guided": KindOfEvidence(2, ON_REWRITES, "leftmost:check"),
+    "guided": KindOfEvidence(2, ON_STRINGS, "leftmost:check"),
     "distances": KindOfEvidence(1, ON_STRINGS, "distances:check"),
     "automaton": KindOfEvidence(1, ON_PATTERNS, "automaton:check"),
     "normal-forms": KindOfEvidence(1, ON_STRINGS, "normal_forms:check"),

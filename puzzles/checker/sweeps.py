@@ -178,7 +178,7 @@ class _Plans:
         """Each turn, with the frame on its other side. Turns undo themselves."""
         for number, turn in self.view.turns.items():
             self._meter.tick(2 + len(frame[1]) // 4)
-            yield number, _turned(frame, turn, self.view.numbers)
+            yield number, turned(frame, turn, self.view.numbers)
 
     def _nexts(self, frame: _Frame, more: int) -> list[tuple[int, _Frame]]:
         """Those after which the last of `more` turns can still lead to the last frame."""
@@ -211,7 +211,7 @@ class _Plans:
         return rules
 
 
-def _turned(frame: _Frame, turn: Rule, numbers: dict[str, int]) -> _Frame:
+def turned(frame: _Frame, turn: Rule, numbers: dict[str, int]) -> _Frame:
     mirrored, images = frame
     if turn.kind is Kind.REVERSE:
         return not mirrored, images

@@ -2,9 +2,11 @@
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
+#include "best_first.hpp"
 #include "guided.hpp"
 #include "hints.hpp"
 #include "layers.hpp"
+#include "peaks.hpp"
 #include "sweep.hpp"
 
 namespace py = pybind11;
@@ -29,4 +31,6 @@ PYBIND11_MODULE(_compiled, module) {
         .def_property_readonly("work", &Sweep::work)
         .def_property_readonly("bytes", &Sweep::bytes);
     guided::bind(module);
+    best_first::bind(module);
+    peaks::bind(module);
 }
