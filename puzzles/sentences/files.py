@@ -135,8 +135,8 @@ SENTENCES = {
     "GOAL, then LHS RHS lines. If these are letters, write the level as level text.",
     "no-advent-start": 'this format starts from "e", which no rule rewrites. To name the start, '
     'write level text, with the lines "rules:", "start:" and "goal:".',
-    "doubtful-word": '"{text}" could be letters or the empty string, which this format cannot '
-    "write. Write the level as level text.",
+    "doubtful-word": '"{text}" could be letters, the empty string or a sign of another notation. '
+    "This format has no quotes to say which, so write the level as level text.",
     "no-board": "holds no Sokoban board. A row looks like #@$  .#",
     "bad-board-sign": "{sign!r} is not an XSB sign. They are # @ + $ * . and space.",
     "piece-count": "a corridor has exactly one {piece}, and this board has {count}.",

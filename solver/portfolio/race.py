@@ -122,7 +122,10 @@ class _Race:
         if sum(held.values()) > memory:
             lane = self._close(largest := max(held, key=held.__getitem__))
             largest.kill()
-            self._techniques = [t for t in self._techniques if t not in lane.techniques]
+            # Which of several was greedy is not known, so the one that has proved most goes on.
+            spared = self._referee.known.claim_by if len(lane.techniques) > 1 else None
+            out = [technique for technique in lane.techniques if technique.name != spared]
+            self._techniques = [t for t in self._techniques if t not in out]
             self._referee.known.add(GaveUp(Cause("out-of-memory", limit=memory)))
 
     def _receive(self, sender: "Worker", message: object) -> None:
