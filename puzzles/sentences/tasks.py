@@ -36,6 +36,10 @@ SENTENCES = {
     # Requests to generate.
     "bad-range": "{text} is neither a number nor a rising range like 5..30.",
     "option-not-offered": "the {family} family has no --{option}.",
+    "wishes-not-offered": "the {family} family has no --require, --choices, --goal-length or "
+    "--max-length.",
+    "unmet-by": "with --{option}, some levels could not meet --require. Leave one of them out.",
+    "bad-size": "--{option} must be from 0 to {limit:,}.",
     "bad-count": "--count must be from 1 to {limit:,}.",
     "bad-steps": "--steps must be from 1 to {limit} for the {family} family.",
     "bad-share": "--{option} is a share, from 0 to 1.",

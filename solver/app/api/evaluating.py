@@ -185,6 +185,10 @@ def generate(
     swaps: float | None = None,
     unique: bool = False,
     unsolvable: float = 0.0,
+    require: str | Iterable[str] = (),
+    choices: float | None = None,
+    goal_length: _Numbers | None = None,
+    max_length: int | None = None,
     exclude: Iterable[Level | _File] | _File = (),
     encoding: str | None = None,
     key: _File | None = None,
@@ -194,16 +198,17 @@ def generate(
 ) -> Iterator[Level]:
     """Fresh levels of proved depth, one by one: those that the command gives for these options.
 
-    `steps` and `rules` are a number, `"3..12"`, `(3, 12)` or `range(3, 13)`. A senseless request
-    raises LevelError at once.
+    `steps`, `rules` and `goal_length` are a number, `"3..12"`, `(3, 12)` or `range(3, 13)`. A
+    senseless request raises LevelError at once.
     """
     from chainproof.puzzles.formats.objects import level_from_object
-    from chainproof.solver.jobs.generation.request import Family, Request, Span
+    from chainproof.solver.jobs.generation.request import Family, Request, Span, Wishes
     from chainproof.solver.runtime.overwriting import guarding
 
-    sizes = None if rules is None else Span.of(rules)
+    sizes, goals = (None if span is None else Span.of(span) for span in (rules, goal_length))
+    wishes = Wishes.of(require, choices, goals, max_length)
     shape = letters, sizes, distractors, limits, reversal, swaps, unique, unsolvable
-    request = Request(Span.of(steps), count, seed, Family(family), *shape)
+    request = Request(Span.of(steps), count, seed, Family(family), *shape, wishes)
     files, excluded = (_path(output), _path(key)), _listed(exclude)
     with reading_as(encoding), guarding(_files(excluded), files[1:], files[:1]):
         tasks = generate_each(request, excluded, Budget(jobs=jobs), scheduler, *files)

@@ -12,7 +12,7 @@ from chainproof.puzzles.errors import LevelError, require_extra
 from chainproof.puzzles.formats.origin import STANDARD_INPUT
 from chainproof.puzzles.formats.sources import read_source, read_sources
 from chainproof.solver.core.budget import Budget
-from chainproof.solver.jobs.generation.request import Family, Request, Span
+from chainproof.solver.jobs.generation.request import Family, Request, Span, Wishes
 from chainproof.solver.jobs.scoring.prompt_texts import Language
 from . import options
 from .checking import KeyFile, Strict
@@ -61,6 +61,16 @@ def generate(
         bool, Option("--unique", help="Each level has one shortest solution.")
     ] = False,
     unsolvable: Annotated[float, _share("that only look solvable")] = 0.0,
+    require: Annotated[
+        list[str] | None, Option(metavar="unique,needed", help="Each level passes lint with these.")
+    ] = None,
+    choices: Annotated[
+        float | None, Option(metavar="N", help="At least so many choices a move, on average.")
+    ] = None,
+    goal_length: Annotated[
+        Span | None, Option(parser=_span, metavar="N|A..B", help="Letters in each goal.")
+    ] = None,
+    max_length: Annotated[int | None, Option(help="The most letters in a start.")] = None,
     exclude: Annotated[list[str] | None, _file("Make no level like one of these.")] = None,
     key: Annotated[Path | None, _file("Write chains, depths and proofs here.")] = None,
     output: options.OutputFile = None,
@@ -69,7 +79,8 @@ def generate(
 ) -> None:
     """Print a fresh level set in which every level is proved to need exactly K moves."""
     shape = letters, rules, distractors, limits, reversal, swaps, unique, unsolvable
-    request = Request(steps, count, seed, family, *shape)
+    wishes = Wishes.of(require or (), choices, goal_length, max_length)
+    request = Request(steps, count, seed, family, *shape, wishes)
     with interruptible(budget := Budget(jobs=jobs)):
         tasks = evaluating.generate_each(request, exclude or (), budget, scheduler, output, key)
         for task in ProgressBar("generating", lambda: count).over(tasks):

@@ -498,6 +498,10 @@ _TASKS = {
     "pass@k は {least} までです。",
     "bad-range": "{text} は数でも、5..30 のような昇順の範囲でもありません。",
     "option-not-offered": "{family} 系の問題に --{option} はありません。",
+    "wishes-not-offered": "{family} 系の問題に --require、--choices、--goal-length、"
+    "--max-length はありません。",
+    "unmet-by": "--{option} を付けると --require を満たせません。どちらかを外してください。",
+    "bad-size": "--{option} は 0 以上 {limit:,} 以下にしてください。",
     "bad-count": "--count は 1 以上 {limit:,} 以下にしてください。",
     "bad-steps": "{family} 系の問題では、--steps は 1 以上 {limit} 以下にしてください。",
     "bad-share": "--{option} は 0 以上 1 以下の割合にしてください。",

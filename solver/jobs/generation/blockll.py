@@ -31,13 +31,14 @@ class Rulebook:
     """Deals the rules of one level.
 
     For twins, letters have weights that no unlimited rewrite raises (or none lowers). Then search
-    from one end runs out of strings, which is how the unsolvable twin is proved so.
+    from one end runs out of strings, which is how the unsolvable twin is proved so. A `sign`
+    of 1 or -1 asks for the one or the other.
     """
 
-    def __init__(self, recipe: Recipe, dice: Dice) -> None:
+    def __init__(self, recipe: Recipe, dice: Dice, sign: int = 0) -> None:
         self._order, self._dice = recipe, dice
         self._swapped = sorted(dice.shuffled(recipe.letters)[:2])
-        sign = dice.pick((1, -1)) if recipe.twinned else 0
+        sign = sign or (dice.pick((1, -1)) if recipe.twinned else 0)
         self._weights = {letter: sign * dice.between(2, 4) for letter in recipe.letters}
         if recipe.swaps:
             self._weights[self._swapped[0]] = self._weights[self._swapped[1]]
@@ -75,14 +76,14 @@ def draft_blockll(recipe: Recipe, dice: Dice) -> Draft | None:
     """One attempt. Where climbs fail cheaply it makes several, so that attempts weigh alike."""
     work = 0
     while work < _LEAST_WORK * recipe.steps**2:
-        draft, spent = _climb(_with_fewer_letters(recipe, dice), dice)
+        draft, spent = _climb(with_fewer_letters(recipe, dice), dice)
         if draft:
             return draft
         work += spent
     return None
 
 
-def _with_fewer_letters(recipe: Recipe, dice: Dice) -> Recipe:
+def with_fewer_letters(recipe: Recipe, dice: Dice) -> Recipe:
     """A few rules over many letters hardly ever follow on from each other."""
     most = max(4, recipe.rules)
     if len(recipe.letters) <= most:

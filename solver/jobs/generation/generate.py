@@ -19,6 +19,7 @@ from chainproof.solver.runtime.journal import Journal, stamp, to_line
 from .blockll import draft_blockll
 from .chaining import draft_chaining
 from .corridors import draft_corridor
+from .designed import draft_designed
 from .explore import Draft
 from .likeness import fingerprint
 from .request import Dice, Family, Recipe, Request, plan
@@ -53,7 +54,8 @@ class Made:
 
 def make_slots(request: Request, excluded: Iterable[bytes], wants_key: bool) -> list[Slot]:
     """Names begin with a digest of the request, by which a resumed run knows its own file."""
-    run = stamp(VERSION, repr(request), sorted(likeness.hex() for likeness in excluded))[:10]
+    asked = repr(request) + (repr(request.wishes) if request.wishes else "")
+    run = stamp(VERSION, asked, sorted(likeness.hex() for likeness in excluded))[:10]
     digits = len(str(request.count))
     return [
         Slot(f"{request.family}-{run}-{number:0{digits}}", recipe, wants_key)
@@ -78,12 +80,13 @@ def fill_slots(
 def fill(slot: Slot, budget: Budget, taken: Container[bytes] = ()) -> Made | None:
     """The slot's first good level; None if cancelled. Raises LevelError if it finds none."""
     recipe = slot.recipe
+    drafter = draft_designed if recipe.wishes else _DRAFTERS[recipe.family]
     for attempt in range(slot.first_attempt, _most_attempts(recipe)):
         if budget.cancelled:
             return None
         dice = Dice(slot.name, attempt)
         # The plain corridor may be taken, and then another must do.
-        draft = _DRAFTERS[recipe.family](replace(recipe, plain=recipe.plain and not attempt), dice)
+        draft = drafter(replace(recipe, plain=recipe.plain and not attempt), dice)
         if draft is None or (likeness := fingerprint(draft.level)) in taken:
             continue
         draft = replace(draft, level=replace(draft.level, name=slot.name))

@@ -6,7 +6,7 @@ import random
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from string import ascii_lowercase
 from typing import Self, TypeVar
@@ -60,6 +60,7 @@ _NOT_OFFERED = {
     Family.CORRIDOR: ("letters", "rules", "distractors", "limits", "reversal", "swaps"),
 }
 _LETTER_KINDS = ("Ll", "Lu", "Lo", "Nd", "So")  # With digits, and signs like coloured squares.
+_MAX_SIZE = 1000
 _BLOCKLL_RULES = 5
 _BLOCKLL_SHARES = {"limits": 0.5, "reversal": 0.25, "swaps": 0.25}
 
@@ -95,6 +96,41 @@ class Span:
 
 
 @dataclass(frozen=True, slots=True)
+class Wishes:
+    """What makes a level worth playing. designed.py makes the levels of a request that has any."""
+
+    unique: bool  # Up to reordering, as `lint` means it.
+    needed: bool
+    choices: float
+    goal_length: Span | None
+    max_length: int | None
+
+    @classmethod
+    def of(
+        cls,
+        require: str | Iterable[str],
+        choices: float | None,
+        goal_length: Span | None,
+        max_length: int | None,
+    ) -> Self | None:
+        """None if these options are all left out. Raises LevelError."""
+        from chainproof.solver.jobs.design.remarks import Topic, required
+
+        if not require and choices is goal_length is max_length is None:
+            return None
+        topics, goals = required(require), goal_length or Span(0, 0)
+        for option, size in (
+            ("choices", choices or 0),
+            ("goal-length", goals.least),
+            ("goal-length", goals.most),
+            ("max-length", max_length or 0),
+        ):
+            _require(0 <= size <= _MAX_SIZE, "bad-size", option=option, limit=_MAX_SIZE)
+        needs = Topic.NOT_UNIQUE in topics, Topic.OPTIONAL in topics
+        return cls(*needs, float(choices or 0), goal_length, max_length)
+
+
+@dataclass(frozen=True, slots=True)
 class Request:
     """The options of `generate`. None means the family's default."""
 
@@ -110,6 +146,7 @@ class Request:
     swaps: float | None = None
     unique: bool = False
     unsolvable: float = 0.0
+    wishes: Wishes | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         # A request's `repr` seeds its levels, so 1 and 1.0 must read the same.
@@ -140,6 +177,7 @@ class Recipe:
     unsolvable: bool = False
     rotation: int = 0
     plain: bool = False  # A corridor with no spare cell.
+    wishes: Wishes | None = None
 
 
 def plan(request: Request, dice: Dice) -> list[Recipe]:
@@ -156,7 +194,13 @@ def plan(request: Request, dice: Dice) -> list[Recipe]:
     if request.family is Family.BLOCKLL:
         limits, reversal, swaps = (_deal(request, option, dice) for option in _BLOCKLL_SHARES)
         recipes = [
-            replace(recipe, limits=limits[i], reversal=reversal[i], swaps=swaps[i])
+            replace(
+                recipe,
+                limits=limits[i],
+                reversal=reversal[i],
+                swaps=swaps[i],
+                wishes=request.wishes,
+            )
             for i, recipe in enumerate(recipes)
         ]
     for recipe in recipes:
@@ -174,9 +218,14 @@ def _deal(request: Request, option: str, dice: Dice) -> list[bool]:
     if share is None:
         # A default must not make a request impossible.
         cramped = _rule_span(request).least - (request.distractors or 0) < 4
+        cramped |= _needs_every_rule(request) and request.steps.least < 4
         share = 0 if cramped and option != "limits" else _BLOCKLL_SHARES[option]
     chosen = _portion(share, request.count)
     return dice.shuffled(index < chosen for index in range(request.count))
+
+
+def _needs_every_rule(asked: Request | Recipe) -> bool:
+    return asked.wishes is not None and asked.wishes.needed
 
 
 def _rule_span(request: Request) -> Span:
@@ -199,6 +248,8 @@ def _sized(request: Request, count: int, dice: Dice) -> Iterator[Recipe]:
     for steps, rules in zip(request.steps.spread(count), rule_counts, strict=True):
         if not blockll and request.distractors is not None:
             rules = steps + request.distractors
+        if _needs_every_rule(request) and not request.rules:
+            rules = min(rules, steps)
         yield Recipe(
             request.family, steps, rules, letters, request.distractors, unique=request.unique
         )
@@ -236,6 +287,11 @@ def _check(request: Request) -> None:
         family is not Family.CHAINING or None in (request.rules, request.distractors),
         "rules-and-distractors",
     )
+    if wishes := request.wishes:
+        _require(family is Family.BLOCKLL, "wishes-not-offered", family=family)
+        _require(not (wishes.needed and request.distractors), "unmet-by", option="distractors")
+        is_linted = wishes.needed or wishes.unique
+        _require(not (is_linted and request.unsolvable), "unmet-by", option="unsolvable")
     if letters is not None:
         _require(
             len(set(letters)) == len(letters) >= 2 and all(map(_stands_alone, letters)),
@@ -258,6 +314,5 @@ def _check_recipe(recipe: Recipe) -> None:
         return
     working = rules - (recipe.distractors or 0)
     _require(working > recipe.reversal + recipe.swaps, "no-rewrite-left", rules=rules)
-    _require(
-        recipe.distractors is None or working <= steps, "too-few-steps", steps=steps, rules=working
-    )
+    are_used = recipe.distractors is not None or _needs_every_rule(recipe)
+    _require(not are_used or working <= steps, "too-few-steps", steps=steps, rules=working)
