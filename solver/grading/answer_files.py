@@ -18,7 +18,7 @@ from chainproof.puzzles.formats.sources import open_source
 from chainproof.puzzles.formats.streams import lines_or_text
 from chainproof.puzzles.level import Level
 from chainproof.puzzles.tokens import compose, excerpt
-from chainproof.solver.grading.extraction.cues import ANSWER_KEYS
+from chainproof.solver.grading.extraction.structured import ANSWER_KEYS
 from chainproof.solver.runtime.upgrading import upgrader
 
 

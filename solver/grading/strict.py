@@ -11,7 +11,7 @@ from chainproof.puzzles.level import Level
 from chainproof.puzzles.notation import parse_chain
 from .answers import NO_SOLUTION, Claim, Strings, play_lurd
 from .assignment import is_solution
-from .reasoning import without_reasoning
+from .reasoning import visible
 
 _LABEL = re.compile(r"[ \t#*\ufeff]*+(?:Answer|答え)(?:\*\*)?[:：](?:\*\*)?")
 _NO_SOLUTION = re.compile(r"(?i:no solution)|解なし")
@@ -36,7 +36,7 @@ def reward(level: Level, reply: str, solvable: bool) -> float:
 
 def strict_answer(level: Level, reply: str) -> Strings | Claim | None:
     """What the last line that begins with `Answer:` or `答え：` gives, if that is one answer."""
-    said = without_reasoning(reply)
+    said = visible(reply)
     if not (label := _last_label(said)):
         return None
     end = said.find("\n", label.end()) % (len(said) + 1)

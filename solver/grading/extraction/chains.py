@@ -1,179 +1,310 @@
-"""Puts the runs of a reply together into chains, sentence by sentence.
+"""Puts the strings of a reply together into chains, by their layout and by the level's moves.
 
-A quoted rule looks just like a move that is written with an arrow, and is told apart here.
+A run joins the open chain where it goes on from its last string. A lone string joins it where it
+is one move on, or where the layout makes it the next item, right or wrong.
 """
 
 import re
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from chainproof.puzzles.formats.fields import Field
-from chainproof.puzzles.level import Level
-from . import cues
-from .drafts import Drafts, WrittenChain
-from .plain_moves import take_plain_moves
+from .lexicon import ELLIPSIS, NOTE, Lexicon, Run, has_words
 from .prose import Sentence
-from .runs import Lexicon, Run, has_words
 
-_Growth = tuple[WrittenChain | None, list[str | None]]  # A chain, and the strings that it gains.
 _LONGEST_BRANCHED = 200  # A step back copies the chain so far.
-_LIST_SIGNS = f" \t,;、/|>\"'[]-–—↓{cues.NOTE}"
-_LIST_GAP = re.compile(rf"(?:and|to|(?:and )?then)?|(?P<dots>{cues.ELLIPSIS})")
-_ONLY_DOTS = re.compile(rf"[\s(]*+{cues.ELLIPSIS}[\s)]*+")
-_TRAILING_DOTS = re.compile(rf"\s*{cues.ELLIPSIS}\s*$")
+_LIST_GAP = re.compile(rf"[\s,;、/|>\"'\[\]\-–—↓{NOTE}]*+(?:and )?({ELLIPSIS})?[\s,、]*+")
+_OMISSION = re.compile(rf"[\s,(]*+{ELLIPSIS}")
+_THEN = re.compile(r"(?:[\W\d①-⑳]|and|then|finally|次に|最後に)*+")
+_NAMES_A_RULE = re.compile(r"(?i)⇔|rule|transition|規則|^\W*+[a-z]*+ ?#?\d++\W")
+
+
+@dataclass(slots=True)
+class WrittenChain:
+    """A chain as far as it has been read, with the indices of its first and last sentence."""
+
+    strings: list[str]
+    first: int
+    last: int
+    gap: int | None = None
+    jump: int | None = None
+    number: int | None = None  # Of its last numbered item.
+    latest: Run | None = None  # What it last grew by.
+    has_omission: bool = False  # Dots follow it: a gap, unless the next string is a move away.
+    is_laid_out: bool = False  # An arrow or a list sets some move apart from the prose.
+    may_be_rules: bool = True  # Each of its moves reads just as a rule does.
+
+    @property
+    def is_inline(self) -> bool:
+        return self.latest is not None and len(self.latest.strings) > 2 and not self.awaits_string
+
+    @property
+    def awaits_string(self) -> bool:
+        return self.latest is not None and self.latest.trails and not has_words(self.latest.after)
 
 
 def find_chains(lexicon: Lexicon, sentences: list[Sentence]) -> list[WrittenChain]:
-    drafts, lists_rules = Drafts(lexicon, sentences), False
-    for drafts.index, sentence in enumerate(sentences):
-        if sentence.label and drafts.has_moves:
-            drafts.close()
+    reader, lists_rules = _Reader(lexicon, sentences), False
+    for reader.index, sentence in enumerate(sentences):
         runs = lexicon.runs(sentence.bare)
-        runs = runs if sentence.is_row else _with_list_joined(lexicon.level, runs)
-        only_rules = all(_is_rule(drafts, run) for run in runs)
-        if sentence.field is Field.RULES and only_rules:
-            lists_rules = not runs
-            continue
-        has_rule = bool(runs) or "⇔" in sentence.text
-        lists_rules = lists_rules and only_rules and has_rule and not sentence.label
-        if lists_rules or _take_arrow_moves(drafts, runs):
-            continue
-        take_plain_moves(drafts, runs)
-        if drafts.draft and (_ONLY_DOTS.fullmatch(sentence.bare) or sentence.says(cues.OMISSION)):
-            drafts.draft.has_omission = True
-    drafts.close()
-    return drafts.finished
+        if sentence.label and len(reader.chain.strings) > 1:
+            reader.open()
+        is_rules = sentence.field is Field.RULES or (lists_rules and not sentence.label)
+        only_rules = is_rules and all(map(lexicon.is_rule, runs))
+        is_heading = sentence.field is Field.RULES
+        lists_rules = only_rules and (not runs if is_heading else bool(runs) or "⇔" in sentence.text)
+        if not (lists_rules or (is_heading and only_rules)):
+            reader.read(sentence, runs if sentence.is_row else _with_list_joined(lexicon, runs))
+    reader.open()
+    return reader.finished
 
 
-def _with_list_joined(level: Level, runs: list[Run]) -> list[Run]:
+def _with_list_joined(lexicon: Lexicon, runs: list[Run]) -> list[Run]:
     """A list like "abcab, abab, aab" is one run, if it begins or ends as a chain must."""
     if len(runs) < 2 or any(run.has_arrow for run in runs):
         return runs
     strings = runs[0].strings[:1]
     for run in runs[1:]:
-        if not (gap := _LIST_GAP.fullmatch(run.before.strip(_LIST_SIGNS))):
+        if not (gap := _LIST_GAP.fullmatch(run.before)):
             return runs
-        strings += [None, *run.strings] if gap["dots"] else run.strings
-    starts, ends = level.is_start(runs[0].first), level.is_goal(runs[-1].first)
+        strings += [None, *run.strings] if gap[1] else run.strings
+    starts, ends = lexicon.is_start(runs[0].first), lexicon.is_goal(runs[-1].first)
     is_alone = not has_words(runs[0].before + runs[-1].after)
     if (starts or ends) if len(runs) > 2 else (starts and is_alone):
         return [Run(strings, before=runs[0].before, after=runs[-1].after)]
     return runs
 
 
-def _is_rule(drafts: Drafts, run: Run) -> bool:
-    """Whether the run reads exactly as one of the level's rules does."""
-    return (*[""] * run.leads, *run.strings, *[""] * run.trails) in drafts.sides
+class _Reader:
+    def __init__(self, lexicon: Lexicon, sentences: list[Sentence]) -> None:
+        self.lexicon, self.sentences, self.index = lexicon, sentences, 0
+        self.chain, self.finished = WrittenChain([], 0, 0), list[WrittenChain]()
+        self.named_the_start = False  # Since the last move, so that the next may begin anew.
 
+    @property
+    def current(self) -> str | None:
+        return self.chain.strings[-1] if self.chain.strings else None
 
-def _take_arrow_moves(drafts: Drafts, runs: list[Run]) -> bool:
-    """Add the moves among a sentence's runs to the drafts. Whether there were any."""
-    arrows = [_without_rule(drafts, run) for run in runs if run.has_arrow]
-    plain = [run for run in runs if not run.has_arrow]
-    results = {r.first for r in plain if drafts.sentence.is_row or r.is_called(*cues.RESULT)}
-    linking = [run for run in arrows if _links(drafts, run) and not _is_rule(drafts, run)]
-    took = False
-    for index, run in enumerate(arrows):
-        has_result = len(results) > (_links(drafts, run) and run.strings[-1] in results)
-        is_other, is_long = has_result or run.is_called(*cues.RULE), len(run.strings) > 2
-        if _is_rule(drafts, run):
-            # In "aaa→a: aaa → a", the first is the rule and the second the move.
-            later = (r for r in arrows[index + 1 : index + 3] if not r.is_called(*cues.RULE))
-            is_repeated = any(other.leads or other.strings[0] == run.strings[0] for other in later)
-            is_beside_move = bool(linking) and not took and linking[0].strings[-1] != run.strings[0]
-            is_move = not (is_other or is_repeated or is_beside_move)
-            is_move = is_move and _may_be_move(drafts, run, took, len(runs) == 1)
+    @property
+    def is_finished(self) -> bool:
+        return len(self.chain.strings) > 1 and self.lexicon.is_goal(self.chain.strings[-1])
+
+    @property
+    def is_next_number(self) -> bool:
+        number = self.chain.number
+        return number is not None and self.sentences[self.index].number == number + 1
+
+    @property
+    def is_next_item(self) -> bool:
+        """Whether the layout makes this sentence the next item of the open chain."""
+        here, last = self.sentences[self.index], self.sentences[self.chain.last]
+        if here.number is not None and last.number is not None and here.line > last.line:
+            return self.is_next_number
+        is_alike = here.number == last.number or here.field is Field.GOAL
+        return here.line <= last.line + 1 and is_alike
+
+    def is_one_move_to(self, string: str) -> bool:
+        return self.current is not None and self.lexicon.is_move(self.current, string)
+
+    def open(self, *strings: str) -> None:
+        """Close the open chain, and begin another."""
+        old = self.chain
+        is_cut_off = old.awaits_string and old.last == len(self.sentences) - 1
+        if old.awaits_string and not (self.lexicon.goal or self.is_finished):
+            old.strings.append("")
+        elif is_cut_off and self.lexicon.goal if self.is_finished else old.has_omission:
+            old.gap = old.gap or len(old.strings)
+        self.finished += [old] if old.strings else []
+        number = self.sentences[self.index].number if strings else None
+        self.chain = WrittenChain(list(strings), self.index, self.index, number=number)
+
+    def grow(self, run: Run, strings: list[str | None], is_laid_out: bool = True) -> None:
+        chain, sentence = self.chain, self.sentences[self.index]
+        if len(chain.strings) == 1 and (run.has_arrow > run.leads or chain.last < self.index - 1):
+            chain.first = self.index
+        if strings and strings[0] and chain.has_omission and not self.is_one_move_to(strings[0]):
+            strings = [None, *strings]
+        if None in strings:
+            chain.gap = chain.gap or len(chain.strings) + strings.index(None)
+        chain.strings += [string for string in strings if string is not None]
+        chain.last, chain.latest, self.named_the_start = self.index, run, False
+        chain.number = chain.number if sentence.number is None else sentence.number
+        chain.has_omission = bool(_OMISSION.match(run.after))
+        chain.is_laid_out |= is_laid_out
+        chain.may_be_rules &= self.lexicon.is_rule(run)
+
+    def read(self, sentence: Sentence, runs: list[Run]) -> None:
+        moves = [run for run in runs if run.has_arrow and not self.lexicon.is_rule(run)]
+        # A pair that links to nothing may quote a part of a string, so it is the last resort.
+        took = False
+        for run in runs:
+            if run.has_arrow and not self.lexicon.is_rule(run):
+                took |= self._take_run(run)
+            elif took and run.has_arrow and _THEN.fullmatch(run.before) and not self.is_finished:
+                self._take_rule(run, [])
+        if took or self._take_singles(sentence, runs):
+            return
+        if moves:
+            self._begin_elsewhere(moves[-1])
+        elif len(runs) == 1 and runs[0].has_arrow and self.is_next_number:
+            if self.lexicon.is_goal(runs[0].strings[-1] or "") and not has_words(runs[0].before):
+                self._begin_elsewhere(runs[0])
+        elif not runs and _OMISSION.match(sentence.bare) and len(self.chain.strings) > 1:
+            self.chain.has_omission = True
+
+    def _take_run(self, run: Run) -> bool:
+        chain, start, (first, *rest) = self.chain, self.lexicon.start, run.strings
+        is_new = first not in (self.current, start) or self.is_one_move_to(run.first)
+        if run.leads or first is None or (chain.awaits_string and is_new):
+            is_remark = self.is_finished and (has_words(run.before) or not self.is_next_item)
+            if first == start and rest and (is_remark or not self.is_one_move_to(start)):
+                self.open(start)
+                self.grow(run, rest)
+            elif not is_remark:
+                self._imply_the_start(run.first, is_step=bool(first) and (not start or not rest))
+                self.grow(run, run.strings)
+        elif self._quotes_its_rule(run):
+            self.grow(replace(run, strings=rest[1:]), rest[1:])  # As in "bc→b ⇒ abab".
+        elif first == self.current and (self.is_next_item or not self._is_an_end(first)):
+            self.grow(run, rest)
+        elif len(rest) > 1 or self.lexicon.is_start(first):
+            self._begin_elsewhere(run)
         else:
-            is_move = _links(drafts, run) or is_long or not (is_other or took or linking)
-        if is_move:
-            _take(drafts, run)
-            took = True
-    return took
-
-
-def _links(drafts: Drafts, run: Run) -> bool:
-    is_awaited = drafts.draft is not None and drafts.draft.awaits_string
-    return run.leads or is_awaited or run.strings[0] in (drafts.current, drafts.start)
-
-
-def _without_rule(drafts: Drafts, run: Run) -> Run:
-    """In "bc→b ⇒ abab" the first arrow is the rule's."""
-    if len(run.strings) != 3 or run.leads or tuple(run.strings[:2]) not in drafts.sides:
-        return run
-    is_quoted = cues.BEFORE_RULE.search(run.before[-30:])
-    is_step = drafts.is_one_move_to(run.strings[2]) or drafts.sentence.number is not None
-    if drafts.draft and (is_quoted or (is_step and not _links(drafts, run))):
-        return replace(run, strings=run.strings[2:], leads=True)
-    return run
-
-
-def _may_be_move(drafts: Drafts, run: Run, follows_move: bool, is_only: bool) -> bool:
-    """For a run that reads as a rule, when no word calls it one."""
-    draft, first = drafts.draft, run.strings[0]
-    if follows_move:
-        is_next = not has_words(re.sub(r"and|then|finally|次に|最後に", "", run.before))
-        return first == drafts.current and is_next and not drafts.is_at_goal
-    if run.leads:
-        return drafts.is_one_move_to(first)
-    if draft and draft.awaits_string:
+            return False
         return True
-    is_alone = is_only and not has_words(run.before + run.after)
-    if draft is None or not drafts.has_moves:
-        return first == drafts.start
-    if first != drafts.current:
-        is_restart = first == drafts.start and not drafts.goes_on
-        return is_restart or (drafts.is_next_number and is_alone and not drafts.is_at_goal)
-    if drafts.is_at_goal or draft.is_inline:
-        return is_alone and drafts.goes_on
-    return True
 
+    def _quotes_its_rule(self, run: Run) -> bool:
+        if len(run.strings) != 3 or tuple(run.strings[:2]) not in self.lexicon.sides:
+            return False
+        first, middle, last = run.strings
+        is_chain = first == self.current and self.lexicon.is_move(middle, last or "")
+        return self._may_be(last) and not is_chain
 
-def _take(drafts: Drafts, run: Run) -> None:
-    draft, strings = _chain_for(drafts, run)
-    if draft is None:
-        return
-    for at, string in enumerate(strings, start=len(run.strings) - len(strings)):
-        draft.has_omission |= at in run.omissions
-        drafts.append(draft, string)
-    draft.is_story, draft.is_inline = False, len(run.strings) > 2
-    draft.awaits_string = run.trails and not has_words(run.after)
-    draft.has_omission |= bool(cues.OMISSION.search(run.after) or _TRAILING_DOTS.match(run.after))
+    def _is_an_end(self, string: str) -> bool:
+        return len(self.chain.strings) > 1 and (string == self.lexicon.start or self.is_finished)
 
+    def _may_be(self, string: str | None) -> bool:
+        return string is not None and not self.is_finished and self.is_one_move_to(string)
 
-def _chain_for(drafts: Drafts, run: Run) -> _Growth:
-    draft, start, (first, *rest) = drafts.draft, drafts.start, run.strings
-    if run.leads and not start and (draft is None or drafts.is_at_goal):
-        return drafts.open([start]), run.strings
-    if draft is None:
-        return (None, []) if first is None else (drafts.open([first]), rest)
-    is_new = first not in (drafts.current, start) or drafts.is_one_move_to(first)
-    if run.leads or (draft.awaits_string and is_new) or first is None:
-        is_remark = drafts.is_at_goal and not (drafts.is_adjacent and not has_words(run.before))
-        if first == start and rest and (is_remark or not drafts.is_one_move_to(start)):
-            return drafts.open([start]), rest
-        return (None, []) if is_remark else (draft, run.strings)
-    if first != drafts.current:
-        return _branch(drafts, draft, first, rest)
-    if not drafts.has_moves:
-        draft.first = drafts.index
-    elif first in (start, drafts.goal) and (not drafts.goes_on or drafts.was_retracted):
-        return drafts.open([first]), rest
-    return draft, rest
+    def _begin_elsewhere(self, run: Run) -> None:
+        """For a run that does not go on from the last string: a gap, a slip, or a step back."""
+        old, first, rest = self.chain, run.first, run.strings[1:]
+        is_under_way = len(old.strings) > 1 and not self.is_finished
+        earlier = old.strings[:_LONGEST_BRANCHED] if is_under_way else []
+        if is_under_way and old.has_omission and first not in earlier:
+            rest = run.strings
+        elif is_under_way and self.is_next_number and len(rest) == 1:
+            old.jump = old.jump or len(old.strings)
+        elif first in earlier[1:] and first != self.lexicon.start:
+            self.open(*(kept := earlier[: earlier.index(first) + 1]))
+            self.chain.first = old.first
+            faults = (at if at and at < len(kept) else None for at in (old.gap, old.jump))
+            self.chain.gap, self.chain.jump = faults
+        else:
+            self.open(first)
+        self.grow(run, rest)
 
+    def _imply_the_start(self, string: str, is_step: bool) -> None:
+        """A first step need not name the start, and one that follows its name begins anew."""
+        start, is_first = self.lexicon.start, self.sentences[self.index].number == 1
+        is_anew = self.named_the_start or (is_first and not self.is_next_number)
+        if (is_anew or (is_step and self.current is None)) and self.lexicon.is_move(start, string):
+            self.open(start)
 
-def _branch(drafts: Drafts, old: WrittenChain, first: str, rest: list[str | None]) -> _Growth:
-    """For a run that does not go on from the last string: a gap, a slip, or a step back."""
-    is_start = first == drafts.start
-    if not drafts.has_moves or drafts.is_at_goal:
-        return drafts.open([first]), rest
-    if old.has_omission and first not in old.strings[-_LONGEST_BRANCHED:]:
-        return old, [first, *rest]
-    is_next = drafts.goes_on and not drafts.was_retracted
-    if is_next and len(rest) == 1 and (drafts.is_next_number or not is_start):
-        old.jump = old.jump or len(old.strings)
-        return old, rest
-    if is_start or first not in old.strings[:_LONGEST_BRANCHED]:
-        return drafts.open([first]), rest
-    draft = drafts.open(kept := old.strings[: old.strings.index(first) + 1])
-    draft.first = old.first
-    draft.gap, draft.jump = (n if n and n < len(kept) else None for n in (old.gap, old.jump))
-    return draft, rest
+    def _take_singles(self, sentence: Sentence, runs: list[Run]) -> bool:
+        """Lone strings, and quoted rules that rewrite the whole string and so are moves too."""
+        singles = [run for run in runs if not run.has_arrow]
+        if sentence.field is Field.GOAL and not (self.is_next_item and self.chain.is_laid_out):
+            return False  # It restates the level.
+        if singles and singles[0] is runs[0] and self._is_listed(sentence, singles):
+            self._take_listed(singles[0])
+            return True
+        is_step = sentence.number is not None or sentence.is_row or len(singles) < len(runs)
+        is_step = is_step or bool(singles and _NAMES_A_RULE.search(sentence.bare))
+        before, is_named = self.chain.latest, is_step
+        for at, run in enumerate(runs):
+            string = run.first
+            if run.has_arrow:
+                self._take_rule(run, runs[at + 1 : at + 4])
+                continue
+            if not self._is_a_part(string, runs[at + 1 : at + 4]):
+                self._imply_the_start(string, is_step)
+                # Any prose may name the goal, so it ends a chain only in what tells of a move.
+                is_told = is_named or self._is_alike(run) or not self.lexicon.is_goal(string)
+                is_told |= sentence.field is Field.GOAL
+                is_open = self.is_next_number or not (self.chain.is_inline or self.is_finished)
+                if is_told and is_open and string != self.current and self.is_one_move_to(string):
+                    self.grow(run, [string], sentence.number is not None or sentence.is_row)
+            is_named |= string == self.current
+            if string == self.lexicon.start and self.chain.latest is None:
+                self.open(string)
+                is_named = True
+            elif string == self.lexicon.start != self.current:
+                self.named_the_start = True
+        if self.chain.latest is before and singles and self._is_slip(singles[-1], is_step):
+            self.grow(singles[-1], singles[-1].strings, sentence.number is not None)
+        return self.chain.latest is not before
+
+    def _take_rule(self, run: Run, later: list[Run]) -> None:
+        left, right = [*[""] * run.leads, *run.strings, *[""] * run.trails][:2]
+        if not self.lexicon.is_rule(run) or left is None or right is None:
+            return
+        if run.leads and self._may_be(right):  # An arrow that leads a line, and no insertion.
+            is_alone = not has_words(run.before) and all(r.has_arrow for r in later)
+            left = self.current if is_alone else left
+        is_item = self.is_next_item and not has_words(run.before + run.after)
+        is_closed = (self.chain.is_inline or self.is_finished) and not is_item
+        if self.chain.awaits_string and self._may_be(left):
+            self.grow(run, [left, right])
+        elif left == self.current and not is_closed:
+            self.grow(replace(run, trails=False), [right])
+        elif left is not None and self.lexicon.is_start(left):
+            if self.chain.latest is None or (is_closed and self.chain.last < self.index):
+                self.open(left)
+                self.grow(replace(run, trails=False), [right])
+
+    def _is_a_part(self, string: str, later: list[Run]) -> bool:
+        """Whether it is the side of a rule, as in "replace ab with b to get abb"."""
+        results = (run.first for run in later if not run.has_arrow)
+        is_side = any(string in sides for sides in self.lexicon.sides)
+        return is_side and any(map(self.is_one_move_to, results))
+
+    def _is_alike(self, run: Run) -> bool:
+        """Whether the words that led to the last string lead to this one too."""
+        latest = self.chain.latest
+        leads = (re.sub(r"\d", "", each.before) for each in (run, latest or run))
+        return latest is not None and not latest.has_arrow and next(leads) == next(leads)
+
+    def _is_slip(self, run: Run, is_step: bool) -> bool:
+        """Whether a string that no move gives stands where a step's result does."""
+        current, sentence = self.current, self.sentences[self.index]
+        if current is None or self.is_finished or self.chain.is_inline or run.first == current:
+            return False
+        is_part = run.first in current or any(run.first in sides for sides in self.lexicon.sides)
+        is_apart = run.before.rstrip(' "').endswith((":", "|", "="))
+        is_last = sentence.is_row or not has_words(run.after)
+        is_due = self.is_next_number or (is_step and is_apart) or self._is_alike(run)
+        return is_last and is_due and (is_apart or not is_part) and not self.named_the_start
+
+    def _is_listed(self, sentence: Sentence, singles: list[Run]) -> bool:
+        """Whether the first string has its line to itself, but for a note that stands apart."""
+        run = singles[0]
+        if sentence.is_row or has_words(run.before) or re.match(r"\s?[A-Za-zぁ-ん]", run.after):
+            return False
+        return len(singles) == 1 or (has_words(run.after) and self.is_one_move_to(run.first))
+
+    def _take_listed(self, run: Run) -> None:
+        chain, string = self.chain, run.first
+        is_next = self.is_next_item and self.is_one_move_to(string)
+        if string == self.current:
+            # A reversal may leave a string as it was, but then both lines are items of the list.
+            if not (is_next and self._is_alike(run)):
+                if not self.is_finished or chain.latest is None or chain.latest.has_arrow:
+                    return
+                self.open()
+        elif string == self.lexicon.start and (self.is_finished or not is_next):
+            self.open()
+        elif chain.is_inline or (self.is_finished and not self.is_next_item):
+            self.open()
+        elif chain.may_be_rules and not is_next and self.lexicon.is_start(string):
+            self.open()
+        self.grow(run, [string])

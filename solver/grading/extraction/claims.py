@@ -1,117 +1,109 @@
-"""Finds claims in a sentence: that there is no solution, or how long the shortest is."""
+"""Reads a sentence as a claim: that there is no solution, or how long the shortest is.
+
+A claim is one known phrase among words that only name the level. Any other word, whether it denies,
+doubts or asks, makes the sentence no claim, so that no list of such words is needed.
+"""
 
 import re
 
 from chainproof.solver.grading.answers import NO_SOLUTION, Assertion, Claim
-from .cues import words
-from .runs import Lexicon
+from .lexicon import Lexicon, words
 
 _NUMBER_WORDS = (
     "zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|thirteen|fourteen|fifteen"
     "|sixteen|seventeen|eighteen|nineteen|twenty"
 )
-_COUNT = rf"(?<![\w.-])(?P<count>[0-9]{{1,9}}|{_NUMBER_WORDS})\b"
-_DIGIT_JA = "[一二三四五六七八九]"
-_COUNT_JA = rf"(?<![0-9])(?P<count>[0-9]{{1,9}}|{_DIGIT_JA}?十{_DIGIT_JA}?|{_DIGIT_JA})"
-_MOVES = r"[ -](?:moves?|steps?|rewrites?|(?:rule )?applications?)"
-_MOVES_JA = " ?(?:手|回|ステップ)"
-_LEAST = r"(?:shortest|minimum|minimal|optimal|fewest)"
+_DIGIT = "[一二三四五六七八九]"
+_COUNT = rf"(?<![0-9.-])(?P<count>[0-9]{{1,9}}|\b(?:{_NUMBER_WORDS})\b|{_DIGIT}?十{_DIGIT}?|{_DIGIT})"
+_MOVES = r"(?:[ -](?:moves?|steps?|rewrites?|(?:rule )?applications?)| ?(?:手|回|ステップ))"
 _SOLUTION = r"(?:solutions?|chains?|sequences?|paths?|derivations?|transformations?)"
-_CANNOT = r"(?:cannot|can not|can['’]t|can never|could never)"
-_DO = r"(?:solve|reach|transform|convert|turn|get (?:from|to)|derive|obtain|do (?:it|this))"
-_DONE = r"(?:solved|done|reached|transformed|converted|turned|derived|obtained|produced|rewritten)"
-_IMPOSSIBLE = r"(?:impossible|not possible)"
-_NONE = r"(?:unsolvable|impossible|no[_ ]?solution)"
+_CANNOT = r"(?:cannot|can not|can['’]t|can never)"
+_DO = r"(?:solve|reach|transform|convert|turn|get|derive|obtain|reduce)"
+_DONE = r"(?:solved|reached|transformed|converted|turned|derived|obtained|produced|reduced)"
 FLAG = words(  # As a program would say it.
     r"(?:is|has|goal|solution)?[_ ]?(?:solvable|possible|feasible|reachable|can[_ ]?be[_ ]?solved"
-    rf"|solution(?:[_ ]?exists)?): (?:false|no)|(?:is)?[_ ]?{_NONE}: (?:true|yes)|\w++: {_NONE}"
+    r"|solution(?:[_ ]?exists)?): (?:false|no)"
+    r"|(?:is[_ ]?)?(?:unsolvable|impossible|no[_ ]?solution): (?:true|yes)"
+    r"|(?:status|result|verdict|outcome): (?:unsolvable|impossible|no[_ ]?solution)"
 )
-_NO_SOLUTION = words(
-    rf"\bno (?:(?:valid|such|possible|legal|finite) ){{0,2}}{_SOLUTION}\b",
-    rf"\bno way to {_DO}|\bthere(?: is|['’]s) no (?:valid )?answer|\bno answer exists",
-    rf"^\W*+(?:{FLAG.pattern})\W*+$",
-    r"\b(?:un|in)sol(?:va|u)ble\b|\bunreachable\b|(?:\bnot|n['’]t) (?:solvable|reachable)\b",
-    rf"^\W*(?:{_IMPOSSIBLE}|unsat(?:isfiable)?|none|no answer|no_solution|なし|無し|無理)\W*$",
-    r"\b(?:it|this|that|puzzle|problem|level|task|transformation|goal)(?: is|['’]s) (?:\w+ )?"
-    + _IMPOSSIBLE,
-    rf"\b{_IMPOSSIBLE} to {_DO}|\b{_CANNOT} (?:ever )?be {_DONE}",
-    rf"\b(?:you|one|we) {_CANNOT} (?:ever )?{_DO}\b",
-    rf"\bdoes not exist an? (?:valid )?{_SOLUTION}|\bit is ?n['’]t possible",
+_NONE = words(
+    rf"\bno[ _](?:(?:valid|such|possible|legal|finite) ){{0,2}}{_SOLUTION}\b(?: is possible)?",
+    rf"\bno way to {_DO}|\bthere(?: is|['’]s) no (?:valid )?answer|^\W*+unsat(?:isfiable)?",
+    r"\b(?:(?:un|in)sol(?:va|u)ble|impossible)\b|(?:\bnot|n['’]t) (?:solvable|possible)\b",
+    r"\b(?:goal|target)(?: string)?(?: \S++)? is(?: un| not |n['’]t )reachable",
+    rf"\b{_CANNOT} (?:ever )?be {_DONE}|\b(?:you|one|we) {_CANNOT} (?!solve){_DO}\b",
     rf"\b{_SOLUTION} (?:does not|doesn['’]t|cannot) exist",
-    r"(?:(?:does not|doesn['’]t) (?:have|admit)|there is(?: not|n['’]t)) (?:a|any) solution",
+    rf"\b(?:does|is)(?: not|n['’]t) (?:have |admit |exist )?(?:a|any) (?:valid )?{_SOLUTION}",
     r"(?:解|答え?|解答|解法|正解|手順|方法|過程|経路)[はがも]?、?"
-    r"(?:存在し(?:ない|ません|得)|ありません|な[いし]|無[いし])",
-    r"^\W*存在し(?:ない|ません)|不可能|解答?不能|(?:解け|たどり着け|作れ)(?:ない|ません)",
-    r"(?:変換|到達|クリア|(?:解く|する|得る|作る)こと)[はが]?でき(?:ない|ません)",
+    r"(?:存在し(?:ない|ません)|ありません|な[いし]|無[いし])|不可能|解答?不能",
+    r"(?:(?<=[題ル]は)解け|たどり着け|(?:変換|到達|クリア|(?:解く|する|得る|作る)こと)[はが]?でき)(?:ない|ません)",
 )
-_SHORTEST = (
-    rf"\b{_LEAST}\b[^.;]{{0,80}}?{_COUNT}{_MOVES}",
-    rf"\b{_LEAST}\b[^.;]{{0,80}}?(?: is| length(?: of)?|:| =) ?(?:exactly )?{_COUNT}\W*$",
-    rf"{_COUNT}{_MOVES},? (?:is |are |at |which is )?(?:the )?\(?{_LEAST}",
-    rf"\b(?:needs?|takes?|requires?) exactly {_COUNT}{_MOVES}",
-    rf"最[短小少][^0-9。]{{0,12}}?{_COUNT_JA}(?:{_MOVES_JA}|です|。?$)",
-    rf"{_COUNT_JA}{_MOVES_JA}[がで]最[短小少]",
+_NONE_AFTER_A_LABEL = words(r"\W*+(?:none|なし|無し|無理|ありません|存在し(?:ない|ません))\W*+")
+_BOUND = words(
+    r"\b(?:within|(?:in |with |of )?(?:at most|up to|(?P<below>(?:fewer|less) than|under)))"
+    rf" {_COUNT}{_MOVES}"
+), words(rf"{_COUNT}{_MOVES}(?:以内|以下|(?P<below>未満))")
+_LEAST = words(r"\b(?:shortest|minimum|minimal|optimal|fewest)\b(?: possible)?|最[短小少]")
+_LENGTH = words(rf"{_COUNT}{_MOVES}?")
+_LEVEL_WORDS = (
+    r"\b(?:(?:given |provided |available |allowed |valid )?(?:rules?|transitions|transformations)"
+    r"|(?:(?:given|original|final) )?(?:start|starting|initial|goal|target|empty)(?: string| state)?"
+    r"|(?:the|given|original) string|without (?:exceeding|breaking)|(?:usage )?limits|that can"
+    rf"|puzzle|problem|level|task|transformation|answer is|moves|steps|{_DO}s?|leads?|exists?|has|is|are|s"
+    r"|the|an?|this|that|these|it|there|(?:i|we) (?:conclude|believe|think)|of|to|into|from|for|with"
+    r"|under|within|using|by|applying|at all|sadly|unfortunately|clearly|simply|indeed|in fact)\b"
+    r"|(?:この|与えられた|これらの)?(?:問題|パズル|(?:変換)?規則|ルール)|(?:元|目的)の?文字列|変換|する"
+    r"|残念ながら|から|まで|です|である|だ|[はがをにでへの]|[\s.,:!。、→\"'’「」]|->"
 )
-_BOUND = (
-    r"\b(?:within|at most|up to|in(?= \w+ \w+ or)|(?P<below>(?:fewer|less|shorter) than|under))"
-    rf" {_COUNT}{_MOVES}",
-    rf"{_COUNT_JA}{_MOVES_JA}(?:以内|以下|(?P<below>未満))",
+_ABOUT_THE_LEVEL = words(_LEVEL_WORDS)
+_ABOUT_A_LENGTH = words(
+    rf"\b(?:{_SOLUTION}|length|number|takes?|needs?|requires?|exactly|which)\b|手数|手順|解|[=()]",
+    _LEVEL_WORDS,
 )
-_NO_MOVES = words(
-    r"\b(?:no|zero|0) (?:moves?|steps?) (?:are |is )?(?:needed|required|necessary)",
-    r"変換[はの]?(?:不要|必要[はが]?(?:ありません|ない))",
+# A reason may lead up to a claim, or follow it.
+_UP_TO = words(
+    r".*(?:(?:^|[,;] |\band )(?:so|therefore|thus|hence|consequently|in conclusion|(?:which|this)"
+    r" means)\b|したがって|よって|以上より|(?:ので|ため|から)、)|(?:since|because|as|after)\b.*,"
 )
-# These make a clause a question, a condition, a denial, or a remark on one line of play.
-_HEDGE = words(
-    r"\?\s*$|\b(?:if|unless|whether|otherwise|suppose|assum\w+|at first|initially|might|said)\b",
-    r"\b(?:maybe|perhaps|possibly|may be|either|(?:end|reply|respond) with)\b|ときは|ください",
-    r"\bsolvable or\b|\bor (?:not|solvable)\b|(?:unsolvable|impossible)\"?: (?:false|no\W*+$)",
-    r"\bor no solution\W*+$|\bno solution[ ,(]++or (?!chain|path|sequence|way|rather)",
-    r"\bwithout (?!exceeding|violating|breaking|going over)",
-    r"\bnot (?:sure|certain|true|unsolvable|impossible)|\b(?:don['’]t|do not) (?:think|know)",
-    rf"\b(?:could ?n[o'’]t|{_CANNOT}|did ?n[o'’]t|unable to|failed to) (?:find|prove|tell|say)",
-    r"\b(?:found no|(?:was|been) found|no \w+ found|thought|directly|from t?here|further)\b",
-    r"\b(?:this|that) (?:path|branch|route|way)\b",
-    r"かどうか|なければ|なしで|場合|ではな[いく]|ではありません|わけでは|とは限|見つ[かけ]|かもしれ",
-    r"直接|ここから|これ以上|この(?:経路|ルート|方法)|思いきや|と思いましたが",
+_REASON = words(r"[:;(—]| - |(?P<why>,? (?:because|since|as|due to) )")
+GIVES_A_REASON = words(
+    r"\b(?:rule|transition|letter|character|string|limit|move|goal|count|number|length|parity"
+    r"|invariant|reason|explanation|proof|because|why)|規則|文字|回数|個数|理由|解説|なぜ"
 )
-# With these, what does not exist is a better chain, or one of some exact length.
-_QUALIFIED = words(
-    r"\b(?:shorter|fewer|other|better|faster)\b|より短|より少な|他[のに]",
-    rf"\b(?:in|of|with) (?:exactly |a )?\w+{_MOVES}|[0-9]{_MOVES_JA}で",
-)
-_CLAUSE_END = words(
-    r";| \((?=[a-z]+ )|\b(?:so(?! far)|therefore|hence|thus|but|because|since)\b",
-    r"したがって|よって|ので|ため、",
-)
+_LONGEST_CLAIM = 200
 
 
-def claim_in(lexicon: Lexicon, sentence: str) -> tuple[Claim, str] | None:
-    """The last claim of the sentence, with the clause that makes it."""
-    for clause in reversed(_CLAUSE_END.split(sentence)):
-        lexicon.tick()
-        if (claim := _claim(lexicon, clause)) and not _HEDGE.search(clause):
-            return claim, clause
+def claim_in(lexicon: Lexicon, sentence: str, is_labelled: bool = False) -> Claim | None:
+    if FLAG.fullmatch(sentence.strip(' ."')) or (
+        is_labelled and _NONE_AFTER_A_LABEL.fullmatch(sentence)
+    ):
+        return NO_SOLUTION
+    for end in sorted((lexicon.start, lexicon.goal), key=len, reverse=True):
+        if len(end) > 1 or end not in "aI":
+            sentence = re.sub(rf"(?a)(?<!\w){re.escape(end)}(?!\w| moves?\b|手)", "it", sentence)
+    leading = _UP_TO.match(sentence)
+    for clause in sentence, sentence[leading.end() if leading else 0 :]:
+        reason = _REASON.search(clause)
+        is_reason = reason and (reason["why"] or GIVES_A_REASON.search(clause, reason.end()))
+        for said in clause, clause[: reason.start()] if reason and is_reason else "":
+            if len(said) < _LONGEST_CLAIM and (claim := _plain_claim(said.strip())):
+                return claim
     return None
 
 
-def _claim(lexicon: Lexicon, clause: str) -> Claim | None:
-    if _NO_MOVES.search(clause):
-        return Claim(Assertion.SHORTEST, 0)
-    found = _search(_SHORTEST, clause)
-    if found and not re.search(r"at (?:least|most)|以[上下]", clause):
-        return Claim(Assertion.SHORTEST, _number(found["count"]))
-    names_both = lexicon.start in clause and lexicon.goal in clause.replace(lexicon.start, "", 1)
-    if not _NO_SOLUTION.search(clause) and not (names_both and "is impossible" in clause):
-        return None
-    if found := _search(_BOUND, clause):
-        moves = _number(found["count"]) - bool(found["below"])
-        return Claim(Assertion.NONE_WITHIN, moves) if moves >= 0 else None
-    return None if _QUALIFIED.search(clause) else NO_SOLUTION
-
-
-def _search(patterns: tuple[str, ...], text: str) -> re.Match[str] | None:
-    return next(filter(None, (re.search(pattern, text, re.I) for pattern in patterns)), None)
+def _plain_claim(clause: str) -> Claim | None:
+    rest, denials = _NONE.subn(" ", clause, count=1)
+    if denials:
+        bound = next(filter(None, (pattern.search(rest) for pattern in _BOUND)), None)
+        if _ABOUT_THE_LEVEL.sub("", rest.replace(bound[0], " ") if bound else rest):
+            return None
+        moves = _number(bound["count"]) - bool(bound["below"]) if bound else 0
+        return NO_SOLUTION if not bound else Claim(Assertion.NONE_WITHIN, moves)
+    rest, superlatives = _LEAST.subn(" ", clause, count=1)
+    length = _LENGTH.search(rest)
+    if superlatives and length and not _ABOUT_A_LENGTH.sub("", rest.replace(length[0], " ", 1)):
+        return Claim(Assertion.SHORTEST, _number(length["count"]))
+    return None
 
 
 def _number(word: str) -> int:

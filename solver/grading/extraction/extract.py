@@ -1,200 +1,235 @@
-"""Finds the final answer in a reply.
+"""Finds the answer of a reply: its last labelled answer to this level, or else its last answer.
 
-The choice among several rests on what the reply says about them and on where they begin and end,
-never on which of them is right: a wrong final answer is not saved by a right draft.
+Two that are offered as alternatives are none, nor is one that the reply takes back. Which answer is
+right never decides, so a wrong final answer is not saved by a right draft.
 """
 
 import re
 from collections.abc import Iterator
 from enum import IntEnum
-from itertools import pairwise
 from typing import NamedTuple
 
 from chainproof.puzzles.level import Level
-from chainproof.puzzles.tokens import ANY_ARROW
-from chainproof.solver.grading.answers import NO_SOLUTION, Answer, RuleNumbers, Strings
-from chainproof.solver.grading.reasoning import without_reasoning
-from . import cues
-from .chains import find_chains
-from .claims import claim_in
-from .drafts import WrittenChain
+from chainproof.solver.grading.answers import NO_SOLUTION, Answer, Claim, RuleNumbers, Strings
+from chainproof.solver.grading.assignment import is_solution
+from chainproof.solver.grading.reasoning import visible
+from .chains import WrittenChain, find_chains
+from .claims import GIVES_A_REASON, claim_in
+from .lexicon import Lexicon, Tick, has_words, words
 from .move_lists import find_move_lists
-from .prose import Label, sentences_of
-from .runs import Lexicon, Tick
-from .structured import with_json_read
+from .other_problems import without_other_problems
+from .prose import Label, labels, sentences_of
+from .structured import is_one_value, with_json_read
 
-_LABELS_TRIED = 20
+# So many characters are read after the last label, or before the end; more if the answer runs on.
+_REACH = 16_000
+_NO_RULES = RuleNumbers(())
+_OR = r"\b(?:or|otherwise|else|unless|failing that|if not)\b|または|あるいは|もしくは|それとも| / | か "
+_MAYBE = r"\b(?:maybe|perhaps|possibly|alternatively|(?:may|might|could) be)\b|かもしれ\w*+"
+_IF_WRONG = r"\bif (?:that|this|it|so)\b[^,:]{0,40}[,:]"
+_OFFERS, _OPEN = words(_OR, _MAYBE, _IF_WRONG), words(rf"(?:{_OR})\W?$")
+_DOUBTS = words(
+    rf"\W*+(?:(?:but|though|however),? )?(?:(?:it|this|there) )?(?:{_OR}|{_MAYBE}|{_IF_WRONG}|ただし)"
+)
+_CLAUSE_END = words(_OFFERS.pattern, r"[,;:()|]|\b(?:but|however|either)\b|ただし")
+_TAKES_BACK = words(
+    r"^\W*+(?>(?:no|wait|oops|hmm+|sorry|actually|but)\W++)*+(?:scratch that|I was wrong|I take"
+    r"|never mind|ignore th|just kidding|(?:or )?(?:maybe|perhaps) not\b|(?:(?:that|this|which)"
+    r"(?: \w++){0,2}? ?)?(?:(?:is|was|would be|['’]s) (?:wrong|illegal|(?:in|not )(?:right|correct"
+    r"|valid))|fails\b|does ?n[o'’]t work))|^\W*?[✗✘❌]|^(?:いや、?)?(?:[こそ]れ)?は(?:誤り|間違)|^間違え"
+)
+_RECONSIDERS = words(
+    r"\W*+(?:but )?(?:no[,.!]|wait|oops|hmm|sorry|actually|correction|on second|let me (?!know)"
+    r"|いや|待って|訂正|失礼)"
+)
+_POINTS_BACK = words(r"\b(?:above|shown|yes|solvable|possible|moves?|steps?)\b|上記|以上|可能|手")
+_FAREWELL = words(r"(?:I )?hope (?:this|that) helps\W*+|let me know if.*|(?:\w++: )?(?:\[\]|null)")
 
 
-class _Weight(IntEnum):
-    """How much a candidate looks like a whole answer."""
+class _Standing(IntEnum):
+    """Only where a reply has no ANSWER does what it merely mentions count."""
 
-    UNRELATED = 0  # A chain with neither the start nor the goal.
-    SUMMARY = 1  # Just "start → goal", which may only restate the task.
-    LENGTH = 2
-    FRAGMENT = 3
-    ATTEMPT = 4  # From the start, but not to the goal.
-    ABRIDGED = 5
-    LOCAL_CLAIM = 6  # "No solution", but perhaps only from some other string.
-    NUMBERS = 7
-    ONE_RULE = 8  # From the start to the goal, but it may only quote a rule.
-    WHOLE = 9
+    STRAY = 0  # A chain that does not begin on the start.
+    LENGTH = 1  # A claim about it.
+    WORKING = 2  # A chain that stops short, and that prose follows.
+    SUMMARY = 3  # Just "start → goal".
+    REMARK = 4  # Rule numbers in passing, or a chain that may only quote rules.
+    ANSWER = 5
 
 
 class _Candidate(NamedTuple):
-    answer: Answer
-    weight: _Weight
+    answer: Answer | None  # None if it is cut off.
+    standing: _Standing
     first: int  # Its first and last sentence.
     last: int
+    rest: str = ""  # What follows it there.
 
 
 def extract_answer(level: Level, reply: str, tick: Tick = lambda: None) -> Answer | None:
-    """The final answer, unless it is hedged, withdrawn or cut off. `tick` may raise, to stop."""
+    """`tick` may raise, to stop."""
     lexicon = Lexicon(level, tick)
-    said = re.sub(r"\A```\w*\n|\n```\Z", "", without_reasoning(reply).strip())
-    return _Passage(lexicon, *with_json_read(lexicon, said)).final_answer()
+    text = re.sub(r"\A```\w*\n|\n```\Z", "", visible(reply).strip())
+    text = without_other_problems(lexicon, text)
+    reach = len(text) if is_one_value(text) else _REACH
+    label = next(labels(text, backwards=True), None) if len(text) > reach else None
+    while label and label[0] + reach < len(text):
+        passage = _Passage(lexicon, text[max(0, label[0] - _REACH // 8) : label[0] + reach])
+        if not (chosen := passage.labelled()):
+            break
+        if chosen.last < len(passage.sentences) - 2:
+            return passage.answer()
+        reach = len(text)
+    passage = _Passage(lexicon, text[-reach:])
+    if reach < len(text) and passage.may_begin_earlier():
+        passage = _Passage(lexicon, text)
+    return passage.answer()
 
 
 class _Passage:
-    """A text's sentences, and the candidates in them. `marks` stand for answers in JSON."""
+    """A text's sentences, and the candidates in them, in the order in which they end."""
 
-    def __init__(self, lexicon: Lexicon, text: str, marks: dict[str, Answer]) -> None:
-        self.lexicon, self.level, self.marks = lexicon, lexicon.level, marks
-        self.sentences = list(sentences_of(lexicon, text))
-        self.labelled = {at for at, sentence in enumerate(self.sentences) if sentence.label}
-        found = sorted(self._candidates(), key=lambda candidate: candidate.last)
-        if (NO_SOLUTION, _Weight.WHOLE) in (candidate[:2] for candidate in found):
-            found = [c for c in found if c.answer != RuleNumbers(())]  # "[]" only says so again.
-        self.has_attempt = any(candidate.weight >= _Weight.ATTEMPT for candidate in found)
-        self.candidates = [c for c in found if c.weight > _Weight.UNRELATED or not self.has_attempt]
+    def __init__(self, lexicon: Lexicon, text: str) -> None:
+        self.lexicon, (text, self.marks) = lexicon, with_json_read(lexicon, text)
+        self.sentences = sentences_of(lexicon, text)
+        found = [*self._chains(), *self._lists(), *self._claims()]
+        if NO_SOLUTION in (candidate.answer for candidate in found):
+            found = [c for c in found if c.answer != _NO_RULES]  # "[]" only says so again.
+        self.candidates = sorted(found, key=lambda candidate: candidate.last)
 
-    def final_answer(self) -> Answer | None:
-        if not self.candidates or self._is_left_open():
-            return None
-        if self._is_withdrawn(chosen := self._announced() or self._best(self.candidates)):
-            after = chosen.last if chosen.first in self.labelled else -1
-            rest = [c for c in self.candidates if c.first > after and not self._is_withdrawn(c)]
-            if not rest:
-                return None
-            chosen = self._best(rest)
-        return None if self._is_hedged(chosen) else chosen.answer
+    def answer(self) -> Answer | None:
+        chosen = self.labelled() or self._last(self.candidates)
+        return None if chosen is None or self._is_hedged(chosen) else chosen.answer
 
-    def _candidates(self) -> Iterator[_Candidate]:
-        for draft in find_chains(self.lexicon, self.sentences):
-            if (weight := self._weigh(draft)) is not None:
-                answer = Strings(tuple(draft.strings), draft.gap, draft.jump)
-                yield _Candidate(answer, weight, draft.first, draft.last)
-        for first, last, moves in find_move_lists(self.lexicon, self.sentences):
-            weight = _Weight.NUMBERS if isinstance(moves, RuleNumbers) else _Weight.WHOLE
-            yield _Candidate(moves, weight, first, last)
-        ends = {self.lexicon.start, self.lexicon.goal}
-        for at, sentence in enumerate(self.sentences):
-            if found := claim_in(self.lexicon, sentence.text):
-                claim, clause = found
-                named = {string for run in self.lexicon.runs(clause) for string in run.strings}
-                is_whole = named <= ends and (named or sentence.says(cues.VERDICT))
-                weight = _Weight.WHOLE if is_whole else _Weight.LOCAL_CLAIM
-                yield _Candidate(claim, weight if claim == NO_SOLUTION else _Weight.LENGTH, at, at)
-            for given in filter(None, map(self.marks.get, sentence.text if self.marks else "")):
-                is_stray = isinstance(given, Strings) and not self.level.is_start(given.strings[0])
-                yield _Candidate(given, _Weight.FRAGMENT if is_stray else _Weight.WHOLE, at, at)
+    def may_begin_earlier(self) -> bool:
+        chosen = self.labelled() or self._last(self.candidates)
+        return chosen is not None and chosen.first < 2 and any(c is chosen for c in self.candidates[:1])
 
-    def _weigh(self, draft: WrittenChain) -> _Weight | None:
-        strings, closing = draft.strings, self.sentences[draft.last]
-        starts, ends = self.level.is_start(strings[0]), self.level.is_goal(strings[-1])
-        if len(strings) == 1 and not draft.gap:
-            return _Weight.ONE_RULE if starts and ends and not draft.is_story else None
-        if draft.is_story and not (starts and (ends or draft.gap)):
-            return None
-        if not starts:
-            return _Weight.FRAGMENT if ends else _Weight.UNRELATED
-        if draft.gap:
-            return _Weight.ABRIDGED
-        if not ends or cues.REJECTION.search(ANY_ARROW.split(closing.text[-300:])[-1]):
-            return _Weight.ATTEMPT
-        if len(strings) == 2 and not self.lexicon.is_move(*strings):
-            is_task = len(re.findall(r"\b\w", closing.bare[:999])) > 6 and not closing.label
-            return None if draft.is_story or is_task else _Weight.SUMMARY
-        return _Weight.ONE_RULE if tuple(strings) in self.lexicon.sides else _Weight.WHOLE
-
-    def _announced(self) -> _Candidate | None:
-        """What the firmest and last label announces, unless the reply then takes it back."""
-        labels = [(s.label, at, s.line) for at, s in enumerate(self.sentences) if s.label]
-        pool = [c for c in self.candidates if c.weight != _Weight.LENGTH or not self.has_attempt]
-        for label, at, line in sorted(labels, reverse=True)[:_LABELS_TRIED]:
-            if section := [candidate for candidate in pool if candidate.first >= at]:
-                nearest = min(section, key=lambda candidate: (candidate.first, -candidate.weight))
-                is_next = self.sentences[nearest.first].line <= line + 1
-                if is_next and nearest.weight > _Weight.LENGTH and label > Label.SOLUTION:
-                    return self._after_retraction(nearest, section)
-                if (best := self._best(section)).weight >= _Weight.ATTEMPT or is_next:
-                    return best
+    def labelled(self) -> _Candidate | None:
+        """What the last label stands before, or what the reply then puts in its place."""
+        marked = [at for at, sentence in enumerate(self.sentences) if sentence.label]
+        for at in reversed(marked[-20:]):
+            sentence, later = self.sentences[at], [c for c in self.candidates if c.first >= at]
+            is_promise = sentence.label is Label.ANSWER
+            near = [c for c in later if self.sentences[c.first].line <= sentence.line + is_promise]
+            near = [c for c in near if c.standing != _Standing.LENGTH]
+            own = min(near, key=lambda c: (c.first, -c.standing), default=None)
+            if own and (own.last == own.first or is_promise):
+                return self._revised(own, later[later.index(own) + 1 :])
+            if is_promise and (best := self._last(later)) and best.standing > _Standing.LENGTH:
+                return best
+            says_goal = sentence.text.strip('". ') == self.lexicon.goal and sentence.text
+            if is_promise and not (later or says_goal or _POINTS_BACK.search(sentence.text)):
+                return _Candidate(None, _Standing.ANSWER, at, at)
         return None
 
-    def _after_retraction(self, chosen: _Candidate, section: list[_Candidate]) -> _Candidate:
-        for at, sentence in enumerate(self.sentences[chosen.last :], chosen.last):
-            if sentence.says(cues.RETRACTION):
-                later = (c for c in section if c.last >= at and c is not chosen)
-                firm = [c for c in later if c.weight >= _Weight.NUMBERS or c.first in self.labelled]
-                return self._best(firm or [chosen])
-        chains = [c for c in section if isinstance(c.answer, Strings) and c.weight is _Weight.WHOLE]
-        return chains[0] if chains and isinstance(chosen.answer, RuleNumbers) else chosen
+    def _revised(self, own: _Candidate, later: list[_Candidate]) -> _Candidate:
+        """The labelled answer, unless the reply takes it back or works on to another."""
+        after = enumerate(self.sentences[own.last + 1 :], own.last + 1)
+        turn = next((at for at, sentence in after if _RECONSIDERS.match(sentence.text)), None)
+        nothing = own._replace(answer=None)
+        if self._is_taken_back(own):
+            return self._last(later) or nothing
+        if own.last > own.first:  # The label may head the working that a closing list sums up.
+            closing = self._last([c for c in later if isinstance(c.answer, RuleNumbers)])
+            own = closing if closing and closing.standing is _Standing.ANSWER else own
+        if turn is None:
+            return own
+        new = self._last([c for c in later if c.last >= turn and c.standing is _Standing.ANSWER])
+        return new or (nothing if isinstance(own.answer, Claim) else own)
 
-    def _best(self, pool: list[_Candidate]) -> _Candidate:
-        """The last of the weightiest, passing over one that is offered as an aside."""
-        return max(pool, key=lambda c: (c.weight, c is pool[0] or not self._is_aside(c), c.last))
+    def _last(self, pool: list[_Candidate]) -> _Candidate | None:
+        ranked = sorted(pool, key=lambda candidate: candidate.standing)
+        return next((c for c in ranked[:-50:-1] if not self._is_taken_back(c)), None)
 
-    def _is_aside(self, candidate: _Candidate) -> bool:
-        """Words like "another way" offer one, unless the way before it has just been given up."""
-        near = self.sentences[max(0, candidate.first - 3) : candidate.first + 1]
-        leads = [lead for lead in near[-2:-1] if lead.text.endswith(":")]
-        is_offered = any(sentence.says(cues.ASIDE) for sentence in (*leads, near[-1]))
-        return is_offered and not any(sentence.says(cues.RETRACTION) for sentence in near)
-
-    def _is_left_open(self) -> bool:
-        """Whether a label after every candidate gives up or is cut off, and sums no draft up."""
-        for before, said in reversed(list(pairwise(self.sentences[self.candidates[-1].last :]))):
-            if said.label > Label.SOLUTION and said.says(cues.SURRENDER):
-                return True
-            if said.label:
-                text, begins_line = said.text.strip(' "'), before.line < said.line
-                is_firm = said.label >= (Label.ANSWER if begins_line else Label.FINAL)
-                is_sum = self.sentences[-1].says(cues.SUMMARY) or self.lexicon.goal == text != ""
-                return not is_sum and (is_firm or self.lexicon.start.startswith(text))
-        return False
-
-    def _is_withdrawn(self, candidate: _Candidate) -> bool:
-        """A claim is also only a guess if the reply breaks off while it is still at work."""
-        after, last = self.sentences[candidate.last + 1 : candidate.last + 3], self.sentences[-1]
-        if candidate.answer == NO_SOLUTION and after and last.says(cues.STILL_AT_WORK):
-            return not last.says(cues.SUMMARY)
+    def _is_taken_back(self, candidate: _Candidate) -> bool:
+        """By the rest of its sentence, by the next two, or by the last of the reply."""
+        at = candidate.last
+        following = next((c.first for c in self.candidates if c.first > at), len(self.sentences))
+        after = self.sentences[at + 1 : following]
         is_pause = after and len(after[0].text) < 9  # Such as "Wait."
-        return any(sentence.says(cues.WITHDRAWAL) for sentence in after[: 2 if is_pause else 1])
+        closing = after[-1:] if following == len(self.sentences) else []
+        texts = (sentence.text for sentence in (*after[: 2 if is_pause else 1], *closing))
+        return any(map(_TAKES_BACK.search, (candidate.rest, *texts)))
 
     def _is_hedged(self, chosen: _Candidate) -> bool:
-        """Whether words like "or" set it against another answer. Rule numbers may restate it."""
-        first, end, texts = chosen.first, chosen.last + 1, [s.text for s in self.sentences]
+        """Whether its sentence, or one that "or" joins to it, offers another answer beside it."""
+        texts, first, last = [s.text[-2000:] for s in self.sentences], chosen.first, chosen.last
 
-        def is_joined(at: int, cue: re.Pattern[str]) -> object:
-            return cue.match(texts[at].lstrip("( ")) or cues.LAST_OR.search(texts[at - 1][-20:])
+        def is_joined(at: int) -> object:
+            return 0 < at < len(texts) and (_DOUBTS.match(texts[at]) or _OPEN.search(texts[at - 1]))
 
-        *chain, rest = ANY_ARROW.split(texts[chosen.last])
-        is_denied = chain and (found := claim_in(self.lexicon, rest)) and found[0] == NO_SOLUTION
-        if is_denied and isinstance(chosen.answer, Strings) and chosen.weight > _Weight.NUMBERS:
-            return True
-        while first > max(0, chosen.first - 3) and is_joined(first, cues.OR):
+        while first > chosen.first - 2 and is_joined(first):
             first -= 1
-        while end < min(len(texts), chosen.last + 4) and is_joined(end, cues.DOUBT):
-            texts[end], end = cues.DOUBT.sub(" or ", texts[end]), end + 1
-        pieces = cues.BETWEEN_ANSWERS.split("\n".join(texts[first:end]), maxsplit=9)
-        passages = (_Passage(self.lexicon, piece, self.marks) for piece in pieces if pieces[1:])
-        offered = {candidate.answer for passage in passages for candidate in passage._offer()}
-        others = {answer for answer in offered if not isinstance(answer, RuleNumbers)}
-        return len(offered) > 1 and (NO_SOLUTION in others or (len(offered), len(others)) != (2, 1))
+        while last < chosen.last + 2 and is_joined(last + 1):
+            last += 1
+        said = "; ".join([*texts[first : chosen.first + 1], *texts[chosen.last : last + 1]])
+        clauses = _CLAUSE_END.split(re.sub(_MAYBE, "", said))[:50]
+        if isinstance(chosen.answer, Claim):
+            return last > chosen.last
+        if NO_SOLUTION in (claim_in(self.lexicon, clause) for clause in clauses):
+            return True
+        # Rule numbers may restate a chain, and two solutions are no guess.
+        offered = {
+            c.answer
+            for c in self.candidates
+            if first <= c.last and c.first <= last and type(c.answer) is type(chosen.answer)
+            if c.standing >= _Standing.SUMMARY and not self._is_taken_back(c)
+        }
+        return len(offered) > 1 and bool(_OFFERS.search(said)) and not all(map(self._solves, offered))
 
-    def _offer(self) -> list[_Candidate]:
-        """The weightiest candidate, if any. An unfinished chain is one only if it stands alone."""
-        is_prose = any(sentence.says(cues.PROSE) for sentence in self.sentences)
-        least = _Weight.LOCAL_CLAIM if is_prose else _Weight.ATTEMPT
-        weightiest = sorted(self.candidates, key=lambda candidate: candidate.weight)[-1:]
-        return [candidate for candidate in weightiest if candidate.weight >= least]
+    def _solves(self, answer: Answer | None) -> bool:
+        if not isinstance(answer, Strings) or answer.gap or answer.jump:
+            return False
+        return is_solution(self.lexicon.level, answer.strings)
+
+    def _chains(self) -> Iterator[_Candidate]:
+        whole: list[str] = []
+        for chain in find_chains(self.lexicon, self.sentences):
+            if (standing := self._standing(chain, whole)) is not None:
+                answer = Strings(tuple(chain.strings), chain.gap, chain.jump)
+                rest = chain.latest.after if chain.latest else ""
+                yield _Candidate(answer, standing, chain.first, chain.last, rest[:200])
+                whole = chain.strings if standing is _Standing.ANSWER else whole
+
+    def _standing(self, chain: WrittenChain, earlier: list[str]) -> _Standing | None:
+        strings, lexicon, closing = chain.strings, self.lexicon, self.sentences[chain.last]
+        starts, ends = lexicon.is_start(strings[0]), lexicon.is_goal(strings[-1])
+        if chain.latest is None or not (chain.is_laid_out or (starts and ends and strings[2:])):
+            return None
+        is_in_prose = has_words(chain.latest.before[-12:].rpartition(":")[2] + chain.latest.after)
+        if len(strings) == 1 and not (chain.gap or chain.awaits_string):
+            return _Standing.REMARK if starts and ends else None
+        if not starts:
+            return None if chain.may_be_rules and is_in_prose else _Standing.STRAY
+        if len(strings) == 2 and ends and (chain.gap or not lexicon.is_move(*strings)):
+            is_task = is_in_prose and not closing.label
+            return None if is_task else _Standing.SUMMARY
+        if chain.may_be_rules and (is_in_prose or not ends):
+            return _Standing.REMARK if ends else None if is_in_prose else _Standing.WORKING
+        quotes = strings == earlier[: len(strings)] and not chain.awaits_string
+        is_working = not ends and (quotes or has_words(chain.latest.after))
+        return _Standing.WORKING if is_working else _Standing.ANSWER
+
+    def _lists(self) -> Iterator[_Candidate]:
+        for first, last, moves, is_offered in find_move_lists(self.lexicon, self.sentences):
+            rest = self.sentences[last].text.rpartition("]")[2] if moves else ""
+            yield _Candidate(moves, _Standing.ANSWER if is_offered else _Standing.REMARK, first, last, rest)
+        for at, sentence in enumerate(self.sentences if self.marks else ()):
+            for given in filter(None, map(self.marks.get, sentence.text)):
+                is_stray = isinstance(given, Strings) and not self.lexicon.is_start(given.strings[0])
+                yield _Candidate(given, _Standing.STRAY if is_stray else _Standing.ANSWER, at, at)
+
+    def _claims(self) -> Iterator[_Candidate]:
+        """A claim closes the reply, or has a label and is followed by its reason at most."""
+        texts = [sentence.text for sentence in self.sentences]
+        while texts and (_FAREWELL.fullmatch(texts[-1]) or self.marks.get(texts[-1]) == _NO_RULES):
+            texts.pop()
+        marked = [at for at, s in enumerate(self.sentences[: len(texts)]) if s.label][-20:]
+        for at in sorted({*marked, len(texts) - 1} - {-1}):
+            sentence, before = self.sentences[at], texts[at - 1] if at else "."
+            is_continued = before.endswith(":") or (before[-1].isalpha() and texts[at][:1].islower())
+            is_closing = at == len(texts) - 1 or GIVES_A_REASON.search(texts[at + 1])
+            if is_closing and not (is_continued and not sentence.label):
+                if claim := claim_in(self.lexicon, sentence.text, bool(sentence.label)):
+                    standing = _Standing.ANSWER if claim == NO_SOLUTION else _Standing.LENGTH
+                    yield _Candidate(claim, standing, at, at)

@@ -4,8 +4,7 @@ import html
 import re
 
 from chainproof.puzzles.tokens import ANY_ARROW, compose, fold_all
-from . import cues
-from .runs import Lexicon
+from .lexicon import ELLIPSIS, EMPTY, NOTE, Lexicon
 
 _GROUP = r"\{(?>[^{}]|\{(?>[^{}]|\{[^{}]{0,200}+\}){0,200}+\}){0,200}+\}"
 _ARROW = r"\\(?:(?:[lL]ong)?[rR]ightarrow|(?:long)?mapsto|to(?![a-zA-Z])|implies|rarr|leadsto)"
@@ -24,6 +23,11 @@ _LATEX = (
     (r"\\(?:q?quad|[ ;:()\[\]])|(?<!\\)&", " "),
     (r"\\(?:[a-zA-Z]+|[,!])", ""),
 )
+# Words that stand for dots. They only decide which fault a chain with a hole has.
+_OMITTED = re.compile(
+    r"\(?(?:\betc\b\.?|\band so (?:on|forth)|中略|(?:途中)?省略|以下(?:同様|略))\)?"
+    r"|(?<=[→>] )\((?:repeat|omit|continu)[^()]{0,40}\)"
+)
 _TAGS = "b|i|u|em|strong|code|tt|span|mark|kbd|pre|font|ul|ol|table|tbody|td|th"
 
 
@@ -35,6 +39,7 @@ def plain_text(lexicon: Lexicon, reply: str) -> str:
         text = compose("".join(sign if sign in letters else fold_all(sign) for sign in text))
     text = _without_html(text if "\ufe0f" in letters else text.replace("\ufe0f", ""), letters)
     text = _without_markdown(text if "\\" in letters else _without_latex(text, letters), letters)
+    text = _OMITTED.sub(" … ", text)
     # Where the start is spelled "a b c" or "赤、黄、赤", so are the other strings.
     letter = f"[{re.escape(''.join(sorted(letters)))}]"
     for gap in (" ", "、", ", ", ",", "-") if 2 <= len(lexicon.start) <= 1000 else ():
@@ -110,13 +115,13 @@ def _unbracketed(lexicon: Lexicon, group: re.Match[str]) -> str:
             return inside
         if not {before.rstrip()[-1:], after.lstrip()[:1]} & letters:
             return f" {inside} "
-    if re.fullmatch(cues.EMPTY, inside) and before.rstrip()[-1:] not in {*letters, '"', "ε"}:
+    if re.fullmatch(EMPTY, inside) and before.rstrip()[-1:] not in {*letters, '"', "ε"}:
         return " ε "
-    if re.fullmatch(rf"{cues.ELLIPSIS}|中?略|(?:途中)?省略|omitted", inside):
+    if re.fullmatch(ELLIPSIS, inside):
         return " … "
     if _holds_chain(lexicon, inside) or re.match(r"(?i)(?:result|giving|gives|結果)\W", inside):
         return f" {without_notes(lexicon, inside)} "
-    return cues.OMISSION_NOTE if cues.OMISSION.search(inside) else cues.NOTE
+    return NOTE
 
 
 def _holds_chain(lexicon: Lexicon, inside: str) -> bool:

@@ -7,9 +7,9 @@ from typing import Any
 
 from chainproof.puzzles.formats.corridor import as_corridor
 from chainproof.puzzles.level import MAX_LETTERS
-from chainproof.solver.grading.answers import RuleNumbers, play_lurd
+from chainproof.solver.grading.answers import Answer, RuleNumbers, play_lurd
+from .lexicon import Lexicon
 from .prose import Sentence
-from .runs import Lexicon
 
 _Found = tuple[int, int, Any]  # A first and a last sentence, and what they hold.
 _ITEM = r"(?:(?i:rules?|[rt]|transitions?|規則|ルール) ?#?)?-?[0-9]{1,18}+"
@@ -17,9 +17,9 @@ _GAP = r"(?:\s*+(?:,?\s*+(?:and then|then|and)\b|[,、;→⇒]|->|=>)\s*+|\s++)"
 _LIST = rf"{_ITEM}(?>{_GAP}{_ITEM})*+"
 _BRACKETED = re.compile(rf"(?<![\w\]⇔])\[\s*+(?P<list>{_LIST})?,?\s*+\]")
 _WHOLE = re.compile(rf"\s*+\(?(?P<list>{_LIST})\)?[.。]?\s*+(?:です。?)?")
-_INTRODUCED = re.compile(
-    r"(?:(?i:\b(?:appl\w++|use|order|sequence|numbers|indices|moves|solution|rules (?:used"
-    r"|applied)))(?: is| are| the)?:?|(?i:\brules):|(?:順番?|番号|手順)[はに:]、?|^)\s*+"
+_CLOSING = re.compile(
+    r"(?:(?P<offered>(?i:\b(?:list|order|sequence|numbers|indices|moves|solution)(?: is| are)?"
+    r"|順番?|番号|手順)[はに:]?、?|^)|(?i:\b(?:appl\w++|used?|rules)(?: the)?:?))\s*+"
     rf"(?P<list>{_LIST})(?:[.。]?\s*+$|,? in (?:that|this) order| \(|\s?(?:の順|を順))"
 )
 _LONE = re.compile(rf"\s*+(?i:apply |use )?({_ITEM})(?:を適用)?[\s,.。\ue000]*+(?:(?:#|//).*)?")
@@ -36,14 +36,15 @@ _FILLER = re.compile(
 )
 
 
-def find_move_lists(lexicon: Lexicon, sentences: list[Sentence]) -> Iterator[_Found]:
+def find_move_lists(lexicon: Lexicon, sentences: list[Sentence]) -> Iterator[tuple[int, int, Answer | None, bool]]:
+    """Each list's first and last sentence, its moves, and whether it is more than a remark."""
     for index, sentence in enumerate(sentences):
         if not _spells_strings(lexicon, sentence.text):
-            for numbers in _lists_in(sentence, is_whole=len(sentences) == 1):
-                yield index, index, RuleNumbers(numbers)
+            for numbers, is_offered in _lists_in(sentence, is_whole=len(sentences) == 1):
+                yield index, index, RuleNumbers(numbers), is_offered
     for first, last, items in _one_a_line(sentences, lambda s: _LONE.fullmatch(s.bare)):
         if last > first and not _spells_strings(lexicon, sentences[first].text):
-            yield first, last, RuleNumbers(tuple(_numbers(item[1])[0] for item in items))
+            yield first, last, RuleNumbers(tuple(_numbers(item[1])[0] for item in items)), True
     if corridor := as_corridor(lexicon.level):
         for first, last, items in _one_a_line(sentences, _directions):
             # Lines make one list if they are numbered or give one direction each.
@@ -51,7 +52,7 @@ def find_move_lists(lexicon: Lexicon, sentences: list[Sentence]) -> Iterator[_Fo
             moves = [move for item in (items if is_list else items[-1:]) for move in item]
             if sum(n for _, n in moves) <= min(MAX_LETTERS, 2 * corridor.length * len(moves)):
                 played = play_lurd(corridor, "".join(way * count for way, count in moves))
-                yield first if is_list else last, last, played
+                yield first if is_list else last, last, played, True
 
 
 def _one_a_line(sentences: list[Sentence], read: Callable[[Sentence], Any]) -> Iterator[_Found]:
@@ -61,15 +62,16 @@ def _one_a_line(sentences: list[Sentence], read: Callable[[Sentence], Any]) -> I
     return ((first, end - 1, items[first:end]) for first, end in pairwise(cuts) if items[first])
 
 
-def _lists_in(sentence: Sentence, is_whole: bool) -> Iterator[tuple[int, ...]]:
-    is_alone, text = sentence.label or is_whole, sentence.text.strip()
-    for found in _BRACKETED.finditer(text):
-        if len(numbers := _numbers(found["list"] or "")) > 1 or (is_alone and found.start() == 0):
-            yield numbers
-    if listed := _INTRODUCED.search(text) or _WHOLE.fullmatch(text):
+def _lists_in(sentence: Sentence, is_whole: bool) -> Iterator[tuple[tuple[int, ...], bool]]:
+    is_alone, text = sentence.label or is_whole, sentence.text
+    for found in list(_BRACKETED.finditer(text))[-3:]:
+        is_apart = (found.start() == 0 and is_alone) or re.search(r"(?:^|is|:) ?$", text[: found.start()][-4:])
+        if len(numbers := _numbers(found["list"] or "")) > 1 or is_apart:
+            yield numbers, True
+    if listed := _WHOLE.fullmatch(text) or _CLOSING.search(text):
         numbers, is_named = _numbers(listed["list"]), not listed["list"][0].isdigit()
         if len(numbers) > 1 or (is_alone and is_named) or (is_whole and text.isdigit()):
-            yield numbers
+            yield numbers, listed.re is _WHOLE or listed["offered"] is not None
 
 
 def _numbers(text: str) -> tuple[int, ...]:
@@ -79,7 +81,9 @@ def _numbers(text: str) -> tuple[int, ...]:
 def _spells_strings(lexicon: Lexicon, text: str) -> bool:
     """Where digits are letters, numbers are strings if they are long, or joined by arrows."""
     numbers = re.findall("[0-9]+", text)
-    if not numbers or not lexicon.spells(numbers[0]) or "[" in text:
+    if not numbers:
+        return "[" in lexicon.letters
+    if not lexicon.spells(numbers[0]) or "[" in text:
         return False
     is_rule = all(str(int(n[:9])) == n and int(n) < len(lexicon.level.rules) for n in numbers)
     return lexicon.level.is_start(numbers[0]) or not is_rule

@@ -1,31 +1,48 @@
-"""Cuts a reply into sentences, each with what its layout says about it."""
+"""Cuts a reply into sentences, each with what its layout and its label say about it."""
 
-import dataclasses
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from enum import IntEnum
+from functools import cache
+from itertools import islice
+from typing import NamedTuple
 
 from chainproof.puzzles.formats.fields import Field, field_named
-from . import cues
+from .lexicon import Lexicon, words
 from .markup import plain_text, without_notes
-from .runs import Lexicon
 
-# The number of a list's next item, in the middle of a line.
-_NEXT_ITEM = re.compile(r"(?<=\S) (?=[①-⑳] ?\w|(?<=[^\s>→] )[0-9]{1,3}[.)] \w++ ?(?:→|->))")
+_LABEL = re.compile(
+    # Each case is spelled out, since a search that ignores case is many times slower.
+    r"(?:(?P<answer>[Aa]nswer|ANSWER|Ans|答え?|[回解]答|正解)|[Ss]olution|SOLUTION|[Cc]onclusion"
+    r"|[Cc]hain|[Ss]equence|[Ff]inal [Rr]esult|結論|最終(?:結果|手順))[*_\"]*+ ?(?:\([^()\n]{0,40}\))?"
+    r"(?:(?P<colon>\*{0,2}(?:[:：]|=(?!>)|[】\]>][:：]?|(?=[ \t\r]*+$)))|(?:is|would be)\b:?|は[、:]?)"
+    r"|\\boxed",
+    re.MULTILINE,
+)
+# A label opens its clause, but for these words. So "a wrong answer is" is none.
+_BEFORE_LABEL = words(
+    r"(?:^|[.!?:;。：\n{]|,(?= so |\s*+\")|<(?:final_?)?)[\s#*_>\"【\[✅-]*+(?:(?:so|therefore|thus|hence"
+    r"|here is|the|my|our|final|correct|corrected|revised|complete|full|shortest|optimal)[ ,*]++)*+"
+    r"(?:(?:したがって|よって)、?)?(?:最終的?な?)?\Z"
+)
+_NUMBERING = re.compile(
+    r"\s*+(?>[>#]++\s++)*+(?:[-+•]\s++(?![→⇒]|[-=]>)|[・●](?![・●]))?\s*+"
+    r"(?:(?i:step|move|ステップ|手順|操作)\s?#?(?P<a>[0-9]{1,6})\b\s?[.:)]?"
+    r"|第?(?P<b>[0-9]{1,6})(?:手目|回目|手(?=:)):?"
+    r"|[(\[]?(?P<c>[0-9]{1,6})(?:[.:)\]](?:\s|(?=[^\x00-\x7f]))|[.)](?=[A-Za-z]))|(?P<d>[①-⑳])"
+    r"|[sSwW]_?(?P<e>[0-9]{1,4})\s?[=:](?!>))?"
+)
+_LABELS_TRIED = 1000
 
 
 class Label(IntEnum):
-    """How firmly the words before a sentence announce the answer."""
-
     NONE = 0
-    SOLUTION = 1
-    ANSWER = 2
-    FINAL = 3
+    HEADING = 1  # "Solution:" or "the answer is", which working or a remark may follow.
+    ANSWER = 2  # "Answer:", which promises one.
 
 
-@dataclasses.dataclass(frozen=True, slots=True)
-class Sentence:
+class Sentence(NamedTuple):
     text: str  # As written, without numbering and label.
     bare: str  # With each note replaced by a mark.
     line: int  # Blank lines are not counted.
@@ -33,57 +50,49 @@ class Sentence:
     number: int | None = None  # Of the list item or table row that it is in.
     is_row: bool = False
     field: Field | None = None  # As in "Goal: aab", which restates the level.
-    _said: dict[int, bool] = dataclasses.field(default_factory=dict)
-
-    def says(self, cue: re.Pattern[str]) -> bool:
-        """It is searched once, however many chains it holds."""
-        if id(cue) not in self._said:
-            self._said[id(cue)] = bool(cue.search(self.text))
-        return self._said[id(cue)]
 
 
-def sentences_of(lexicon: Lexicon, reply: str) -> Iterator[Sentence]:
-    letters, label = lexicon.letters, Label.NONE
-    stops = re.escape("".join(sorted(set(".!?") - letters)))
-    sentence_end = re.compile(rf"(?<=[{stops}。])(?<!\.\.)\s++(?=[A-Z\u3040-\u9fff])|(?<=。)")
-    text = _NEXT_ITEM.sub("\n", plain_text(lexicon, reply))
-    lines = (line.strip() for line in text.split("\n") if _has_content(line, letters))
-    for count, line in enumerate(_own_lines(lexicon, lines)):
-        line, number, is_row = _without_numbering(lexicon, line)
-        for found, part in _labelled_parts(line):
-            label = max(label, found)
-            for text in _outside_brackets(sentence_end.split(part)):
-                lexicon.tick()
-                if _has_content(text, letters):
-                    key, colon, _ = text.partition(":")
-                    field = field_named(key) if colon or len(text) < 20 else None
-                    bare = without_notes(lexicon, text)
-                    yield Sentence(text, bare, count, label, number, is_row, field)
-                    label = Label.NONE
-    if label and not re.search(r"(?:my|the|our|an) (?:final )?answer\W*$", reply[-40:], re.I):
-        yield Sentence("", "", count + 1, label)
+def labels(text: str, backwards: bool = False) -> Iterator[tuple[int, int, Label]]:
+    """Where each label begins and ends."""
+    found = list(_LABEL.finditer(text))
+    for label in islice(reversed(found) if backwards else found, _LABELS_TRIED):
+        begin = max(0, label.start() - 60)
+        if label[0] == "\\boxed":
+            yield label.start(), label.end(), Label.ANSWER
+        elif opening := _BEFORE_LABEL.search(text[begin : label.start()]):
+            is_promise = label["colon"] is not None and (label["answer"] or "inal" in opening[0])
+            start = begin + opening.start() + (opening[0][:1] in (".", "!", "?", "。"))
+            yield start, label.end(), Label.ANSWER if is_promise else Label.HEADING
 
 
-def _own_lines(lexicon: Lexicon, lines: Iterable[str]) -> Iterator[str]:
-    """Without what answers a worked example, or a problem that the model made up."""
-    is_posing = is_foreign = was_answered = False
-    for line in lines:
-        if (heading := cues.HEADING.match(line)) and (was_answered or not heading["rules"]):
-            is_posing = True
-            is_foreign = bool(heading["example"] or (is_foreign and heading["rules"]))
-        for posed in cues.POSED.finditer(line) if is_posing else ():
-            own = lexicon.goal if posed["goal"] else lexicon.start
-            is_other = own and own not in (posed["string"], (posed["string"] or "").strip('".'))
-            is_foreign |= was_answered if posed["board"] else bool(is_other)
-        if not is_foreign or {lexicon.start, lexicon.goal} <= set(re.split(r"[\s:→]|->", line)):
-            yield line
-        if any(label for label, _ in _labelled_parts(line)):
-            is_posing, was_answered = False, was_answered or not is_foreign
-            is_foreign &= was_answered
+def sentences_of(lexicon: Lexicon, reply: str) -> list[Sentence]:
+    stops = re.escape("".join(sorted(set(".!?") - lexicon.letters)))
+    end = re.compile(rf"(?<=[{stops}。])(?<!\.\.)\s++(?=[A-Z(\u3040-\u9fff])|(?<=。)")
+    layout = set(" \t-=_|:#>【[{}↓⬇⇓") - lexicon.letters
 
+    @cache
+    def parts_of(line: str) -> list[tuple[str, str, Label, int | None, bool, Field | None]]:
+        lexicon.tick()
+        line, number, is_row = _without_numbering(lexicon, line.strip())
+        parts = []
+        for label, part in _labelled_parts(line):
+            for text in _outside_brackets(end.split(part)):
+                text = "" if layout.issuperset(text) else text.strip()
+                key, colon, _ = text.partition(":")
+                field = field_named(key) if colon or len(text) < 20 else None
+                parts.append((text, without_notes(lexicon, text), label, number, is_row, field))
+                label = Label.NONE
+        return [part for part in parts if part[0] or part[2]]
 
-def _has_content(text: str, letters: set[str]) -> bool:
-    return bool(set(text.strip()) - (set(" \t-=_|:#>【[{}↓⬇⇓") - letters))
+    sentences, label, count = list[Sentence](), Label.NONE, 0
+    for parts in filter(None, map(parts_of, plain_text(lexicon, reply).split("\n"))):
+        count += 1
+        for text, bare, own, number, is_row, field in parts:
+            label = max(label, own) if label else own
+            if text:
+                sentences.append(Sentence(text, bare, count, label, number, is_row, field))
+                label = Label.NONE
+    return [*sentences, Sentence("", "", count + 1, label)] if label else sentences
 
 
 def _without_numbering(lexicon: Lexicon, line: str) -> tuple[str, int | None, bool]:
@@ -97,7 +106,7 @@ def _without_numbering(lexicon: Lexicon, line: str) -> tuple[str, int | None, bo
     bare = re.match(r"\s*+([0-9]{1,4})\s++(?=(\S++))", line)
     if bare and set(bare[2]) <= letters and not letters.intersection("0123456789"):
         return line[bare.end() :], int(bare[1]), False
-    numbering = cues.NUMBERING.match(line)
+    numbering = _NUMBERING.match(line)
     if numbering is None or (set(numbering[0].strip()) <= letters and not numbering.lastgroup):
         is_bullet = numbering and re.match(r"[^\s→]", line[numbering.end() :])
         return (line[numbering.end() :] if numbering and is_bullet else line), None, False
@@ -106,14 +115,10 @@ def _without_numbering(lexicon: Lexicon, line: str) -> tuple[str, int | None, bo
 
 
 def _labelled_parts(line: str) -> Iterator[tuple[Label, str]]:
-    """The line cut at its labels. A label such as "the answer is" stays with what it negates."""
     label, start = Label.NONE, 0
-    for found in cues.LABEL.finditer(line):
-        is_denied = not found[0].endswith(":") and cues.DENIAL.match(line, found.end())
-        if is_denied or cues.NOT_MINE.search(line[max(0, found.start() - 80) : found.start()]):
-            continue
-        yield label, line[start : found.start()]
-        label, start = Label[(found.lastgroup or "").upper()], found.end()
+    for begin, end, found in labels(line):
+        yield label, line[start:begin]
+        label, start = found, end
     yield label, line[start:]
 
 

@@ -7,11 +7,18 @@ from typing import Any
 
 from chainproof.puzzles.tokens import compose
 from chainproof.solver.grading.answers import NO_SOLUTION, Answer, RuleNumbers, Strings
-from chainproof.solver.grading.reasoning import without_reasoning
-from . import cues
+from chainproof.solver.grading.reasoning import visible
 from .claims import FLAG, claim_in
-from .runs import Lexicon
+from .lexicon import ELLIPSIS, EMPTY, Lexicon, words
 
+# The keys that hold the answer, those that never do, and those for a step's new string.
+_KEYS = "final_answer answer 答え chain solution moves path reply response output steps"
+ANSWER_KEYS = _KEYS.split()
+_ASIDE_KEY = words("think|thought|reasoning|draft|scratch|attempt|wrong|unused|positions|count|limit")
+_AFTER_KEYS = (
+    "after|result|new|next|output|yield|give",
+    "^(?!prev|old|input|.*before).*(?:str|state)|current|^to",
+)
 _MARKS = range(0xF0000, 0xFFFFE)  # Private-use characters, to stand for the answers in the text.
 _STRING = r""""(?>[^"\\]++|\\.)*+"?|'[^'\n]*+'"""
 _COMMENT = (
@@ -24,6 +31,10 @@ _VALUE = re.compile(rf"""(?=[\[{{]\s*+["'{{\[0-9/#]){_NESTED}|\A"(?=.*\\n)(?>[^"
 _LOOSE = re.compile(rf"({_STRING})|\b(True|False|None)\b|{_COMMENT}|,\s*+(?=[\]}}])")
 
 
+def is_one_value(text: str) -> bool:
+    return _VALUE.fullmatch(text) is not None
+
+
 def with_json_read(lexicon: Lexicon, text: str) -> tuple[str, dict[str, Answer]]:
     """The text with each JSON value as prose, or as a mark; and the answer that each mark is."""
     marks: dict[str, Answer] = {}
@@ -33,19 +44,23 @@ def with_json_read(lexicon: Lexicon, text: str) -> tuple[str, dict[str, Answer]]
         if lexicon.spells(written := value[0]) or len(marks) == len(_MARKS):
             return written
         try:  # The first pass drops comments, and the second the commas that they left last.
-            data = json.loads(_LOOSE.sub(_as_json, _LOOSE.sub(_as_json, written)), strict=False)
+            is_plain = re.fullmatch(r"[\[\s\d,]*+(?<![\s,])\]", written)
+            strict = written if is_plain else _LOOSE.sub(_as_json, _LOOSE.sub(_as_json, written))
+            data = json.loads(strict, strict=False)
             found = _answer_in(lexicon, data)
         except (ValueError, RecursionError):
             is_cut = value.end() == len(text) and written.count("[") > written.count("]")
-            return "\nFinal answer:" if is_cut and "[" not in lexicon.letters else written
-        if isinstance(data, list) and not (found and isinstance(data[0], str | dict | list)):
+            is_json = "[" not in lexicon.letters or '":' in written
+            return "\nFinal answer:" if is_cut and is_json else written
+        is_short = isinstance(data, list) and len(data) < 100
+        if is_short and not (found and isinstance(data[0], str | dict | list)):
             return str(list(found.rules)) if isinstance(found, RuleNumbers) else written
         said = found if isinstance(found, str) else ""
         if found and not isinstance(found, str):
             marks[said := chr(_MARKS[len(marks)])] = found
-        if isinstance(data, dict) and said and len(written) < len(text):
-            said = f"\n{'Answer' if 'answer' in str(list(data)).lower() else 'Solution'}: {said}"
-        return without_reasoning(said)
+        if isinstance(data, dict) and said and "\n" not in said:
+            said = f"\n{'Answer' if 'answer' in str(list(data)).lower() else 'Solution'}: {said}\n"
+        return visible(said)
 
     return _VALUE.sub(read, text), marks
 
@@ -62,8 +77,8 @@ def _answer_in(lexicon: Lexicon, data: Any) -> Answer | str | None:
         return _from_list(lexicon, data)
     if not isinstance(data, dict):
         return data if isinstance(data, str) else None
-    data = {key.lower(): value for key, value in data.items() if not cues.ASIDE_KEY.search(key)}
-    named = [data[key] for key in cues.ANSWER_KEYS if key in data]
+    data = {key.lower(): value for key, value in data.items() if not _ASIDE_KEY.search(key)}
+    named = [data[key] for key in ANSWER_KEYS if key in data]
     given = next(filter(None, (_answer_in(lexicon, value) for value in named if value)), None)
     lines = [f"{key}: {value}" for key, value in data.items() if isinstance(value, str | bool)]
     if any(map(FLAG.fullmatch, lines)):  # Beside a solution, that is a hedge.
@@ -74,14 +89,14 @@ def _answer_in(lexicon: Lexicon, data: Any) -> Answer | str | None:
         bounded = f"No solution has fewer than {data.get('lower_bound')} moves"
         return given or {"shortest": shortest, "bounded": bounded}.get(str(data.get("verdict")))
     # Any other key may hold it, and the last is the likeliest to be final.
-    others = [key for key in reversed(data) if data[key] and key not in cues.ANSWER_KEYS]
+    others = [key for key in reversed(data) if data[key] and key not in ANSWER_KEYS]
     for key in sorted(others, key=lambda key: not re.search("answer|sol|final", key)):
         other = _answer_in(lexicon, data[key])
         is_stray = isinstance(other, Strings) and not lexicon.level.is_start(other.strings[0])
         is_named = isinstance(data[key], list) and re.search("move|dir|action|sol|ans", key)
         if other and (is_named or not (is_stray or isinstance(other, str))):
             return other
-    if named and any((found := claim_in(lexicon, x)) and found[0] == NO_SOLUTION for x in lines):
+    if named and any(claim_in(lexicon, x.partition(": ")[2]) == NO_SOLUTION for x in lines):
         return NO_SOLUTION
     return RuleNumbers(()) if [] in named else None if named else "\n".join(lines)
 
@@ -105,7 +120,7 @@ def _from_steps(lexicon: Lexicon, steps: list[dict[str, Any]]) -> Answer | str:
         fit = (key for key in keys if all(type(step.get(key)) is kind for step in steps))
         return next(([step[key] for step in steps] for key in fit), [])
 
-    if after := column(str, *cues.AFTER_KEYS):
+    if after := column(str, *_AFTER_KEYS):
         before = column(str, "before|prev|old|input" + "|^from" * ("to" in steps[0]), "current")
         before = [] if before == after or {"to", "result"} <= steps[0].keys() else before
         is_implied = lexicon.level.start_pattern is None and after[0] != lexicon.start
@@ -130,9 +145,9 @@ def _from_strings(lexicon: Lexicon, items: list[str]) -> Answer | str:
     for item in items:
         if lexicon.spells(item):
             strings.append(item)
-        elif re.fullmatch(cues.ELLIPSIS, item) and strings:
+        elif re.fullmatch(ELLIPSIS, item) and strings:
             gap = gap or len(strings)
-        elif re.fullmatch(rf"\(?(?:{cues.EMPTY})\)?", item):
+        elif re.fullmatch(rf"\(?(?:{EMPTY})\)?", item):
             strings.append("")
         elif re.search(r"\s|→|->", item) or (is_stray and not strings):
             return "\n".join(items)

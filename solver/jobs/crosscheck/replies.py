@@ -35,6 +35,8 @@ def read_reply(level: Level, output: str) -> Report:
         return _from_result(level, data)
     if last == _NOIP_NO_ANSWER:
         return Report(lower_bound=_NOIP_MOVES + 1, bounded=True)
+    if output.strip() in ("None", "null", "none"):  # What a search function gives for no chain.
+        return Report(unsolvable=True)
     text = json.dumps(data) if data else output
     answer = _plain_chain(level, output) or extract_answer(level, text)
     length = _count(data.get("steps"))

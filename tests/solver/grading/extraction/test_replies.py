@@ -230,7 +230,7 @@ SAYS_ABAB_ABB_AAA_A = [
 ]
 
 OTHER_CHAINS = [
-    (FOUR, "Answer: abab→aa→a\nAlternatively, abab→abb→aaa→a.", chain("abab aa a")),
+    (FOUR, "Answer: abab→aa→a\nAlternatively, abab→abb→aaa→a.", None),
     (FOUR, "abab→abb→aaa→a\nMy final answer is abab→abb→aaa", chain("abab abb aaa")),
     (FOUR, "abab→abb→aaa→a を考えましたが、\n最終的な答え：abab→a", chain("abab a")),
     (FOUR, "abab→axb→aaa→a", chain("abab axb aaa a")),
