@@ -16,6 +16,8 @@ from chainproof.api.loading import load as load
 from chainproof.api.loading import parse as parse
 from chainproof.api.proving import solve as solve
 from chainproof.api.proving import verify as verify
+from chainproof.api.training import compute_score as compute_score
+from chainproof.api.training import trl_reward as trl_reward
 from chainproof.puzzles.errors import InternalFault as InternalFault
 from chainproof.puzzles.errors import LevelError as LevelError
 from chainproof.puzzles.level import Level as Level

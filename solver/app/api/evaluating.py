@@ -15,7 +15,7 @@ from chainproof.puzzles.errors import LevelError, without_errors
 from chainproof.puzzles.formats.decoding import reading_as
 from chainproof.puzzles.level import Level
 from chainproof.solver.core.budget import Budget
-from chainproof.solver.grading import strict as strict_reader
+from chainproof.solver.grading import rewards
 
 if TYPE_CHECKING:
     from chainproof.solver.grading.grade import Grade
@@ -33,15 +33,16 @@ class Scores(NamedTuple):
     summary: dict[str, Any]
 
 
-def reward(level: Level, reply: str, *, solvable: bool = True) -> float:
-    """1.0 if the last `Answer:` line outside the reasoning is right, and otherwise 0.0.
+def reward(level: Level, reply: str, *, solvable: bool = True, shaped: bool = False) -> float:
+    """1.0 if the last answer outside the reasoning is right, and otherwise 0.0.
 
-    Nothing is solved, so `Answer: no solution` is right only with `solvable=False`.
+    `Answer: no solution` is right only with `solvable=False`. With `shaped`, a longer chain earns
+    from 0.5 to under 1, and a wrong one under 0.5, by how much nearer to the goal it came.
     """
     _require_types("reward", level, reply)
     if solvable not in (True, False):  # None would pay for giving up, and "unsolvable" never.
         raise TypeError("solvable must be True or False")
-    return strict_reader.reward(level, reply, solvable)
+    return rewards.reward(level, reply, solvable, shaped)
 
 
 def check(
@@ -83,13 +84,18 @@ def check_each(
     return run_batch(job, pairs, budget, at_hand=True)
 
 
-def prompt(level: Level, *, language: Literal["en", "ja"] = "en") -> str:
+def prompt(
+    level: Level,
+    *,
+    language: Literal["en", "ja"] = "en",
+    answer_format: Literal["line", "tags", "boxed"] = "line",
+) -> str:
     """The task for a language model, with worked examples. It asks for what `reward` reads."""
-    from chainproof.solver.jobs.scoring.prompt_texts import Language
+    from chainproof.solver.jobs.scoring.prompt_texts import AnswerFormat, Language
     from chainproof.solver.jobs.scoring.prompts import write_prompt
 
     _require_types("prompt", level)
-    return write_prompt(level, Language(language))
+    return write_prompt(level, Language(language), AnswerFormat(answer_format))
 
 
 def score(

@@ -13,7 +13,7 @@ from chainproof.puzzles.formats.origin import STANDARD_INPUT
 from chainproof.puzzles.formats.sources import read_source, read_sources
 from chainproof.solver.core.budget import Budget
 from chainproof.solver.jobs.generation.request import Family, Request, Span, Wishes
-from chainproof.solver.jobs.scoring.prompt_texts import Language
+from chainproof.solver.jobs.scoring.prompt_texts import AnswerFormat, Language
 from . import options
 from .checking import KeyFile, Strict
 from .output import Exit, complain, finish, interruptible, print_error, print_json, say
@@ -23,6 +23,10 @@ _ANSWERS = (
     'JSON Lines of {"name", "answer"}, with "model" and "sample" where there are several; or a '
     "folder with a file for each task."
 )
+_Language = Annotated[Language, Option(help="English or Japanese.")]
+_AnswerFormat = Annotated[
+    AnswerFormat, Option(help="Ask for an Answer: line, <answer> tags or \\boxed{}.")
+]
 
 
 def _span(text: str) -> Span:
@@ -90,7 +94,8 @@ def generate(
 
 def prompt(
     sources: options.Sources,
-    language: Annotated[Language, Option(help="English or Japanese.")] = Language.ENGLISH,
+    language: _Language = Language.ENGLISH,
+    answer_format: _AnswerFormat = AnswerFormat.LINE,
     as_json: options.AsJson = False,
     format: options.Format = None,
 ) -> None:
@@ -103,7 +108,7 @@ def prompt(
             print_error(entry, as_json)
             codes.add(Exit.BAD_INPUT)
             continue
-        text = evaluating.prompt(entry, language=language.value)
+        text = evaluating.prompt(entry, language=language.value, answer_format=answer_format.value)
         if as_json:
             print_json({"name": entry.name, "prompt": text, "version": PROMPT_VERSION})
         else:

@@ -48,12 +48,14 @@ def find_chains(lexicon: Lexicon, sentences: list[Sentence]) -> list[WrittenChai
         runs = lexicon.runs(sentence.bare)
         if sentence.label and len(reader.chain.strings) > 1:
             reader.open()
-        is_rules = sentence.field is Field.RULES or (lists_rules and not sentence.label)
-        only_rules = is_rules and all(map(lexicon.is_rule, runs))
         is_heading = sentence.field is Field.RULES
-        lists_rules = only_rules and (not runs if is_heading else bool(runs) or "⇔" in sentence.text)
-        if not (lists_rules or (is_heading and only_rules)):
-            reader.read(sentence, runs if sentence.is_row else _with_list_joined(lexicon, runs))
+        has_rules = bool(runs) or "⇔" in sentence.text
+        may_list = is_heading or (lists_rules and has_rules and not sentence.label)
+        if may_list and all(map(lexicon.is_rule, runs)):  # It restates the level.
+            lists_rules = not (is_heading and has_rules)
+            continue
+        lists_rules = False
+        reader.read(sentence, runs if sentence.is_row else _with_list_joined(lexicon, runs))
     reader.open()
     return reader.finished
 
@@ -245,22 +247,20 @@ class _Reader:
         return self.chain.latest is not before
 
     def _take_rule(self, run: Run, later: list[Run]) -> None:
-        left, right = [*[""] * run.leads, *run.strings, *[""] * run.trails][:2]
-        if not self.lexicon.is_rule(run) or left is None or right is None:
-            return
-        if run.leads and self._may_be(right):  # An arrow that leads a line, and no insertion.
-            is_alone = not has_words(run.before) and all(r.has_arrow for r in later)
-            left = self.current if is_alone else left
-        is_item = self.is_next_item and not has_words(run.before + run.after)
-        is_closed = (self.chain.is_inline or self.is_finished) and not is_item
-        if self.chain.awaits_string and self._may_be(left):
+        left, right = (side or "" for side in [*[""] * run.leads, *run.strings, ""][:2])
+        chain, move = self.chain, replace(run, trails=False)
+        is_alone = not has_words(run.before + run.after)
+        is_closed = (chain.is_inline or self.is_finished) and not (is_alone and self.is_next_item)
+        leads_on = run.leads and not has_words(run.before) and all(r.has_arrow for r in later)
+        if chain.awaits_string and self._may_be(left):
             self.grow(run, [left, right])
-        elif left == self.current and not is_closed:
-            self.grow(replace(run, trails=False), [right])
-        elif left is not None and self.lexicon.is_start(left):
-            if self.chain.latest is None or (is_closed and self.chain.last < self.index):
-                self.open(left)
-                self.grow(replace(run, trails=False), [right])
+        elif not is_closed and (left == self.current or (leads_on and self._may_be(right))):
+            self.grow(move, [right])
+        elif self.lexicon.is_start(left) and (
+            chain.latest is None or (is_closed and chain.last < self.index)
+        ):
+            self.open(left)
+            self.grow(move, [right])
 
     def _is_a_part(self, string: str, later: list[Run]) -> bool:
         """Whether it is the side of a rule, as in "replace ab with b to get abb"."""
@@ -293,18 +293,15 @@ class _Reader:
         return len(singles) == 1 or (has_words(run.after) and self.is_one_move_to(run.first))
 
     def _take_listed(self, run: Run) -> None:
-        chain, string = self.chain, run.first
+        chain, string, start = self.chain, run.first, self.lexicon.start
         is_next = self.is_next_item and self.is_one_move_to(string)
-        if string == self.current:
-            # A reversal may leave a string as it was, but then both lines are items of the list.
-            if not (is_next and self._is_alike(run)):
-                if not self.is_finished or chain.latest is None or chain.latest.has_arrow:
-                    return
-                self.open()
-        elif string == self.lexicon.start and (self.is_finished or not is_next):
-            self.open()
-        elif chain.is_inline or (self.is_finished and not self.is_next_item):
-            self.open()
-        elif chain.may_be_rules and not is_next and self.lexicon.is_start(string):
+        # A reversal may leave a string as it was, but then both lines are items of the list.
+        if string == self.current and not (is_next and self._is_alike(run)):
+            if self.is_finished and chain.latest and not chain.latest.has_arrow:
+                self.open(string)
+            return
+        is_start = self.lexicon.is_start(string) and (chain.may_be_rules or string == start)
+        is_over = chain.is_inline or (self.is_finished and not self.is_next_item)
+        if is_over or (is_start and (self.is_finished or not is_next)):
             self.open()
         self.grow(run, [string])

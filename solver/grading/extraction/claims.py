@@ -14,7 +14,9 @@ _NUMBER_WORDS = (
     "|sixteen|seventeen|eighteen|nineteen|twenty"
 )
 _DIGIT = "[一二三四五六七八九]"
-_COUNT = rf"(?<![0-9.-])(?P<count>[0-9]{{1,9}}|\b(?:{_NUMBER_WORDS})\b|{_DIGIT}?十{_DIGIT}?|{_DIGIT})"
+_COUNT = (
+    rf"(?<![0-9.-])(?P<count>[0-9]{{1,9}}|\b(?:{_NUMBER_WORDS})\b|{_DIGIT}?十{_DIGIT}?|{_DIGIT})"
+)
 _MOVES = r"(?:[ -](?:moves?|steps?|rewrites?|(?:rule )?applications?)| ?(?:手|回|ステップ))"
 _SOLUTION = r"(?:solutions?|chains?|sequences?|paths?|derivations?|transformations?)"
 _CANNOT = r"(?:cannot|can not|can['’]t|can never)"
@@ -39,21 +41,25 @@ _NONE = words(
     r"(?:(?<=[題ル]は)解け|たどり着け|(?:変換|到達|クリア|(?:解く|する|得る|作る)こと)[はが]?でき)(?:ない|ません)",
 )
 _NONE_AFTER_A_LABEL = words(r"\W*+(?:none|なし|無し|無理|ありません|存在し(?:ない|ません))\W*+")
-_BOUND = words(
-    r"\b(?:within|(?:in |with |of )?(?:at most|up to|(?P<below>(?:fewer|less) than|under)))"
-    rf" {_COUNT}{_MOVES}"
-), words(rf"{_COUNT}{_MOVES}(?:以内|以下|(?P<below>未満))")
+_BOUND = (
+    words(
+        r"\b(?:within|(?:in |with |of )?(?:at most|up to|(?P<below>(?:fewer|less) than|under)))"
+        rf" {_COUNT}{_MOVES}"
+    ),
+    words(rf"{_COUNT}{_MOVES}(?:以内|以下|(?P<below>未満))"),
+)
 _LEAST = words(r"\b(?:shortest|minimum|minimal|optimal|fewest)\b(?: possible)?|最[短小少]")
 _LENGTH = words(rf"{_COUNT}{_MOVES}?")
 _LEVEL_WORDS = (
     r"\b(?:(?:given |provided |available |allowed |valid )?(?:rules?|transitions|transformations)"
-    r"|(?:(?:given|original|final) )?(?:start|starting|initial|goal|target|empty)(?: string| state)?"
+    r"|(?:given |original |final )?(?:start|starting|initial|goal|target|empty)(?: string| state)?"
     r"|(?:the|given|original) string|without (?:exceeding|breaking)|(?:usage )?limits|that can"
-    rf"|puzzle|problem|level|task|transformation|answer is|moves|steps|{_DO}s?|leads?|exists?|has|is|are|s"
-    r"|the|an?|this|that|these|it|there|(?:i|we) (?:conclude|believe|think)|of|to|into|from|for|with"
-    r"|under|within|using|by|applying|at all|sadly|unfortunately|clearly|simply|indeed|in fact)\b"
-    r"|(?:この|与えられた|これらの)?(?:問題|パズル|(?:変換)?規則|ルール)|(?:元|目的)の?文字列|変換|する"
-    r"|残念ながら|から|まで|です|である|だ|[はがをにでへの]|[\s.,:!。、→\"'’「」]|->"
+    rf"|puzzle|problem|level|task|transformation|answer is|moves|steps|{_DO}s?|leads?|exists?"
+    r"|has|is|are|s|the|an?|this|that|these|it|there|(?:i|we) (?:conclude|believe|think)"
+    r"|of|to|into|from|for|with|under|within|using|by|applying"
+    r"|at all|sadly|unfortunately|clearly|simply|indeed|in fact)\b"
+    r"|(?:この|与えられた|これらの)?(?:問題|パズル|(?:変換)?規則|ルール)|(?:元|目的)の?文字列|変換"
+    r"|する|残念ながら|から|まで|です|である|だ|[はがをにでへの]|[\s.,:!。、→\"'’「」]|->"
 )
 _ABOUT_THE_LEVEL = words(_LEVEL_WORDS)
 _ABOUT_A_LENGTH = words(

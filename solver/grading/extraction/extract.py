@@ -24,19 +24,18 @@ from .structured import is_one_value, with_json_read
 # So many characters are read after the last label, or before the end; more if the answer runs on.
 _REACH = 16_000
 _NO_RULES = RuleNumbers(())
-_OR = r"\b(?:or|otherwise|else|unless|failing that|if not)\b|または|あるいは|もしくは|それとも| / | か "
+_OR = r"\b(?:or|otherwise|else|unless|if not)\b|または|あるいは|もしくは|それとも| / | か "
 _MAYBE = r"\b(?:maybe|perhaps|possibly|alternatively|(?:may|might|could) be)\b|かもしれ\w*+"
-_IF_WRONG = r"\bif (?:that|this|it|so)\b[^,:]{0,40}[,:]"
-_OFFERS, _OPEN = words(_OR, _MAYBE, _IF_WRONG), words(rf"(?:{_OR})\W?$")
-_DOUBTS = words(
-    rf"\W*+(?:(?:but|though|however),? )?(?:(?:it|this|there) )?(?:{_OR}|{_MAYBE}|{_IF_WRONG}|ただし)"
-)
+_OFFERS = words(_OR, _MAYBE, r"\b(?:if (?:that|this|it|so)\b[^,:]{0,40}[,:]|failing that)")
+_ENDS_OPEN = words(rf"(?:{_OR})\W?$")
+_DOUBTS = words(rf"\W*+(?:(?:but|though|however),? )?(?:it |there )?(?:{_OFFERS.pattern}|ただし)")
 _CLAUSE_END = words(_OFFERS.pattern, r"[,;:()|]|\b(?:but|however|either)\b|ただし")
 _TAKES_BACK = words(
     r"^\W*+(?>(?:no|wait|oops|hmm+|sorry|actually|but)\W++)*+(?:scratch that|I was wrong|I take"
     r"|never mind|ignore th|just kidding|(?:or )?(?:maybe|perhaps) not\b|(?:(?:that|this|which)"
     r"(?: \w++){0,2}? ?)?(?:(?:is|was|would be|['’]s) (?:wrong|illegal|(?:in|not )(?:right|correct"
-    r"|valid))|fails\b|does ?n[o'’]t work))|^\W*?[✗✘❌]|^(?:いや、?)?(?:[こそ]れ)?は(?:誤り|間違)|^間違え"
+    r"|valid))|fails\b|does ?n[o'’]t work))",
+    r"^\W*?[✗✘❌]|^(?:いや、?)?(?:[こそ]れ)?は(?:誤り|間違)|^間違え",
 )
 _RECONSIDERS = words(
     r"\W*+(?:but )?(?:no[,.!]|wait|oops|hmm|sorry|actually|correction|on second|let me (?!know)"
@@ -102,7 +101,11 @@ class _Passage:
 
     def may_begin_earlier(self) -> bool:
         chosen = self.labelled() or self._last(self.candidates)
-        return chosen is not None and chosen.first < 2 and any(c is chosen for c in self.candidates[:1])
+        return (
+            chosen is not None
+            and chosen.first < 2
+            and any(c is chosen for c in self.candidates[:1])
+        )
 
     def labelled(self) -> _Candidate | None:
         """What the last label stands before, or what the reply then puts in its place."""
@@ -156,7 +159,8 @@ class _Passage:
         texts, first, last = [s.text[-2000:] for s in self.sentences], chosen.first, chosen.last
 
         def is_joined(at: int) -> object:
-            return 0 < at < len(texts) and (_DOUBTS.match(texts[at]) or _OPEN.search(texts[at - 1]))
+            before = texts[at - 1][-20:]
+            return 0 < at < len(texts) and (_DOUBTS.match(texts[at]) or _ENDS_OPEN.search(before))
 
         while first > chosen.first - 2 and is_joined(first):
             first -= 1
@@ -175,7 +179,9 @@ class _Passage:
             if first <= c.last and c.first <= last and type(c.answer) is type(chosen.answer)
             if c.standing >= _Standing.SUMMARY and not self._is_taken_back(c)
         }
-        return len(offered) > 1 and bool(_OFFERS.search(said)) and not all(map(self._solves, offered))
+        return (
+            len(offered) > 1 and bool(_OFFERS.search(said)) and not all(map(self._solves, offered))
+        )
 
     def _solves(self, answer: Answer | None) -> bool:
         if not isinstance(answer, Strings) or answer.gap or answer.jump:
@@ -212,12 +218,13 @@ class _Passage:
 
     def _lists(self) -> Iterator[_Candidate]:
         for first, last, moves, is_offered in find_move_lists(self.lexicon, self.sentences):
-            rest = self.sentences[last].text.rpartition("]")[2] if moves else ""
-            yield _Candidate(moves, _Standing.ANSWER if is_offered else _Standing.REMARK, first, last, rest)
+            standing = _Standing.ANSWER if is_offered else _Standing.REMARK
+            rest = self.sentences[last].text.rpartition("]")[2]
+            yield _Candidate(moves, standing, first, last, rest[:200])
         for at, sentence in enumerate(self.sentences if self.marks else ()):
             for given in filter(None, map(self.marks.get, sentence.text)):
-                is_stray = isinstance(given, Strings) and not self.lexicon.is_start(given.strings[0])
-                yield _Candidate(given, _Standing.STRAY if is_stray else _Standing.ANSWER, at, at)
+                starts = not isinstance(given, Strings) or self.lexicon.is_start(given.strings[0])
+                yield _Candidate(given, _Standing.ANSWER if starts else _Standing.STRAY, at, at)
 
     def _claims(self) -> Iterator[_Candidate]:
         """A claim closes the reply, or has a label and is followed by its reason at most."""
@@ -226,10 +233,9 @@ class _Passage:
             texts.pop()
         marked = [at for at, s in enumerate(self.sentences[: len(texts)]) if s.label][-20:]
         for at in sorted({*marked, len(texts) - 1} - {-1}):
-            sentence, before = self.sentences[at], texts[at - 1] if at else "."
-            is_continued = before.endswith(":") or (before[-1].isalpha() and texts[at][:1].islower())
+            text, is_labelled, sign = texts[at], at in marked, texts[at - 1][-1] if at else "."
+            is_whole = is_labelled or not (sign == ":" or (sign.isalpha() and text[:1].islower()))
             is_closing = at == len(texts) - 1 or GIVES_A_REASON.search(texts[at + 1])
-            if is_closing and not (is_continued and not sentence.label):
-                if claim := claim_in(self.lexicon, sentence.text, bool(sentence.label)):
-                    standing = _Standing.ANSWER if claim == NO_SOLUTION else _Standing.LENGTH
-                    yield _Candidate(claim, standing, at, at)
+            if is_whole and is_closing and (claim := claim_in(self.lexicon, text, is_labelled)):
+                standing = _Standing.ANSWER if claim == NO_SOLUTION else _Standing.LENGTH
+                yield _Candidate(claim, standing, at, at)

@@ -82,7 +82,9 @@ class Lexicon:
             # Between two letters ⇔ names a rule; between longer strings it is a move's arrow.
             rf"|(?P<skipped>{_COUNTED}|(?<!\w)\w ?{SWAP_ARROW} ?\w(?!\w))"
             rf"|(?P<arrow>(?>{arrow}|(?<=[{plain}]) ?{SWAP_ARROW}(?= ?[{plain}]))"
-            rf"(?:[⁰¹²³⁴-⁹₀-₉]++{subscript})?(?P<middle>(?> ?[{plain}]++ ?(?:→|->)(?= ?[{plain}]))*+))"
+            rf"(?:[⁰¹²³⁴-⁹₀-₉]++{subscript})?"
+            # The middle of a long chain is one token, which is much quicker.
+            rf"(?P<middle>(?> ?[{plain}]++ ?(?:→|->)(?= ?[{plain}]))*+))"
             rf"|(?P<empty>(?:{EMPTY})(?![{wider}{own}]))"
             rf"|(?P<gap>{dots}|{word}(?>(?:{shorthand})(?:{word})?)++)|(?P<word>{word})"
         )
@@ -107,20 +109,18 @@ class Lexicon:
                     continue
                 kind = "word"
             run = runs[-1] if runs else None
-            is_near = token.start() - end < 200
-            touches = is_near and text[end : token.start()].strip(_BLANKS) in ("", ":")
-            follows = bool(run and run.trails and touches)
+            between = text[end : min(token.start(), end + 200)].strip(_BLANKS)
+            follows = bool(run and run.trails and between in ("", ":"))
             if kind == "empty":
                 string = string if self.spells(string) else ""
             elif kind == "word":
                 string = self._trimmed(string)
             if kind == "skipped" or not self._counts(token, kind, string, follows):
                 continue
-            joins = follows or (kind == "arrow" and touches and ":" not in text[end : token.start()])
-            if run is None or not joins:
+            if run is None or not (follows or (kind == "arrow" and not between)):
                 runs.append(run := Run(leads=kind == "arrow", before=text[end : token.start()]))
             if kind == "arrow":
-                run.strings += re.findall(r"\w+", token["middle"])
+                run.strings += token["middle"].replace("->", " ").replace("→", " ").split()
             else:
                 run.strings.append(None if kind == "gap" else string)
             run.trails, end = kind == "arrow", offset
@@ -143,7 +143,11 @@ class Lexicon:
             return False
         later = self._token.match(text[end : end + 60].lstrip(_BLANKS))
         is_alone = kind == "word" and len(text) < end + 60 and text.strip(_BLANKS) == word
-        return bool((follows and not goes_on) or (later and later["arrow"] is not None) or (is_alone and known))
+        return bool(
+            (follows and not goes_on)
+            or (later and later["arrow"] is not None)
+            or (is_alone and known)
+        )
 
     def _trimmed(self, word: str) -> str:
         """The start or the goal without prose that is written right up against it."""

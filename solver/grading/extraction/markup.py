@@ -9,7 +9,8 @@ from .lexicon import ELLIPSIS, EMPTY, NOTE, Lexicon
 _GROUP = r"\{(?>[^{}]|\{(?>[^{}]|\{[^{}]{0,200}+\}){0,200}+\}){0,200}+\}"
 _ARROW = r"\\(?:(?:[lL]ong)?[rR]ightarrow|(?:long)?mapsto|to(?![a-zA-Z])|implies|rarr|leadsto)"
 _LATEX = (
-    (r"\\boxed\s*", "\nFinal answer: "),
+    # A box labels moves anywhere, but words only at the head of a line.
+    (r"(?m)^[\s$\\\[(]{0,9}boxed|\\boxed(?=.{0,99}?(?:[→>\d]|\\to|arrow)|\{\w+\})", "\nAnswer: "),
     (rf"\\x(?:long)?(?:[rR]ightarrow|mapsto)\s*(?:\[[^\]]{{0,80}}\])?\s*{_GROUP}", " → "),
     (rf"\\(?:overset|underset|stackrel|textcolor|color|tag|label|hspace)\s*{_GROUP}", ""),
     (rf"(?<=\}})_\{{\\text{_GROUP}\}}", ""),
@@ -25,8 +26,8 @@ _LATEX = (
 )
 # Words that stand for dots. They only decide which fault a chain with a hole has.
 _OMITTED = re.compile(
-    r"\(?(?:\betc\b\.?|\band so (?:on|forth)|中略|(?:途中)?省略|以下(?:同様|略))\)?"
-    r"|(?<=[→>] )\((?:repeat|omit|continu)[^()]{0,40}\)"
+    r"(?=[(ea中途省以])(?:\(?(?:\betc\b\.?|\band so (?:on|forth)|中略|(?:途中)?省略"
+    r"|以下(?:同様|略))\)?|(?<=[→>] )\((?:repeat|omit|continu)[^()]{0,40}\))"
 )
 _TAGS = "b|i|u|em|strong|code|tt|span|mark|kbd|pre|font|ul|ol|table|tbody|td|th"
 
@@ -50,7 +51,7 @@ def plain_text(lexicon: Lexicon, reply: str) -> str:
 
 
 def _without_html(text: str, letters: set[str]) -> str:
-    text = re.sub(r"<(?:final_?)?answer>", "\nFinal answer: ", text, flags=re.IGNORECASE)
+    text = re.sub(r"<(?<![\"「]<)(?:final_?)?answer>", "\nAnswer: ", text, flags=re.IGNORECASE)
     text = re.sub(r"</(?:final_?)?answer>|<br ?/?>", "\n", text, flags=re.IGNORECASE)
     if "<" not in letters:
         text = re.sub(r"</?(?:p|li|div|tr|h[1-6])>", "\n", text)
@@ -65,7 +66,7 @@ def _without_latex(text: str, letters: set[str]) -> str:
     for sign in "${}":
         # Where the reply escapes a sign to mean the letter, the bare sign is markup.
         if f"\\{sign}" in text or (sign not in letters and (is_latex or sign == "$")):
-            text = re.sub(rf"(?<!\\){re.escape(sign)}", "", text)
+            text = re.sub(rf"\{sign}(?<!\\.)", "", text)
     return text
 
 
@@ -76,23 +77,25 @@ def _without_markdown(text: str, letters: set[str]) -> str:
     # A string in marks of its own is surely a string, even if it is "a".
     run = f"[{re.escape(''.join(sorted(letters - set(' `'))) or 'a')}]++"
     for left, right in ("``", "''", "“”", "‘’", "「」", "『』"):
-        if left not in letters and right not in letters:
+        if left in text and left not in letters and right not in letters:
             marked = rf'(?<![0-9A-Za-z`"]){left}({run}|){right}(?![0-9A-Za-z`"])'
             text = re.sub(marked, r'"\1"', text)
     if "*" in letters:
         text = re.sub(r"\*\*([^*\n]{0,30}[A-Za-z\u3040-\u9fff]{2}:?)\*\*", r"\1", text)
-    else:
+    elif "*" in text:
         text = re.sub(r"(?m)^([ \t]*)\* ", r"\1- ", text)
         text = re.sub(r"(?<=[→⇒>])\^?\*(?= )", " … →", text).replace("*", "")
     if not letters & set("{}"):
         text = re.sub(r"\{(\w*+ ?(?:→|->) ?\w*+)\}", r"(\1)", text)
     text = text if "`" in letters else text.replace("`", "")
-    text = text if "_" in letters else re.sub(r"(?<![sSwWxX])_|_(?![0-9])", "", text)
+    text = text if "_" in letters else re.sub(r"_(?:(?<![sSwWxX]_)|(?![0-9]))", "", text)
     return text if "\\" in letters else re.sub(r"\\([_$#&%{}*.>|])", r"\1", text)
 
 
 def without_notes(lexicon: Lexicon, line: str) -> str:
     """Brackets may hold a note on a move, a highlighted part, or the chain itself."""
+    if not re.search(r"[(\[【〈]", line):
+        return line
     groups = []
     for left, right in "()", "[]", "【】", "〈〉":
         inner = rf"[^\{left}\{right}]"

@@ -12,6 +12,7 @@ from .lexicon import Lexicon
 from .prose import Sentence
 
 _Found = tuple[int, int, Any]  # A first and a last sentence, and what they hold.
+_MoveList = tuple[int, int, Answer, bool]  # Likewise, and whether it is more than a remark.
 _ITEM = r"(?:(?i:rules?|[rt]|transitions?|規則|ルール) ?#?)?-?[0-9]{1,18}+"
 _GAP = r"(?:\s*+(?:,?\s*+(?:and then|then|and)\b|[,、;→⇒]|->|=>)\s*+|\s++)"
 _LIST = rf"{_ITEM}(?>{_GAP}{_ITEM})*+"
@@ -36,8 +37,7 @@ _FILLER = re.compile(
 )
 
 
-def find_move_lists(lexicon: Lexicon, sentences: list[Sentence]) -> Iterator[tuple[int, int, Answer | None, bool]]:
-    """Each list's first and last sentence, its moves, and whether it is more than a remark."""
+def find_move_lists(lexicon: Lexicon, sentences: list[Sentence]) -> Iterator[_MoveList]:
     for index, sentence in enumerate(sentences):
         if not _spells_strings(lexicon, sentence.text):
             for numbers, is_offered in _lists_in(sentence, is_whole=len(sentences) == 1):
@@ -65,7 +65,7 @@ def _one_a_line(sentences: list[Sentence], read: Callable[[Sentence], Any]) -> I
 def _lists_in(sentence: Sentence, is_whole: bool) -> Iterator[tuple[tuple[int, ...], bool]]:
     is_alone, text = sentence.label or is_whole, sentence.text
     for found in list(_BRACKETED.finditer(text))[-3:]:
-        is_apart = (found.start() == 0 and is_alone) or re.search(r"(?:^|is|:) ?$", text[: found.start()][-4:])
+        is_apart = text.endswith(("is ", ": "), 0, found.start()) or not found.start()
         if len(numbers := _numbers(found["list"] or "")) > 1 or is_apart:
             yield numbers, True
     if listed := _WHOLE.fullmatch(text) or _CLOSING.search(text):

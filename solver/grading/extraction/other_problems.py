@@ -10,52 +10,53 @@ from .prose import labels
 _STRING = r"""[ *"`'「]*+(?P<{}>[^\s,;"`'」]*+)[*"`'」]*+"""
 _IS = r"""(?:[ _][Ss]tring)?[*"]*+(?: is|[:：]| =|(?= ))"""
 _POSED = re.compile(
-    rf"(?:Start|start|Initial|initial|元文字列)(?:ing)?{_IS}{_STRING.format('start')}"
+    r"(?=[SsIi元UHQPpE例#][tnsur文x ：:題.$@\d])"
+    rf"(?:(?:Start|start|Initial|initial|元文字列)(?:ing)?{_IS}{_STRING.format('start')}"
     r"(?:[\s,;*-]++(?:and )?|\n.{0,200}+\n[\s*-]*+)"
     rf"(?:[Gg]oal|[Tt]arget|目的文字列){_IS}{_STRING.format('goal')}(?=[,;]|[ \t\r]*+$)"
     r"|(?:User|Human|Q|Problem)\b.{0,20}?(?:[Tt]ransform|[Cc]onvert|[Tt]urn)"
     rf"{_STRING.format('source')} (?:in)?to "
     r"""|problem_id['"]?: ?['"]?(?P<id>[^\s,'"}]++)"""
-    r"|(?:Example|例題?) ?\d*+[)）:*]*+[ \t\r]*+$|#[ .$]*+(?P<board>@)",
+    r"|(?:Example|例題?) ?\d*+[)）:*]*+[ \t\r]*+$|#[ .$]*+(?P<board>@))",
     re.MULTILINE,
 )
-_REST_OF_LINE = re.compile(r"\s*+.*")
 
 
 def without_other_problems(lexicon: Lexicon, text: str) -> str:
     """Before this level is answered, another ends with its answer; after that, it runs on."""
+    if not (cuts := list(_posed(lexicon, text))):
+        return text
     kept, was_answered = list[str](), False
-    cuts = [(0, "own"), *_posed(lexicon, text), (len(text), "")]
-    for (start, kind), (end, _) in pairwise(cuts) if len(cuts) > 2 else ():
-        if kind != "own" and was_answered:
+    for (start, kind), (end, _) in pairwise([(0, "own"), *cuts, (len(text), "")]):
+        if kind == "record" or (kind != "own" and was_answered):
             continue
-        label = next(labels(text[start:end]), None)
-        if kind == "other" and label and (line := _REST_OF_LINE.match(text, start + label[1], end)):
-            start = start if line[0].strip("*` \n").startswith(lexicon.start or "\0") else line.end()
-        elif kind in ("other", "record"):
-            continue
-        kept.append(text[start:end])
-        was_answered = was_answered or any(labels(kept[-1]))
-    return "".join(kept) if len(cuts) > 2 else text
+        part = text[start:end]
+        if kind == "other":
+            label = next(labels(part), None)
+            answer, _, rest = part[label[1] if label else end :].lstrip("*` \n").partition("\n")
+            part = part if lexicon.start and answer.startswith(lexicon.start) else f"\n{rest}"
+        kept.append(part)
+        was_answered = was_answered or any(labels(part))
+    return "".join(kept)
 
 
 def _posed(lexicon: Lexicon, text: str) -> Iterator[tuple[int, str]]:
-    """Where each problem begins, and whether it is this one."""
+    """Where each problem begins, and if it is the own, another, another's record, or a board."""
     posed = list(_POSED.finditer(text))
     names = [found["id"].lstrip("0") for found in posed if found["id"]]
+    own_name = lexicon.level.name.lstrip("0")
     # A reply may spell the name otherwise, and then it answers the first.
-    own_name = next(name for name in (lexicon.level.name.lstrip("0"), *names) if name in names or not names)
+    own_name = names[0] if names and own_name not in names else own_name
     end, is_example = 0, False
     for found in posed:
-        opening = "{" if found["id"] else "\n"
-        before, at, end = end, max(end, text.rfind(opening, end, found.start())), found.end()
+        at = max(end, text.rfind("{" if found["id"] else "\n", end, found.start()))
         if found["id"]:
             yield at, "own" if found["id"].lstrip("0") == own_name else "record"
-        elif found["board"]:
-            yield from [] if is_example and not any(labels(text[before:at])) else [(at, "board")]
-        else:
-            given = (found["start"] or found["source"], lexicon.start), (found["goal"], lexicon.goal)
-            named = [(said, own) for said, own in given if said and own]
-            is_own = named and all(own in (said, said.strip("*.")) for said, own in named)
-            yield at, "own" if is_own else "other"
-        is_example = not found.lastgroup
+        elif not found["board"]:
+            said = found["start"] or found["source"], found["goal"]
+            ends = zip(said, (lexicon.start, lexicon.goal), strict=True)
+            are_own = [own in (given, given.strip("*.")) for given, own in ends if given and own]
+            yield at, "own" if are_own and all(are_own) else "other"
+        elif not is_example or any(labels(text[end:at])):
+            yield at, "board"
+        end, is_example = found.end(), not found.lastgroup

@@ -14,18 +14,19 @@ from .markup import plain_text, without_notes
 
 _LABEL = re.compile(
     # Each case is spelled out, since a search that ignores case is many times slower.
-    r"(?:(?P<answer>[Aa]nswer|ANSWER|Ans|答え?|[回解]答|正解)|[Ss]olution|SOLUTION|[Cc]onclusion"
-    r"|[Cc]hain|[Ss]equence|[Ff]inal [Rr]esult|結論|最終(?:結果|手順))[*_\"]*+ ?(?:\([^()\n]{0,40}\))?"
-    r"(?:(?P<colon>\*{0,2}(?:[:：]|=(?!>)|[】\]>][:：]?|(?=[ \t\r]*+$)))|(?:is|would be)\b:?|は[、:]?)"
-    r"|\\boxed",
+    r"(?:Answer|answer|ANSWER|Ans|答え?|回答|解答|正解|Solution|solution|SOLUTION|Chain|chain|結論"
+    r"|Sequence|sequence|Conclusion|conclusion|Final [Rr]esult|最終(?:結果|手順)|\\boxed)"
+    r"(?:(?<=boxed)|[*_\"]*+ ?(?:\([^()\n]{0,40}\))?(?:(?:is|would be)\b:?|は[、:]?"
+    r"|(?P<colon>\*{0,2}(?:[:：]|=(?!>)|[】\]>][:：]?|(?=[ \t\r]*+$)))))",
     re.MULTILINE,
 )
 # A label opens its clause, but for these words. So "a wrong answer is" is none.
 _BEFORE_LABEL = words(
-    r"(?:^|[.!?:;。：\n{]|,(?= so |\s*+\")|<(?:final_?)?)[\s#*_>\"【\[✅-]*+(?:(?:so|therefore|thus|hence"
-    r"|here is|the|my|our|final|correct|corrected|revised|complete|full|shortest|optimal)[ ,*]++)*+"
+    r"(?:^|[.!?:;。：\n{]|,(?= so |\s*+\"))[\s#*_<>$\\\"【\[✅-]*+(?:(?:so|therefore|thus|hence"
+    r"|here is|the|my|our|final|correct|corrected|revised|full|shortest|optimal)[ ,*_]++)*+"
     r"(?:(?:したがって|よって)、?)?(?:最終的?な?)?\Z"
 )
+_PROMISES = words("ans|final|答|正解|最終")
 _NUMBERING = re.compile(
     r"\s*+(?>[>#]++\s++)*+(?:[-+•]\s++(?![→⇒]|[-=]>)|[・●](?![・●]))?\s*+"
     r"(?:(?i:step|move|ステップ|手順|操作)\s?#?(?P<a>[0-9]{1,6})\b\s?[.:)]?"
@@ -57,10 +58,8 @@ def labels(text: str, backwards: bool = False) -> Iterator[tuple[int, int, Label
     found = list(_LABEL.finditer(text))
     for label in islice(reversed(found) if backwards else found, _LABELS_TRIED):
         begin = max(0, label.start() - 60)
-        if label[0] == "\\boxed":
-            yield label.start(), label.end(), Label.ANSWER
-        elif opening := _BEFORE_LABEL.search(text[begin : label.start()]):
-            is_promise = label["colon"] is not None and (label["answer"] or "inal" in opening[0])
+        if opening := _BEFORE_LABEL.search(text[begin : label.start()]):
+            is_promise = label["colon"] is not None and _PROMISES.search(opening[0] + label[0])
             start = begin + opening.start() + (opening[0][:1] in (".", "!", "?", "。"))
             yield start, label.end(), Label.ANSWER if is_promise else Label.HEADING
 

@@ -14,7 +14,9 @@ from .lexicon import ELLIPSIS, EMPTY, Lexicon, words
 # The keys that hold the answer, those that never do, and those for a step's new string.
 _KEYS = "final_answer answer 答え chain solution moves path reply response output steps"
 ANSWER_KEYS = _KEYS.split()
-_ASIDE_KEY = words("think|thought|reasoning|draft|scratch|attempt|wrong|unused|positions|count|limit")
+_ASIDE_KEY = words(
+    "think|thought|reasoning|draft|scratch|attempt|wrong|unused|positions|count|limit"
+)
 _AFTER_KEYS = (
     "after|result|new|next|output|yield|give",
     "^(?!prev|old|input|.*before).*(?:str|state)|current|^to",

@@ -9,8 +9,16 @@ class Language(StrEnum):
     JAPANESE = "ja"
 
 
+class AnswerFormat(StrEnum):
+    LINE = "line"
+    TAGS = "tags"
+    BOXED = "boxed"
+
+
 @dataclass(frozen=True, slots=True)
 class PromptTexts:
+    """`{line}` stands for one of `last_lines`, and `{none}` for the answer that there is none."""
+
     opening: str
     anywhere: str
     leftmost: str
@@ -26,6 +34,8 @@ class PromptTexts:
     example: str
     problem: str
     answer: str
+    no_solution: str
+    last_lines: dict[AnswerFormat, str]
 
 
 PROMPT_TEXTS = {
@@ -55,9 +65,9 @@ PROMPT_TEXTS = {
         reversal="The rule ⇔ on its own reverses the whole string.",
         swap="A rule such as a⇔b turns every a into b and every b into a, all in one move.",
         chain_wanted=(
-            'End your reply with one line that begins with "Answer:" and lists every string from '
+            "End your reply with one line that {line} lists every string from "
             "the start to the goal, joined by →, with none left out. Any valid chain is correct; "
-            'make it as short as you can. If there is no chain, end with "Answer: no solution".'
+            'make it as short as you can. If there is no chain, end with "{none}".'
         ),
         corridor=(
             "This is a Sokoban board: # is a wall, @ the player, $ the box, . the target, and a "
@@ -66,14 +76,20 @@ PROMPT_TEXTS = {
             "on. Nothing can enter a wall, and the box cannot be pulled. Put the box on the target."
         ),
         lurd_wanted=(
-            'End your reply with one line that begins with "Answer:" and has one letter for each '
+            "End your reply with one line that {line} has one letter for each "
             "move: L (left), U (up), R (right) or D (down), in either case. Write every move out, "
             "without repeat counts, and use as few as you can. If the box cannot reach the target, "
-            'end with "Answer: no solution".'
+            'end with "{none}".'
         ),
         example="(Example {})",
         problem="(Problem)",
         answer="Answer: ",
+        no_solution="no solution",
+        last_lines={
+            AnswerFormat.LINE: 'begins with "Answer:" and',
+            AnswerFormat.TAGS: "stands between <answer> and </answer> and",
+            AnswerFormat.BOXED: "stands inside \\boxed{} and",
+        },
     ),
     Language.JAPANESE: PromptTexts(
         opening=(
@@ -96,9 +112,9 @@ PROMPT_TEXTS = {
         reversal="単独の ⇔ は、文字列全体の並びを逆順にします。",
         swap="a⇔b のような規則は、a と b を1手ですべて入れ替えます。",
         chain_wanted=(
-            "回答の最後に「答え：」で始まる行を置き、元文字列から目的文字列までの文字列を、"
+            "回答の最後に{line}行を置き、元文字列から目的文字列までの文字列を、"
             "1つも飛ばさずに → でつないで書いてください。規則どおりの手順ならどれも正解ですが、"
-            "できるだけ短くしてください。手順が存在しないときは「答え：解なし」と書いてください。"
+            "できるだけ短くしてください。手順が存在しないときは「{none}」と書いてください。"
         ),
         corridor=(
             "倉庫番の盤面です。# は壁、@ はプレイヤー、$ は箱、. は目標のマス、空白は床です"
@@ -107,12 +123,18 @@ PROMPT_TEXTS = {
             "箱を目標のマスに載せてください。"
         ),
         lurd_wanted=(
-            "回答の最後に「答え：」で始まる行を置き、1手につき1文字、L（左）、U（上）、R（右）、"
+            "回答の最後に{line}行を置き、1手につき1文字、L（左）、U（上）、R（右）、"
             "D（下）で書いてください。大文字と小文字は区別しません。回数で略さずに全部の手を並べ、"
-            "できるだけ短くしてください。箱を目標に運べないときは「答え：解なし」と書いてください。"
+            "できるだけ短くしてください。箱を目標に運べないときは「{none}」と書いてください。"
         ),
         example="（例{}）",
         problem="（問題）",
         answer="答え：",
+        no_solution="解なし",
+        last_lines={
+            AnswerFormat.LINE: "「答え：」で始まる",
+            AnswerFormat.TAGS: " <answer> と </answer> で囲んだ",
+            AnswerFormat.BOXED: " \\boxed{} で囲んだ",
+        },
     ),
 }

@@ -12,7 +12,7 @@ from chainproof.puzzles.formats.xsb import draw, lurd
 from chainproof.puzzles.level import Kind, Level, Match, Move
 from chainproof.puzzles.moves import replay
 from chainproof.puzzles.notation import format_chain, format_string, parse_rules
-from .prompt_texts import PROMPT_TEXTS, Language, PromptTexts
+from .prompt_texts import PROMPT_TEXTS, AnswerFormat, Language, PromptTexts
 
 PROMPT_VERSION = 1
 
@@ -23,6 +23,7 @@ def _example(rules: str, start: str, goal: str, *moves: Move) -> Example:
     return Level(parse_rules(rules), start, goal), moves
 
 
+_WRAPPED = {AnswerFormat.TAGS: "<answer>{}</answer>", AnswerFormat.BOXED: "\\boxed{{{}}}"}
 _ANYWHERE = _example("xy→z, zz→yx, yy→x", "xyzxy", "xyyx", Move(0, 3), Move(1, 2))
 _LEFTMOST = _example("xy→z, zz→yx, yy→x", "xyzxy", "yxxy", Move(0, 0), Move(1, 0))
 _LIMITED = _example("x→y[1], yx→yy", "xxx", "yyy", Move(0, 0), Move(1, 0), Move(1, 1))
@@ -34,8 +35,16 @@ _CORRIDORS = (
 )
 
 
-def write_prompt(level: Level, language: Language) -> str:
-    wording = PROMPT_TEXTS[language]
+def write_prompt(level: Level, language: Language, answer_format: AnswerFormat) -> str:
+    texts = PROMPT_TEXTS[language]
+    answer = _WRAPPED.get(answer_format, texts.answer + "{}")
+    asked = {"line": texts.last_lines[answer_format], "none": answer.format(texts.no_solution)}
+    wording = replace(
+        texts,
+        answer=answer,
+        chain_wanted=texts.chain_wanted.format(**asked),
+        lurd_wanted=texts.lurd_wanted.format(**asked),
+    )
     if corridor := as_corridor(level):
         return "\n\n".join(_corridor_prompt(corridor, wording))
     return "\n\n".join(_rewriting_prompt(level, wording, language is Language.JAPANESE))
@@ -53,7 +62,7 @@ def _rewriting_prompt(level: Level, wording: PromptTexts, japanese: bool) -> Ite
     for number, (example, moves) in enumerate(examples, start=1):
         example = replace(example, match=level.match)
         chain = format_chain(replay(example, moves))
-        yield f"{wording.example.format(number)}\n{posed(example)}{wording.answer}{chain}"
+        yield f"{wording.example.format(number)}\n{posed(example)}{wording.answer.format(chain)}"
     yield f"{wording.problem}\n{posed(level).rstrip()}"
 
 
@@ -84,6 +93,6 @@ def _corridor_prompt(corridor: Corridor, wording: PromptTexts) -> Iterator[str]:
     yield wording.lurd_wanted
     for number, (example, moves) in enumerate(_CORRIDORS, start=1):
         level = example.to_level("")
-        answer = f"{wording.answer}{lurd(level, replay(level, moves))}"
+        answer = wording.answer.format(lurd(level, replay(level, moves)))
         yield f"{wording.example.format(number)}\n```\n{draw(example)}\n```\n{answer}"
     yield f"{wording.problem}\n```\n{draw(corridor)}\n```"

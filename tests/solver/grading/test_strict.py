@@ -34,6 +34,23 @@ CHAIN = "pqpq→rpq→rr→s→q"
         (LEVEL, "Answer: [0, 0, 1, 2]", 0),
         (LEVEL, "Answer: no solution", 0),
         (LEVEL, "", 0),
+        (LEVEL, f"<answer>{CHAIN}</answer>", 1),
+        (LEVEL, f"<think>Hm.</think> <answer>\n{CHAIN}\n</answer>\n", 1),
+        (LEVEL, f"Both pairs shrink. <answer> {CHAIN} </answer>", 1),
+        (LEVEL, f"\\boxed{{{CHAIN}}}", 1),
+        (LEVEL, f"So the final answer is $\\boxed{{\\text{{{CHAIN}}}}}$.", 1),
+        (LEVEL, "Answer:\n\\[\n\\boxed{pqpq \\to rpq \\to rr \\rightarrow s \\to q}\n\\]", 1),
+        (LEVEL, f"<answer>\\boxed{{{CHAIN}}}</answer>", 1),
+        (LEVEL, f"<answer>{CHAIN}", 0),
+        (LEVEL, f"\\boxed{{{CHAIN}", 0),
+        (LEVEL, f"Answer: {CHAIN}\n<answer>pqpq→", 0),
+        (LEVEL, f"<answer>{CHAIN}</answer>\nAnswer: pqpq→q", 0),
+        (LEVEL, f"<answer>pqpq→q</answer> or <answer>{CHAIN}</answer>", 0),
+        (LEVEL, f"\\boxed{{pqpq→q}}\nor\n\\boxed{{{CHAIN}}}", 0),
+        (LEVEL, f"\\boxed{{{CHAIN}}} (or no solution)", 0),
+        (LEVEL, f"<answer>{CHAIN}</answer>\nWait, no.", 0),
+        (LEVEL, f"It is not \\boxed{{{CHAIN}}}.", 0),
+        (ROW, "<answer>RRR</answer>", 1),
         (ROW, "Answer: rRR", 1),
         (ROW, "Answer: R, R, R", 1),
         (ROW, "Answer: RR", 0),
@@ -51,7 +68,16 @@ def test_only_a_right_last_line_is_rewarded(level, reply, expected):
     assert check(level, reply, strict=True, jobs=1).correct is bool(expected)
 
 
-@pytest.mark.parametrize("reply", ["Answer: no solution", "Answer: No solution.", "答え：解なし"])
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "Answer: no solution",
+        "Answer: No\xa0solution.",
+        "答え：解なし",
+        "<answer>解なし</answer>",
+        "\\boxed{\\text{no solution}}",
+    ],
+)
 def test_no_solution_is_rewarded_only_on_the_callers_word(reply):
     assert (reward(LEVEL, reply), reward(LEVEL, reply, solvable=False)) == (0, 1)
     for unclear in None, "false", chainproof.Verdict.UNSOLVABLE:

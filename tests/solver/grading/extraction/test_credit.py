@@ -58,8 +58,9 @@ def test_both_readers_see_only_what_follows_the_reasoning(read, opening, closing
 @pytest.mark.parametrize("read", [extract_answer, strict_answer])
 @pytest.mark.parametrize("language", ["en", "ja"])
 @pytest.mark.parametrize("level", [LEVEL, STUCK, SED, ROW, make_level("⇔[1], x⇔y", "xyy", "zz")])
-def test_an_echo_of_the_prompt_is_no_answer(read, language, level):
-    prompt = chainproof.prompt(level, language=language)
+@pytest.mark.parametrize("answer_format", ["line", "tags", "boxed"])
+def test_an_echo_of_the_prompt_is_no_answer(read, language, level, answer_format):
+    prompt = chainproof.prompt(level, language=language, answer_format=answer_format)
     found = read(level, prompt)
     assert found is None or found.strings[0] != level.start
     lines = prompt.splitlines()

@@ -12,7 +12,7 @@ from chainproof.puzzles.level import Match
 from chainproof.solver.core.budget import Budget
 from chainproof.solver.jobs.scoring.inference import wilson_interval
 from chainproof.solver.jobs.scoring.marks import Submission, mark_task
-from chainproof.solver.jobs.scoring.prompt_texts import PROMPT_TEXTS, Language
+from chainproof.solver.jobs.scoring.prompt_texts import PROMPT_TEXTS, AnswerFormat, Language
 from chainproof.solver.jobs.scoring.prompts import write_prompt
 from tests import oracle
 from tests.support import json_lines, make_level, run
@@ -179,7 +179,7 @@ def test_a_key_that_does_not_fit_is_refused(tmp_path, line, cause):
 @pytest.mark.parametrize("match", Match)
 def test_worked_examples_are_right_and_a_prompt_reads_back_as_its_level(language, match):
     level = make_level('ab→[2], ⇔, a⇔b, "*"→a', "ab", "", match=match, name="secret", par=77)
-    prompt = write_prompt(level, language)
+    prompt = write_prompt(level, language, AnswerFormat.LINE)
     examples = prompt.split("\n\n")[2:-1]
     assert len(examples) == 4
     for example in examples:
@@ -193,7 +193,7 @@ def test_worked_examples_are_right_and_a_prompt_reads_back_as_its_level(language
 
 @pytest.mark.parametrize("language", Language)
 def test_a_corridors_prompt_shows_boards_and_right_lurd_answers(language):
-    *examples, problem = write_prompt(CORRIDOR, language).split("\n\n")[2:]
+    *examples, problem = write_prompt(CORRIDOR, language, AnswerFormat.LINE).split("\n\n")[2:]
     assert next(read_xsb(problem, Origin.of(""))).same_puzzle(CORRIDOR)
     graded = [
         marks(text.splitlines()[-1], next(read_xsb(text, Origin.of("")))) for text in examples
