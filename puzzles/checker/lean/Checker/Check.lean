@@ -3,9 +3,11 @@ import Checker.Chains
 import Checker.Automaton
 import Checker.Depths
 import Checker.EndWeights
+import Checker.Guided
 import Checker.Inversions
 import Checker.LengthBound
 import Checker.NormalForms
+import Checker.Sweep
 import Checker.Weights
 
 /-!
@@ -27,6 +29,8 @@ def kinds : List (String × Kind) := [
   ("tested-strings", Depths.checkTestedStrings),
   ("layers", Depths.checkLayers),
   ("closed-set", Depths.checkClosedSet),
+  ("sweep", Sweep.check.toKind),
+  ("guided", Guided.check.toKind),
   ("automaton", Automaton.check),
   ("regular-layers", Automaton.checkLayers),
   ("end-weights", EndWeights.check),
