@@ -22,6 +22,10 @@ SENTENCES = {
     "rejected": "{detail}",
     "check-out-of-time": "the check ran out of time",
     "check-out-of-memory": "the check needs more than {limit:MiB} of memory",
+    "lean-untaken": "{detail}",
+    "lean-building": "Building the Lean checker in {folder}. That takes a few minutes, once.",
+    "lean-unfinished": "{why} while the Lean checker was being built. The next run continues "
+    "the build",
     "no-verdict": "the verdict is unknown",
     "certificate-unwritable": "it cannot be written ({detail})",
     "no-proof": "no checkable proof was found: {why}",
@@ -35,6 +39,10 @@ SENTENCES = {
     # The machine.
     "missing-extra": '{purpose} needs the optional extra "{extra}". In a clone of chainproof, '
     'run: pip install ".[{extra}]"',
+    "no-lean": "--lean needs Lean 4.33, with its `lake` on the PATH. Install it with "
+    "`conda install -c conda-forge lean4=4.33`, or with elan.",
+    "lean-build-failed": "the Lean checker cannot be built ({detail}). It needs Lean 4.33, and "
+    "room in the user's cache.",
     "port-in-use": "port {port} is in use. Choose another with --port.",
     "port-barred": "port {port} is barred: {detail}. Choose another with --port.",
     "no-scheduler": "no Dask scheduler answers at {address!r} ({detail}). An address looks like "

@@ -411,6 +411,9 @@ _PROOFS = {
     "verified-bound": "{name} に {steps:,} 手以内の手順はありません{kind:aside}",
     "verified-unsolvable": "{name} は解けません{kind:aside}",
     "rejected": "却下しました：{detail}",
+    "lean-untaken": "Lean の検査器が扱わない証拠です：{detail}",
+    "lean-building": "Lean の検査器を {folder} にビルドしています。初回だけ数分かかります。",
+    "lean-unfinished": "Lean の検査器のビルドが終わりませんでした（{why}）。次回は続きから始めます",
     "no-verdict": "判定は未確定です",
     "certificate-unwritable": "書き出せません（{detail}）",
     "no-proof": "検査できる証明が見つかりませんでした：{why}",
@@ -422,6 +425,10 @@ _PROOFS = {
 _COMMANDS = {
     "missing-extra": "{purpose} には追加機能「{extra}」が必要です。chainproof のクローンで "
     'pip install ".[{extra}]" を実行してください。',
+    "no-lean": "--lean には Lean 4.33 が必要です（PATH に `lake` があること）。"
+    "`conda install -c conda-forge lean4=4.33` または elan でインストールしてください。",
+    "lean-build-failed": "Lean の検査器をビルドできません（{detail}）。"
+    "Lean 4.33 と、ユーザーのキャッシュの空きが必要です。",
     "port-in-use": "ポート {port} は使用中です。--port で別のものを選んでください。",
     "port-barred": "ポート {port} は使えません（{detail}）。--port で別のものを選んでください。",
     "no-scheduler": "{address} の Dask スケジューラーが応答しません（{detail}）。"
