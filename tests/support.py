@@ -22,6 +22,17 @@ SHARED = ROOT.parent / "shared"
 PROGRAM = [sys.executable, "-m", "chainproof"]
 
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="../shared is missing")
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such thing")
+
+# Ctrl-C goes to a whole console, so a program that is to get it needs one of its own.
+OWN_CONSOLE = getattr(subprocess, "CREATE_NO_WINDOW", 0)
+_PRESS_CTRL_C = """
+import ctypes, sys
+api = ctypes.windll.kernel32
+api.FreeConsole()
+assert api.AttachConsole(int(sys.argv[1])) and api.SetConsoleCtrlHandler(None, True)
+assert api.GenerateConsoleCtrlEvent(0, 0)
+"""
 
 # `nohup` and `&` have these ignored, which every child would inherit. A handler is not inherited.
 if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
@@ -58,6 +69,20 @@ def run(*arguments, stdin="", timeout=300, encoding="utf-8", **options):
     )
 
 
+def start(*arguments, **options):
+    """Start the real program, with its output in a pipe, so that `press_ctrl_c` works on it."""
+    command = [*PROGRAM, *map(str, arguments)]
+    options = {"stdout": subprocess.PIPE, "encoding": "utf-8"} | options
+    return subprocess.Popen(command, creationflags=OWN_CONSOLE, **options)
+
+
+def press_ctrl_c(process):
+    if sys.platform != "win32":
+        process.send_signal(signal.SIGINT)
+    elif process.poll() is None:
+        subprocess.run([sys.executable, "-c", _PRESS_CTRL_C, str(process.pid)], check=True)
+
+
 def json_lines(finished):
     return [json.loads(line) for line in finished.stdout.splitlines()]
 
@@ -77,13 +102,12 @@ def has_ended(pid):
 @contextlib.contextmanager
 def serving(*arguments):
     """The address of a new server, and its process."""
-    command = [*PROGRAM, "serve", "--port", "0", *map(str, arguments)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as process:
+    with start("serve", "--port", 0, *arguments) as process:
         try:
             yield re.search(r"http://\S+", process.stdout.readline())[0], process
         finally:
-            process.send_signal(signal.SIGINT)
             try:
+                press_ctrl_c(process)
                 process.wait(60)
             finally:
                 process.kill()
