@@ -83,6 +83,7 @@ class BuildWithZig(build_ext):
         elif sys.platform == "win32":
             command += [f"-L{sys.base_prefix}/libs", "-lpython{}{}".format(*sys.version_info)]
         subprocess.run(command, check=True)
+        output.with_name("compiled.lib").unlink(missing_ok=True)  # For Windows, it adds this.
 
 
 class EditableWithBytecode(editable_wheel):
