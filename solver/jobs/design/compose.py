@@ -21,6 +21,7 @@ from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError
 from chainproof.puzzles.formats.objects import level_to_object
 from chainproof.puzzles.level import Level
+from chainproof.puzzles.moves import predecessors
 from chainproof.puzzles.patterns import FiniteSet, escaped, pattern_for, read_pattern
 from chainproof.solver.core.budget import Budget, OutOfBudget
 from chainproof.solver.core.result import RESULT_VERSION, Result
@@ -28,7 +29,7 @@ from chainproof.solver.kernel.side import Side
 from chainproof.solver.portfolio.solve import solve_level
 from .all_chains import SolutionGraph
 from .difficulty import exact_chance
-from .edits import Part, PartEdit, edited, lessons, without_rules
+from .edits import lessons, variants, without_rules
 from .fan import Fan, walk
 from .members import normal_form
 from .queries import NoTruthValue, glance
@@ -36,12 +37,12 @@ from .remarks import Topic
 from .reordering import find_rivals
 from .sieve import Refutations
 
-_FIRST_WORK, _WORK_PER_END = 200_000, 100
+_FIRST_WORK = 300_000
+_WORK_PER_END, _BYTES_PER_END, _MOST_LISTED = 20, 1000, 2_000_000  # For those out of reach.
 _FIRST_SECONDS = 0.1
 _GROWTH, _MOST_ROUNDS = 4.0, 12
 _LEAST_SECONDS = 1.0  # Less would hardly let a worker load its back ends.
 _SHARE_OF_MEASURING = 0.8  # Of the time that is left. The rest checks what it has found.
-_MOST_LISTED = 2_000_000
 _MOST_LETTERS_ADDED = 2
 
 _Hardness = tuple[float, int]  # Minus the chance, if that counts, and the moves.
@@ -76,7 +77,7 @@ def find_hardest(
     by_chance: bool = False,
     require: Collection[Topic] = (),
 ) -> Composition:
-    """Raises LevelError if an end has no end of strings, or `must_use` names no rule."""
+    """Raises LevelError if a pattern's strings are endless, or `must_use` names no rule."""
     found = _Composer(level, budget.start(), count, by_chance, require).run()
     if count == 1:
         return found
@@ -95,36 +96,36 @@ def find_harder_start(level: Level, budget: Budget, count: int = 3) -> Compositi
         return Composition(level.name, (), False, own.cause)
     letters = escaped("".join(level.letters()))
     for longest in range(len(level.start), len(level.start) + _MOST_LETTERS_ADDED + 1):
-        wider = edited(
-            level, [PartEdit(Part.START, "", f"[{letters}]{{0,{longest}}}", is_pattern=True)]
-        )
-        found = _Composer(wider, budget, count, beaten=own.steps).run()
-        if found.levels or not found.complete:
+        starts = FiniteSet(read_pattern(f"[{letters}]{{0,{longest}}}"), level.letters())
+        found = _Composer(level, budget.start(0.5), count, starts=starts, beaten=own.steps).run()
+        if found.levels:
             return found
+        if not found.complete:  # They are too many, but those near the start may be few enough.
+            near = _Listed(_neighbours(level))
+            levels = _Composer(level, budget, count, starts=near, beaten=own.steps).run().levels
+            cause = Cause("harder-may-exist", **found.cause.values) if levels else found.cause
+            return Composition(level.name, levels, False, cause)
     return replace(found, cause=Cause("no-harder-start", letters=longest))
 
 
-@dataclass(frozen=True, slots=True)
-class _Single:
-    """An end that is a string, which may be too long for a pattern."""
-
-    string: str
-    count: int = 1
-
-    @property
-    def longest(self) -> int:
-        return len(self.string)
-
-    def __contains__(self, string: str) -> bool:
-        return string == self.string
-
-    def __iter__(self) -> Iterator[str]:
-        yield self.string
+def _neighbours(level: Level) -> Iterator[str]:
+    """The strings that differ from the start by a letter, or by a move that leads to it."""
+    yield from variants(level.start, level.letters())
+    for _, rule in level.usable_rules():
+        yield from (before for _, before in predecessors(rule, level.start, level.match))
 
 
-def _strings(level: Level, end: str) -> FiniteSet | _Single:
+class _Listed(dict[str, None]):
+    """Like a FiniteSet, for strings that may be too long for a pattern."""
+
+    def __init__(self, strings: Iterable[str]) -> None:
+        super().__init__(dict.fromkeys(strings))
+        self.count, self.longest = len(self), max(map(len, self), default=0)
+
+
+def _strings(level: Level, end: str) -> FiniteSet | _Listed:
     if end in level.ends:
-        return _Single(level.ends[end])
+        return _Listed([level.ends[end]])
     try:
         return FiniteSet(read_pattern(level.ends[f"{end}_pattern"]), level.letters())
     except CycleError:
@@ -132,7 +133,7 @@ def _strings(level: Level, end: str) -> FiniteSet | _Single:
 
 
 class _Composer:
-    """Levels of no more than `beaten` moves are left out."""
+    """`starts` stand in for the level's. Levels of no more than `beaten` moves are left out."""
 
     def __init__(
         self,
@@ -141,11 +142,12 @@ class _Composer:
         count: int,
         by_chance: bool = False,
         require: Collection[Topic] = (),
+        starts: FiniteSet | _Listed | None = None,
         beaten: int | None = None,
     ) -> None:
         self._level, self._budget, self._count = level, budget, count
         self._by_chance, self._require = by_chance, require
-        starts, goals = _strings(level, "start"), _strings(level, "goal")
+        starts, goals = starts or _strings(level, "start"), _strings(level, "goal")
         self._pairs = starts.count * goals.count
         self._forward = starts.count < goals.count
         self._hubs, self._ends = (starts, goals) if self._forward else (goals, starts)
@@ -161,8 +163,7 @@ class _Composer:
     @property
     def _work(self) -> float:
         """For each walk of this round."""
-        first = _FIRST_WORK + _WORK_PER_END * min(self._ends.count, _MOST_LISTED)
-        return first * _GROWTH**self._round
+        return _FIRST_WORK * _GROWTH**self._round
 
     @property
     def _seconds(self) -> float:
@@ -242,8 +243,9 @@ class _Composer:
 
     def _by_most_moves(self, fan: Fan, is_wanted: _Test) -> Iterator[tuple[str, int]]:
         for depth in reversed(range(fan.side.depth + 1)):
-            ends = fan.at(depth, is_wanted) if (0, depth) > self._floor else []
-            yield from ((end, depth) for end in ends if (0, depth) > self._floor)
+            ends = fan.at(depth, is_wanted)
+            while (0, depth) > self._floor and (end := next(ends, None)) is not None:
+                yield end, depth
 
     def _by_least_chance(self, fan: Fan, is_wanted: _Test) -> Iterator[tuple[str, int]]:
         """If time runs short, it gives those that were measured, and then raises OutOfBudget."""
@@ -270,9 +272,10 @@ class _Composer:
         """The ends out of reach that are not refuted. None if they are too many to list."""
         if self._is_exact(fan):
             return []
-        if self._ends.count > _MOST_LISTED or self._budget.ended:
+        most = min(self._work / _WORK_PER_END, self._budget.memory / _BYTES_PER_END, _MOST_LISTED)
+        if self._ends.count > most:
             return None
-        ends = self._unsettled(fan.hub, (end for end in self._ends if fan.distance(end) is None))
+        ends = self._unsettled(fan.hub, fan.out_of_reach(self._ends))
         side = Side(self._level, not self._forward, ends) if ends else None
         return ends if side and not walk(side, self._work, fan.budget, fan.side) else []
 

@@ -155,7 +155,7 @@ def _likely_pairs(removed: dict[int, Rule], added: dict[int, Rule]) -> list[tupl
 def letter_edits(level: Level, letters: Sequence[str]) -> Iterator[Edit]:
     """Each edit once that drops a letter, or puts in one of `letters`."""
     for part, string in ((Part.GOAL, level.goal), (Part.START, level.start)):
-        for variant in _variants(string, letters):
+        for variant in variants(string, letters):
             yield PartEdit(part, string, variant)
     for number, rule in level.usable_rules():
         for changed in _rule_variants(rule, letters):
@@ -164,8 +164,8 @@ def letter_edits(level: Level, letters: Sequence[str]) -> Iterator[Edit]:
 
 def _rule_variants(rule: Rule, letters: Sequence[str]) -> Iterator[Rule]:
     if rule.kind is Kind.REWRITE:
-        yield from (replace(rule, left=left) for left in _variants(rule.left, letters))
-        yield from (replace(rule, right=right) for right in _variants(rule.right, letters))
+        yield from (replace(rule, left=left) for left in variants(rule.left, letters))
+        yield from (replace(rule, right=right) for right in variants(rule.right, letters))
     elif rule.kind is Kind.SWAP:
         for letter in letters:
             if letter not in (rule.left, rule.right):
@@ -173,7 +173,7 @@ def _rule_variants(rule: Rule, letters: Sequence[str]) -> Iterator[Rule]:
                 yield replace(rule, right=letter)
 
 
-def _variants(string: str, letters: Sequence[str]) -> Iterator[str]:
+def variants(string: str, letters: Sequence[str]) -> Iterator[str]:
     # Within a run of one letter, adding or dropping it is the same edit at every place.
     for position in range(len(string) + 1):
         head, here, tail = string[:position], string[position:][:1], string[position + 1 :]

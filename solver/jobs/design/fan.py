@@ -7,7 +7,7 @@ moves just to grow and to shrink again, and wherever that cap stopped no move.
 
 import math
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cache, cached_property
 from itertools import accumulate, chain
@@ -24,6 +24,7 @@ from .reordering import changes
 Value = TypeVar("Value")
 _Node = tuple[str, int, int]  # A state on the way from a far end, and its moves to the hub.
 _SHARE_OF_A_WALK = 0.5  # Of the time that is left, so that what it finds can still be used.
+_STATES_AT_ONCE = 4096
 _BYTES_PER_NODE = 300
 _STEPS_PER_LOOK_AT_THE_CLOCK = 256
 
@@ -75,14 +76,22 @@ class Fan:
     def layer(self, depth: int) -> range:
         return range(self._layer_starts[depth], self._layer_starts[depth + 1])
 
-    def at(self, depth: int, is_wanted: Callable[[str], bool]) -> list[str]:
-        """The strings at this distance, the shortest first."""
-        found = set()
-        for state in self.layer(depth):
+    def at(self, depth: int, is_wanted: Callable[[str], bool]) -> Iterator[str]:
+        """The strings at this distance. Of each few thousand, the shortest come first."""
+        layer, seen = self.layer(depth), set[str]()
+        for first in range(0, len(layer), _STATES_AT_ONCE):
+            strings = set(map(self.side.string, layer[first : first + _STATES_AT_ONCE])) - seen
+            for string in sorted(sorted(strings), key=len):
+                self._spend(len(seen))
+                if is_wanted(string) and self.distance(string) == depth:
+                    seen.add(string)
+                    yield string
+
+    def out_of_reach(self, strings: Iterable[str]) -> Iterator[str]:
+        for string in strings:
             self._spend()
-            if is_wanted(string := self.side.string(state)) and self.distance(string) == depth:
-                found.add(string)
-        return sorted(sorted(found), key=len)
+            if self.distance(string) is None:
+                yield string
 
     def holds_all_chains(self, letters: int, moves: float) -> bool:
         """Whether the cap stops no chain of so many moves to a string of so many letters."""

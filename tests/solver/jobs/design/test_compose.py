@@ -177,6 +177,15 @@ def test_a_harder_start_has_as_few_more_letters_as_can_be():
         find_harder_start(replace(level, goal=None, goal_pattern="b"), Budget())
 
 
+def test_where_the_starts_are_too_many_those_near_the_levels_own_are_tried(monkeypatch):
+    monkeypatch.setattr(f"{JOB}._MOST_ROUNDS", 0)
+    level = make_level("a→b, c→a", "a" * 5 + "b" * 15, "b" * 20)
+    monkeypatch.setattr(f"{JOB}._Composer._work", 2000)
+    monkeypatch.setattr(f"{JOB}._FIRST_SECONDS", 600)
+    found = find_harder_start(level, Budget(600, 1), count=1)
+    assert not found.complete and [x.par for x in found.levels] == [7]
+
+
 def composed(*options, rules="ab->ba, ba->b, <=>[1]", starts="[ab]{1,4}"):
     return run("compose", "--rules", rules, "--start-pattern", starts, "--goal", "b", *options)
 
