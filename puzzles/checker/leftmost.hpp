@@ -1,5 +1,5 @@
-// The compiled twin of `StringCosts` and `_reaches_goal` in leftmost.py. It shares no code with the search
-// that it checks. A letter is a byte.
+// The heuristics and the search of leftmost.py. They share no code with the search that they check.
+// A letter is a byte.
 #pragma once
 
 #include <pybind11/functional.h>
@@ -21,143 +21,176 @@ using std::string;
 using Reserve = std::function<void(size_t)>;
 using Way = std::tuple<size_t, size_t, size_t, size_t>;
 
+// It keeps the costs of the beginnings and the ends that it has read, for each set of bans.
 class StringCosts {
 public:
     StringCosts(const Table& table, const vector<Way>& ways, size_t contexts, bool mirrored, size_t per_move, Reserve reserve)
         : meter_{reserve}, ceiling_(table.ceiling), end_mark_(char(table.goal.back())), mirrored_(mirrored),
-          per_move_(per_move), states_((table.goal.size() + 1) * table.shapes),
-          width_(padded(states_)), readings_(table.goal.back() + 1),
-          nothing_(contexts * width_, ceiling_) {
-        for (auto [letter, before, after, symbol] : ways)
-            readings_.at(letter).push_back({before * width_, after * width_, rows_of(table, symbol)});
-        Part &head = heads_.emplace_back(blank()), &tail = tails_.emplace_back(blank());
-        const size_t finish = states_ - table.shapes;
-        for (size_t at = 0; at < nothing_.size(); at += width_)
-            head.costs[at] = 0, tail.costs[at + finish] = 0;
+          per_move_(per_move), states_((table.goal.size() + 1) * table.shapes), letters_(table.goal.back() + 1),
+          sums_(contexts, vector<Byte>(padded(states_), ceiling_)) {
+        heads_.readings.resize(letters_), tails_.readings.resize(letters_);
+        for (auto [letter, before, after, symbol] : ways) {
+            Reading onwards{before, after, vector<Row>(states_)}, back{after, before, vector<Row>(states_)};
+            each_edge(table, symbol, [&](size_t from, size_t to, Byte cost) { set(onwards.rows[from], to, cost), set(back.rows[to], from, cost); });
+            heads_.readings.at(letter).push_back(std::move(onwards)), tails_.readings.at(letter).push_back(std::move(back));
+        }
+        for (Parts* parts : {&heads_, &tails_}) {
+            Part& empty = parts->all.emplace_back(Part{vector<Row>(contexts), vector<Part*>(letters_)});
+            for (Row& row : empty.rows) set(row, parts == &heads_ ? 0 : states_ - table.shapes, 0);
+        }
     }
 
-    size_t moves(string word) {
-        if (mirrored_) std::reverse(word.begin(), word.end());
-        word += end_mark_;
-        Part *head = &heads_[0], *tail = &tails_[0];
-        size_t first = 0, last = word.size();
-        while (first < last && tail->longer.at(Byte(word[last - 1]))) tail = tail->longer[Byte(word[--last])];
-        while (first < last && head->longer.at(Byte(word[first]))) head = head->longer[Byte(word[first++])];
+    size_t moves(const string& letters) {
+        word_ = letters;
+        if (mirrored_) std::reverse(word_.begin(), word_.end());
+        word_ += end_mark_;
+        Part *head = &heads_.all[0], *tail = &tails_.all[0];
+        size_t first = 0, last = word_.size();
+        while (first < last && tail->longer.at(Byte(word_[last - 1]))) tail = tail->longer[Byte(word_[--last])];
+        while (first < last && head->longer.at(Byte(word_[first]))) head = head->longer[Byte(word_[first++])];
         while (first < last) {
-            if (heads_.size() < tails_.size()) head = append(*head, Byte(word[first++]));
-            else tail = prepend(Byte(word[--last]), *tail);
+            if (heads_.all.size() < tails_.all.size()) head = lengthen(heads_, *head, Byte(word_[first++]));
+            else tail = lengthen(tails_, *tail, Byte(word_[--last]));
         }
-        meter_.tick(word.size() + nothing_.size() / CHUNK);
-        return (span_of(head->costs).cheapest(tail->costs.data(), ceiling_) + per_move_ - 1) / per_move_;
+        Byte least = ceiling_;
+        for (size_t bans = 0; bans < sums_.size(); bans++) {
+            const Row &one = head->rows[bans], &other = tail->rows[bans];
+            const size_t from = std::max(one.first, other.first), to = std::min(one.end(), other.end());
+            if (from < to) least = Span{&one.costs[from - one.first], to - from}.cheapest(&other.costs[from - other.first], least);
+            meter_.tick(word_.size() + one.costs.size() / CHUNK);
+        }
+        return (least + per_move_ - 1) / per_move_;
     }
 
 private:
-    struct Row {  // Unlike the table's, it has no gaps between columns. It begins at state `first`.
-        size_t first;
+    struct Row {  // Whole chunks of states, with no gaps between columns. All others cost the ceiling.
+        size_t first = 0;
         vector<Byte> costs;
+
+        size_t end() const { return first + costs.size(); }
     };
-    struct Reading {  // A way. Its bans are given by where their costs begin.
+    struct Reading {  // A way, with the edges from each state. For the ends, both are turned round.
         size_t before, after;
         vector<Row> rows;
     };
     struct Part {
-        vector<Byte> costs;
+        vector<Row> rows;  // By bans.
         vector<Part*> longer;
     };
+    struct Parts {
+        vector<vector<Reading>> readings;  // By letter.
+        std::deque<Part> all;
+    };
 
-    Part blank() { return {nothing_, vector<Part*>(readings_.size())}; }
+    // A row's states must come in order.
+    void set(Row& row, size_t state, Byte cost) const {
+        if (row.costs.empty()) row.first = state / CHUNK * CHUNK;
+        row.costs.resize(padded(state + 1 - row.first), ceiling_);
+        row.costs[state - row.first] = cost;
+    }
 
-    vector<Row> rows_of(const Table& table, size_t symbol) {
-        vector<Row> rows;
+    template <class Take>
+    void each_edge(const Table& table, size_t symbol, Take take) {
         for (size_t state = 0; state < states_; state++) {
             const size_t column = state / table.shapes;
             const Span span = table.row(column, symbol, state % table.shapes);
-            Row& row = rows.emplace_back(Row{column * table.shapes / CHUNK * CHUNK, {}});
-            meter_.tick(1 + span.size / 4);
+            meter_.tick(1 + span.size);
             for (size_t ahead = 0; ahead * table.width < span.size; ahead++) {
                 for (size_t shape = 0; shape < table.shapes; shape++) {
                     const Byte cost = span.costs[ahead * table.width + shape];
-                    if (cost >= ceiling_) continue;
-                    const size_t at = (column + ahead) * table.shapes + shape - row.first;
-                    row.costs.resize(padded(at + 1), ceiling_);
-                    row.costs[at] = cost;
+                    if (cost < ceiling_) take(state, (column + ahead) * table.shapes + shape, cost);
                 }
             }
         }
-        return rows;
     }
 
-    Part* append(Part& head, Byte letter) {
-        Part& longer = heads_.emplace_back(blank());
-        for (const Reading& reading : readings_.at(letter)) {
-            for (size_t state = 0; state < states_; state++) {
-                const Byte cost = head.costs[reading.before + state];
-                if (cost >= ceiling_) continue;
-                const Row& row = reading.rows[state];
-                span_of(row.costs).lowers(&longer.costs[reading.after + row.first], cost);
-                meter_.tick(1 + row.costs.size() / CHUNK);
-            }
-            meter_.tick(states_);
-        }
-        return head.longer[letter] = &longer;
-    }
-
-    Part* prepend(Byte letter, Part& tail) {
-        Part& longer = tails_.emplace_back(blank());
-        for (const Reading& reading : readings_.at(letter)) {
-            for (size_t state = 0; state < states_; state++) {
-                const Row& row = reading.rows[state];
-                meter_.tick(1 + row.costs.size() / CHUNK);
+    Part* lengthen(Parts& parts, Part& part, Byte letter) {
+        size_t first = sums_[0].size(), end = 0, work = 0;
+        for (const Reading& reading : parts.readings.at(letter)) {
+            const Row& known = part.rows.at(reading.before);
+            Byte* const sums = sums_.at(reading.after).data();
+            for (size_t at = 0; at < known.costs.size(); at++) {
+                if (known.costs[at] >= ceiling_) continue;
+                const Row& row = reading.rows[known.first + at];
                 if (row.costs.empty()) continue;
-                Byte& out = longer.costs[reading.before + state];
-                out = span_of(row.costs).cheapest(&tail.costs[reading.after + row.first], out);
+                lower(sums + row.first, span_of(row.costs), known.costs[at]);
+                first = std::min(first, row.first), end = std::max(end, row.end()), work += 1 + row.costs.size() / CHUNK;
             }
         }
-        return tail.longer[letter] = &longer;
+        meter_.tick(work + 64 * sums_.size());
+        Part& longer = parts.all.emplace_back(Part{vector<Row>(sums_.size()), vector<Part*>(letters_)});
+        for (size_t bans = 0; bans < sums_.size(); bans++) {
+            Byte* const sums = sums_[bans].data();
+            size_t from = std::min(first, end), to = end;
+            while (from < to && Span{sums + from, CHUNK}.least() >= ceiling_) from += CHUNK;
+            while (from < to && Span{sums + to - CHUNK, CHUNK}.least() >= ceiling_) to -= CHUNK;
+            longer.rows[bans] = {from, vector<Byte>(sums + from, sums + to)};
+            std::fill(sums + from, sums + to, ceiling_);
+        }
+        return part.longer[letter] = &longer;
+    }
+
+    static void lower(Byte* __restrict sums, Span edges, Byte cost) {
+        for (size_t i = 0, count = edges.end(); i < count; i++) {
+            const Byte sum = Byte(edges.costs[i] + cost);
+            sums[i] = sum < sums[i] ? sum : sums[i];
+        }
     }
 
     Meter meter_;
     const Byte ceiling_;
     const char end_mark_;
     const bool mirrored_;
-    const size_t per_move_, states_, width_;
-    vector<vector<Reading>> readings_;  // By letter.
-    const vector<Byte> nothing_;
-    std::deque<Part> heads_, tails_;
+    const size_t per_move_, states_, letters_;
+    vector<vector<Byte>> sums_;  // Of the part that is being made. Otherwise all are at the ceiling.
+    Parts heads_, tails_;
+    string word_;
 };
 
-using Rule = std::tuple<string, string, std::optional<std::uint16_t>>;
-using Counts = vector<std::uint16_t>;  // Of each rule that has a limit.
+// Its image of the start; each rewrite's number and sides; whether it mirrors; each turn's number and the
+// stage after it; the fewest turns that follow; and its heuristics. A chain ends in the first stage.
+using Stage = std::tuple<string, vector<std::tuple<size_t, string, string>>, bool, vector<std::pair<size_t, size_t>>, size_t, vector<StringCosts*>>;
+using Counts = std::u16string;  // Of each rule that has a limit.
 using State = std::pair<const string, Counts>;
 
-inline bool reaches_goal(const string& start, const string& goal, const vector<Rule>& rules, const vector<StringCosts*>& heuristics,
+inline bool reaches_goal(const vector<Stage>& stages, const string& goal, const vector<std::optional<std::uint16_t>>& limits,
                          size_t bound, Reserve reserve) {
     Meter meter{reserve};
-    std::unordered_multimap<string, Counts> seen;
-    auto is_covered = [&](const string& letters, const Counts& counts) {
-        auto [first, last] = seen.equal_range(letters);
-        return std::any_of(first, last, [&](const State& other) {
-            meter.tick(8 + counts.size());
-            return std::equal(counts.begin(), counts.end(), other.second.begin(), std::greater_equal<>());
-        });
+    vector<size_t> slots;
+    size_t limited = 0;
+    for (auto limit : limits) slots.push_back(limit ? limited++ : 0);
+    vector<std::unordered_multimap<string, Counts>> seen(stages.size());
+    vector<std::pair<size_t, const State*>> layer;
+
+    // Keep the state unless it is covered, or too far from the goal after so many moves.
+    auto visit = [&](size_t stage, const string& letters, const Counts& counts, size_t moves) {
+        meter.tick(64 + letters.size() + limited);
+        for (auto [other, last] = seen.at(stage).equal_range(letters); other != last; ++other) {
+            meter.tick(8 + limited);
+            if (std::equal(counts.begin(), counts.end(), other->second.begin(), std::greater_equal<>())) return;
+        }
+        for (StringCosts* heuristic : std::get<5>(stages[stage]))
+            if (moves + std::get<4>(stages[stage]) + heuristic->moves(letters) >= bound) return;
+        layer.emplace_back(stage, &*seen[stage].emplace(letters, counts));
     };
-    const size_t limited = std::count_if(rules.begin(), rules.end(), [](auto& rule) { return std::get<2>(rule).has_value(); });
-    vector<const State*> layer{&*seen.emplace(start, Counts(limited, 0))};
-    for (size_t moves = 0; moves < bound; moves++) {
-        for (const State* state : std::exchange(layer, {})) {
+    for (size_t stage = 0; stage < stages.size(); stage++) visit(stage, std::get<0>(stages[stage]), Counts(limited, 0), 0);
+    string after;
+    Counts counts;
+    for (size_t moves = 1; moves <= bound; moves++) {
+        for (auto [stage, state] : std::exchange(layer, {})) {
             const string& letters = state->first;
-            if (letters == goal) return true;
-            auto allows = [&](StringCosts* heuristic) { return moves + heuristic->moves(letters) < bound; };
-            if (moves + 1 == bound || !std::all_of(heuristics.begin(), heuristics.end(), allows)) continue;
-            size_t slot = 0;
-            for (auto& [left, right, limit] : rules) {
-                meter.tick(64 + letters.size() + limited);
-                Counts counts = state->second;
-                if (limit && counts[slot++]++ >= *limit) continue;
-                const size_t at = letters.find(left);
-                if (at == string::npos) continue;
-                string after = letters.substr(0, at) + right + letters.substr(at + left.size());
-                if (!is_covered(after, counts)) layer.push_back(&*seen.emplace(std::move(after), counts));
+            if (!stage && letters == goal) return true;
+            auto may_use = [&, &before = state->second](size_t rule) {
+                counts = before;
+                return !limits.at(rule) || counts[slots[rule]]++ < *limits[rule];
+            };
+            const auto& [start, rewrites, mirrors, turns, fewest, heuristics] = stages[stage];
+            for (auto [turn, next] : turns)
+                if (may_use(turn)) visit(next, letters, counts, moves);
+            for (auto& [rule, left, right] : rewrites) {
+                meter.tick(4 + letters.size());
+                const size_t at = mirrors ? letters.rfind(left) : letters.find(left);
+                if (at != string::npos && may_use(rule)) visit(stage, (after = letters).replace(at, left.size(), right), counts, moves);
             }
         }
     }

@@ -14,39 +14,95 @@ is ever its leftmost occurrence: it *bans* for them each rule that has it as the
 So the table's letters are *symbols*: a letter, some bans that hold for it, and whether it may last.
 Heirs keep the bans. Along a string or a right side, each letter either must not last, or may last
 and may then add its ban for those after it. Every chain fits one of these choices at each place.
+
+With turns there are no bans. A state then also has a *stage*: the number of turns that its chain
+has yet to make, and the frame (see sweeps.py) that they make together. Numbers from `turns` on
+count as one. The checker begins in every stage, and holds each string as its frame shows it, so a
+turn changes only the stage. A stage's table has the rules of all phases that can follow.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import reduce
-from itertools import product
-from operator import or_
-from typing import Any
+from functools import cache
+from itertools import count, product
+from typing import Any, NamedTuple
 
 from chainproof.puzzles.level import Level, Match
 from . import _compiled
 from .base import Meter, as_bool, as_int, as_list, as_string, field, require
-from .costs import Numerals, Setting, Steps, Table
-from .states import Listing
-from .sweeps import MOST_BOUND, View
+from .costs import Numerals, Setting, Steps
+from .orbits import images_of
+from .sweeps import MOST_BOUND, View, turned
 
 Way = tuple[int, int, int, int]  # A letter, the bans before and after the table reads it, a symbol.
+_Frame = tuple[bool, Numerals]
 _Symbol = tuple[int, int, bool]  # The bans are bits.
 _MOST_BANS, _MOST_PAID = 4, 2
 _CHOOSING = 3  # Later letters of a right side add no ban.
-_BYTE = 256  # The compiled twin has a byte for each letter and for the end mark.
+_BYTE = 256  # The search has a byte for each letter and for the end mark.
+
+
+class _Stage(NamedTuple):
+    frame: _Frame
+    turns: int | None  # None stands for all the higher numbers.
 
 
 def check(level: Level, evidence: Mapping[str, Any], meter: Meter) -> int:
     require(level.match is Match.FIRST, "its rules match anywhere")
+    require(len(level.letters()) < _BYTE, f"it has more than {_BYTE - 1} letters")
     bound = as_int(field(evidence, "bound"), '"bound"', 1, MOST_BOUND)
     recipes = as_list(field(evidence, "gauges"), '"gauges"')
     require(recipes, "it has no heuristic")
-    all_symbols = [Symbols(level, recipe, bound, meter) for recipe in recipes]
-    search = _reaches_goal
-    if not meter.pure and len(level.letters()) < _BYTE:
-        search = _reaches_goal_compiled
-    require(not search(level, all_symbols, bound, meter), "there is a shorter chain")
+    view = View(level, _reading({"height": 1, "ceiling": 1}, bound), False, meter)
+    counted = as_int(field(evidence, "turns"), '"turns"', 1, MOST_BOUND) if view.turns else 1
+    fewest = _stages(view, counted)
+    nexts = {stage: [*_nexts(view, stage, counted, fewest)] for stage in fewest}
+    heuristics = [Symbols(level, recipe, bound, meter).heuristics(nexts) for recipe in recipes]
+    numbers = {stage: number for number, stage in enumerate(fewest)}
+    stages = [
+        (
+            bytes(view.spell(stage.frame, level.start)),
+            [(n, *(bytes(view.spell(stage.frame, s)) for s in b)) for n, b in view.sides.items()],
+            stage.frame[0],
+            [(turn, numbers[after]) for turn, after in nexts[stage]],
+            fewest[stage],
+            [each[stage] for each in heuristics],
+        )
+        for stage in fewest
+    ]
+    limits = [r.limit if r.limit and r.limit < bound else None for r in level.rules]
+    goal = bytes(view.spell(view.last, level.goal))
+    has_shorter = _compiled.reaches_goal(stages, goal, limits, bound, meter.reserve)
+    require(not has_shorter, "there is a shorter chain")
     return bound
+
+
+def _reading(recipe: Any, bound: int) -> dict[str, Any]:
+    return {**recipe, "direction": "forward", "top": 1, "bound": bound}
+
+
+def _stages(view: View, counted: int) -> dict[_Stage, int]:
+    """Each with the fewest turns that follow it, in that order."""
+    most = sum(rule.limit or view.bound for rule in view.turns.values())
+    fewest: dict[_Stage, int] = {}
+    frames = {view.last}
+    for turns in count():
+        stages = {_Stage(frame, turns if turns < counted else None) for frame in frames}
+        if turns > most or turns >= view.bound or stages <= fewest.keys():
+            break
+        view.meter.tick(len(frames) * (1 + len(view.turns)) * (4 + len(view.numbers)))
+        fewest |= dict.fromkeys(sorted(stages - fewest.keys()), turns)
+        frames = {turned(f, turn, view.numbers) for f in frames for turn in view.turns.values()}
+    return fewest
+
+
+def _nexts(
+    view: View, stage: _Stage, counted: int, stages: Mapping[_Stage, int]
+) -> Iterator[tuple[int, _Stage]]:
+    for number, turn in view.turns.items():
+        view.meter.tick(4 + len(view.numbers))
+        for turns in (None, counted - 1) if stage.turns is None else (stage.turns - 1,):
+            if (after := _Stage(turned(stage.frame, turn, view.numbers), turns)) in stages:
+                yield number, after
 
 
 class Symbols:
@@ -54,13 +110,14 @@ class Symbols:
 
     def __init__(self, level: Level, recipe: Any, bound: int, meter: Meter) -> None:
         self.mirrored = as_bool(field(recipe, "mirrored"), '"mirrored"')
-        reading = {**recipe, "direction": "forward", "top": 1, "bound": bound}
-        self.view = view = View(level, reading, self.mirrored, meter)
-        require(not view.turns, "it has a reversal or a swap")
-        paid = [as_int(field(recipe, key), f'"{key}"', 0, _MOST_PAID) for key in ("first", "last")]
+        self.view = view = View(level, _reading(recipe, bound), self.mirrored, meter)
+        self._paid = paid = [
+            as_int(field(recipe, key), f'"{key}"', 0, _MOST_PAID) for key in ("first", "last")
+        ]
         self.per_move = as_int(sum(paid), "what a move pays", 1, _MOST_PAID)
         banning = as_string(field(recipe, "bans"), '"bans"')
         require(len(banning) <= _MOST_BANS, f"it follows more than {_MOST_BANS} bans")
+        require(not (banning and view.turns), "it follows bans past a reversal or a swap")
         self._bits = [1 << banning.find(c) if c in banning else 0 for c in view.numbers] + [0]
         letters, self.contexts = len(self._bits), 1 << len(banning)
         self._numbers: dict[_Symbol, int] = {}
@@ -72,7 +129,32 @@ class Symbols:
                 before, after = (after, bans) if self.mirrored else (bans, after)
                 self.ways.append((letter, before, after, number))
         self.setting: Setting = view.setting._replace(letters=letters + len(self._numbers))
-        self.steps = self._steps(*paid)
+
+    def heuristics(
+        self, nexts: Mapping[_Stage, list[tuple[int, _Stage]]]
+    ) -> dict[_Stage, _compiled.StringCosts]:
+        """For each of these stages. Those that count their turns come after their next ones."""
+        view, reserve = self.view, self.view.meter.reserve
+
+        @cache
+        def steps(frame: _Frame | None) -> Steps:
+            if frame:
+                return self._steps([*view.sides.values()], (frame[0] ^ self.mirrored, frame[1]))
+            turns = set(view.turns.values())
+            images = [i for both in view.sides.values() for i in images_of(both, turns, view.meter)]
+            return self._steps(images, view.last)
+
+        @cache
+        def table(stage: _Stage | None) -> _compiled.Table:
+            laters = [table(after) for _, after in nexts[stage]] if stage else []
+            return _compiled.Table(self.setting, steps(stage and stage.frame), laters, reserve)
+
+        @cache
+        def costs(stage: _Stage | None) -> _compiled.StringCosts:
+            reading = self.ways, self.contexts, self.mirrored, self.per_move
+            return _compiled.StringCosts(table(stage), *reading, reserve)
+
+        return {stage: costs(None if stage.turns is None else stage) for stage in nexts}
 
     def _choices(self, letter: int, bans: int) -> Iterator[tuple[_Symbol, int]]:
         """Each symbol for the letter, with the bans to its right."""
@@ -80,16 +162,16 @@ class Symbols:
         if self._bits[letter] & ~bans:
             yield (letter, bans, False), bans
 
-    def _steps(self, first: int, last: int) -> Steps:
+    def _steps(self, all_sides: Sequence[Sequence[str]], frame: _Frame) -> Steps:
         view, steps = self.view, Steps([], [])
-        rules = [rule for sides in view.sides.values() for rule in view.padded(view.last, sides)]
+        rules = [rule for sides in all_sides for rule in view.padded(frame, sides)]
         # A rule that takes the next letter along has another left side than it seems to have.
         can_ban = [
             len(left) == 1 and bool(right)
-            for left, right in view.sides.values()
-            for _ in view.padded(view.last, (left, right))
+            for left, right in all_sides
+            for _ in view.padded(frame, (left, right))
         ]
-        plain = view.stacks.steps(rules, first, last)
+        plain = view.stacks.steps(rules, *self._paid)
         for (letter, bans, may_last), number in self._numbers.items():
             view.meter.tick(len(plain.pushes) + len(rules))
             steps.pushes.extend((number, *push[1:]) for push in plain.pushes if push[0] == letter)
@@ -117,94 +199,3 @@ class Symbols:
                 if not (symbol[2] and letter == fleeting)
             ]
         return [word[::order] for word, _ in words]
-
-
-class StringCosts:
-    """It keeps the costs of the beginnings and the ends that it has read, for each set of bans."""
-
-    def __init__(self, symbols: Symbols, meter: Meter) -> None:
-        self._grammar, self._meter = symbols, meter
-        self._table = table = Table(symbols.setting, symbols.steps, (), meter)
-        goal, _, shapes, ceiling, _ = symbols.setting
-        finished = table.prices([ceiling] * (len(goal) * shapes) + [0])
-        self._heads: dict[Numerals, list[int]] = {(): [table.rows[0][()][0]] * symbols.contexts}
-        self._tails: dict[Numerals, list[int]] = {(): [finished] * symbols.contexts}
-
-    def moves(self, string: str) -> int:
-        view, heads, tails = self._grammar.view, self._heads, self._tails
-        word = view.marked(view.last, string)
-        self._meter.tick(len(word) * (1 + len(word) // 64))
-        last = next(at for at in range(len(word) + 1) if word[at:] in tails)
-        first = next(at for at in range(last, -1, -1) if word[:at] in heads)
-        while first < last:
-            if len(heads) < len(tails):
-                heads[word[: first + 1]] = self._append(heads[word[:first]], word[first])
-                first += 1
-            else:
-                tails[word[last - 1 :]] = self._prepend(word[last - 1], tails[word[last:]])
-                last -= 1
-        cost = min(map(self._table.cheapest, heads[word[:first]], tails[word[first:]]))
-        return -(-cost // self._grammar.per_move)
-
-    def _append(self, head: Sequence[int], letter: int) -> list[int]:
-        table, longer = self._table, [0] * len(head)
-        for _, before, after, symbol in (way for way in self._grammar.ways if way[0] == letter):
-            for state, cost in table.entries(head[before]):
-                column, shape = divmod(state, table.setting.shapes)
-                row = table.rows[column][symbol,][shape]
-                longer[after] |= (row & row << cost) << column * table.column_bits
-        return longer
-
-    def _prepend(self, letter: int, tail: Sequence[int]) -> list[int]:
-        table = self._table
-        options: list[list[int]] = [[] for _ in tail]
-        for _, before, after, symbol in (way for way in self._grammar.ways if way[0] == letter):
-            costs = []
-            for column in range(len(table.rows)):
-                prices = tail[after] >> column * table.column_bits
-                costs += [table.cheapest(row, prices) for row in table.rows[column][symbol,]]
-                self._meter.tick(table.setting.shapes * (8 + prices.bit_length() // 512))
-            options[before].append(table.prices(costs))
-        return [reduce(or_, prices, 0) for prices in options]
-
-
-def _limited(level: Level, bound: int) -> list[int]:
-    """The rules whose limits a short chain could exceed."""
-    return [number for number, rule in level.usable_rules() if (rule.limit or bound) < bound]
-
-
-def _reaches_goal(level: Level, all_symbols: list[Symbols], bound: int, meter: Meter) -> bool:
-    heuristics = [StringCosts(symbols, meter) for symbols in all_symbols]
-    seen = Listing(level, {"tracked": _limited(level, bound)}, "forward", meter)
-    layer = seen.add([(level.start, [0] * len(seen.most))])
-    for moves in range(bound):
-        previous, layer = layer, []
-        for state in previous:
-            if state[0] == level.goal:
-                return True
-            if moves + 1 < bound and all(moves + h.moves(state[0]) < bound for h in heuristics):
-                for _, string, counts in seen.neighbours(*state):
-                    if not seen.covers(string, counts):
-                        layer += seen.add([(string, counts)])
-    return False
-
-
-def _reaches_goal_compiled(
-    level: Level, all_symbols: list[Symbols], bound: int, meter: Meter
-) -> bool:
-    heuristics = []
-    for symbols in all_symbols:
-        table = _compiled.Table(symbols.setting, symbols.steps, (), meter.reserve)
-        reading = symbols.ways, symbols.contexts, symbols.mirrored, symbols.per_move
-        heuristics.append(_compiled.StringCosts(table, *reading, meter.reserve))
-    view, limited = all_symbols[0].view, _limited(level, bound)
-
-    def spell(string: str) -> bytes:
-        return bytes(map(view.numbers.__getitem__, string))
-
-    rules = [
-        (spell(left), spell(right), level.rules[number].limit if number in limited else None)
-        for number, (left, right) in view.sides.items()
-    ]
-    ends = spell(level.start), spell(level.goal)
-    return _compiled.reaches_goal(*ends, rules, heuristics, bound, meter.reserve)

@@ -1,20 +1,17 @@
-// A search for chains of at most `cap` leftmost moves, each shorter than the last. A letter is a byte.
+// A search for chains of at most `cap` leftmost moves, each shorter than the last.
+// engines/sweep/stages.py says what a stage is. A string stands here as its stage's frame shows it.
 //
 // It drops a string if its moves and a heuristic together exceed the cap, since each heuristic is a
-// lower bound. It also drops it if a rival has the same letters, no more moves and no more uses, since
-// that one can go on in every way that it can. It takes the others by that sum, as A* does, so the sum
-// is a bound. If it *dives*, it takes the best string of each depth, round and round. That finds chains
-// sooner, and only its end proves a bound. `backwards`, the ends and each rule's sides come exchanged.
+// lower bound, or if it is beaten. It takes the others by that sum, as A* does, so the sum is a bound.
+// If it *dives*, it takes the best string of each depth, round and round. That finds chains sooner, and
+// only its end proves a bound. `backwards`, the ends and each rule's sides come exchanged.
 #pragma once
 
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
-#include <deque>
-#include <optional>
-#include <string>
-
 #include "heuristic.hpp"
+#include "states.hpp"
 
 namespace guided {
 
@@ -22,189 +19,145 @@ namespace py = pybind11;
 
 class Guided {
   public:
-    using Rule = std::tuple<std::string, std::string, std::optional<uint8_t>>;  // Sides, limit.
-    using Move = std::pair<uint32_t, uint32_t>;
+    using Turns = std::vector<std::pair<uint32_t, uint16_t>>;  // Each a rule, and the stage after it.
     uint32_t bound = 0;
-    size_t expanded = 0, work = 0;
+    size_t work = 0;
+    std::vector<size_t> expanded;  // By stage.
     std::optional<std::vector<Move>> moves;
 
-    Guided(const std::string& start, const std::string& end, const std::vector<Rule>& all, bool backwards,
-           bool diving)
-        : goal(end), rules(all), undoes(backwards), dives(diving) {
-        for (auto& [left, right, limit] : rules) slots.push_back(counts), counts += limit.has_value();
-        made = std::string(counts, 0) + start;
-        add({0, 0, 0, 0, 0}, hash_of(start));
+    Guided(const std::string& end, const RuleLimits& limits, bool backwards, bool diving)
+        : goal(end), undoes(backwards), dives(diving), states(limits) {}
+
+    // At least `needed` turns follow it. A chain ends in the first stage. Add all before the search begins.
+    void add_stage(const std::string& start, const std::vector<Rewrite>& rewrites, bool mirrored, const Turns& turns, uint8_t needed) {
+        const uint16_t number = uint16_t(stages.size());
+        stages.push_back({rewrites, {false, undoes, mirrored}, turns, needed, {}});
+        expanded.push_back(0), guesses.push_back({needed, 0});
+        offer(states.add({States::NO_STATE, {}, 0, number}, start));
     }
 
-    // The first heuristic reads every string. Most are never due, so the others wait until then.
-    void guide(std::shared_ptr<Heuristic> heuristic) { heuristics.push_back(heuristic); }
+    // A stage's first heuristic reads every string. Most are never due, so the others wait until then.
+    void guide(size_t stage, std::shared_ptr<Heuristic> heuristic) { stages.at(stage).heuristics.push_back(heuristic); }
 
     void advance(uint8_t most, size_t effort) {
         cap = std::min<int>(cap, most);
         for (size_t end = work + effort; !open.empty() && work < end; work += 20) {
             auto pile = open.lower_bound(next_depth);
             if (pile == open.end()) pile = open.begin();
-            const uint32_t number = pile->second.back();
-            Node& node = nodes[number];
-            const int least = node.moves + node.left;
+            const uint32_t number = pile->second.back(), depth = states[number].moves;
+            const int least = depth + guesses[number].left;
             pile->second.pop_back();
             if (least > cap || pile->second.empty()) open.erase(pile);
             if (least <= cap && !dives) bound = std::max<uint32_t>(bound, least);
-            if (least > cap || node.is_beaten) continue;
-            if (is_put_off(node)) {
+            if (least > cap || states[number].is_beaten) continue;
+            if (is_put_off(number)) {
                 offer(number);
                 continue;
             }
-            if (dives) next_depth = (node.moves + 1) << 8;
+            if (dives) next_depth = (depth + 1) << 8;
             expand(number);
         }
         if (open.empty()) bound = cap + 1;
     }
 
-    size_t bytes() const { return nodes.size() * (sizeof(Node) + 16) + text_bytes + 3 * table.size() * sizeof(Slot) / 2; }
+    size_t bytes() const { return states.bytes() + guesses.size() * (sizeof(Guess) + 16); }
 
   private:
-    struct Node {
-        uint32_t parent, rule, position;
-        uint8_t moves, left;  // `left` is the most that its first `asked` heuristics say.
-        uint8_t asked = 0;
-        bool is_beaten = false;
-        uint32_t size = 0;
-        const char* text = nullptr;  // The uses of each limited rule, and then its letters.
+    struct Stage {
+        std::vector<Rewrite> rewrites;
+        Matching matching;
+        Turns turns;
+        uint8_t needed;
+        std::vector<std::shared_ptr<Heuristic>> heuristics;
     };
-    struct Slot { uint32_t hash = 0, node = EMPTY; };
-    static constexpr uint32_t EMPTY = UINT32_MAX;
-    static constexpr size_t BLOCK = 1 << 16;
+    struct Guess {
+        uint8_t left, asked;  // `left` is the most that its first `asked` heuristics say.
+    };
 
     const std::string goal;
-    const std::vector<Rule> rules;
     const bool undoes, dives;
+    States states;
+    std::deque<Guess> guesses;
+    std::vector<Stage> stages;
     std::map<uint32_t, std::vector<uint32_t>> open;
     int cap = UINT8_MAX;
-    size_t counts = 0, text_bytes = 0;
     uint32_t next_depth = 0;  // Of a dive, as a key of `open`.
-    std::vector<size_t> slots;
-    std::vector<std::shared_ptr<Heuristic>> heuristics;
-    std::deque<Node> nodes;
-    std::deque<std::string> texts;
-    std::vector<Slot> table = std::vector<Slot>(64);
-    std::vector<Move> matches;  // Here the position comes first.
+    std::vector<std::pair<size_t, const Rewrite*>> matches;
     std::string made;
 
-    static uint32_t hash_of(std::string_view letters) { return uint32_t(std::hash<std::string_view>()(letters)); }
-    std::string_view letters(const Node& node) const { return {node.text + counts, node.size}; }
-
-    uint8_t ask(Heuristic& heuristic, std::string_view word) {
-        size_t before = heuristic.work;
-        uint32_t least = heuristic.moves(word);
+    uint8_t ask(const Stage& stage, size_t which, std::string_view word) {
+        Heuristic& heuristic = *stage.heuristics.at(which);
+        const size_t before = heuristic.work;
+        const uint32_t least = stage.needed + heuristic.moves(word);
         work += heuristic.work - before;
-        return uint8_t(least);
+        return uint8_t(std::min<uint32_t>(least, UINT8_MAX));
     }
 
-    bool is_put_off(Node& node) {
-        while (node.asked < heuristics.size()) {
-            uint8_t least = ask(*heuristics[node.asked++], letters(node));
-            if (least > node.left) return node.left = least, true;
+    bool is_put_off(uint32_t number) {
+        const Stage& stage = stages[states[number].group];
+        Guess& guess = guesses[number];
+        while (guess.asked < stage.heuristics.size()) {
+            uint8_t least = ask(stage, guess.asked++, states.letters(number));
+            if (least > guess.left) return guess.left = least, true;
         }
         return false;
     }
 
     void offer(uint32_t number) {
-        const Node& node = nodes[number];
-        const int least = node.moves + node.left;
-        if (least <= cap) open[(dives ? node.moves : least) << 8 | node.left].push_back(number);
+        const int depth = states[number].moves, left = guesses[number].left;
+        if (depth + left <= cap) open[(dives ? depth : depth + left) << 8 | left].push_back(number);
     }
 
     // Among equals, the rightmost move is followed first: it takes no match from the others.
     void expand(uint32_t number) {
-        const Node node = nodes[number];
-        const std::string_view word = letters(node);
-        if (word == goal) return finish(number);
-        if (node.moves == cap) return;
-        expanded++, matches.clear();
-        for (uint32_t rule = 0; rule < rules.size(); rule++) {
-            auto& [left, right, limit] = rules[rule];
+        const States::State state = states[number];
+        const std::string_view word = states.letters(number);
+        const Stage& stage = stages[state.group];
+        if (!state.group && word == goal) return finish(number);
+        if (int(state.moves) == cap) return;
+        expanded[state.group]++, matches.clear();
+        for (auto [rule, next] : stage.turns) consider(number, {rule, 0}, next, word);
+        for (const Rewrite& rewrite : stage.rewrites) {
             work += 2 + word.size() / 8;
-            if (limit && uint8_t(node.text[slots[rule]]) == *limit) continue;
-            for (size_t at = word.find(left); at != word.npos; at = word.find(left, at + 1)) {
-                matches.emplace_back(uint32_t(at), rule);
-                if (!undoes) break;
-            }
+            stage.matching.places(word, rewrite, [&](size_t at) { matches.emplace_back(at, &rewrite); });
         }
         std::sort(matches.begin(), matches.end());
-        for (auto [at, rule] : matches) {
-            auto& [left, right, limit] = rules[rule];
-            made.assign(node.text, counts + at).append(right).append(word.substr(at + left.size()));
-            if (limit) made[slots[rule]] = char(uint8_t(made[slots[rule]]) + 1);
-            const std::string_view after = std::string_view(made).substr(counts);
-            work += 20 + made.size() / 8;
-            if (undoes && after.find(right) != at) continue;  // Done forwards, it is not leftmost.
-            const uint32_t hash = hash_of(after);
-            // One move brings the goal at most one nearer, so the parent's bound, less one, holds too.
-            Node child{number, rule, at, uint8_t(node.moves + 1), uint8_t(std::max(node.left - 1, 0)), 1};
-            if (has_rival(after, hash, child.moves)) continue;
-            child.left = std::max(child.left, ask(*heuristics.at(0), after));
-            if (child.moves + child.left <= cap) add(child, hash);
+        if (stage.matching.from_right) std::reverse(matches.begin(), matches.end());
+        for (auto [at, rewrite] : matches) {
+            const size_t position = stage.matching.from_right ? word.size() - at - std::get<1>(*rewrite).size() : at;
+            if (stage.matching.make(word, *rewrite, at, made)) consider(number, {std::get<0>(*rewrite), uint32_t(position)}, state.group, made);
         }
+    }
+
+    void consider(uint32_t parent, Move move, uint16_t stage, std::string_view word) {
+        const States::State child{parent, move, states[parent].moves + 1, stage};
+        work += 25 + word.size() / 8;
+        if (!states.spend(parent, move.first) || states.has_rival(child, word)) return;
+        // One move brings the goal at most one nearer, so the parent's bound, less one, holds too.
+        const int left = std::max<int>(guesses[parent].left - 1, ask(stages[stage], 0, word));
+        if (int(child.moves) + left > cap) return;
+        guesses.push_back({uint8_t(left), 1}), work += 15;
+        offer(states.add(child, word));
     }
 
     void finish(uint32_t number) {
-        cap = nodes[number].moves - 1;
-        for (moves.emplace(); number; number = nodes[number].parent)
-            moves->emplace_back(nodes[number].rule, nodes[number].position);
-        std::reverse(moves->begin(), moves->end());
-    }
-
-    bool uses_no_more(const char* one, const char* other) const {
-        return std::equal(one, one + counts, other, [](uint8_t a, uint8_t b) { return a <= b; });
-    }
-
-    // Whether a node beats the one that is being made. It marks those that this one beats.
-    bool has_rival(std::string_view word, uint32_t hash, uint8_t so_far) {
-        const size_t mask = table.size() - 1;
-        for (size_t at = hash & mask; table[at].node != EMPTY; at = (at + 1) & mask) {
-            if (table[at].hash != hash) continue;
-            Node& rival = nodes[table[at].node];
-            work += 10;
-            if (letters(rival) != word) continue;
-            if (rival.moves <= so_far && uses_no_more(rival.text, made.data())) return true;
-            if (so_far <= rival.moves && uses_no_more(made.data(), rival.text)) rival.is_beaten = true;
-        }
-        return false;
-    }
-
-    void add(Node node, uint32_t hash) {
-        if (nodes.size() >= EMPTY / 2 || made.size() >= EMPTY) throw std::bad_alloc();
-        if (texts.empty() || texts.back().size() + made.size() > texts.back().capacity()) {
-            texts.emplace_back().reserve(std::max(BLOCK, made.size()));
-            text_bytes += texts.back().capacity();
-        }
-        node.text = texts.back().data() + texts.back().size(), node.size = uint32_t(made.size() - counts);
-        texts.back() += made;
-        if (2 * nodes.size() >= table.size()) {
-            for (Slot slot : std::exchange(table, std::vector<Slot>(2 * table.size())))
-                if (slot.node != EMPTY) enter(slot);
-        }
-        enter({hash, uint32_t(nodes.size())});
-        nodes.push_back(node), work += 15;
-        offer(uint32_t(nodes.size() - 1));
-    }
-
-    void enter(Slot slot) {
-        size_t mask = table.size() - 1, at = slot.hash & mask;
-        while (table[at].node != EMPTY) at = (at + 1) & mask;
-        table[at] = slot;
+        cap = int(states[number].moves) - 1;
+        moves.emplace();
+        for (uint32_t state : states.ancestry(number)) moves->push_back(states[state].move);
+        if (!undoes) std::reverse(moves->begin(), moves->end());
     }
 };
 
 inline void bind(py::module_& module) {
     py::class_<Heuristic, std::shared_ptr<Heuristic>>(module, "Heuristic")
-        .def(py::init<const Estimate&, bool, const std::vector<Heuristic::Way>&, uint32_t, uint32_t, size_t>())
+        .def(py::init<const Estimate&, bool, const std::vector<Heuristic::Way>&, uint32_t, uint32_t>())
         .def("moves", &Heuristic::moves)
+        .def("forget", &Heuristic::forget)
         .def_property_readonly("bytes", &Heuristic::bytes)
         .def_readonly("work", &Heuristic::work);
     py::class_<Guided>(module, "Guided")
-        .def(py::init<const std::string&, const std::string&, const std::vector<Guided::Rule>&, bool, bool>())
+        .def(py::init<const std::string&, const RuleLimits&, bool, bool>())
+        .def("add_stage", &Guided::add_stage)
         .def("guide", &Guided::guide)
         .def("advance", &Guided::advance)
         .def_property_readonly("bytes", &Guided::bytes)

@@ -6,7 +6,6 @@ or swept once it is a single plan. Every chain lies in some case, so that bound 
 """
 
 import heapq
-import math
 from collections.abc import Generator, Iterator
 from itertools import count
 from typing import NamedTuple, TypeVar, cast
@@ -75,14 +74,12 @@ class Cases:
     def _open_cases(self) -> _Pieces:
         """One for each number of turns and each first frame. A rough estimate holds most back."""
         self._offer(0, 0, self._work_on(_Case((), (self._frames.last,), 0)))
-        limits = [self.level.rules[turn].limit for turn in self._frames.turns]
-        most = sum(math.inf if limit is None else limit for limit in limits)
-        rough, rewrites = None, dict[Frame, int]()
+        rewrites: dict[Frame, int] = {}
         for turns in count(1):
-            if turns > most:
+            if turns > self._frames.most_turns:
                 return
             yield turns, 0
-            rough = rough or (yield from self._pausing(self._estimates.for_any_plan()))
+            rough = yield from self._pausing(self._estimates.for_any_plan())
             for frame in sorted(self._frames.before(turns)):
                 if frame not in rewrites:
                     rewrites[frame] = (yield from self._begin([rough], frame)).bound

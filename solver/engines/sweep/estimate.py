@@ -74,12 +74,15 @@ class Estimates:
         self._shapes = Shapes(sides, precision.height, precision.top)
         self._phases: dict[Frame, Phase] = {}
         self._built: dict[tuple[tuple[Frame, ...], int], Estimate] = {}
+        self._for_any_plan: Estimate | None = None
         self.bytes = 0
 
     def for_any_plan(self) -> Generator[int, None, Estimate]:
         """One phase, with every image of every rule."""
-        phase = yield from self._phase(self._all_rewrites)
-        return (yield from self._build(phase, []))
+        if not self._for_any_plan:
+            phase = yield from self._phase(self._all_rewrites)
+            self._for_any_plan = yield from self._build(phase, [])
+        return self._for_any_plan
 
     def for_plans(self, frames: tuple[Frame, ...], turns: int) -> Generator[int, None, Estimate]:
         """For phases with these frames, and then any `turns` turns."""

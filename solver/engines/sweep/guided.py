@@ -1,96 +1,143 @@
 """A* over whole strings, for `match: first`, where the order of moves matters.
 
-Heuristics (see heuristics.py) differ greatly by level, and each is a lower bound. So rough ones of
-all kinds are tried on the start, and the best guide the search. As it goes on, finer ones join.
+Heuristics (see heuristics.py) differ greatly by level, and each is a lower bound. So all kinds are
+tried roughly on the start, and the best guide the search. As it goes on, finer ones join, or with
+turns, stages that count more of them (see stages.py).
 *Dives* from both ends look for any chain meanwhile. A shortest one spares A* its largest layer.
 """
 
+import math
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import product
 
-from chainproof.puzzles.level import Level, Match, Move
-from chainproof.puzzles.turns import turns_of
+from chainproof.puzzles.level import Kind, Level, Match
 from chainproof.solver.core.findings import Chain, Finding, LowerBound
 from chainproof.solver.core.knowledge import Knowledge, Task
 from chainproof.solver.core.technique import Findings
-from chainproof.solver.kernel._compiled import Guided, Heuristic
+from chainproof.solver.kernel._compiled import Guided
+from chainproof.solver.kernel.spelling import fits_in_bytes, limits_of, moves_of
 from .estimate import EFFORT
-from .heuristics import MOST_CEILING, HeuristicRecipe, banning_letters, build_heuristic
-from .plans import Direction
+from .heuristics import MOST_CEILING, HeuristicRecipe, Heuristics, banning_letters
+from .plans import Direction, Frame, Frames
+from .stages import all_stages, turns_between
 
 _Strand = Iterator[int | Finding]  # The work of each small piece, and findings in between.
 
-_BYTE = 255  # A letter, a number of moves and a count of uses each take one.
-_LONGEST = 300  # A heuristic takes time in the square of a string's length.
-_PAYMENTS = (0, 1), (1, 1), (1, 0)
-_ROUGH_CEILING = 60
-_SPARE_MOVES = 12  # How far above the bound a dive looks, and a finer heuristic counts.
+_MOST_MOVES = 255
+_PAYMENTS = (1, 1), (0, 1), (1, 0)
+_MOST_SURVEY_WORK = 60 * EFFORT
+_FIRST_COUNTED, _LEAST_COUNTED = 60, 30  # The moves that the rough heuristics count up to.
+_SPARE_MOVES = 12  # How far above the bound a heuristic counts, and at least a dive looks.
 _BUILD_PER_SEARCH = 2
 # Of A*, the forward dive and the backward dive.
 _SHARES_WITHOUT_A_CHAIN, _SHARES = (4, 2, 1), (16, 3, 1)
 
 
 def search_guided(task: Task, known: Knowledge) -> Findings:
-    level = task.level
-    fits = max(len(level.start), len(level.goal)) <= _LONGEST and len(level.letters()) <= _BYTE
-    if level.match is Match.FIRST and fits and not turns_of(level):
+    if task.level.match is Match.FIRST and fits_in_bytes(task.level):
         yield from _Searches(task, known).run()
 
 
 class _Guide:
-    """The heuristics for searches from one end."""
+    """The stages and the heuristics for searches from one end."""
 
     def __init__(self, level: Level, backwards: bool, memory: int) -> None:
         self.backwards, self._memory = backwards, memory
         self._level = Direction(backwards, mirrored=False).view(level)
-        self._numbers = {letter: number for number, letter in enumerate(level.letters())}
-        self.heuristics: dict[HeuristicRecipe, Heuristic] = {}
-        self.estimate = 0
+        self.frames = Frames(self._level)
+        self.open_from, self.stages = 1, all_stages(self.frames, 1)
+        self.heuristics: list[Heuristics] = []
+        self.estimate = 0  # Of the start, roughly.
 
     def survey(self) -> Iterator[int]:
-        """Take the two rough heuristics that say most of the start."""
-        start = self._spell(self._level.start)
-        for (first, last), mirrored in product(_PAYMENTS, (False, True)):
-            yield from self.add(HeuristicRecipe(mirrored, 1, first, last), _ROUGH_CEILING)
-            ranked = sorted(self.heuristics.items(), key=lambda entry: -entry[1].moves(start))
-            self.heuristics = dict(ranked[:2])
-        self.estimate = max(heuristic.moves(start) for heuristic in self.heuristics.values())
+        """Take the rough recipes that say most of the start and its images, if no turn follows."""
+        frames, last, spent = self.frames, self.stages[0], 0
+        starts = [self._spell(stage.frame, self._level.start) for stage in self.stages[:8]]
+        ranked: list[tuple[int, Heuristics]] = []
+        for (first, rest), mirrored in product(_PAYMENTS, (False, True)):
+            most = max(_LEAST_COUNTED, self.estimate + _SPARE_MOVES) if ranked else _FIRST_COUNTED
+            heuristics = self._unbuilt(HeuristicRecipe(mirrored, 1, first, rest), most)
+            for work in heuristics.of(last):
+                spent += work
+                yield work
+            said = [*map(heuristics.by_stage[last].moves, starts)]
+            self.estimate = max(self.estimate, min(said))
+            ranked = sorted([*ranked, (sum(said), heuristics)], key=lambda pair: -pair[0])[:2]
+            if spent > _MOST_SURVEY_WORK:
+                break
+        for _, heuristics in ranked[: 1 if frames.turns else 2]:
+            yield from self._take(heuristics)
 
     def add(self, recipe: HeuristicRecipe, most_moves: int) -> Iterator[int]:
+        return self._take(self._unbuilt(recipe, most_moves))
+
+    def _unbuilt(self, recipe: HeuristicRecipe, most_moves: int) -> Heuristics:
         ceiling = min(MOST_CEILING, most_moves * (recipe.first + recipe.last))
-        recipe = recipe._replace(ceiling=ceiling)
-        self.heuristics[recipe] = yield from build_heuristic(self._level, recipe, self._memory)
+        return Heuristics(self._level, recipe._replace(ceiling=ceiling), self._memory)
+
+    def _take(self, heuristics: Heuristics) -> Iterator[int]:
+        for stage in self.stages:
+            yield from heuristics.of(stage)
+        self.heuristics.append(heuristics)
+
+    def count_another_turn(self) -> Iterator[int]:
+        stages = all_stages(self.frames, self.open_from + 1)
+        for heuristics, stage in product(self.heuristics, stages):
+            yield from heuristics.of(stage)
+        self.open_from, self.stages = self.open_from + 1, stages
 
     def search(self, dives: bool) -> Guided:
-        level, spell = self._level, self._spell
-        rules = [
-            (spell(rule.left), spell(rule.right), rule.limit and min(rule.limit, _BYTE))
-            for _, rule in level.usable_rules()
-        ]
-        ends = spell(level.start), spell(level.goal)
-        search = Guided(*ends, rules, self.backwards, dives)
-        for heuristic in self.heuristics.values():
-            search.guide(heuristic)
+        level, frames = self._level, self.frames
+        rules = [(n, rule) for n, rule in level.usable_rules() if rule.kind is Kind.REWRITE]
+        search = Guided(
+            self._spell(frames.last, level.goal), limits_of(level), self.backwards, dives
+        )
+        for stage, turns in zip(self.stages, turns_between(frames, self.stages), strict=True):
+            spell = partial(self._spell, stage.frame)
+            rewrites = [(n, spell(rule.left), spell(rule.right)) for n, rule in rules]
+            needed = min(stage.turns, _MOST_MOVES)
+            search.add_stage(spell(level.start), rewrites, stage.frame.mirrored, turns, needed)
+        for heuristics in self.heuristics:
+            self.guide(search, heuristics)
         return search
 
-    def _spell(self, string: str) -> bytes:
-        return bytes(map(self._numbers.__getitem__, string))
+    def guide(self, search: Guided, heuristics: Heuristics) -> None:
+        for number, stage in enumerate(self.stages):
+            search.guide(number, heuristics.by_stage[stage])
+
+    def keep_within_memory(self) -> int:
+        """Returns the bytes held."""
+        made = [each for heuristics in self.heuristics for each in heuristics.made.values()]
+        if (held := sum(heuristic.bytes for heuristic in made)) > self._memory:
+            for heuristic in made:
+                heuristic.forget()
+        return held + sum(heuristics.bytes for heuristics in self.heuristics)
+
+    def as_evidence(self) -> dict[str, object]:
+        recipes = [heuristics.recipe._asdict() for heuristics in self.heuristics]
+        turns = {"turns": self.open_from} if self.frames.turns else {}
+        return {"kind": "guided", "gauges": recipes, **turns}
+
+    def _spell(self, frame: Frame, string: str) -> bytes:
+        return bytes(self.frames.spell(frame, string))
 
 
 class _Searches:
     def __init__(self, task: Task, known: Knowledge) -> None:
         self._task, self._known = task, known
         self._ahead, self._behind = (_Guide(task.level, b, task.memory // 4) for b in (False, True))
-        self._bound, self._most_moves = 0, _BYTE
-        self._bytes: dict[tuple[_Guide, bool], int] = {}  # Of each kind of search.
+        self._bound, self._most_moves = 0, _MOST_MOVES
+        self._bytes: dict[object, int] = {}  # Of each guide, and each kind of search.
 
     def run(self) -> Findings:
         surveyed = 0
         for work in self._ahead.survey():
             surveyed += work
             yield None
-        strands = self._prove(surveyed), self._dive_forwards(), self._dive_backwards()
+        proof = self._prove_with_turns() if self._ahead.frames.turns else self._prove(surveyed)
+        strands = proof, self._dive_forwards(), self._dive_backwards()
         served = dict(zip(strands, (0.0, 0.0, surveyed), strict=True))
         while self._bound <= self._cap():
             strand = min(served, key=served.__getitem__)
@@ -105,26 +152,49 @@ class _Searches:
     def _prove(self, build_work: int) -> _Strand:
         guide = self._ahead
         search = guide.search(dives=False)
-        for recipe in _refinements(self._task.level, [*guide.heuristics]):
+        for recipe in _refinements(self._task.level, [each.recipe for each in guide.heuristics]):
             while _BUILD_PER_SEARCH * search.work < build_work:
                 yield from self._advance(guide, search, dives=False)
             with suppress(MemoryError):
                 for work in guide.add(recipe, self._bound + _SPARE_MOVES):
                     build_work += work
                     yield work
-                search.guide([*guide.heuristics.values()][-1])
+                guide.guide(search, guide.heuristics[-1])
         while True:
             yield from self._advance(guide, search, dives=False)
+
+    def _prove_with_turns(self) -> _Strand:
+        """It counts another turn once the open stages have cost more than the last one did."""
+        guide, build_work = self._ahead, 0.0
+        while True:
+            search, in_open_stages = guide.search(dives=False), 0.0
+            while in_open_stages <= build_work:
+                yield from self._advance(guide, search, dives=False)
+                counts = search.expanded
+                inside = sum(
+                    n for n, stage in zip(counts, guide.stages, strict=True) if stage.is_open
+                )
+                in_open_stages = search.work * inside / (1 + sum(counts))
+            build_work = 0
+            try:
+                for work in guide.count_another_turn():
+                    build_work += work
+                    yield work
+            except MemoryError:
+                build_work = math.inf
+            self._task.counters["turns"] = guide.open_from
 
     def _dive_forwards(self) -> _Strand:
         """It starts again with each new heuristic, since the old ones led it into dead ends."""
         guide = self._ahead
         while True:
-            search, heuristics = guide.search(dives=True), len(guide.heuristics)
-            while not search.bound and len(guide.heuristics) == heuristics:
+            search, version = guide.search(dives=True), guide.as_evidence()
+            while not search.bound and guide.as_evidence() == version:
                 yield from self._advance(guide, search, dives=True)
 
     def _dive_backwards(self) -> _Strand:
+        if self._behind.frames.turns:  # It would need all the stages' heuristics again.
+            return
         try:
             yield from self._behind.survey()
         except MemoryError:
@@ -134,26 +204,19 @@ class _Searches:
             yield from self._advance(self._behind, search, dives=True)
 
     def _advance(self, guide: _Guide, search: Guided, dives: bool) -> _Strand:
-        work, expanded, cap = search.work, search.expanded, self._cap()
-        near = max(self._bound, self._ahead.estimate) + _SPARE_MOVES
+        work, expanded, cap = search.work, sum(search.expanded), self._cap()
+        least = max(self._bound, self._known.lower_bound, self._ahead.estimate)
+        near = least + max(_SPARE_MOVES, least // 2)
         search.advance(min(cap, near) if dives else cap, EFFORT // 2)
-        self._task.counters["states"] += search.expanded - expanded
+        self._task.counters["states"] += sum(search.expanded) - expanded
         if search.moves is not None and len(search.moves) <= cap:
             self._most_moves = len(search.moves) - 1
-            rules = [number for number, _ in self._task.level.usable_rules()]
-            moves = tuple(Move(rules[rule], at) for rule, at in search.moves)
-            yield Chain(moves[::-1] if guide.backwards else moves)
+            yield Chain(moves_of(self._task.level, search.moves))
         if search.bound > self._bound and not guide.backwards:  # The checker searches forwards.
             self._bound = search.bound
-            recipes = [recipe._asdict() for recipe in guide.heuristics]
-            evidence = {"kind": "guided", "gauges": recipes, "bound": self._bound}
-            yield LowerBound(self._bound, evidence)
-        self._bytes[guide, dives] = search.bytes
-        heuristics = *self._ahead.heuristics.values(), *self._behind.heuristics.values()
-        if (
-            sum(self._bytes.values()) + sum(heuristic.bytes for heuristic in heuristics)
-            > self._task.memory
-        ):
+            yield LowerBound(self._bound, guide.as_evidence() | {"bound": self._bound})
+        self._bytes[guide, dives], self._bytes[guide] = search.bytes, guide.keep_within_memory()
+        if sum(self._bytes.values()) > self._task.memory:
             raise MemoryError
         yield search.work - work
 

@@ -7,22 +7,24 @@ again, and that one lasts. A lasting `a` is a match for every rule `a→r` until
 So the estimate (see estimate.py) is built for *symbols*: a letter, with the bans that hold for it.
 In a string or a right side, each letter either must not last, or may last and then adds its ban for
 the letters after it. A real chain makes one of these choices everywhere, so the cheapest choice is
-no more than its length. To forget a ban only allows more.
+no more than its length. To forget a ban only allows more. A turn would undo bans, so
+levels with turns have none.
 """
 
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from typing import NamedTuple
 
 from chainproof.puzzles.level import Level
 from chainproof.solver.kernel._compiled import Estimate, Heuristic, Phase
-from .estimate import EFFORT, in_pieces
-from .plans import Direction, Frames, Word
-from .stacks import Shapes, count_shapes, unfinished_sides
+from .estimate import Estimates, Precision
+from .plans import Direction, RuleImage, Word
+from .stages import Stage
 
 MOST_CEILING = 127
 _MOST_BANS = 4  # Each doubles the number of symbols.
 _CHOOSING = 3  # So many letters of a right side may add a ban.
 _WORK_PER_ITEM = 50  # Of a list that Python makes.
+_MOST_WRITTEN = 200_000
 
 
 class HeuristicRecipe(NamedTuple):
@@ -50,38 +52,18 @@ def banning_letters(level: Level) -> str:
     return "".join(sorted(dict.fromkeys(lefts), key=lefts.count, reverse=True)[:_MOST_BANS])
 
 
-def build_heuristic(
-    level: Level, recipe: HeuristicRecipe, memory: int
-) -> Generator[int, None, Heuristic]:
-    """Yields the work done. Raises MemoryError where it would not fit into `memory`."""
-    symbols = _Symbols(level, recipe, memory)
-    phase = yield from symbols.phase()
-    ceiling, goal = recipe.ceiling, symbols.goal
-    estimate = Estimate(phase, [], goal, ceiling, len(goal))
-    for work in in_pieces(estimate, estimate.build):
-        if 4 * estimate.bytes > memory:
-            raise MemoryError
-        yield work
-    heuristic = Heuristic(
-        estimate,
-        recipe.mirrored,
-        symbols.ways(),
-        symbols.numbers[_Symbol(goal[-1], 0, True)],
-        recipe.first + recipe.last,
-        memory // 4,
-    )
-    yield heuristic.work
-    return heuristic
-
-
-class _Symbols:
-    """They are numbered after the letters, which here can only be committed."""
+class Heuristics(Estimates):
+    """Those of one recipe. Symbols are numbered after the letters, which only commit."""
 
     def __init__(self, level: Level, recipe: HeuristicRecipe, memory: int) -> None:
-        frames = Frames(Direction(False, recipe.mirrored).view(level))
-        self.goal = frames.marked(frames.last, frames.level.goal)
-        self._level, self._recipe, self._end_mark = level, recipe, frames.end_mark
-        self._rewrites = list(frames.rewrites(frames.last))
+        viewed = Direction(False, recipe.mirrored).view(level)
+        super().__init__(
+            viewed, Precision(recipe.height, 1, recipe.ceiling), len(level.goal), memory
+        )
+        frames = self.frames
+        self._level, self.recipe, self._end_mark = level, recipe, frames.end_mark
+        self.made: dict[Estimate, Heuristic] = {}
+        self.by_stage: dict[Stage, Heuristic] = {}
         self._bit = [0] * (frames.end_mark + 1)
         for place, letter in enumerate(frames.spell(frames.last, recipe.bans)):
             self._bit[letter] = 1 << place
@@ -93,19 +75,28 @@ class _Symbols:
             if may_last or bit & ~bans
         ]
         self.numbers = {symbol: n for n, symbol in enumerate(symbols, frames.end_mark + 1)}
-        written = sum(len(left) ** 2 + len(right) for _, left, right in self._rewrites)
-        if _WORK_PER_ITEM * written > 10 * EFFORT:
+        written = sum(len(left) ** 2 + len(right) for _, left, right in self._all_rewrites)
+        words, shapes = len(symbols) + (written << len(recipe.bans)), self._shapes.count
+        if written > _MOST_WRITTEN or words * shapes * (64 + shapes * len(self._goal)) > memory:
             raise MemoryError
-        sides = unfinished_sides(self._rewrites)
-        shapes = count_shapes(len(sides), recipe.height, 1)
-        words = len(symbols) + (written << len(recipe.bans))
-        if 2 * words * shapes * (64 + shapes * len(self.goal)) > memory:
-            raise MemoryError
-        self._shapes = Shapes(sides, recipe.height, 1)
 
-    def phase(self) -> Generator[int, None, Phase]:
-        shapes, recipe = self._shapes, self._recipe
-        plain_pushes, stay = shapes.pushes(self._rewrites), shapes.pops((0,))
+    def of(self, stage: Stage) -> Iterator[int]:
+        """Enter its heuristic in `by_stage`. Yields the work done."""
+        estimate = yield from (
+            self.for_any_plan() if stage.is_open else self.for_plans((stage.frame,), stage.turns)
+        )
+        if estimate not in self.made:
+            end, recipe = self.numbers[_Symbol(self._end_mark, 0, True)], self.recipe
+            self.made[estimate] = heuristic = Heuristic(
+                estimate, recipe.mirrored, self._ways(), end, recipe.first + recipe.last
+            )
+            self.bytes += heuristic.bytes
+            yield heuristic.work
+        self.by_stage[stage] = self.made[estimate]
+
+    def _phase(self, images: Iterable[RuleImage]) -> Generator[int, None, Phase]:
+        shapes, recipe, plain_rewrites = self._shapes, self.recipe, list(images)
+        plain_pushes, stay = shapes.pushes(plain_rewrites), shapes.pops((0,))
         pushes: list[tuple[int, int, int, int]] = []
         rewrites: list[tuple[int, int, Word, Word, list[tuple[int, int]]]] = []
         for symbol, number in self.numbers.items():
@@ -117,7 +108,7 @@ class _Symbols:
             ]
             if symbol.may_last:
                 rewrites.append((0, 0, (number,), (symbol.letter,), stay))
-            for rule, left, right in self._rewrites:
+            for rule, left, right in plain_rewrites:
                 if left[-1] == symbol.letter and not self._is_banned(rule, symbol):
                     cost = recipe.last + recipe.first * (len(left) == 1)
                     pops = shapes.pops(left)
@@ -127,7 +118,7 @@ class _Symbols:
             yield len(plain_pushes) + _WORK_PER_ITEM * (len(rewrites) - before) * shapes.count
         return Phase(self._end_mark + 1 + len(self.numbers), shapes.count, pushes, rewrites)
 
-    def ways(self) -> list[tuple[int, int, int, int]]:
+    def _ways(self) -> list[tuple[int, int, int, int]]:
         """For a letter of a string: itself, the bans before and after it, and its symbol."""
         return [
             (letter, bans, bans | self._bit[letter] * may_last, number)
@@ -141,7 +132,7 @@ class _Symbols:
 
     def _words(self, taken: _Symbol, right: Word) -> Iterator[Word]:
         """Each choice of symbols for the right side. Bans go from left to right, mirror or not."""
-        order = -1 if self._recipe.mirrored else 1
+        order = -1 if self.recipe.mirrored else 1
         words: list[tuple[Word, int]] = [((), taken.bans)]
         for place, letter in enumerate(right[::order]):
             bit = self._bit[letter] if place < min(_CHOOSING, len(right) - 1) else 0

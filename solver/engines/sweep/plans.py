@@ -6,6 +6,7 @@ without turns, in which each phase has its own image of the rules. One sweep can
 of all phases, if none consumes a letter that a later phase wrote.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -35,6 +36,7 @@ class Frames:
             for number, rule in level.usable_rules()
             if rule.kind is Kind.REVERSE or (rule.kind is Kind.SWAP and rule.left != rule.right)
         ]
+        self.most_turns = sum(level.rules[turn].limit or math.inf for turn in self.turns)
         self._before = [{self.last}]
 
     def across(self, frame: Frame, turn: int) -> Frame:

@@ -1,28 +1,33 @@
 """The guided search and its heuristics, against the plain oracle and the checker."""
 
 import random
+from dataclasses import replace
 from unittest import mock
 
 import pytest
 
-from chainproof.puzzles.level import Move
 from chainproof.puzzles.moves import replay
 from chainproof.solver.core.findings import LowerBound
 from chainproof.solver.core.knowledge import Knowledge, Task
 from chainproof.solver.core.technique import run_for
 from chainproof.solver.engines.sweep import guided, heuristics
-from chainproof.solver.engines.sweep.heuristics import HeuristicRecipe, build_heuristic
-from chainproof.solver.kernel._compiled import Guided, Heuristic
+from chainproof.solver.engines.sweep.heuristics import HeuristicRecipe, Heuristics
+from chainproof.solver.engines.sweep.stages import Stage
+from chainproof.solver.kernel._compiled import Heuristic
+from chainproof.solver.kernel.spelling import limits_of, moves_of
 from tests import oracle
 from tests.certifying import proved
 from tests.leftmost import BLOCKED, CAP, leftmost_levels, random_recipe
-from tests.support import make_level, result_of
+from tests.support import make_level
 
 pytestmark = pytest.mark.compiled
 
 
-def heuristic_of(level, recipe, memory=2**28):
-    return result_of(build_heuristic(level, recipe, memory))
+def heuristic_of(level, recipe):
+    heuristics = Heuristics(level, recipe, 2**28)
+    stage = Stage(heuristics.frames.last, 0)
+    list(heuristics.of(stage))
+    return heuristics.by_stage[stage]
 
 
 def spelled(level, string):
@@ -35,7 +40,7 @@ def searched(level, max_steps=CAP):
 
 def test_no_heuristic_says_more_than_the_distance():
     dice = random.Random(1)
-    for level, steps in leftmost_levels(4, 600):
+    for level, steps in leftmost_levels(4, 600, turning=0):
         if steps is not None:
             heuristic = heuristic_of(level, HeuristicRecipe(**random_recipe(dice, level)))
             assert heuristic.moves(spelled(level, level.start)) <= steps, level
@@ -68,6 +73,8 @@ def test_any_heuristics_lead_to_the_oracles_distance():
             recipe = HeuristicRecipe(**random_recipe(dice, level))
             # Bans are for moves that are played forwards.
             list(guide.add(recipe._replace(bans="") if guide.backwards else recipe, recipe.ceiling))
+        for _ in range(dice.randint(0, 3)):
+            list(guide.count_another_turn())
         search = guide.search(dives=dice.random() < 0.5)
         search.advance(CAP, 10**12)
         assert (None if search.moves is None else len(search.moves)) == steps, level
@@ -82,19 +89,17 @@ def test_a_dive_from_either_end_comes_down_to_the_shortest_chain():
         search.advance(CAP, 10**12)
         assert (None if search.moves is None else len(search.moves)) == steps, level
         if steps:
-            rules = [number for number, _ in level.usable_rules()]
-            moves = [Move(rules[rule], position) for rule, position in search.moves]
-            assert oracle.is_solution(level, replay(level, moves[:: -1 if guide.backwards else 1]))
+            assert oracle.is_solution(level, replay(level, moves_of(level, search.moves)))
 
 
 def test_a_heuristic_that_has_to_forget_says_the_same():
     level, dice = make_level("a→ab, b→a", "ab", "abba", match="first"), random.Random(3)
-    roomy, tight = (
-        heuristic_of(level, HeuristicRecipe(False, 1, 0, 1), size) for size in (2**28, 40_000)
-    )
+    roomy, tight = (heuristic_of(level, HeuristicRecipe(False, 1, 0, 1)) for _ in range(2))
     for _ in range(300):
         word = bytes(dice.choices([0, 1], k=dice.randint(0, 12)))
         assert tight.moves(word) == roomy.moves(word)
+        if dice.random() < 0.1:
+            tight.forget()
     assert tight.bytes < roomy.bytes / 2
 
 
@@ -104,23 +109,24 @@ def test_it_ends_where_memory_does():
         run_for(guided.search_guided, Knowledge(Task(endless, memory=2**18)), slices=10**4)
 
 
-def overrating(level, recipe, memory):
-    """A move costs twice what it counts for."""
-    with mock.patch.object(heuristics, "Heuristic", lambda *p: Heuristic(*p[:4], 1, p[5])):
-        return (yield from build_heuristic(level, recipe._replace(first=1, last=1), memory))
+def overrating(*parts):
+    """A move costs more than it counts for."""
+    return Heuristic(*parts[:4], 1)
 
 
-def skipping(start, goal, rules, *rest):
+def skipping(level):
     """The first rule is never used."""
-    return Guided(start, goal, [(*rules[0][:2], 0), *rules[1:]], *rest)
+    return [0, *limits_of(level)[1:]]
 
 
-@pytest.mark.parametrize("fault", [{"build_heuristic": overrating}, {"Guided": skipping}])
+@pytest.mark.parametrize(
+    "fault", [(heuristics, "Heuristic", overrating), (guided, "limits_of", skipping)]
+)
 def test_the_checker_catches_a_fault_in_the_engine(fault):
     caught = 0
     for level, steps in leftmost_levels(7, 25):
         known = Knowledge(Task(level, steps))
-        with mock.patch.multiple(guided, **fault):
+        with mock.patch.object(*fault):
             findings = list(guided.search_guided(known.task, known)) if steps else []
         for finding in findings:
             if isinstance(finding, LowerBound) and finding.steps > steps:
@@ -133,3 +139,15 @@ def test_it_proves_a_level_that_is_far_beyond_plain_search():
     level = make_level("a→c, c→a, a→b, c→cc, cc→c", "a" * 14, "a" * 13 + "b", match="first")
     known = searched(level, None)
     assert (known.lower_bound, len(known.chain.moves)) == (27, 27)
+
+
+def test_it_takes_strings_of_any_length():
+    tail = "".join(random.Random(0).choices("cd", k=600))
+    known = searched(replace(BLOCKED, start="aaa" + tail, goal="aab" + tail), None)
+    assert (known.lower_bound, len(known.chain.moves)) == (5, 5)
+
+
+def test_a_reversal_reaches_the_last_match():
+    level = make_level("a→c, c→a, a→b, ⇔[2]", "a" * 30 + "d", "a" * 28 + "bbd", match="first")
+    known = searched(level, None)
+    assert proved(level, known.bound.evidence, pure=False) == len(known.chain.moves) == 4
