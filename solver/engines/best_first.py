@@ -1,121 +1,104 @@
-"""Looks for any chain, however long, by heading for the other end's nearest strings.
+"""Looks for any chain, however long, and then for shorter ones. It never proves a bound.
 
-Edit distance is no bound on moves, so this search finds chains and never refutes one.
+Without a chain, each side heads for the other end, by the short pieces that the strings share.
+With one, whoever found it, both sides begin at all of its strings at once, and head for short
+strings. Wherever they meet, a stretch of the chain may have a shortcut. Each search is one
+*attempt*; they differ in what a move weighs against a letter, and grow ever larger.
 """
 
-import heapq
-from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import count
+from collections import Counter
+from collections.abc import Generator
 
-from rapidfuzz.distance import Levenshtein
-
-from chainproof.puzzles.level import Level, Move
-from chainproof.puzzles.moves import predecessors, successors
+from chainproof.puzzles.level import Kind, Level, Match, Move
+from chainproof.puzzles.moves import play
 from chainproof.puzzles.turns import every_turn, unturned
 from chainproof.solver.core.findings import Chain
 from chainproof.solver.core.knowledge import Knowledge, Task
 from chainproof.solver.core.technique import Findings
-from chainproof.solver.core.uses import Uses
+from chainproof.solver.kernel._compiled import BestFirst
+from chainproof.solver.kernel.spelling import (
+    fits_in_bytes,
+    limits_of,
+    moves_of,
+    rewrites_of,
+    speller,
+)
 
-# What a move already made weighs against a letter of distance. Each attempt takes the next.
-_WEIGHTS = (0.3, 0.05, 0.6, 0.15, 0.9)
-_FIRST_ATTEMPT_STRINGS = 30_000
-_WORK_PER_SLICE = 4000
-_BYTES_PER_STRING = 450
+# What a move weighs, where a letter weighs 60; and the length of the pieces.
+_CONNECTING = (20, 4), (2, 2), (40, 3), (8, 6)
+_SHORTENING = (60, 0), (15, 0), (200, 0)
+_EFFORT = 500_000  # Work between two pauses. A unit takes about ten nanoseconds.
+_FIRST_ATTEMPT, _GROWTH = 2 * _EFFORT, 3
+_MOST_MOVES, _MOST_IMAGES = 2**20, 8
 
-
-@dataclass(slots=True)
-class Trail:
-    string: str
-    used: int
-    moves: int
-    rule: int = 0
-    position: int | None = None
-    parent: "Trail | None" = None
-
-    def back(self) -> list[Move]:
-        """The moves back to this side's origin, the latest first."""
-        visit, trail = self, []
-        while visit.parent:
-            trail.append(Move(visit.rule, visit.position))
-            visit = visit.parent
-        return trail
-
-
-class Front:
-    def __init__(self, level: Level, uses: Uses, weight: float, forward: bool) -> None:
-        self.level, self.uses, self.weight = level, uses, weight
-        self.neighbours = successors if forward else predecessors
-        origin, target = (level.start, level.goal) if forward else (level.goal, level.start)
-        plans = every_turn(level, most=8) or [()]
-        self.targets = [(unturned(level, plan, target), len(plan)) for plan in plans]
-        self.seen = {origin: [Trail(origin, 0, 0)]}
-        self.queue = [(0.0, 0, self.seen[origin][0])]
-        self._order = count(1)
-
-    def expand(self, horizon: int | None) -> Iterator[Trail | None]:
-        """Try each move from the most promising visit; yield the new visit, or None."""
-        priority, _, parent = heapq.heappop(self.queue)
-        moves = parent.moves + 1
-        if horizon is not None and moves > horizon:
-            return
-        for number, rule in self.level.usable_rules():
-            used = parent.used + self.uses.one[number]
-            if not self.uses.fits(used):
-                continue
-            for position, string in self.neighbours(rule, parent.string, self.level.match):
-                rivals = self.seen.setdefault(string, [])
-                if rivals and self.uses.is_beaten(
-                    used, [r.used for r in rivals if r.moves <= moves]
-                ):
-                    yield None
-                    continue
-                visit = Trail(string, used, moves, number, position, parent)
-                rivals.append(visit)
-                far = min(
-                    Levenshtein.distance(string, target, score_hint=int(priority)) + turns
-                    for target, turns in self.targets
-                )
-                heapq.heappush(self.queue, (far + self.weight * moves, next(self._order), visit))
-                yield visit
+_Shortcut = tuple[int, int, list[tuple[int, int]]]
 
 
 def best_first(task: Task, known: Knowledge) -> Findings:
-    letters = max(len(task.level.start), len(task.level.goal))
-    strings = _FIRST_ATTEMPT_STRINGS
-    most = task.memory // 2 // (_BYTES_PER_STRING + 4 * letters)
-    while True:
-        for weight in _WEIGHTS:
-            yield from _attempt(task, known, weight, min(strings, most))
-            yield None
-        if strings >= most:
-            return
-        strings *= 4
+    if not fits_in_bytes(task.level):
+        return
+    effort, has_room = _FIRST_ATTEMPT, True
+    while has_room:
+        chain, has_room = known.chain, False
+        for weight, piece in _SHORTENING if chain else _CONNECTING:
+            has_room |= yield from _attempt(task, known, weight, piece, effort)
+            if (known.chain is None) != (chain is None):
+                effort, has_room = _FIRST_ATTEMPT, True
+                break
+        if known.chain is chain:
+            effort *= _GROWTH
+        else:
+            has_room = True
 
 
-def _attempt(task: Task, known: Knowledge, weight: float, strings: int) -> Findings:
-    """Search until a shorter chain turns up, or `strings` strings have been tried."""
-    uses = Uses(task.level)
+def _attempt(
+    task: Task, known: Knowledge, weight: int, piece: int, effort: int
+) -> Generator[Chain | None, None, bool]:
+    """Returns whether more effort could find more."""
+    level, chain = task.level, known.chain
     task.counters["attempts"] += 1
-    ahead, behind = (Front(task.level, uses, weight, forward) for forward in (True, False))
-    work = 0
-    while ahead.queue and behind.queue:
-        side, other = (ahead, behind) if len(ahead.seen) <= len(behind.seen) else (behind, ahead)
-        for visit in side.expand(known.horizon):
-            length = len(visit.string) if visit else 0
-            work += 1 + length * length // 40_000
-            strings -= 1 + length // 1000
-            if strings <= 0:
-                return
-            if work >= _WORK_PER_SLICE:
-                work = 0
-                task.counters["states"] = len(ahead.seen) + len(behind.seen)
-                yield None
-            for partner in other.seen.get(visit.string, ()) if visit else ():
-                assert visit
-                shorter = known.horizon is None or visit.moves + partner.moves <= known.horizon
-                if shorter and uses.fits(visit.used + partner.used):
-                    first, second = (visit, partner) if side is ahead else (partner, visit)
-                    yield Chain((*reversed(first.back()), *second.back()))
-                    return
+    search, spell = _search(level, weight), speller(level)
+    if chain:
+        if 4 * len(chain.moves) * (100 + len(level.start) + len(level.goal)) > task.memory:
+            return False
+        search.shorten([*map(spell, play(level, chain.moves))], [m.rule for m in chain.moves])
+    else:
+        plans = every_turn(level, _MOST_IMAGES) or [()]
+        ends = [
+            [spell(unturned(level, p, end)) for p in plans] for end in (level.goal, level.start)
+        ]
+        most = _MOST_MOVES if known.horizon is None else min(known.horizon, _MOST_MOVES)
+        search.connect(ends, most + 1, piece)
+    effort, has_more = effort + 4 * search.work, True
+    while has_more and search.work < effort and (chain or not (search.shortcuts() or known.chain)):
+        has_more = search.advance(_EFFORT) and search.bytes < task.memory // 2
+        task.counters["states"] = max(task.counters["states"], search.states)
+        yield None
+    if shortcuts := search.shortcuts():
+        yield Chain(_cut_short(level, chain.moves if chain else (), shortcuts))
+    return has_more
+
+
+def _search(level: Level, weight: int) -> BestFirst:
+    spell = speller(level)
+    turns = [
+        (number, rule.kind is Kind.REVERSE, *(spell(rule.left + rule.right) or (0, 0)))
+        for number, rule in level.usable_rules()
+        if rule.kind is not Kind.REWRITE
+    ]
+    return BestFirst(rewrites_of(level), turns, limits_of(level), level.match is Match.ANY, weight)
+
+
+def _cut_short(level: Level, moves: tuple[Move, ...], found: list[_Shortcut]) -> tuple[Move, ...]:
+    """Those that save most go first, unless they overlap one that is taken or break a limit."""
+    taken: list[tuple[int, int, tuple[Move, ...]]] = []
+    uses = Counter(move.rule for move in moves)
+    for first, last, pairs in sorted(found, key=lambda cut: len(cut[2]) - cut[1] + cut[0]):
+        if all(last <= begin or end <= first for begin, end, _ in taken):
+            then = uses - Counter(m.rule for m in moves[first:last]) + Counter(r for r, _ in pairs)
+            if all(count <= (level.rules[rule].limit or count) for rule, count in then.items()):
+                taken.append((first, last, moves_of(level, pairs)))
+                uses = then
+    for first, last, shortcut in sorted(taken, key=lambda cut: -cut[0]):
+        moves = moves[:first] + shortcut + moves[last:]
+    return moves

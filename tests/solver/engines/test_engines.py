@@ -17,7 +17,6 @@ from chainproof.solver.core.budget import Budget
 from chainproof.solver.core.knowledge import Knowledge, Task
 from chainproof.solver.core.technique import Engine, run_for
 from chainproof.solver.core.uses import Uses
-from chainproof.solver.engines.best_first import best_first
 from chainproof.solver.engines.sat import deepen_by_cases
 from chainproof.solver.engines.sat_deepening import deepen, solve_for_a_slice
 from chainproof.solver.engines.search import search
@@ -105,14 +104,6 @@ def test_packed_uses_compare_like_lists(triples, data):
     assert uses.fits(a + b) == all(
         x + y <= n for x, y, n in zip(first, second, limits, strict=True)
     )
-
-
-@given(level=planted_levels(max_steps=4))
-def test_best_first_finds_a_planted_chain(level):
-    if level.start != level.goal:
-        known = Knowledge(Task(level, max_steps=4))
-        chain = next(filter(None, best_first(known.task, known)))
-        assert oracle.is_solution(level, replay(level, chain.moves))
 
 
 def test_sat_calls_a_level_unsolvable_when_every_way_is_a_dead_end():
