@@ -4,24 +4,30 @@ It finds the shortest of the chains in which each move rewrites letters that sto
 start or in one right side. If no left side has more than one letter, all chains are of that kind,
 so the chart is a proof. Otherwise, as in a grammar whose symbols are spelled with several letters,
 it only finds a chain, and leaves the bound to counting. Backwards, sides and ends change places.
+
+A grammar may come with rules that *close* a chain, such as one that erases the derived word. These
+are undone on the target, and each of the nearest strings that this gives is parsed without them.
 """
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from heapq import heappop, heappush
 from typing import NamedTuple
 
 from chainproof.puzzles.causes import Cause
-from chainproof.puzzles.level import Level, Move
-from chainproof.puzzles.moves import solves
+from chainproof.puzzles.level import Level, Move, Rule
+from chainproof.puzzles.moves import predecessors, solves
 from chainproof.solver.core.findings import Chain, LowerBound, Unsolvable
 from chainproof.solver.core.knowledge import Knowledge, Task
 from chainproof.solver.core.technique import Findings
+from chainproof.solver.engines.sweep.plans import Direction
 from .derivations import most_moves
 from .shapes import grammars
 
 _WORK_PER_SLICE = 30_000
 _BYTES_PER_ITEM = 300
+_WORK_FOR_FAR_TARGETS = 200_000  # Those that take more than one move to close.
 _ORIGIN = -1  # In place of a rule's number.
 
 
@@ -30,6 +36,7 @@ class _Dot(NamedTuple):
 
     rule: int
     left: str
+    offset: int
     letter: str  # The next one; "" at the end.
     symbols: list[str]  # The left sides that stand here.
 
@@ -58,7 +65,7 @@ class _Chart:
             for at in range(len(right) + 1):
                 here = [right[at : at + size] for size in sizes if at + size <= len(right)]
                 symbols = [piece for piece in here if piece in lefts]
-                self.dots.append(_Dot(number, left, right[at : at + 1], symbols))
+                self.dots.append(_Dot(number, left, at, right[at : at + 1], symbols))
         # By a left side and where it begins: who waits for it, and what it becomes, by their ends.
         self.waiting: dict[tuple[str, int], list[_Item]] = {}
         self.spans: dict[tuple[str, int], dict[int, _Item]] = {}
@@ -75,6 +82,8 @@ class _Chart:
             letter = self.target[end : end + 1]
             kept = [item for item in column.values() if self.dots[item.dot].letter == letter]
             scanned = [item._replace(dot=item.dot + 1) for item in kept]
+            if letter and not scanned:
+                return
         self.parse = column.get((len(self.origin), 0))
 
     def _close(self, column: dict[tuple[int, int], _Item], end: int) -> Iterator[None]:
@@ -89,7 +98,7 @@ class _Chart:
 
         while queue:
             back, cost, dot = heappop(queue)
-            begin, (rule, left, letter, symbols) = -back, self.dots[dot]
+            begin, (rule, left, _, letter, symbols) = -back, self.dots[dot]
             if (item := column[dot, begin]).cost < cost:
                 continue
             self.work += 5
@@ -112,35 +121,86 @@ class _Chart:
                         )
             yield None
 
-    def moves(self, parse: _Item) -> Iterator[Move]:
-        """Leftmost first, so that all before a symbol is already as in the target."""
-        pending = [parse]
+    def derivations(self, most: int) -> Iterator[tuple[Move, ...]]:
+        """The parse as moves, leftmost first and rightmost first. `match: first` may allow one."""
+        if self.parse and self.parse.cost <= most:
+            yield from (tuple(self._moves(self.parse, leftmost)) for leftmost in (True, False))
+
+    def _moves(self, parse: _Item, leftmost: bool) -> Iterator[Move]:
+        """All before a symbol is already as in the target, or else still as it was written."""
+        pending = [(parse, 0)]
         while pending:
-            item = pending.pop()
+            item, at = pending.pop()
             if (rule := self.dots[item.dot].rule) != _ORIGIN:
-                yield Move(rule, item.begin)
+                yield Move(rule, item.begin if leftmost else at)
+            children = []
             while item.before and item.child:
-                pending.append(item.child)
+                children.append((item.child, at + self.dots[item.before.dot].offset))
                 item = item.before
+            pending += children if leftmost else children[::-1]
 
 
 def parse(task: Task, known: Knowledge) -> Findings:
-    for order, is_exact in grammars(task.level):
+    level = task.level
+    for order, is_exact in grammars(level):
         yield from _parse(task, order, is_exact)
+    for backwards in False, True:
+        yield from _parse_and_close(task, known, Direction(backwards, mirrored=False))
+
+
+def _parse_and_close(task: Task, known: Knowledge, direction: Direction) -> Findings:
+    viewed = direction.view(task.level)
+    rules = tuple(replace(rule, limit=0) if _closes(rule) else rule for rule in viewed.rules)
+    grammar, work = replace(viewed, rules=rules), 0
+    if grammar == viewed or all(order != 1 for order, _ in grammars(grammar)):
+        return
+    for target, closing in _unclosed(viewed):
+        if len(closing) > 1 and (known.chain or work > _WORK_FOR_FAR_TARGETS):
+            return
+        chart = _Chart(replace(grammar, goal=target), 1)
+        yield from _fill(task, chart)
+        work += (chart.work + 10 * len(chart.dots)) * (len(closing) > 1)
+        if len(closing) == 1:
+            yield None
+        for moves in chart.derivations(most_moves(viewed)):
+            if solves(task.level, chain := direction.restore(viewed, (*moves, *closing))):
+                yield Chain(chain)
+
+
+def _closes(rule: Rule) -> bool:
+    return len(rule.left) > max(1, len(rule.right))
+
+
+def _unclosed(level: Level) -> Iterator[tuple[str, tuple[Move, ...]]]:
+    """The strings from which closing moves lead to the goal, with the moves; nearest first."""
+    found, seen = [(level.goal, tuple[Move, ...]())], {level.goal}
+    closers = [(number, rule) for number, rule in level.usable_rules() if _closes(rule)]
+    yield found[0]
+    for string, moves in found:
+        for number, rule in closers:
+            for at, before in predecessors(rule, string, level.match):
+                if before not in seen:
+                    seen.add(before)
+                    found.append((before, (Move(number, at), *moves)))
+                    yield found[-1]
+
+
+def _fill(task: Task, chart: _Chart) -> Iterator[None]:
+    pause = _WORK_PER_SLICE
+    for _ in chart.fill():
+        if chart.work >= pause:
+            pause, task.counters["items"] = chart.work + _WORK_PER_SLICE, chart.items
+            if chart.items * _BYTES_PER_ITEM > task.memory:
+                raise MemoryError
+            yield None
 
 
 def _parse(task: Task, order: int, is_exact: bool) -> Findings:
     chart = _Chart(task.level, order)
-    for _ in chart.fill():
-        if chart.work >= _WORK_PER_SLICE:
-            chart.work, task.counters["items"] = 0, chart.items
-            if chart.items * _BYTES_PER_ITEM > task.memory:
-                return
-            yield None
-    if chart.parse and chart.parse.cost <= most_moves(task.level):
-        moves = tuple(chart.moves(chart.parse))[::order]
-        if solves(task.level, moves):  # The chart knows nothing of limits or `match: first`.
-            yield Chain(moves)
+    yield from _fill(task, chart)
+    for moves in chart.derivations(most_moves(task.level)):
+        if solves(task.level, moves[::order]):  # The chart knows no limits and no `match: first`.
+            yield Chain(moves[::order])
     if is_exact:
         direction = "forward" if order == 1 else "backward"
         spans = [

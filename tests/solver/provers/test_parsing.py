@@ -62,3 +62,28 @@ def test_a_long_derivation_by_overlapping_symbols_is_proved_shortest():
     assert {"parsing", "counting-bound"} <= {t.name for t in lineup("auto", level) if t.share > 1}
     chain, counted = run(parsing.parse, level).chain, run(programs.bound, level)
     assert len(chain.moves) == proved(level, evidence_of(counted)) == 200
+
+
+def dyck_word(size):
+    dice, word = random.Random(size), ""
+    for _ in range(size):
+        at = dice.randint(0, len(word))
+        word = f"{word[:at]}(){word[at:]}"
+    return word
+
+
+WORD = dyck_word(100)
+DYCK = [("S", "SS"), ("S", "(S)"), ("S", "()")]
+
+
+@pytest.mark.parametrize(
+    ("rules", "start", "goal"),
+    [
+        ([*DYCK, (WORD, "")], "S", ""),
+        ([*DYCK, (WORD[:-1], ""), (WORD[::-1], ""), (WORD, "x"), ("[x]", "")], "[S]", ""),
+        ([("S", "(S)"), ("S", "()"), ("((()))", "")], "SS", ""),
+        ([("()", "S"), ("(S)", "S"), ("SS", "S"), ("x", WORD)], "x", "S"),
+    ],
+)
+def test_a_grammar_is_parsed_beside_rules_that_close_the_chain(rules, start, goal):
+    assert run(parsing.parse, replace(level_of(rules, start, goal), match="first")).chain
