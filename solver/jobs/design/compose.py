@@ -179,6 +179,8 @@ class _Composer:
         if left:
             stop = self._budget.ended or Cause("no-progress")
             cause = Cause("harder-may-exist" if levels else "none-found", stop=stop)
+        elif not self._hubs.count:
+            cause = Cause("matches-nothing", end="start" if self._forward else "goal")
         else:
             cause = Cause("none-is-harder" if levels else "no-pair-will-do", pairs=self._pairs)
         return Composition(self._level.name, levels, not left, cause)

@@ -34,10 +34,11 @@ _WORK_PER_MOVE = 3000
 _STARTS_DRAWN, _STARTS_SCORED = 40, 3
 _FINISHES_TRIED = 40
 _FAULT_OF_A_FAILURE = 0.1  # Above the least faults, so that the climb can leave a level that fails.
+_FAULT_OF_A_RIVAL = 0.3
 _ANAGRAMS_TRIED = 20
 _LONGEST_RUN = 0.6  # The share of a chain that one block may fill by repeating.
 _MOST_BLOCKS = 5000
-_MEMORY = 2**26
+_MEMORY = 2**23  # A level whose solutions take more is not worth the time.
 
 _Scored = tuple[float, Draft]
 
@@ -130,9 +131,9 @@ class _Climb:
             draft = Draft(replace(level, start=start), moves)
             fault += self._dullness(draft.level, moves)
             if recipe.unique:
-                fault += 0.3 * (not fan.side.has_one_way(drawn[start]))
+                fault += _FAULT_OF_A_RIVAL * (not fan.side.has_one_way(drawn[start]))
             elif wishes.unique and fault <= most:
-                fault += 0.3 * fan.has_rivals(start, depth)
+                fault += _FAULT_OF_A_RIVAL * _may_have_rivals(fan, start, depth)
             yield fault, draft
 
     def _dullness(self, level: Level, moves: Sequence[Move]) -> float:
@@ -193,6 +194,12 @@ class _Climb:
             if is_lively and self._is_unsolvable(twin):
                 return Draft(twin, None)
         return None
+
+
+def _may_have_rivals(fan: Fan, start: str, depth: int) -> bool:
+    with suppress(OutOfBudget):
+        return fan.has_rivals(start, depth)
+    return True
 
 
 def _idle_rules(level: Level, strings: Sequence[str]) -> int:

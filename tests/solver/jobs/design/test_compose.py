@@ -85,6 +85,7 @@ def finite_levels(seed, count):
 def test_the_hardest_levels_are_those_of_brute_force(by, require, work, monkeypatch):
     if work:  # The walks get nowhere, or only to the first cap.
         monkeypatch.setattr(f"{JOB}._Composer._work", work)
+        monkeypatch.setattr(f"{JOB}._WORK_PER_END", 0.01)
     sizes = Counter()
     for level in finite_levels(len(require), 8 if work else 32):
         if require == "must_use":
