@@ -8,7 +8,6 @@ from typing import Any, NoReturn
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.level import Kind, Level, Match, Move
 from chainproof.puzzles.moves import replay, successors
-from chainproof.puzzles.notation import format_string
 from chainproof.puzzles.patterns import pattern_hint
 from .findings import Claim, Evidence, LowerBound, Unsolvable
 from .knowledge import Knowledge
@@ -172,6 +171,8 @@ def _plainest(level: Level, cause: Cause) -> Cause:
     absent = set().union(*(rule.left for rule in rules)).difference(at_start, *swaps, *made)
     hint = _pattern_hint(level)
     if absent and not hint:
+        from chainproof.puzzles.notation import format_string  # `verify` must not load it.
+
         letters = list(map(format_string, sorted(absent)))
         hint = Cause("never-appears", letters=letters, many=len(letters) > 1)
     return Cause(cause.code, **cause.values, hint=hint) if hint else cause
