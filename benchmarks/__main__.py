@@ -11,7 +11,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from benchmarks.contestant import CONTESTANTS, EXTRA_PACKAGES
-from benchmarks.level_sets import OWN_CASES, SETS, load_set
+from benchmarks.level_sets import OWN_CASES, SETS, available_sets, load_set
 from benchmarks.limits import ROOT, Limits
 from benchmarks.measure import Bench
 from benchmarks.peers import cpp_search
@@ -39,12 +39,12 @@ def _parse(arguments: Sequence[str]) -> argparse.Namespace:
     )
     add = parser.add_argument
     add("--quick", action="store_true", help="--timeout 1 --sample 1 --levels 8 --minutes 4")
-    add("--sets", type=_names(SETS), default=SETS, help=",".join(SETS))
+    add("--sets", type=_names(SETS), default=available_sets(), help=",".join(SETS))
     add("--contestants", type=_names(CONTESTANTS), help=",".join(CONTESTANTS))
     add("--timeout", type=float, default=10.0, help="wall seconds for each run (10)")
     add("--memory", type=int, default=4096, help="MiB for each run (4096)")
     add("--lanes", type=int, default=min(2, machine_cores()), help="runs at a time (2)")
-    add("--minutes", type=float, default=24.0, help="stop after so many (24)")
+    add("--minutes", type=float, default=36.0, help="stop after so many (36)")
     add("--sample", type=int, default=4, help="levels of a set for a slow peer; 0 for all (4)")
     add("--sample-only", action="store_true", help="--levels is the same as --sample")
     add("--more", action="store_true", help="add the peers in Python, and long streams of levels")

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from statistics import geometric_mean
 
 from benchmarks.contestant import CERTIFIED, PEERS, TWO_CORES
@@ -28,7 +29,7 @@ def figures(results: Results) -> Figures:
 
     def is_settled(run: Run) -> bool:
         """Where the source says only that there is a chain, any chain will do."""
-        any_will_do = results.levels("outside")[run.level].verdict == "solvable"
+        any_will_do = results.levels(run.set)[run.level].verdict == "solvable"
         return _is_answered(run) if any_will_do else run.outcome.decided
 
     def is_planted(level: str, expect: Expect) -> bool:
@@ -39,8 +40,13 @@ def figures(results: Results) -> Figures:
         yield from _losses(results, name)
     yield from _share(results, "outside", "auto", "decided", is_settled)
     yield from _word_problems(results)
-    for name in "dialects", "classic":
+    for name in "dialects", "classic", "drafts", "mixed":
         yield from _share(results, name, "auto", "decided")
+    yield from _share(results, "mixed", "auto", "with a chain", _is_answered)
+    yield from _share(results, "published", "auto", "decided", is_settled)
+    for family in sorted({e.family for e in results.levels("published").values() if e.family}):
+        what, among = f"decided, of `{family}`", partial(_is_of, family)
+        yield from _share(results, "published", "auto", what, is_settled, among)
     for engine in "sat", "smt":
         what = f"random ones of up to {FEW_MOVES} moves that `{engine}` decides"
         yield from _share(results, "patterns", engine, what, among=is_easy_pattern)
@@ -51,6 +57,10 @@ def figures(results: Results) -> Figures:
         yield from _speed_up(results, peer)
     yield from _growth(results)
     yield from _whole_programs(results)
+
+
+def _is_of(family: str, level: str, expect: Expect) -> bool:
+    return expect.family == family
 
 
 def _is_answered(run: Run) -> bool:

@@ -17,6 +17,7 @@ class Expect:
     at_least: int = 0
     at_most: int | None = None
     verdict: str | None = None  # It is "open" if a plain search gave up.
+    family: str | None = None
 
     @staticmethod
     def read(data: dict[str, Any]) -> "Expect":

@@ -4,13 +4,14 @@ import hashlib
 import json
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 from random import Random
 
 from benchmarks import generate
 from benchmarks.judge import Case, Expect
+from benchmarks.limits import ROOT
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, Place
 from chainproof.puzzles.formats.objects import level_from_object, level_to_object
@@ -18,8 +19,11 @@ from chainproof.puzzles.formats.objects import level_from_object, level_to_objec
 SETS = (
     *("frontier", "hard", "outside", "dialects", "patterns"),
     *("classic", "article", "edits", "growth"),
+    *("drafts", "mixed", "published"),
 )
 OWN_CASES = Path(__file__).with_name("cases")
+# Others' problems, of which the project holds no copy.
+_PUBLISHED = ROOT.parent / "shared" / "public" / "published.jsonl"
 _GENERATORS = {"hard": generate.hard, "edits": generate.edits, "growth": generate.growth}
 
 
@@ -34,6 +38,10 @@ class LevelSet:
         return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:16]
 
 
+def available_sets() -> list[str]:
+    return [name for name in SETS if name != "published" or _PUBLISHED.is_file()]
+
+
 def load_set(name: str, folder: Path | None, seed: int) -> LevelSet:
     file = f"{name}.jsonl"
     if folder and (folder / file).is_file() and name != "growth":
@@ -41,7 +49,10 @@ def load_set(name: str, folder: Path | None, seed: int) -> LevelSet:
     elif name == "growth" or (name in _GENERATORS and not folder):
         origin, cases = f"generated from seed {seed}", list(_GENERATORS[name](seed))
     else:
-        origin, cases = f"`{file}`", list(_read(OWN_CASES / file))
+        origin, cases = (
+            f"`{file}`",
+            list(_read(_PUBLISHED if name == "published" else OWN_CASES / file)),
+        )
     Random(seed).shuffle(cases)
     if name == "frontier":  # Its families take turns.
         turns: defaultdict[str, Iterator[int]] = defaultdict(count)
@@ -69,4 +80,4 @@ def _read(file: Path) -> Iterator[Case]:
                 Cause("other", detail=f"a second level is named {level.name!r}."), place
             )
         names.add(level.name)
-        yield Case(level, Expect.read(data.get("expect", {})))
+        yield Case(level, replace(Expect.read(data.get("expect", {})), family=data.get("family")))

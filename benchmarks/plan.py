@@ -26,7 +26,9 @@ WITH_CERTIFICATE, FOR_A_PATTERN, GLANCE = 2.0, 0.5, 0.05
 _CPP_SAMPLES = {"frontier": 2, "hard": 2, "edits": 6}  # Multiples of the sample.
 _CPP_BEST_FAMILY = "narrow"
 _LEAST_SECONDS_TO_RACE = 0.05
-_LEVELS_PER_COMMAND = {"frontier": 5, "hard": 10}  # Few where they are slow, so lanes end together.
+_SETS_WITHOUT_PEERS = ("mixed", "drafts", "published")
+# Few where they are slow, so that lanes end together.
+_LEVELS_PER_COMMAND = {"frontier": 5, "hard": 10} | dict.fromkeys(_SETS_WITHOUT_PEERS, 5)
 _EASY_LEVELS_PER_COMMAND = 25
 
 
@@ -73,6 +75,8 @@ class Plan:
     def _verdicts(self) -> Iterator[Job]:
         for name in ("frontier", "hard", "outside", "dialects", "classic", "growth", "article"):
             yield from self._runs(name, self._cases(name), "auto")
+        for name in _SETS_WITHOUT_PEERS:  # Some have patterns, which only the command line takes.
+            yield from self._commands(name, self._cases(name), "auto", 1)
         words = [case for case in self._cases("outside") if as_puzzle(case.level).is_word_problem()]
         yield from self._runs("outside", words, "libsemigroups")
         for name in ("hard", "growth"):

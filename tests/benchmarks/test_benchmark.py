@@ -5,10 +5,11 @@ import re
 import subprocess
 import sys
 import threading
+from dataclasses import replace
 
 import pytest
 
-from benchmarks import generate
+from benchmarks import generate, worth
 from benchmarks.figures import figures
 from benchmarks.judge import Case, Expect, Outcome, judge
 from benchmarks.limits import Limits, run_limited
@@ -283,3 +284,24 @@ def test_an_answer_that_differs_from_the_expected_one_fails_the_run(tmp_path):
     finished = benchmark(tmp_path)
     assert finished.returncode == 1
     assert "bfs on sort: it rules out a chain of at most 2 moves" in finished.stdout
+
+
+def test_a_technique_earns_the_levels_that_are_lost_or_slow_without_it(tmp_path):
+    runs = {
+        "lost": [("shortest", 1, ["sweep"]), ("solvable", 10, [])],
+        "no-chain": [("solvable", 10, ["sweep"]), ("unknown", 10, [])],
+        "slow": [("unsolvable", 1, ["sweep"]), ("unsolvable", 3, [])],
+        "noise": [("shortest", 0.01, ["sweep"]), ("shortest", 0.2, [])],
+        "other": [("shortest", 1, ["search"])],
+    }
+    file = tmp_path / "worth.jsonl"
+    lines = [
+        json.dumps([[worth.VERSION, 10, "set", name, without], trial]) + "\n"
+        for name, trials in runs.items()
+        for without, trial in zip(["", "sweep"], trials, strict=False)
+    ]
+    file.write_text("".join(lines))
+    levels = [("set", replace(LEVEL, name=name)) for name in [*runs, "unsolved-so-far"]]
+    (row,) = worth.rows(worth.Trials(file, 10), levels, ["sweep"], enough=0)
+    assert row == ["`sweep`", "4", "4", "2", "1", "lost, no-chain, slow"]
+    assert worth.Trials(file, 10).of(*levels[-1]).credited == ["search"]
