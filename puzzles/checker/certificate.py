@@ -88,11 +88,15 @@ def check_certificate(
     else:
         enough = data["verdict"] != "unsolvable" and proved >= data["lower_bound"]
         require(enough, f"the evidence shows only that no chain has fewer than {proved} moves")
+    return check_seal(level, data, meter)
+
+
+def check_seal(level: Level, data: Any, meter: Meter) -> Proved:
+    """After `check_claim`: the version and the checksum, on which no verdict rests."""
+    evidence = field(data, "evidence")
     require(data["version"] >= _first_version(level, evidence), "it holds what version 1 cannot")
-    if "sha256" in data:
-        require(
-            data["sha256"] == checksum(data, meter), "it was edited: its checksum does not match"
-        )
+    intact = "sha256" not in data or data["sha256"] == checksum(data, meter)
+    require(intact, "it was edited: its checksum does not match")
     kind = evidence and evidence["kind"]
     return Proved(level, data["verdict"], data["steps"], data["lower_bound"], kind)
 
@@ -125,10 +129,7 @@ def check_evidence(
     level: Level, evidence: Any, meter: Meter, folder: Path | None = None
 ) -> int | None:
     """n if no chain has fewer than n moves; None if there is no chain at all. Raises Rejected."""
-    name = as_choice(field(evidence, "kind"), "the kind of evidence", *KINDS)
-    if untaken := level.features() - KINDS[name].takes:
-        raise Rejected(f'evidence of the kind "{name}" says nothing of {min(untaken)}')
-    module, function = KINDS[name].checker.split(":")
+    module, function = _kind_of(level, evidence).checker.split(":")
     check: Callable[..., int | None] = getattr(import_module(f"{__package__}.{module}"), function)
     if module == "certificate":  # Only the kinds in this file may name a file.
         return check(level, evidence, meter, folder)
@@ -182,10 +183,17 @@ def _strings(chain: Any) -> Iterable[Any]:
     return chain if isinstance(chain, LongChain | StoredChain) else as_list(chain, '"chain"')
 
 
+def _kind_of(level: Level, evidence: Any) -> KindOfEvidence:
+    name = as_choice(field(evidence, "kind"), "the kind of evidence", *KINDS)
+    if untaken := level.features() - KINDS[name].takes:
+        raise Rejected(f'evidence of the kind "{name}" says nothing of {min(untaken)}')
+    return KINDS[name]
+
+
 def _first_version(level: Level, evidence: Any) -> int:
-    if evidence and evidence["kind"] == "length-bound":
-        evidence = evidence["refutation"]
-    is_new = evidence and (KINDS[evidence["kind"]].since > 1 or "longest" in evidence)
+    if evidence is not None and _kind_of(level, evidence) is KINDS["length-bound"]:
+        evidence = field(evidence, "refutation")
+    is_new = evidence is not None and (_kind_of(level, evidence).since > 1 or "longest" in evidence)
     return 2 if is_new or level.has_patterns else 1
 
 

@@ -1,20 +1,27 @@
 """Checking a stored certificate. It loads no technique, and no reader but the checker's."""
 
 import contextlib
-from collections.abc import Sequence
+import tempfile
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NoReturn
 
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.checker.base import Meter, Rejected, as_string, field
-from chainproof.puzzles.checker.certificate import Proved, check_certificate
+from chainproof.puzzles.checker.certificate import (
+    Proved,
+    check_certificate,
+    check_claim,
+    check_seal,
+)
 from chainproof.puzzles.checker.reader import read_certificate
 from chainproof.puzzles.errors import LevelError, Place
 from chainproof.puzzles.level import Level
 from chainproof.solver.core.budget import Budget, OutOfBudget
 
 _VERSION = 1
+_BYTES_PER_COPY = 2**20
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,13 +30,13 @@ class Verification:
 
     name: str
     file: str
-    accepted: bool | None  # None if the check ran out of time or memory.
+    accepted: bool | None  # None if it ran out of time or memory, or is of a kind not taken.
     verdict: str | None
     steps: int | None
     lower_bound: int | None
     kind: str | None
     cause: Cause
-    checker: str  # "compiled", or "python" with `pure`.
+    checker: str  # "compiled" or "lean"; or "python" with `pure`.
 
     @property
     def reason(self) -> str:
@@ -45,15 +52,24 @@ class Verification:
 
 
 def verify_file(
-    path: Path, about: Sequence[Level] | None, budget: Budget, pure: bool
+    path: Path, about: Sequence[Level] | None, budget: Budget, pure: bool, lean: bool = False
 ) -> Verification:
     name, file, meter = path.stem, str(path), Meter(budget.guard(), pure)
-    checker = "python" if pure else "compiled"
+    checker = "lean" if lean else "python" if pure else "compiled"
+    if lean:
+        from . import lean_checker
+
+        lean_checker.lake()
     try:
-        data = read_certificate(path, meter)
-        with contextlib.suppress(Rejected):
-            name = as_string(field(field(data, "level"), "name"), "the name") or name
-        proved = check_certificate(data, meter, about, path.parent)
+        with _copied(path, meter) if lean else contextlib.nullcontext(path) as source:
+            data = read_certificate(source, meter)
+            with contextlib.suppress(Rejected):
+                name = as_string(field(field(data, "level"), "name"), "the name") or name
+            if lean:  # What comes before Lean can only reject.
+                proved = check_seal(check_claim(data, meter, about), data, meter)
+                lean_checker.check(source, budget)
+            else:
+                proved = check_certificate(data, meter, about, path.parent)
     except OSError as error:
         detail = str(error.strerror).lower()
         raise LevelError(Cause("unreadable", detail=detail), Place(file)) from error
@@ -67,6 +83,18 @@ def verify_file(
         claim = proved.verdict, proved.steps, proved.lower_bound, proved.kind
         return Verification(name, file, True, *claim, _what_is_proved(proved), checker)
     return Verification(name, file, accepted, None, None, None, None, cause, checker)
+
+
+@contextlib.contextmanager
+def _copied(path: Path, meter: Meter) -> Iterator[Path]:
+    """Two readers must see the same bytes, even of a pipe or of a file that is being replaced."""
+    with tempfile.TemporaryDirectory() as folder:
+        copy = Path(folder, "certificate.json")
+        with path.open("rb") as source, copy.open("wb") as target:
+            while piece := source.read(_BYTES_PER_COPY):
+                meter.reserve(target.tell())  # Lean holds the whole file.
+                target.write(piece)
+        yield copy
 
 
 def _what_is_proved(proved: Proved) -> Cause:

@@ -50,12 +50,13 @@ def verify(
     timeout: float = 600,
     max_memory: int | None = None,
     pure: bool = False,
+    lean: bool = False,
     encoding: str | None = None,
 ) -> "Verification":
     """Check the certificate in a file. It must be about `level`, or a level of that source.
 
-    `encoding` is that of the source. With `pure`, no compiled loop is used. Raises LevelError if a
-    file is unreadable.
+    `encoding` is that of the source. With `lean`, the checker that is proved correct decides.
+    Raises LevelError if a file is unreadable, or if that checker cannot be built.
     """
     from chainproof.solver.jobs.verification import verify_file
 
@@ -64,4 +65,4 @@ def verify(
 
         level = load(level, encoding=encoding)
     about = [level] if isinstance(level, Level) else level
-    return verify_file(Path(path), about, Budget(timeout, max_memory=max_memory).start(), pure)
+    return verify_file(Path(path), about, Budget(timeout, max_memory=max_memory).start(), pure, lean)

@@ -11,7 +11,7 @@ from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError, Place
 from chainproof.puzzles.folders import is_output
 from . import options
-from .output import Exit, finish, print_error, print_json, say
+from .output import Exit, complain, finish, print_error, print_json, say
 
 _OUTCOMES = {
     True: ("accepted", Exit.OK),
@@ -37,6 +37,9 @@ def verify(
     pure: Annotated[
         bool, Option("--pure", help="Use no compiled loop, only Python's standard library.")
     ] = False,
+    lean: Annotated[
+        bool, Option("--lean", help="Use the checker that is proved correct. It needs Lean 4.")
+    ] = False,
     as_json: options.AsJson = False,
 ) -> None:
     """Check certificates. Exit 0 if all are accepted, 3 if one is rejected, 5 if undecided."""
@@ -45,14 +48,21 @@ def verify(
         from chainproof.api.loading import load
 
         levels = load(level)
+    if lean:
+        from chainproof.solver.jobs.lean_checker import program
+
+        if not program().exists():
+            complain(str(Cause("lean-building", folder=str(program().parent))))
     for path in _files(certificates):
         try:
             if isinstance(path, LevelError):
                 raise path
             checked = proving.verify(
-                path, level=levels, timeout=timeout, max_memory=max_memory, pure=pure
+                path, level=levels, timeout=timeout, max_memory=max_memory, pure=pure, lean=lean
             )
         except LevelError as error:
+            if not error.place.file:  # No other file would fare better.
+                raise
             print_error(error, as_json)
             codes.add(Exit.BAD_INPUT)
             continue

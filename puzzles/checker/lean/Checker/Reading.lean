@@ -125,10 +125,11 @@ partial def bare (read : String := "") : Parser String := do
   if ahead.head?.all needsQuotes || startsWithArrow ahead then return read
   bare (read.push (← next))
 
-def side : Parser Word := skips " " *> (do
+/-- `none` if nothing is written. -/
+def side : Parser (Option Word) := skips " " *> (do
   if ← skips "\"" then return (← quoted).toList
-  if ← skips "ε" then return []
-  return (← bare).toList) <* skips " "
+  if ← skips "ε" then return some []
+  return (some (← bare).toList).filter (· != [])) <* skips " "
 
 def rule : Parser Rule := do
   let left ← side
@@ -137,9 +138,9 @@ def rule : Parser Rule := do
   let right ← side
   let limit ← if ← skips "[" then some <$> number <* expect "]" else pure none
   match rewrites, left, right with
-  | true, _, _ => return ⟨.rewrite left right, limit⟩
-  | false, [], [] => return ⟨.reverse, limit⟩
-  | false, [a], [b] => return ⟨.swap a b, limit⟩
+  | true, _, _ => return ⟨.rewrite (left.getD []) (right.getD []), limit⟩
+  | false, none, none => return ⟨.reverse, limit⟩
+  | false, some [a], some [b] => return ⟨.swap a b, limit⟩
   | _, _, _ => reject "a swap takes one letter on each side"
 
 /-! ## Patterns -/
