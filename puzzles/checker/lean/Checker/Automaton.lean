@@ -48,7 +48,8 @@ def sideBySide (letters : List Char) (one other : Automaton) (seeds : List (Nat 
     overWords letters (fun (a, b) c => (one.step a c, other.step b (rename c))) seeds
   return ⟨pairs, fun seed mem w known => by
     have := complete seed mem w known
-    rwa [foldl_pair one.step (fun b c => other.step b (rename c)), ← List.foldl_map (f := rename)] at this⟩
+    rwa [foldl_pair one.step (fun b c => other.step b (rename c)),
+      ← List.foldl_map (f := rename)] at this⟩
 
 /-- The longest end of a word that could grow into `left`. -/
 def trim (left : Word) : Word → Word
@@ -65,7 +66,8 @@ def watch (left : Word) (tail : Option Word) (c : Char) : Option Word :=
 /-- If `left` occurs first after `before`, the watch is still on there, and sees no earlier one. -/
 theorem watch_first {left before after : Word}
     (first : ∀ u v, before ++ left ++ after = u ++ left ++ v → before.length ≤ u.length) :
-    (before.foldl (watch left) (some [])).any fun tail => absentBefore left tail.length (tail ++ left) := by
+    (before.foldl (watch left) (some [])).any fun tail =>
+      absentBefore left tail.length (tail ++ left) := by
   have on (rest) : ∀ read tail, read ++ rest = before → tail <:+ read →
       ∃ last, rest.foldl (watch left) (some tail) = some last ∧ last <:+ before := by
     induction rest with
@@ -118,7 +120,8 @@ def reversals (letters : List Char) (one other : Automaton) :
   let seeds := (states.filter (one.uses · != [])).map fun q => (one.uses q, q, 0)
   let found ← closure seeds fun (uses, back, ahead) =>
     (edges.getD back []).map fun (q, c) => (uses, q, other.step ahead c)
-  return ⟨(found.all.filter (·.2.1 == 0)).map fun (uses, _, ahead) => (uses, ahead), fun w known lists => by
+  let all := (found.all.filter (·.2.1 == 0)).map fun (uses, _, ahead) => (uses, ahead)
+  return ⟨all, fun w known lists => by
     have walk (v) : ∀ u, u ++ v = w →
         (one.uses (one.read w), one.read u, other.read v.reverse) ∈ found.all := by
       induction v with
@@ -131,7 +134,8 @@ def reversals (letters : List Char) (one other : Automaton) :
         intro u eq
         simp only [← eq, List.append_subset, List.cons_subset] at known
         have edge := sources _ (reachable 0 (by simp) u known.1) c known.2.1
-        refine found.closed _ (ih (u ++ [c]) (by simpa)) _ (List.mem_map.2 ⟨(one.read u, c), ?_, ?_⟩)
+        refine found.closed _ (ih (u ++ [c]) (by simpa)) _
+          (List.mem_map.2 ⟨(one.read u, c), ?_, ?_⟩)
         · simpa [read] using edge
         · simp [read]
     exact List.mem_map.2 ⟨_, List.mem_filter.2 ⟨walk w [] rfl, rfl⟩, rfl⟩⟩
@@ -171,7 +175,8 @@ def checkMoves (forward : Bool) (one other : Automaton) :
     fun (rule, number) => do
       let ⟨all, complete⟩ ← outcomes letters one other level.game.leftmost forward rule.action
       let ⟨test⟩ ← require (∀ outcome ∈ all, ∀ counts ∈ outcome.1,
-        tracked.fit (tracked.after number counts) → other.allows outcome.2 (tracked.after number counts))
+        tracked.fit (tracked.after number counts) →
+          other.allows outcome.2 (tracked.after number counts))
         s!"rule {number} leads out of the automaton"
       return ⟨fun used s t holds known step allows => by
         obtain ⟨counts, mem, low⟩ := List.any_eq_true.1 holds
@@ -196,7 +201,8 @@ def checkOrigins (automaton : Automaton) (forward : Bool) :
     | step => simp at short⟩
 
 def readTracked (level : Level) (evidence : Json) : Checked (Tracked level.game) := do
-  ensure ((← evidence.get "letters" Json.toWord) == level.alphabet) "the automaton reads other letters"
+  ensure ((← evidence.get "letters" Json.toWord) == level.alphabet)
+    "the automaton reads other letters"
   Tracked.of level.game (← evidence.get "tracked" (Json.toList (Json.toList Json.toNat)))
 
 def ofJson (json : Json) : Checked Automaton := do

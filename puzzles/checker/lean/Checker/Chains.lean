@@ -49,11 +49,13 @@ def checkChain (level : Level) (certificate : Json) (steps : Nat) :
   let ⟨start⟩ ← require (level.start.Matches s ∧ ∀ c ∈ s, c ∈ letters)
     "the chain does not begin on the start"
   let ⟨goal⟩ ← require (level.goal.Matches t) "the chain does not end on the goal"
-  let ⟨limits⟩ ← require (∀ r ∈ level.game.rules.zipIdx, ∀ limit ∈ r.1.limit, used.count r.2 ≤ limit)
+  let ⟨limits⟩ ←
+    require (∀ r ∈ level.game.rules.zipIdx, ∀ limit ∈ r.1.limit, used.count r.2 ≤ limit)
     "the chain takes a rule over its limit"
   let ⟨length⟩ ← require (used.length = steps) "\"steps\" is not the number of moves"
   return ⟨s, used, t, start.1, fun c mem => Level.mem_alphabet.1 (start.2 c mem), goal, chain,
-    fun number rule limit found => limits (rule, number) (List.mem_zipIdx_iff_getElem?.2 found) limit,
+    fun number rule limit found =>
+      limits (rule, number) (List.mem_zipIdx_iff_getElem?.2 found) limit,
     length⟩
 
 end Checker

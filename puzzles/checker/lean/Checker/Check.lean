@@ -55,14 +55,15 @@ def checkEvidence : Kind := fun level evidence => do
     (LengthBound.check checkOnWords).toKind level evidence
   else checkKind level evidence
 
+def tooWeak (bound : Nat) := s!"the evidence shows only that no chain has fewer than {bound} moves"
+
 /-- No chain has fewer than `least` moves. -/
 def checkBound (level : Level) (certificate : Json) (least : Nat) :
     Checked (PLift (∀ n, level.SolvedIn n → least ≤ n)) := do
   match ← checkEvidence level (← certificate.get "evidence" pure) with
   | ⟨none, needs⟩ => return ⟨fun n solved => by simpa using needs n solved⟩
   | ⟨some bound, needs⟩ =>
-    let ⟨enough⟩ ← require (least ≤ bound)
-      s!"the evidence shows only that no chain has fewer than {bound} moves"
+    let ⟨enough⟩ ← require (least ≤ bound) (tooWeak bound)
     return ⟨fun n solved => Nat.le_trans enough (by simpa using needs n solved)⟩
 
 def prove (certificate : Json) (level : Level) :
@@ -75,7 +76,7 @@ def prove (certificate : Json) (level : Level) :
   | .unsolvable => do
     match ← checkEvidence level (← certificate.get "evidence" pure) with
     | ⟨none, needs⟩ => return ⟨fun n solved => by simpa using needs n solved⟩
-    | ⟨some bound, _⟩ => reject s!"the evidence shows only that no chain has fewer than {bound} moves"
+    | ⟨some bound, _⟩ => reject (tooWeak bound)
 
 def check (certificate : Json) : Checked Verdict :=
   match readClaim certificate with

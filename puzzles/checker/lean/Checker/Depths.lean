@@ -48,7 +48,8 @@ def fromBothEnds (ahead : search.Side true) (behind : search.Side false) (a b : 
 termination_by a + b
 
 /-- What a search of finite depth claims, even if it ran out of states. -/
-def atMost {level : Level} (claim : Nat) : { bound // level.Needs bound } → { bound // level.Needs bound }
+def atMost {level : Level} (claim : Nat) :
+    { bound // level.Needs bound } → { bound // level.Needs bound }
   | ⟨none, needs⟩ => ⟨some claim, fun n solved => by simpa using needs n solved⟩
   | proved => proved
 
@@ -90,7 +91,8 @@ def checkTestedStrings : Kind := fun level evidence => do
 def readStates (search : Search) : Json → Checked (List State) :=
   Json.toList (Json.toPair Json.toStr search.tracked.readCounts)
 
-def readLayers (search : Search) (forward : Bool) (json : Json) : Checked (search.Side forward) := do
+def readLayers (search : Search) (forward : Bool) (json : Json) :
+    Checked (search.Side forward) := do
   let first :: layers ← json.toList (readStates search) | reject "a side has no layers"
   layers.foldlM Side.growBy (← Side.first search forward first)
 

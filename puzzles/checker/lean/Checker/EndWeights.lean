@@ -16,7 +16,8 @@ def weigh (weight : Char → Int) (w : Word) : Int := (w.map weight).sum
 
 @[simp] theorem weigh_nil {weight} : weigh weight [] = 0 := rfl
 @[simp] theorem weigh_cons {weight c w} : weigh weight (c :: w) = weight c + weigh weight w := rfl
-@[simp] theorem weigh_append {weight u v} : weigh weight (u ++ v) = weigh weight u + weigh weight v := by
+@[simp] theorem weigh_append {weight u v} :
+    weigh weight (u ++ v) = weigh weight u + weigh weight v := by
   simp [weigh]
 
 def Action.gain (weight : Char → Int) : Action → Int
@@ -50,11 +51,12 @@ def LetterWeights.ofJson (game : Game) (json : Json) : Checked (LetterWeights ga
 def Game.spent (game : Game) (price : Rule → Nat) (used : List Nat) : Nat :=
   (game.usable.map fun rule => price rule.1 * used.count rule.2).sum
 
-theorem sum_le_sum {rules : List (Rule × Nat)} {f g : Rule × Nat → Nat} (le : ∀ r ∈ rules, f r ≤ g r) :
-    (rules.map f).sum ≤ (rules.map g).sum := by
+theorem sum_le_sum {rules : List (Rule × Nat)} {f g : Rule × Nat → Nat}
+    (le : ∀ r ∈ rules, f r ≤ g r) : (rules.map f).sum ≤ (rules.map g).sum := by
   induction rules <;> grind
 
-theorem Game.spent_cons {game : Game} {rule number} (price used) (mem : (rule, number) ∈ game.usable) :
+theorem Game.spent_cons {game : Game} {rule number} (price used)
+    (mem : (rule, number) ∈ game.usable) :
     game.spent price used + price rule ≤ game.spent price (number :: used) := by
   obtain ⟨before, after, eq⟩ := List.append_of_mem mem
   have more (rules) := sum_le_sum (rules := rules) (f := fun r => price r.1 * used.count r.2)
@@ -108,14 +110,16 @@ def Most.times (least : Nat) (most : Option Nat) : Most → Most
 
 def Most.among (weights : List Int) : Most := weights.max?.elim .noString .upTo
 
-theorem Most.among_bounds {weights : List Int} {a} (mem : a ∈ weights) : (among weights).Bounds a := by
+theorem Most.among_bounds {weights : List Int} {a} (mem : a ∈ weights) :
+    (among weights).Bounds a := by
   cases found : weights.max? with
   | none => simp_all
   | some most => simpa [among, found, Bounds] using (List.max?_eq_some_iff.1 found).2 a mem
 
 theorem Most.times_bounds {m : Most} {least most weight} {parts : List Word}
     (each : ∀ part ∈ parts, m.Bounds (weigh weight part)) (low : least ≤ parts.length)
-    (high : ∀ n ∈ most, parts.length ≤ n) : (m.times least most).Bounds (weigh weight parts.flatten) := by
+    (high : ∀ n ∈ most, parts.length ≤ n) :
+    (m.times least most).Bounds (weigh weight parts.flatten) := by
   cases m with
   | noString => cases parts <;> simp_all [times, Bounds] <;> grind
   | endless => by_cases zero : most = some 0 <;> simp_all [times, Bounds]
@@ -144,8 +148,8 @@ def heaviest (letters : List Char) (weight : Char → Int) : Pattern → Most
   | .either p q => (heaviest letters weight p).max (heaviest letters weight q)
   | .repeated p least most => (heaviest letters weight p).times least most
 
-theorem heaviest_bounds {letters} (weight) {p : Pattern} {s} (h : p.Matches s) (known : s ⊆ letters) :
-    (heaviest letters weight p).Bounds (weigh weight s) := by
+theorem heaviest_bounds {letters} (weight) {p : Pattern} {s} (h : p.Matches s)
+    (known : s ⊆ letters) : (heaviest letters weight p).Bounds (weigh weight s) := by
   induction p generalizing s with
   | word w => cases h; exact Int.le_refl _
   | oneOf | noneOf =>
@@ -180,7 +184,8 @@ def checkRemainders (modulus : Int) : Checked { bound // level.Needs bound } := 
   let ⟨goals, ofGoals⟩ ← level.goal.fold level.alphabet add (0 % modulus)
   let ⟨apart⟩ ← require (∀ remainder ∈ starts, remainder ∉ goals)
     "a start and a goal have the same remainder"
-  have remainder (w : Word) (sum) : w.foldl add (sum % modulus) = (sum + weigh scale.weight w) % modulus := by
+  have remainder (w : Word) (sum) :
+      w.foldl add (sum % modulus) = (sum + weigh scale.weight w) % modulus := by
     induction w generalizing sum with
     | nil => simp
     | cons c w ih => simpa [add, Int.add_assoc] using ih (sum + scale.weight c)
@@ -209,21 +214,26 @@ def checkRate (rate : Nat) : Checked { bound // level.Needs bound } := do
         weigh scale.weight w ≤ start + rate * used.length + level.game.spent price used := by
       induction reaches with
       | origin h known =>
-        have : weigh _ _ ≤ start := (hs ▸ heaviest_bounds scale.weight h known : Most.Bounds (.upTo start) _)
+        have : weigh _ _ ≤ start :=
+          (hs ▸ heaviest_bounds scale.weight h known : Most.Bounds (.upTo start) _)
         exact ⟨by simp [Game.Allows], by simp; omega⟩
       | @step used _ _ _ _ _ found step allows ih =>
         have usable := Game.mem_usable found allows
         have := And.intro (scale.gains _ usable _ _ step) (Game.spent_cons price used usable)
-        exact ⟨allows, by simp only [List.length_cons, Int.natCast_succ, Int.mul_add, price] at *; omega⟩
+        refine ⟨allows, ?_⟩
+        simp only [List.length_cons, Int.natCast_succ, Int.mul_add, price] at *
+        omega
     have needs {n} (solved : level.SolvedIn n) : gap ≤ rate * n := by
       obtain ⟨used, w, reaches, h, rfl⟩ := solved.reaches true
       have negated (w) : weigh (-scale.weight ·) w = -weigh scale.weight w := by
         induction w <;> simp only [weigh_nil, weigh_cons, *] <;> omega
-      have light : weigh _ w ≤ goal := (hg ▸ heaviest_bounds _ h reaches.letters : Most.Bounds (.upTo goal) _)
+      have light : weigh _ w ≤ goal :=
+        (hg ▸ heaviest_bounds _ h reaches.letters : Most.Bounds (.upTo goal) _)
       have := And.intro (gained reaches).2 (Game.spent_le (gained reaches).1 free)
       rw [negated] at light
       omega
-    if zero : rate = 0 then return ⟨none, fun n solved => by have := needs solved; simp [zero] at this; omega⟩
+    if zero : rate = 0 then
+      return ⟨none, fun n solved => by have := needs solved; simp [zero] at this; omega⟩
     else return ⟨some ((gap.toNat - 1) / rate + 1), fun n solved => by
       have := needs solved
       exact Bound.admits_some.2 (Nat.div_lt_of_lt_mul (by rw [← Int.natCast_mul] at this; omega))⟩

@@ -35,7 +35,8 @@ abbrev Kind := (level : Level) → (evidence : Json) → Checked { bound // leve
 @[simp] theorem Bound.admits_none {moves} : ¬ Bound.Admits none moves := by
   simp [Bound.Admits]
 
-@[simp] theorem swapLetter_twice (a b letter) : swapLetter a b (swapLetter a b letter) = letter := by
+@[simp] theorem swapLetter_twice (a b letter) :
+    swapLetter a b (swapLetter a b letter) = letter := by
   unfold swapLetter; grind
 
 theorem Game.Chain.append {game : Game} {s t u first second} (ahead : game.Chain s first t)

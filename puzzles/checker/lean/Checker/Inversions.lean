@@ -5,8 +5,8 @@ import Checker.EndWeights
 
 A word weighs the sum of the weights of its letters, and of its pairs of letters at any distance. A
 move changes that by what it does within its own side, and by so much for each letter to its left
-and to its right. If none of the latter is a gain, and the former is at most `most`, a chain gains at
-most `most` with each move.
+and to its right. If none of the latter is a gain, and the former is at most `most`, a chain gains
+at most `most` with each move.
 -/
 
 namespace Checker.Inversions
@@ -21,8 +21,10 @@ def weight : Word → Int
 def ending (w : Word) (y : Char) : Int := weigh (pair · y) w
 
 theorem weight_append (u v : Word) :
-    weight letter pair (u ++ v) = weight letter pair u + weigh (ending pair u) v + weight letter pair v := by
-  have longer (c u) : weigh (ending pair (c :: u)) v = weigh (pair c) v + weigh (ending pair u) v := by
+    weight letter pair (u ++ v) =
+      weight letter pair u + weigh (ending pair u) v + weight letter pair v := by
+  have longer (c u) :
+      weigh (ending pair (c :: u)) v = weigh (pair c) v + weigh (ending pair u) v := by
     induction v <;> simp only [weigh_nil, weigh_cons, ending, *] <;> omega
   have none : weigh (ending pair []) v = 0 := by clear longer; induction v <;> simp [ending, *]
   induction u <;> simp only [List.nil_append, List.cons_append, weight, weigh_append, *] <;> omega
@@ -34,10 +36,12 @@ def GainsAtMost (letters : List Char) (most : Nat) : Action → Bool
       weigh (pair c) right ≤ weigh (pair c) left ∧ ending pair right c ≤ ending pair left c
   | _ => false
 
-theorem gain_le {letters most action leftmost s t} (gains : GainsAtMost letter pair letters most action)
+theorem gain_le {letters most action leftmost s t}
+    (gains : GainsAtMost letter pair letters most action)
     (turns : action.Turns leftmost s t) (known : s ⊆ letters) :
     weight letter pair t ≤ weight letter pair s + most := by
-  obtain ⟨left, right⟩ | _ | _ := action <;> simp only [GainsAtMost, decide_eq_true_eq, reduceCtorEq] at gains
+  obtain ⟨left, right⟩ | _ | _ := action <;>
+    simp only [GainsAtMost, decide_eq_true_eq, reduceCtorEq] at gains
   obtain ⟨before, after, rfl, rfl, -⟩ := turns
   simp only [List.append_subset] at known
   induction before with
@@ -66,14 +70,16 @@ def check : KindOnWords := fun game start goal evidence => do
   let letters := level.alphabet
   let ⟨gains⟩ ← require (∀ rule ∈ game.usable, GainsAtMost letter pair letters most rule.1.action)
     "a rule gains too much, or is no rewrite"
-  have gained {s used t} (chain : game.Chain s used t) (allows : game.Allows used) (known : s ⊆ letters) :
+  have gained {s used t} (chain : game.Chain s used t) (allows : game.Allows used)
+      (known : s ⊆ letters) :
       weight letter pair t ≤ weight letter pair s + (most * used.length : Nat) := by
     induction chain with
     | nil => simp
     | cons move _ ih =>
       obtain ⟨rule, found, turns⟩ := move
       have := gain_le letter pair (gains _ (Game.mem_usable found allows)) turns known
-      have := ih allows.tail (Level.Steps.letters (level := level) (forward := true) found turns known)
+      have := ih allows.tail
+          (Level.Steps.letters (level := level) (forward := true) found turns known)
       simp only [List.length_cons, Nat.mul_succ]
       omega
   let gap := (weight letter pair goal - weight letter pair start).toNat

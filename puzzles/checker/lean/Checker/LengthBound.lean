@@ -4,8 +4,8 @@ import Checker.EndWeights
 # Evidence `length-bound`: if there is a chain, there is one of at most `max_steps` moves
 
 Every rewrite without a limit loses weight, or changes nothing and can be left out. Together they
-lose at most the start's weight, less the goal's, plus what the limited rewrites can add. That bounds
-their number. Other evidence, the `refutation`, then rules out every chain that is so short.
+lose at most the start's weight, less the goal's, plus what the limited rewrites can add. That
+bounds their number. Other evidence, the `refutation`, then rules out every chain that is so short.
 -/
 
 namespace Checker.LengthBound
@@ -20,7 +20,8 @@ theorem without_idle {game : Game} (scale : LetterWeights game) {least : Nat} {p
       isIdle rule.1.action ∨ least + rule.1.action.gain scale.weight ≤ price rule.1)
     {s used t} (chain : game.Chain s used t) (allows : game.Allows used) :
     ∃ kept, kept.Sublist used ∧ game.Chain s kept t ∧
-      least * kept.length + weigh scale.weight t ≤ weigh scale.weight s + game.spent price kept := by
+      least * kept.length + weigh scale.weight t ≤
+        weigh scale.weight s + game.spent price kept := by
   induction chain with
   | nil s => exact ⟨[], .slnil, .nil s, by simp; omega⟩
   | cons move _ ih =>
@@ -28,7 +29,8 @@ theorem without_idle {game : Game} (scale : LetterWeights game) {least : Nat} {p
     have ⟨⟨action, _⟩, found, turns⟩ := move
     have usable := Game.mem_usable found allows
     obtain idle | paid := loses _ usable
-    · obtain ⟨left, right⟩ | _ | _ := action <;> simp only [isIdle, beq_iff_eq, reduceCtorEq] at idle
+    · obtain ⟨left, right⟩ | _ | _ := action <;>
+        simp only [isIdle, beq_iff_eq, reduceCtorEq] at idle
       obtain ⟨_, _, rfl, rfl, -⟩ := idle ▸ turns
       exact ⟨kept, sub.cons _, chain, bound⟩
     · have := And.intro (scale.gains _ usable _ _ turns) (Game.spent_cons price kept usable)
@@ -45,10 +47,12 @@ def check (refute : KindOnWords) : KindOnWords := fun game start goal evidence =
   let gain (rule : Rule) := rule.action.gain scale.weight
   let toLose := weigh scale.weight start - weigh scale.weight goal
   -- Where every rule has a limit, any number above all that can be lost will do.
-  let least := ((free.map (-gain ·.1)).min?.getD (toLose.toNat + game.purse (gain · |>.toNat) + 1)).toNat
+  let least :=
+    ((free.map (-gain ·.1)).min?.getD (toLose.toNat + game.purse (gain · |>.toNat) + 1)).toNat
   let price (rule : Rule) := if rule.limit.isSome then least + (gain rule).toNat else 0
   let ⟨loses⟩ ← require (0 < least ∧ ∀ rule ∈ game.usable,
-    isIdle rule.1.action ∨ least + gain rule.1 ≤ price rule.1) "a rule has no limit and loses no weight"
+    isIdle rule.1.action ∨ least + gain rule.1 ≤ price rule.1)
+      "a rule has no limit and loses no weight"
   let ⟨short⟩ ← require (toLose + game.purse price < least * (most + 1))
     "the weights allow longer chains than it says"
   let ⟨bound, needs⟩ ← refute game start goal (← evidence.get "refutation" pure)

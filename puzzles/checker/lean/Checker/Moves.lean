@@ -1,3 +1,4 @@
+import Std.Data.HashSet.Lemmas
 import Checker.Evidence
 
 /-!
@@ -63,7 +64,8 @@ theorem replacements_complete {old new fits passed before after found t}
     have here : old.isPrefixOf (old ++ after) := by simp
     unfold replacements
     simp only [List.nil_append, List.reverse_nil] at result allowed
-    simp only [List.nil_append, here, List.drop_left, List.reverseAux_eq, ← result, allowed, if_true]
+    simp only [List.nil_append, here, List.drop_left, List.reverseAux_eq, ← result, allowed,
+      if_true]
     split
     · simp
     · exact replacements_keeps (by simp)
@@ -80,8 +82,8 @@ def Action.neighbours (leftmost forward : Bool) (s : Word) : Action → List Wor
   | .swap a b => [s.map (swapLetter a b)]
 
 /-- Reversals and swaps undo themselves. -/
-theorem Action.Steps.reverse {leftmost forward s t} (h : Action.reverse.Steps leftmost forward s t) :
-    t = s.reverse := by
+theorem Action.Steps.reverse {leftmost forward s t}
+    (h : Action.reverse.Steps leftmost forward s t) : t = s.reverse := by
   cases forward <;> simp_all [Steps, Turns]
 
 theorem Action.Steps.swap {a b leftmost forward s t}
@@ -103,7 +105,7 @@ theorem Action.Steps.mem_neighbours {action : Action} {leftmost forward s t}
   | swap => simp [neighbours, h.swap]
   | rewrite left right =>
     obtain ⟨before, after, rfl, rfl, first⟩ := h.rewrite
-    have fits : (!leftmost || absentBefore left before.length (before ++ left ++ after)) = true := by
+    have fits : (!leftmost || absentBefore left before.length (before ++ left ++ after)) := by
       cases leftmost
       · rfl
       · exact (absentBefore_iff (by simp)).2 (first rfl)
@@ -126,7 +128,8 @@ theorem Game.Allows.of_perm {game : Game} {used other : List Nat} (allows : game
   fun number rule limit hr hl => perm.count_eq _ ▸ allows number rule limit hr hl
 
 /-- The level's letters, sorted and without repeats. -/
-def Level.alphabet (level : Level) : List Char := level.letters.eraseDups.mergeSort
+def Level.alphabet (level : Level) : List Char :=
+  (Std.HashSet.ofList level.letters).toList.mergeSort
 
 theorem Level.mem_alphabet {level : Level} {c} : c ∈ level.alphabet ↔ c ∈ level.letters := by
   simp [alphabet]

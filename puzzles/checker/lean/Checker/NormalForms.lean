@@ -32,15 +32,18 @@ def Confluent (system : System) (w : Word) : Prop :=
   ∀ s t, Steps system w s → Steps system w t → Joins system s t
 
 theorem Step.of {rule} (mem : rule ∈ system) (before after : Word) :
-    Step system (before ++ rule.1 ++ after) (before ++ rule.2 ++ after) := ⟨rule, mem, _, _, rfl, rfl⟩
+    Step system (before ++ rule.1 ++ after) (before ++ rule.2 ++ after) :=
+  ⟨rule, mem, _, _, rfl, rfl⟩
 
 theorem Step.steps {s t} (step : Step system s t) : Steps system s t := .head step (.refl t)
 
-theorem Step.within {s t} (step : Step system s t) (u v : Word) : Step system (u ++ s ++ v) (u ++ t ++ v) := by
+theorem Step.within {s t} (step : Step system s t) (u v : Word) :
+    Step system (u ++ s ++ v) (u ++ t ++ v) := by
   obtain ⟨rule, mem, before, after, rfl, rfl⟩ := step
   simpa using Step.of mem (u ++ before) (after ++ v)
 
-theorem Steps.trans {s t u} (first : Steps system s t) (second : Steps system t u) : Steps system s u := by
+theorem Steps.trans {s t u} (first : Steps system s t) (second : Steps system t u) :
+    Steps system s u := by
   induction first with
   | refl => exact second
   | head step _ ih => exact .head step (ih second)
@@ -57,7 +60,8 @@ theorem Joins.within {s t} : Joins system s t → ∀ u v, Joins system (u ++ s 
 theorem Joins.symm {s t} : Joins system s t → Joins system t s
   | ⟨u, hs, ht⟩ => ⟨u, ht, hs⟩
 
-theorem Joins.trans {s t u} : Joins system s t → Joins system t u → Confluent system t → Joins system s u
+theorem Joins.trans {s t u} :
+    Joins system s t → Joins system t u → Confluent system t → Joins system s u
   | ⟨a, sa, ta⟩, ⟨b, tb, ub⟩, confluent =>
     have ⟨c, ac, bc⟩ := confluent a b ta tb
     ⟨c, sa.trans ac, ub.trans bc⟩
@@ -76,8 +80,8 @@ def Simpler (s t : Word) : Prop := s.length < t.length ∨ s.length = t.length �
 
 instance (s t) : Decidable (Simpler s t) := inferInstanceAs (Decidable (_ ∨ _))
 
-theorem Step.simpler {s t} (ordered : ∀ rule ∈ system, Simpler rule.2 rule.1) (step : Step system s t) :
-    Simpler t s := by
+theorem Step.simpler {s t} (ordered : ∀ rule ∈ system, Simpler rule.2 rule.1)
+    (step : Step system s t) : Simpler t s := by
   obtain ⟨rule, mem, before, after, rfl, rfl⟩ := step
   obtain shorter | ⟨same, earlier⟩ := ordered rule mem
   · exact .inl (by simpa)
@@ -88,8 +92,10 @@ theorem Step.simpler {s t} (ordered : ∀ rule ∈ system, Simpler rule.2 rule.1
 /-! ## Overlaps -/
 
 /-- The left side of `inner` begins at `shared`, within `outer.1 = front ++ shared`. -/
-def OverlapsJoin (system : System) (fits : Nat → Bool) (outer inner : Word × Word) (front shared : Word) : Prop :=
-  (∀ back, shared = inner.1 ++ back → fits outer.1.length → Joins system outer.2 (front ++ inner.2 ++ back)) ∧
+def OverlapsJoin (system : System) (fits : Nat → Bool) (outer inner : Word × Word)
+    (front shared : Word) : Prop :=
+  (∀ back, shared = inner.1 ++ back → fits outer.1.length →
+    Joins system outer.2 (front ++ inner.2 ++ back)) ∧
   ∀ back, inner.1 = shared ++ back → fits (outer.1 ++ back).length →
     Joins system (outer.2 ++ back) (front ++ inner.2) ∨
       front ≠ [] ∧ back ≠ [] ∧ ∃ third, Step system (front.tail ++ shared ++ back.dropLast) third
@@ -119,14 +125,17 @@ theorem joins_of_overlaps {fits : Nat → Bool} (shorter : ∀ m n, m ≤ n → 
     across back hi (shorter _ _ (by simp [whole]; omega) fitting)
   · simpa using joins.within a c
   obtain ⟨x, front, rfl⟩ := List.exists_cons_of_ne_nil hasFirst
-  obtain ⟨back, y, rfl⟩ : ∃ back' y, back = back' ++ [y] := ⟨_, _, (List.dropLast_concat_getLast hasLast).symm⟩
+  obtain ⟨back, y, rfl⟩ : ∃ back' y, back = back' ++ [y] :=
+    ⟨_, _, (List.dropLast_concat_getLast hasLast).symm⟩
   simp only [List.tail_cons, List.dropLast_concat] at step
   have withoutLast : Joins system (outer.2 ++ back) (x :: third) :=
     ih (outer.1 ++ back) (.inl (by simp [whole]; omega)) _ _
-      (by simpa using (Step.of memOuter [] back).steps) (by simpa [split] using (step.within [x] []).steps)
+      (by simpa using (Step.of memOuter [] back).steps)
+      (by simpa [split] using (step.within [x] []).steps)
   have withoutFirst : Joins system (third ++ [y]) (front ++ inner.2) :=
     ih (front ++ inner.1) (.inl (by simp [whole, split, hi]; omega)) _ _
-      (by simpa [hi] using (step.within [] [y]).steps) (by simpa using (Step.of memInner front []).steps)
+      (by simpa [hi] using (step.within [] [y]).steps)
+      (by simpa using (Step.of memInner front []).steps)
   refine Joins.trans (t := a ++ x :: third ++ y :: c) ?_ ?_ (ih _ (Step.simpler ordered ?_))
   · simpa using withoutLast.within a (y :: c)
   · simpa using withoutFirst.within (a ++ [x]) c
@@ -139,7 +148,8 @@ theorem confluent_of_overlaps {fits : Nat → Bool} (shorter : ∀ m n, m ≤ n 
       shared ≠ [] → OverlapsJoin system fits outer inner front shared)
     (w : Word) (fitting : fits w.length) : Confluent system w := by
   have ih (v) (simpler : Simpler v w) : Confluent system v :=
-    confluent_of_overlaps shorter ordered overlaps v (shorter _ _ (by unfold Simpler at simpler; omega) fitting)
+    confluent_of_overlaps shorter ordered overlaps v
+      (shorter _ _ (by unfold Simpler at simpler; omega) fitting)
   have locally {s t} (first : Step system w s) (second : Step system w t) : Joins system s t := by
     obtain ⟨one, memOne, a, b, hw, rfl⟩ := first
     obtain ⟨other, memOther, c, d, hw', rfl⟩ := second
@@ -175,14 +185,16 @@ def Index.simplify (index : Index system) (w : Word) : (fuel : Nat) → (read re
       if ends : rule.1.reverse <+: c :: read then
         index.simplify w fuel before (rule.2 ++ rest) <| steps.trans <| by
           have : read.reverse ++ c :: rest = before.reverse ++ rule.1 ++ rest := by
-            simpa [before] using congrArg (·.reverse ++ rest) (List.prefix_iff_eq_append.1 ends).symm
+            simpa [before] using congrArg (·.reverse ++ rest)
+              (List.prefix_iff_eq_append.1 ends).symm
           simpa [this] using (Step.of mem before.reverse rest).steps
       else ⟨_, steps⟩
 
 def Index.normalForm (index : Index system) (w : Word) : { t // Steps system w t } :=
   index.simplify w (2 ^ 62) [] w (.refl w)
 
-def Index.agree (index : Index system) (s t : Word) : Bool := (index.normalForm s).1 == (index.normalForm t).1
+def Index.agree (index : Index system) (s t : Word) : Bool :=
+  (index.normalForm s).1 == (index.normalForm t).1
 
 theorem Index.joins {index : Index system} {s t} (agree : index.agree s t) : Joins system s t :=
   ⟨_, (index.normalForm s).2, eq_of_beq agree ▸ (index.normalForm t).2⟩
@@ -194,7 +206,8 @@ def Index.overlapJoins (index : Index system) (fits : Nat → Bool) (outer inner
   (!shared.isPrefixOf inner.1 ||
     let back := inner.1.drop shared.length
     let inside := front.tail ++ shared ++ back.dropLast
-    !fits (outer.1 ++ back).length || front != [] && back != [] && (index.normalForm inside).1 != inside ||
+    !fits (outer.1 ++ back).length ||
+      front != [] && back != [] && (index.normalForm inside).1 != inside ||
       index.agree (outer.2 ++ back) (front ++ inner.2))
 
 theorem Index.overlapJoins_sound {index : Index system} {fits outer inner front shared}
@@ -214,24 +227,28 @@ theorem Index.overlapJoins_sound {index : Index system} {fits outer inner front 
     · exact .inr ⟨hasFirst, hasLast, _, step⟩
   · exact .inl (joins agree)
 
-def isSimplest (system : System) (w : Word) : Bool := system.all fun rule => absentBefore rule.1 w.length w
+def isSimplest (system : System) (w : Word) : Bool :=
+  system.all fun rule => absentBefore rule.1 w.length w
 
 theorem eq_of_isSimplest {w t} (ordered : ∀ rule ∈ system, Simpler rule.2 rule.1)
     (simplest : isSimplest system w) (steps : Steps system w t) : w = t := by
   obtain _ | ⟨⟨rule, mem, before, after, eq, -⟩, -⟩ := steps
   · rfl
   have long := (absentBefore_iff (Nat.le_refl _)).1 (List.all_eq_true.1 simplest rule mem) _ _ eq
-  have empty : rule.1 = [] := List.length_eq_zero_iff.1 (by simp only [eq, List.length_append] at long; omega)
+  have empty : rule.1 = [] :=
+    List.length_eq_zero_iff.1 (by simp only [eq, List.length_append] at long; omega)
   simpa [Simpler, empty, rank] using ordered rule mem
 
 def check : KindOnWords := fun game start goal evidence => do
   let orbits ← Orbits.of game start goal evidence
   let system ← evidence.get "rules" (Json.toList (Json.toPair Json.toWord Json.toWord))
-  let ⟨ordered⟩ ← require (∀ rule ∈ system, Simpler rule.2 rule.1) "a simplification does not simplify"
+  let ⟨ordered⟩ ← require (∀ rule ∈ system, Simpler rule.2 rule.1)
+    "a simplification does not simplify"
   let longest ← evidence.get? "longest" Json.toNat
   let fits (length : Nat) := longest.all (length ≤ ·)
   let ⟨capped⟩ ← require ((∀ s ∈ orbits.starts, fits s.length) ∧
-    ∀ r ∈ orbits.rewrites, longest = none ∨ r.left.length = r.right.length) "a string can be longer than \"longest\""
+    ∀ r ∈ orbits.rewrites, longest = none ∨ r.left.length = r.right.length)
+      "a string can be longer than \"longest\""
   let index : Index system := ⟨.ofList (system.attach.map fun rule => (rule.1.1.reverse, rule)),
     (system.map (·.1.length)).eraseDups⟩
   let ⟨overlaps⟩ ← require (∀ outer ∈ system, ∀ place ∈ List.range outer.1.length,
@@ -244,8 +261,10 @@ def check : KindOnWords := fun game start goal evidence => do
   let ⟨apart⟩ ← require (isSimplest system target ∧ ∀ s ∈ orbits.starts,
     isSimplest system (index.normalForm s) ∧ (index.normalForm s).1 ≠ target.1)
     "the start and the goal have the same normal form"
-  have shorter (m n) (le : m ≤ n) (h : fits n) : fits m := by cases longest <;> simp_all [fits]; omega
-  have confluent := confluent_of_overlaps shorter ordered fun outer mem inner memInner front shared eq long =>
+  have shorter (m n) (le : m ≤ n) (h : fits n) : fits m := by
+    cases longest <;> simp_all [fits]; omega
+  have confluent :=
+    confluent_of_overlaps shorter ordered fun outer mem inner memInner front shared eq long =>
     Index.overlapJoins_sound (index := index) <| by
       have := overlaps outer mem front.length (by simp [eq, List.length_pos_iff, long])
       simp only [eq, List.splitAt_eq, List.take_left, List.drop_left, List.all_eq_true] at this

@@ -43,7 +43,8 @@ def turn (w : Word) : Action → Word
   | .swap a b => w.map (swapLetter a b)
 
 theorem turn_around (turns : List Action) (before after : Word) : ∃ before' after', ∀ middle,
-    turns.foldl turn (before ++ middle ++ after) = before' ++ turns.foldl turn middle ++ after' := by
+    turns.foldl turn (before ++ middle ++ after) =
+      before' ++ turns.foldl turn middle ++ after' := by
   induction turns generalizing before after with
   | nil => exact ⟨_, _, fun _ => rfl⟩
   | cons action turns ih =>
@@ -89,7 +90,8 @@ theorem turns_first {game : Game} {turns name rewrites s used t}
     (complete : ∀ seed ∈ sides game name, ∀ made ⊆ turns,
       ⟨seed.number, made.foldl turn seed.left, made.foldl turn seed.right⟩ ∈ rewrites)
     (chain : game.Chain s used t) (allows : game.Allows used) :
-    ∃ made ⊆ turns, ∃ rewritten, Derives rewrites (made.foldl turn (s.map name)) rewritten (t.map name) ∧
+    ∃ made ⊆ turns, ∃ rewritten,
+      Derives rewrites (made.foldl turn (s.map name)) rewritten (t.map name) ∧
       rewritten.Sublist used := by
   induction chain with
   | nil s => exact ⟨[], by simp, [], .nil _, by simp⟩
@@ -112,7 +114,8 @@ theorem turns_first {game : Game} {turns name rewrites s used t}
     | swap a b =>
       cases step
       obtain same | ⟨mem, rfl⟩ := absorbed
-      · have : name ∘ swapLetter a b = name := by funext c; simp only [Function.comp, swapLetter]; grind
+      · have : name ∘ swapLetter a b = name := by
+          funext c; simp only [Function.comp, swapLetter]; grind
         exact ⟨made, sub, _, by simpa [this] using derives, fewer.cons _⟩
       · exact ⟨.swap a b :: made, List.cons_subset.2 ⟨mem, sub⟩, _, by simpa [turn] using derives,
           fewer.cons _⟩
@@ -140,7 +143,8 @@ def view (game : Game) (letters : List Char) : (merged : Bool) →
       cases action with
       | rewrite => trivial
       | reverse => simpa [Absorbs]
-      | swap a b => exact .inl (by simpa [turn, Action.letters, swapLetter] using (List.cons.inj this).1.symm)⟩
+      | swap a b =>
+        exact .inl (by simpa [turn, Action.letters, swapLetter] using (List.cons.inj this).1.symm)⟩
 
 def of (game : Game) (start goal : Word) (evidence : Json) : Checked (Orbits game start goal) := do
   let letters := Level.alphabet ⟨game, .word start, .word goal⟩

@@ -78,7 +78,8 @@ theorem after_complete {p : Pattern} {c s} (h : p.Matches (c :: s)) :
   | repeated p least most ih =>
     obtain ⟨parts, flat, each, low, high⟩ := h
     obtain ⟨u, rest, perm, rfl⟩ := first_part flat.symm
-    simp only [perm.mem_iff, perm.length_eq, List.length_cons, List.forall_mem_cons] at each low high
+    simp only [perm.mem_iff, perm.length_eq, List.length_cons,
+      List.forall_mem_cons] at each low high
     obtain ⟨r, mem, hr⟩ := ih each.1
     have : most ≠ some 0 := fun zero => by simp [zero] at high
     refine ⟨.both r (.repeated p (least - 1) (most.map (· - 1))), by simp [after, this, mem],
@@ -135,7 +136,8 @@ def fold {α : Type} [BEq α] [Hashable α] [LawfulBEq α] (p : Pattern) (letter
         intro q a held h known
         rw [List.cons_subset] at known
         obtain ⟨r, mem, hr⟩ := after_complete h
-        exact ih r _ (found.closed _ held _ (by simpa using ⟨c, known.1, r, mem, rfl, rfl⟩)) hr known.2
+        refine ih r _ (found.closed _ held _ ?_) hr known.2
+        simpa using ⟨c, known.1, r, mem, rfl, rfl⟩
     return ⟨_, fun s => follow s p first (found.has_seeds _ (by simp))⟩
 
 /-- Only a guess, which spares `members` an endless search. -/

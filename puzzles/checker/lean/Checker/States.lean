@@ -43,8 +43,8 @@ structure Extends (old new : Store) : Prop where
   frontier : ∀ state ∈ old.frontier, state ∈ new.frontier
   fresh : ∀ state, new.Has state → old.Has state ∨ state ∈ new.frontier
 
-theorem Extends.covers {old new : Store} (h : Extends old new) {state} (covered : old.covers state) :
-    new.covers state :=
+theorem Extends.covers {old new : Store} (h : Extends old new) {state}
+    (covered : old.covers state) : new.covers state :=
   have ⟨counts, has, low⟩ := covers_iff.1 covered
   covers_iff.2 ⟨counts, h.keeps _ has, low⟩
 
@@ -129,8 +129,9 @@ namespace Side
 theorem beyond (side : search.Side forward) {used w} (reaches : search.level.Reaches forward used w)
     (inner : ∀ earlier s, search.level.Reaches forward earlier s → earlier.length < used.length →
       side.covers (search.state earlier s)) :
-    side.covers (search.state used w) ∨ ∃ counts : Counts, counts.within (search.tracked.tally used) ∧
-      (.ofList w, counts) ∈ side.frontier.flatMap (search.next forward) := by
+    side.covers (search.state used w) ∨
+      ∃ counts : Counts, counts.within (search.tracked.tally used) ∧
+        (.ofList w, counts) ∈ side.frontier.flatMap (search.next forward) := by
   cases reaches with
   | origin h known => exact .inl (side.complete _ _ (.origin h known) (by simp))
   | @step used s rule number _ reaches found step allows =>
@@ -176,7 +177,8 @@ def deeper (side : search.Side forward) (store : Store)
   toStore := store
   depth := side.depth + 1
   complete used w reaches short := by
-    obtain old | ⟨counts, low, mem⟩ := side.beyond reaches fun _ _ h _ => side.complete _ _ h (by omega)
+    obtain old | ⟨counts, low, mem⟩ :=
+      side.beyond reaches fun _ _ h _ => side.complete _ _ h (by omega)
     · exact extends'.covers old
     · obtain ⟨least, has, lower⟩ := Store.covers_iff.1 (covered _ mem)
       exact Store.covers_iff.2 ⟨least, has, Counts.within_trans lower low⟩
@@ -234,7 +236,8 @@ def avoids (side : search.Side forward) (target : search.Target !forward) (furth
       have := side.beyond hnear fun _ _ h _ => side.complete _ _ h (by simp at within; omega)
       grind
   if empty : side.frontier.isEmpty then
-    return ⟨none, fun _ solved => (impossible (b := 0) solved (by simp) (.inl (by simpa using empty))).elim⟩
+    return ⟨none, fun _ solved =>
+      (impossible (b := 0) solved (by simp) (.inl (by simpa using empty))).elim⟩
   else return ⟨some (side.depth + further.toNat + target.depth + 1), fun n solved =>
     Bound.admits_some.2 <| Nat.lt_of_not_le fun short =>
       impossible (a := n - target.depth) (b := n - (n - target.depth))

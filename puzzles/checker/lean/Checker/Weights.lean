@@ -5,8 +5,8 @@ import Checker.Orbits
 
 An *unknown* is a kind of move: a rewrite and, if pairs are counted, its two neighbours. Under any
 weights of letters and pairs, the gains of a chain's moves add up to the gap between its ends. Its
-moves also keep some *caps*: the limits, their number if that is bounded, and the splits made so far.
-A proof is a tree that splits the possible chains into cases, and weighs each case to nonsense.
+moves also keep some *caps*: the limits, their number if that is bounded, and the splits made so
+far. A proof is a tree that splits the possible chains into cases, and weighs each case to nonsense.
 -/
 
 namespace Checker.Weights
@@ -25,7 +25,8 @@ def Scale.weigh (scale : Scale) (near : Char → Neighbour) (before after : Neig
 
 /-- What a replacement gains depends only on its two neighbours. -/
 theorem gain_is_local (near : Char → Neighbour) (before after : Word) (x : Neighbour) :
-    ∃ x' ∈ x :: before.map near, ∃ y' ∈ none :: after.map near, ∀ (scale : Scale) (left right : Word),
+    ∃ x' ∈ x :: before.map near, ∃ y' ∈ none :: after.map near,
+      ∀ (scale : Scale) (left right : Word),
       scale.weigh near x none (before ++ right ++ after) -
           scale.weigh near x none (before ++ left ++ after) =
         scale.weigh near x' y' right - scale.weigh near x' y' left := by
@@ -42,8 +43,10 @@ theorem gain_is_local (near : Char → Neighbour) (before after : Word) (x : Nei
     | cons c after =>
       refine ⟨x, by simp, near c, by simp, fun scale left right => ?_⟩
       have split (w x) : scale.weigh near x none (w ++ c :: after) =
-          scale.weigh near x (near c) w + scale.letter c + scale.weigh near (near c) none after := by
-        induction w generalizing x <;> simp only [List.nil_append, List.cons_append, Scale.weigh, *] <;> omega
+          scale.weigh near x (near c) w + scale.letter c +
+            scale.weigh near (near c) none after := by
+        induction w generalizing x <;>
+          simp only [List.nil_append, List.cons_append, Scale.weigh, *] <;> omega
       simp only [List.nil_append, split]
       omega
 
@@ -65,7 +68,8 @@ def Scale.gain (scale : Scale) (near : Char → Neighbour) (unknown : Unknown) :
 def total (form : Unknown → Int) (moves : List Unknown) : Int := (moves.map form).sum
 
 @[simp] theorem total_nil {form} : total form [] = 0 := rfl
-@[simp] theorem total_cons {form u moves} : total form (u :: moves) = form u + total form moves := rfl
+@[simp] theorem total_cons {form u moves} : total form (u :: moves) = form u + total form moves :=
+  rfl
 
 structure Case where
   near : Char → Neighbour
@@ -80,7 +84,8 @@ def Case.gap (case : Case) (scale : Scale) : Int :=
 def Case.Balances (case : Case) (moves : List Unknown) : Prop :=
   moves ⊆ case.unknowns ∧ ∀ scale : Scale, total (scale.gain case.near) moves = case.gap scale
 
-theorem balances_of_derives {near neighbours rewrites s used t} (derives : Derives rewrites s used t)
+theorem balances_of_derives {near neighbours rewrites s used t}
+    (derives : Derives rewrites s used t)
     (ends : none ∈ neighbours) (known : ∀ c ∈ s, near c ∈ neighbours)
     (written : ∀ r ∈ rewrites, ∀ c ∈ r.right, near c ∈ neighbours) :
     ∃ moves, Case.Balances ⟨near, unknowns rewrites neighbours, s, t⟩ moves ∧
@@ -139,17 +144,21 @@ def readScale (json : Json) : Checked Scale := do
     | none, some y => weight s!"starts {y}".toList
     | none, none => 0⟩
 
-def Case.weigh (case : Case) (caps : List Cap) (leaf : Json) : Checked (PLift (case.Refuted caps)) := do
+def Case.weigh (case : Case) (caps : List Cap) (leaf : Json) :
+    Checked (PLift (case.Refuted caps)) := do
   let scale ← leaf.get "weights" readScale
   if let some modulus ← leaf.get? "modulus" Json.toInt then
     ensure (2 ≤ modulus) "\"modulus\" is out of range"
     let ⟨kept⟩ ← require (∀ u ∈ case.unknowns, modulus ∣ scale.gain case.near u)
       "a move changes the remainder"
-    let ⟨differ⟩ ← require (¬ modulus ∣ case.gap scale) "the start and the goal have the same remainder"
+    let ⟨differ⟩ ← require (¬ modulus ∣ case.gap scale)
+      "the start and the goal have the same remainder"
     return ⟨fun moves ⟨sub, sums⟩ _ => differ <| sums scale ▸
       total_of_all (Int.dvd_zero _) (fun _ _ => Int.dvd_add) fun u mem => kept u (sub mem)⟩
-  let ⟨(gain, gap), paid⟩ ← pay caps (scale.gain case.near) (case.gap scale) (← leaf.get "prices" Json.toFields)
-  let ⟨losing⟩ ← require (∀ u ∈ case.unknowns, gain u ≤ 0) "a move raises the weight by more than its price"
+  let prices ← leaf.get "prices" Json.toFields
+  let ⟨(gain, gap), paid⟩ ← pay caps (scale.gain case.near) (case.gap scale) prices
+  let ⟨losing⟩ ← require (∀ u ∈ case.unknowns, gain u ≤ 0)
+    "a move raises the weight by more than its price"
   let ⟨far⟩ ← require (0 < gap) "the goal's weight is within reach"
   return ⟨fun moves ⟨sub, sums⟩ kept => by
     have enough : gap ≤ total gain moves := paid moves (Int.le_of_eq (sums scale).symm) kept
@@ -167,7 +176,8 @@ def Case.refute (case : Case) (caps : List Cap) (node : Json) (depth : Nat) :
     let form (u : Unknown) := (terms.lookup u.2).getD 0
     let (name, bound) := (s!"split {depth}", ← node.get "at" Json.toInt)
     let ⟨low⟩ ← case.refute (⟨name, form, bound⟩ :: caps) (← node.get "low" pure) (depth + 1)
-    let ⟨high⟩ ← case.refute (⟨name, (-form ·), -bound - 1⟩ :: caps) (← node.get "high" pure) (depth + 1)
+    let ⟨high⟩ ←
+      case.refute (⟨name, (-form ·), -bound - 1⟩ :: caps) (← node.get "high" pure) (depth + 1)
     return ⟨fun moves balances kept => by
       have negated (moves) : total (-form ·) moves = -total form moves := by
         induction moves <;> simp only [total_nil, total_cons, *] <;> omega
@@ -195,7 +205,8 @@ theorem keeps_firstCaps {game : Game} {steps : Bound} {moves : List Unknown}
     simp only [length, Bound.admits_some] at short ⊢
     omega
   · obtain ⟨limit, limited, rfl⟩ := Option.map_eq_some_iff.1 eq
-    have := allows number rule limit (List.mem_zipIdx_iff_getElem?.1 (List.mem_filter.1 mem).1) limited
+    have := allows number rule limit
+        (List.mem_zipIdx_iff_getElem?.1 (List.mem_filter.1 mem).1) limited
     simp only [count]
     omega
 
@@ -216,7 +227,8 @@ def check : KindOnWords := fun game start goal evidence => do
     obtain ⟨s, mem, _, derives, fewer⟩ := orbits.derives used chain allows
     obtain ⟨moves, balances, rfl⟩ :=
       balances_of_derives derives (List.mem_cons_self ..) (known.1 s mem) known.2
-    refine refuted s mem moves balances (keeps_firstCaps (allows.of_sublist fewer) fun ⟨n, eq, le⟩ => ?_)
+    refine refuted s mem moves balances
+      (keeps_firstCaps (allows.of_sublist fewer) fun ⟨n, eq, le⟩ => ?_)
     exact short ⟨n, eq, Nat.le_trans le (by simpa using fewer.length_le)⟩⟩
 
 end Checker.Weights
