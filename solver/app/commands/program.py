@@ -10,7 +10,7 @@ from typing import Annotated, Any
 
 import typer
 from typer import Option
-from typer.core import TyperCommand, TyperOption
+from typer.core import TyperArgument, TyperCommand, TyperOption
 
 from chainproof.puzzles.errors import InternalFault, LevelError
 from .options import guarding_files
@@ -42,6 +42,16 @@ def _log_more(times: int) -> None:
     log.setLevel(max(logging.DEBUG, log.level - 10 * times))
 
 
+def _expanded(source: str) -> list[str]:
+    """The files that a Unix shell would give for `~`, `*` and `?`. A `[` may be part of a name."""
+    from glob import glob
+
+    if os.path.lexists(source):
+        return [source]
+    source = os.path.expanduser(source)
+    return sorted(glob(source.replace("[", "[[]"), recursive=True)) or [source]
+
+
 class _Command(TyperCommand):
     """What all commands have in common: `-v`, `--encoding`, guarded files, and their errors."""
 
@@ -56,6 +66,8 @@ class _Command(TyperCommand):
 
     def invoke(self, ctx: Any) -> None:
         _log_more(ctx.params.pop("verbose"))
+        if sys.platform == "win32":
+            self._expand_sources(ctx)
         try:
             with ExitStack() as stack:
                 stack.callback(sys.stdout.flush)
@@ -75,6 +87,17 @@ class _Command(TyperCommand):
         except OSError as error:
             complain(f"{os.fsdecode(error.filename or 'chainproof')}: {error.strerror or error}")
             sys.exit(Exit.BAD_INPUT)
+
+    def _expand_sources(self, ctx: Any) -> None:
+        """No shell of Windows does. Every argument names files, while an option may be a rule."""
+        for param in self.params:
+            if isinstance(param, TyperArgument) and (given := ctx.params[param.name]):
+                if param.nargs != 1:
+                    ctx.params[param.name] = [file for each in given for file in _expanded(each)]
+                elif len(files := _expanded(given)) == 1:
+                    ctx.params[param.name] = files[0]
+                else:
+                    raise typer.BadParameter(f"{given} names {len(files)} files.", ctx, param)
 
 
 def _print_version(asked: bool) -> None:
@@ -117,7 +140,7 @@ def run() -> None:
         function = getattr(import_module(f"chainproof.commands.{modules[name]}"), name)
         app.command(name, cls=_Command)(function)
     try:
-        app(prog_name="chainproof")
+        app(prog_name="chainproof", windows_expand_args=False)
     except SystemExit as ending:
         if isinstance(ending.__context__, BrokenPipeError):  # Typer would exit 1, as for a fault.
             os._exit(Exit.CLOSED_PIPE)
