@@ -1,8 +1,8 @@
 """Techniques that go wrong in every way, and levels for them. Workers import them from here."""
 
-import os
-import signal
 import time
+
+import psutil
 
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.level import Feature, Move
@@ -30,7 +30,7 @@ def fails_at_once(task, known):
 
 def aborts(task, known):
     yield LowerBound(1)
-    os.kill(os.getpid(), signal.SIGKILL)
+    psutil.Process().kill()
 
 
 def raises(task, known):
@@ -96,7 +96,9 @@ def sort_pigeons(link):
     from pysat.examples.genhard import PHP
     from pysat.solvers import Solver
 
-    Solver(name="cadical195", bootstrap_with=PHP(16).clauses).solve()
+    solver = Solver(name="cadical195", bootstrap_with=PHP(16).clauses)
+    link.send("sorting")
+    solver.solve()
 
 
 def memory_of(item, budget):

@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from chainproof.solver.core.budget import Budget
-from .process import Child
+from .process import Child, memory_of
 from .worker import READY, Done, Job, main, send
 
 # Not multiprocessing: forking is unsafe beside threads, and spawning runs the user's script again.
@@ -43,6 +43,7 @@ class Worker:
         self._mailbox: Mailbox = queue.SimpleQueue()
         self._outbox: queue.SimpleQueue[object] = queue.SimpleQueue()
         self._resting = threading.Event()
+        self._pid = self._child.process.pid
         _living.add(self)
         threading.Thread(target=self._read, daemon=True).start()
         threading.Thread(target=self._write, daemon=True).start()
@@ -52,7 +53,7 @@ class Worker:
         self._outbox.put(message)
 
     def memory(self) -> int:
-        return self._child.memory(descendants=False)
+        return memory_of(self._pid)
 
     def kill(self) -> None:
         self._child.kill()
@@ -69,6 +70,7 @@ class Worker:
         assert self._child.process.stdout
         with contextlib.suppress(EOFError, pickle.PickleError), self._child.process.stdout as pipe:
             next((line for line in pipe if line.endswith(READY)), None)
+            self._pid = pickle.load(pipe)  # In a Windows venv, the child is only its launcher.
             while True:
                 message = pickle.load(pipe)
                 self._mailbox.put((self, message))

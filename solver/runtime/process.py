@@ -19,6 +19,12 @@ import psutil
 Stream = IO[bytes] | int
 
 
+def memory_of(pid: int) -> int:
+    with contextlib.suppress(psutil.Error):
+        return psutil.Process(pid).memory_info().rss
+    return 0
+
+
 class Child:
     """A running program. Call `kill` in the end, even if it has ended by itself."""
 
@@ -42,18 +48,13 @@ class Child:
         )
         self._tether = _Tether(self.process.pid)
 
-    def memory(self, descendants: bool) -> int:
-        """Its resident bytes. Looking for descendants reads the whole table of processes."""
-        total = 0
-        # In a Windows venv, the child is a launcher, and Python is its child.
-        for member in self._family(descendants or sys.platform == "win32"):
-            with contextlib.suppress(psutil.Error):
-                total += member.memory_info().rss
-        return total
+    def memory(self) -> int:
+        """Its resident bytes and its descendants'. That reads the whole table of processes."""
+        return sum(memory_of(member.pid) for member in self._family())
 
     def kill(self) -> None:
         """End its group, and the descendants that have left the group."""
-        family = self._family(descendants=True)
+        family = self._family()
         self._tether.cut()
         for member in family:
             with contextlib.suppress(psutil.Error):
@@ -65,11 +66,11 @@ class Child:
         code = self.process.wait()
         return signal.strsignal(-code) or f"signal {-code}" if code < 0 else f"exit code {code}"
 
-    def _family(self, descendants: bool) -> list[psutil.Process]:
+    def _family(self) -> list[psutil.Process]:
         with contextlib.suppress(psutil.Error):
             if self.process.returncode is None:  # Or its id may be another's by now.
                 head = psutil.Process(self.process.pid)
-                return [head, *(head.children(recursive=True) if descendants else ())]
+                return [head, *head.children(recursive=True)]
         return []
 
 

@@ -15,7 +15,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import IO, Any
 
-# The messages follow this line. What Python's `site` runs at start-up may have printed before it.
+# Its id and its messages follow this line. What Python runs at start-up may print before it.
 READY = b"\0the worker is ready\n"
 # Address space that libraries map without ever touching it.
 _MAPPED_BYTES = 2**29
@@ -45,6 +45,7 @@ class Link:
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
         self._sink.write(READY)
+        self.send(os.getpid())
         self.inbox: queue.SimpleQueue[Any] = queue.SimpleQueue()
         threading.Thread(target=self._listen, args=(source,), daemon=True).start()
 

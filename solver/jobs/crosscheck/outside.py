@@ -92,7 +92,7 @@ def _wait(child: Child, budget: Budget, outputs: tuple[Path, ...]) -> str | None
             return None
         if cause := budget.ended:
             return cause if budget.cancelled else f"no answer within {round(budget.timeout, 1):g} s"
-        if child.memory(descendants=True) > budget.memory:
+        if child.memory() > budget.memory:
             return f"took more than {budget.memory / 2**20:,.0f} MiB of memory"
 
 

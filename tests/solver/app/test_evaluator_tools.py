@@ -1,14 +1,13 @@
 import asyncio
 import json
 import os
-import signal
 import subprocess
 import sys
 from subprocess import PIPE
 
 import pytest
 
-from tests.support import PROGRAM, run
+from tests.support import PROGRAM, posix_only, press_ctrl_c, run, start
 
 LEVEL = "rules: ab->a, bc->b[1]\nstart: abcab\ngoal: aab"
 
@@ -61,16 +60,19 @@ def test_a_call_that_waited_still_ends_before_its_client_gives_up(timeout, waite
     assert seconds_for_call(timeout, waited) == seconds
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_a_signal_ends_the_mcp_server_while_its_input_is_open(number):
+@pytest.mark.parametrize(
+    ("end", "code"),
+    [(press_ctrl_c, 130), pytest.param(subprocess.Popen.terminate, 143, marks=posix_only)],
+)
+def test_a_signal_ends_the_mcp_server_while_its_input_is_open(end, code):
     pytest.importorskip("mcp")
-    with subprocess.Popen([*PROGRAM, "mcp"], stdin=PIPE, stdout=PIPE, stderr=PIPE) as server:
-        server.stdin.write(b'{"jsonrpc": "2.0", "id": 1, "method": "ping"}\n')
+    with start("mcp", stdin=PIPE, stderr=PIPE) as server:
+        server.stdin.write('{"jsonrpc": "2.0", "id": 1, "method": "ping"}\n')
         server.stdin.flush()
         assert json.loads(server.stdout.readline())["id"] == 1
-        server.send_signal(number)
-        assert server.wait(60) == 128 + number
-        assert server.stderr.read() == b""
+        end(server)
+        assert server.wait(60) == code
+        assert server.stderr.read() == ""
 
 
 def test_inspect_runs_the_task_with_our_scorer(tmp_path, monkeypatch):

@@ -45,7 +45,7 @@ def test_a_back_end_that_never_yields_is_killed_and_its_bound_kept():
 
 @pytest.mark.parametrize(
     ("member", "cause"),
-    [("aborts", "crashed (Killed"), ("raises", "RuntimeError: no luck"), ("hoards", "memory ran")],
+    [("aborts", "crashed ("), ("raises", "RuntimeError: no luck"), ("hoards", "memory ran")],
 )
 def test_a_failing_back_end_gives_unknown_with_its_cause(member, cause):
     result = run_members(member)

@@ -4,12 +4,12 @@ import os
 import signal
 import subprocess
 import sys
-import time
+from subprocess import PIPE
 
 import psutil
 import pytest
 
-from tests.support import PROGRAM, ROOT, has_ended, run
+from tests.support import ROOT, has_ended, posix_only, press_ctrl_c, run, start
 
 # A binary counter: it has a chain, so nothing refutes it, but of over 2**30 moves.
 COUNTER = "0E->1E, 1E->C0E, 1C->C0, 0C->D1, 0D->D0, 1D->D1, SD->S"
@@ -21,39 +21,43 @@ from chainproof.solver.runtime.worker import Job
 from tests.stubs import sort_pigeons
 
 hire(Job(sort_pigeons), mailbox := queue.SimpleQueue())
-mailbox.get()
+while True:
+    print(mailbox.get()[1], flush=True)
 """
 
 
-def busy_family(program, seconds):
-    """The program's descendants, once one of them has worked for so long."""
-    while program.poll() is None:
-        family = psutil.Process(program.pid).children(recursive=True)
-        if any(member.cpu_times().user > seconds for member in family):
-            return family
-        time.sleep(0.05)
-    pytest.fail("the program ended first")
+def family_once(program, log, words):
+    """The program's descendants, once it has logged these words."""
+    assert any(words in line for line in log), "the program ended first"
+    return psutil.Process(program.pid).children(recursive=True)
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
-def test_no_worker_outlives_the_program(number):
-    command = [*PROGRAM, "solve", *ENDLESS, "--engine", "sat", "--json"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as program:
-        family = busy_family(program, 0.2)
-        program.send_signal(number)
+def hang_up(program):
+    program.send_signal(signal.SIGHUP)
+
+
+SUDDEN_ENDS = [pytest.param(hang_up, marks=posix_only), subprocess.Popen.kill]
+
+
+@pytest.mark.parametrize("end", [press_ctrl_c, subprocess.Popen.terminate, *SUDDEN_ENDS])
+def test_no_worker_outlives_the_program(end):
+    with start("solve", *ENDLESS, "--engine", "sat", "--json", "-v", stderr=PIPE) as program:
+        family = family_once(program, program.stderr, "sat: ")
+        end(program)
         printed, _ = program.communicate(timeout=60)
-    if number == signal.SIGINT:
+    if end is press_ctrl_c:
         assert program.returncode == 130
         assert '"verdict": "unknown"' in printed
         assert '"code": "interrupted"' in printed
     assert all(has_ended(member.pid) for member in family)
 
 
-@pytest.mark.parametrize("number", [signal.SIGHUP, signal.SIGKILL])
-def test_nor_does_a_worker_that_is_stuck_in_a_back_end(number):
-    with subprocess.Popen([sys.executable, "-c", STUCK_IN_A_BACK_END], cwd=ROOT) as program:
-        family = busy_family(program, 1)
-        program.send_signal(number)
+@pytest.mark.parametrize("end", SUDDEN_ENDS)
+def test_nor_does_a_worker_that_is_stuck_in_a_back_end(end):
+    command = [sys.executable, "-c", STUCK_IN_A_BACK_END]
+    with subprocess.Popen(command, cwd=ROOT, stdout=PIPE, text=True) as program:
+        family = family_once(program, program.stdout, "sorting")
+        end(program)
     survivors = [member for member in family if not has_ended(member.pid)]
     for member in survivors:
         member.kill()

@@ -1,7 +1,6 @@
 import asyncio
 import base64
 import json
-import signal
 import socket
 import threading
 import time
@@ -16,7 +15,7 @@ from chainproof.page.file_routes import Opening
 from chainproof.page.server import Guard
 from chainproof.page.solver_routes import SolveRequest, Solves, ask
 from chainproof.solver.core.budget import Budget
-from tests.support import run, serving
+from tests.support import press_ctrl_c, run, serving
 
 RULE = {"kind": "rewrite", "left": "a", "right": "b"}
 LEVEL = {"name": "x", "rules": [RULE], "start": "a", "goal": "b"}
@@ -140,7 +139,7 @@ def test_a_port_in_use_is_a_clear_error():
 def test_ctrl_c_stops_the_server():
     with serving() as (address, process):
         post(urlsplit(address), "/api/solve", {"level": LEVEL})
-        process.send_signal(signal.SIGINT)
+        press_ctrl_c(process)
         assert process.wait(120) == 130
 
 

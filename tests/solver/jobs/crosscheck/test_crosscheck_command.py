@@ -1,16 +1,13 @@
 """`chainproof crosscheck` as its users run it."""
 
 import shlex
-import signal
-import subprocess
 import sys
 import time
 
 import pytest
 
-from tests.support import PROGRAM, ROOT, has_ended, json_lines, run
+from tests.support import PROGRAM, ROOT, has_ended, json_lines, press_ctrl_c, run, start
 
-posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
 QUICK = ("--engine", "search", "--jobs", 1)
 HANGS_WITH_A_CHILD = """
 import pathlib, subprocess, sys, time
@@ -113,15 +110,13 @@ def test_a_timeout_ends_the_solvers_children_too(tmp_path):
     assert has_ended(int((tmp_path / "pid").read_text()))
 
 
-@posix_only
 def test_ctrl_c_prints_what_was_heard_and_leaves_no_process(tmp_path):
     file = tmp_path / "pid"
-    command = [*PROGRAM, "crosscheck", "blockll/ex1", *map(str, QUICK), "--timeout", "500"]
-    command += ["--against", python(HANGS_WITH_A_CHILD, file)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as process:
+    command = "crosscheck", "blockll/ex1", *QUICK, "--timeout", 500
+    with start(*command, "--against", python(HANGS_WITH_A_CHILD, file)) as process:
         while process.poll() is None and not (file.exists() and file.read_text()):
             time.sleep(0.05)
-        process.send_signal(signal.SIGINT)
+        press_ctrl_c(process)
         output, _ = process.communicate(timeout=120)
     assert process.returncode == 130
     assert "shortest, 2 moves (search)" in output

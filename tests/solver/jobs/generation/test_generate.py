@@ -1,7 +1,6 @@
 import json
 import os
 import random
-import signal
 import subprocess
 from collections import Counter
 from dataclasses import replace
@@ -22,7 +21,7 @@ from chainproof.solver.jobs.generation.request import Family, Request, Span
 from tests import oracle
 from tests.certifying import verify_json
 from tests.strategies import levels, planted_levels
-from tests.support import PROGRAM, json_lines, make_level, run
+from tests.support import json_lines, make_level, press_ctrl_c, run, start
 
 SMALL = ("generate", "--steps", "3..6", "--count", "12", "--seed", "5", "--unsolvable", "0.25")
 
@@ -215,18 +214,17 @@ def test_task_and_key_files_cut_anywhere_resume_to_the_same_bytes(tmp_path, task
     assert {path: path.read_bytes() for path in files} == whole
 
 
-@pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
-@pytest.mark.parametrize(("ending", "code"), [("SIGINT", 130), ("SIGKILL", -9)])
-def test_an_interrupted_run_leaves_no_process(ending, code):
-    command = [*PROGRAM, "generate", "--steps", "10", "--count", "5000", "--jobs", "2"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+@pytest.mark.parametrize("end", [press_ctrl_c, subprocess.Popen.kill])
+def test_an_interrupted_run_leaves_no_process(end):
+    command = "generate", "--steps", 10, "--count", 5000, "--jobs", 2
+    with start(*command, stderr=subprocess.PIPE) as process:
         assert json.loads(process.stdout.readline())["rules"]
         assert psutil.Process(process.pid).children()
-        process.send_signal(getattr(signal, ending))
+        end(process)
         # The pipes close only when every process that inherited them is gone.
         _, errors = process.communicate(timeout=120)
-    assert process.returncode == code
-    assert b"Traceback" not in errors
+    assert (process.returncode == 130) == (end is press_ctrl_c)
+    assert "Traceback" not in errors
 
 
 @pytest.mark.parametrize(
