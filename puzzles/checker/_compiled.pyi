@@ -69,10 +69,9 @@ class StringCosts:
     def moves(self, letters: bytes, /) -> int: ...
 
 def reaches_goal(
-    start: bytes,
+    stages: Sequence[tuple[object, ...]],
     goal: bytes,
-    rules: Sequence[tuple[bytes, bytes, int | None]],
-    heuristics: Sequence[StringCosts],
+    limits: Sequence[int | None],
     bound: int,
     reserve: Callable[[int], None],
     /,

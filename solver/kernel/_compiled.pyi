@@ -107,27 +107,56 @@ class Heuristic:
         ways: Sequence[tuple[int, int, int, int]],
         end_symbol: int,
         per_move: int,
-        memory: int,
         /,
     ) -> None: ...
     def moves(self, word: Letters, /) -> int: ...
+    def forget(self) -> None: ...
 
 class Guided:
     bound: int
-    moves: list[tuple[int, int]] | None
-    expanded: int
+    moves: Moves | None
+    expanded: list[int]
+    work: int
+    bytes: int
+    def __init__(self, goal: Letters, limits: Limits, backwards: bool, dives: bool, /) -> None: ...
+    def add_stage(
+        self,
+        start: Letters,
+        rewrites: Rewrites,
+        mirrored: bool,
+        turns: Sequence[tuple[int, int]],
+        needed: int,
+        /,
+    ) -> None: ...
+    def guide(self, stage: int, heuristic: Heuristic, /) -> None: ...
+    def advance(self, cap: int, effort: int, /) -> None: ...
+
+class BestFirst:
+    states: int
     work: int
     bytes: int
     def __init__(
         self,
-        start: Letters,
-        goal: Letters,
-        rules: Sequence[tuple[Letters, Letters, int | None]],
-        backwards: bool,
-        dives: bool,
+        rewrites: Rewrites,
+        turns: Sequence[tuple[int, ...]],
+        limits: Limits,
+        anywhere: bool,
+        weight: int,
         /,
     ) -> None: ...
-    def guide(self, heuristic: Heuristic, /) -> None: ...
-    def advance(self, cap: int, effort: int, /) -> None: ...
+    def connect(self, targets: Sequence[Sequence[Letters]], moves: int, piece: int, /) -> None: ...
+    def shorten(self, strings: Sequence[Letters], rules: Sequence[int], /) -> None: ...
+    def advance(self, effort: int, /) -> bool: ...
+    def shortcuts(self) -> list[tuple[int, int, Moves]]: ...
+
+class Peaks:
+    moves: Moves | None
+    states: int
+    bytes: int
+    def __init__(self, start: Letters, goal: Letters, both: Sequence[Rewrites], /) -> None: ...
+    def advance(self, effort: int, /) -> bool: ...
 
 Letters = bytes
+Limits = Sequence[int | None]
+Moves = list[tuple[int, int]]
+Rewrites = Sequence[tuple[int, Letters, Letters]]
