@@ -43,7 +43,8 @@ def ending (q : Nat) : Matrix := .replicate contexts (.only q)
 
 variable {contexts size ways}
 
-theorem lowest_le {rows row q} (listed : row ∈ rows) (known : q < size) : (lowest size rows).get q ≤ row.get q := by
+theorem lowest_le {rows row q} (listed : row ∈ rows) (known : q < size) :
+    (lowest size rows).get q ≤ row.get q := by
   fun_induction lowest with
   | case1 | case2 => simp_all
   | case3 => exact Nat.le_trans (Row.ofFn_le known) (by grind)
@@ -85,7 +86,8 @@ structure Memory (reader : Reader) where
   flipped : List Way := reader.ways.map (.flip reader.size)
   is_flipped : flipped = reader.ways.map (.flip reader.size) := by rfl
   heads : Memo (readBefore reader.contexts reader.size flipped) (ending reader.contexts 0) := {}
-  tails : Memo (readBefore reader.contexts reader.size reader.ways) (ending reader.contexts reader.final) := {}
+  tails : Memo (readBefore reader.contexts reader.size reader.ways)
+    (ending reader.contexts reader.final) := {}
 
 variable {reader : Reader}
 
@@ -97,9 +99,10 @@ def longest (known : Nat → Bool) (least most : Nat) : Nat :=
   else least
 termination_by most - least
 
-/-- Any place will do to split the word. This one needs little new work, and adds it to the smaller side. -/
+/-- Any place will do. This one needs little new work, and adds it to the smaller side. -/
 def Memory.split (memory : @& reader.Memory) (word : List Nat) : Nat :=
-  let last := word.length - longest (fun n => memory.tails.contains (word.drop (word.length - n))) 0 word.length
+  let size := word.length
+  let last := size - longest (fun n => memory.tails.contains (word.drop (size - n))) 0 size
   let first := longest (fun n => memory.heads.contains (word.take n).reverse) 0 last
   first + min (last - first) ((last - first + memory.tails.size - memory.heads.size) / 2)
 
@@ -111,8 +114,8 @@ def Memory.estimate (memory : reader.Memory) (word : List Nat) : Nat × reader.M
   (least (fun context => (head.1.row context).meet (tail.1.row context)) 0 reader.contexts (2 ^ 30),
     ⟨flipped, is_flipped, heads, tails⟩)
 
-theorem Memory.estimate_le (memory : reader.Memory) {word cost} (accepts : reader.Accepts word cost) :
-    (memory.estimate word).1 ≤ cost := by
+theorem Memory.estimate_le (memory : reader.Memory) {word cost}
+    (accepts : reader.Accepts word cost) : (memory.estimate word).1 ≤ cost := by
   obtain ⟨first, last, inside, path⟩ := accepts
   rw [← word.take_append_drop (memory.split word)] at path
   obtain ⟨m, i, j, ahead, behind, _⟩ := path.split
@@ -120,7 +123,8 @@ theorem Memory.estimate_le (memory : reader.Memory) {word cost} (accepts : reade
     ahead.target (P := (·.1 < reader.contexts)) inside fun _ _ _ _ reads => reads.2.1
   have head := readBefore_le (ahead.reverse.mono fun _ _ _ _ _ => Reads.flip)
   have tail := readBefore_le behind
-  refine Nat.le_trans ((least_le ..).2 m.1 (by omega) (by omega)) (Nat.le_trans (Row.meet_le _ _ m.2) ?_)
+  refine Nat.le_trans ((least_le ..).2 m.1 (by omega) (by omega))
+    (Nat.le_trans (Row.meet_le _ _ m.2) ?_)
   rw [← memory.is_flipped] at head
   rw [(memory.heads.fold _).1.2, (memory.tails.fold _).1.2]
   exact Nat.le_trans (Nat.add_le_add head tail) ‹_›

@@ -15,7 +15,8 @@ open Sweep
 
 def orient {α} (mirrored : Bool) (word : List α) : List α := if mirrored then word.reverse else word
 
-@[simp] theorem orient_orient {α} {mirrored} {word : List α} : orient mirrored (orient mirrored word) = word := by
+@[simp] theorem orient_orient {α} {mirrored} {word : List α} :
+    orient mirrored (orient mirrored word) = word := by
   cases mirrored <;> simp [orient]
 
 theorem map_orient {α β} {mirrored} {word : List α} {f : α → β} :
@@ -36,13 +37,15 @@ left side than it seems to have. -/
 def images : List (Image × Bool) := tagging.actions.flatMap fun
   | (rule, .rewrite left right) =>
     let spell := tagging.spell (tagging.frameOf [])
-    (padded tagging.letters.length rule (spell left) (spell right)).map (·, left.length = 1 && right ≠ [])
+    (padded tagging.letters.length rule (spell left) (spell right)).map
+      (·, left.length = 1 && right ≠ [])
   | _ => []
 
 /-- Each right side that the letter may write by completing the image. -/
 def written (a : Tagged) (entry : Image × Bool) : List (List Tagged) :=
   if a.letter ≠ entry.1.last ∨ entry.2 ∧ isBanned tagging.banning a.bans a.letter then []
-  else (a.heirs tagging.banning (orient tagging.mirrored entry.1.right)).map (orient tagging.mirrored)
+  else (a.heirs tagging.banning (orient tagging.mirrored entry.1.right)).map
+    (orient tagging.mirrored)
 
 /-- It has moves only for the letters `known`. -/
 def machine (goal : List Nat) (known : List Tagged) : Machine Tagged where
@@ -65,18 +68,22 @@ def Finishes (goal : List Nat) (known : List Tagged) (string used : List Nat) : 
 variable {tagging} {goal : List Nat} {known : List Tagged}
 
 theorem finishes_goal : tagging.Finishes goal known goal [] := by
-  refine ⟨(orient tagging.mirrored goal).map (·, true), by simp [Function.comp_def], fun word fits _ => ?_⟩
+  refine ⟨(orient tagging.mirrored goal).map (·, true),
+    by simp [Function.comp_def], fun word fits _ => ?_⟩
   have letters : (orient tagging.mirrored word).map (·.letter) = goal := by
     simp [map_orient, fits.letters, Function.comp_def]
   have may := fits.mayLast (by simp)
-  refine .commit_all _ _ (by simp [machine, ← letters]) fun i a found => ⟨may a ?_, by simp [← letters, found]⟩
+  refine .commit_all _ _ (by simp [machine, ← letters]) fun i a found =>
+    ⟨may a ?_, by simp [← letters, found]⟩
   have := List.mem_of_getElem? found
   grind [orient]
 
-theorem Finishes.move {entry before after used} (keeps : tagging.Keeps known) (listed : entry ∈ tagging.images)
+theorem Finishes.move {entry before after used} (keeps : tagging.Keeps known)
+    (listed : entry ∈ tagging.images)
     (leftmost : entry.2 → entry.1.last ∉ if tagging.mirrored then after else before)
     (finishes : tagging.Finishes goal known (before ++ (entry.1.right ++ after)) used) (rule) :
-    tagging.Finishes goal known (before ++ (entry.1.below.reverse ++ entry.1.last :: after)) (rule :: used) := by
+    tagging.Finishes goal known (before ++ (entry.1.below.reverse ++ entry.1.last :: after))
+      (rule :: used) := by
   obtain ⟨marked, letters, runs⟩ := finishes
   obtain ⟨image, bannable⟩ := entry
   -- The string as it is written: `x`, the left side `u ++ last :: v`, and `y`.
@@ -84,11 +91,15 @@ theorem Finishes.move {entry before after used} (keeps : tagging.Keeps known) (l
       x.map (·.1) = (if tagging.mirrored then after.reverse else before) ∧
       right.map (·.1) = orient tagging.mirrored image.right ∧
       y.map (·.1) = (if tagging.mirrored then before.reverse else after) := by
-    cases mirrored : tagging.mirrored <;> simp [orient, mirrored, List.map_eq_append_iff] at letters <;>
-      obtain ⟨x, _, rfl, _, right, y, rfl, _⟩ := letters <;> exact ⟨x, right, y, by simp_all [orient]⟩
+    cases mirrored : tagging.mirrored <;>
+      simp [orient, mirrored, List.map_eq_append_iff] at letters <;>
+      obtain ⟨x, _, rfl, _, right, y, rfl, _⟩ := letters <;>
+      exact ⟨x, right, y, by simp_all [orient]⟩
   obtain ⟨marked, letters, leads⟩ := exists_marks (banning := tagging.banning) x right y
-    (if tagging.mirrored then [] else image.below.reverse) (if tagging.mirrored then image.below else []) image.last
-  refine ⟨marked, by cases mirrored : tagging.mirrored <;> simp [letters, is_x, is_y, orient, mirrored],
+    (if tagging.mirrored then [] else image.below.reverse)
+    (if tagging.mirrored then image.below else []) image.last
+  refine ⟨marked,
+    by cases mirrored : tagging.mirrored <;> simp [letters, is_x, is_y, orient, mirrored],
     fun word fits all_known => ?_⟩
   obtain ⟨x', u, a, v, y', rfl, is_u, is_last, is_v, banned, heirs, has, fits⟩ := leads word fits
   have writes : orient tagging.mirrored heirs ∈ tagging.written a (image, bannable) := by
@@ -114,7 +125,7 @@ theorem spell_last {word} : tagging.spell (tagging.frameOf []) word =
   simp only [View.spell, same]
   rfl
 
-/-- A leftmost move is one of an image, and one that a ban can stop has no such letter to its left. -/
+/-- A leftmost move is that of an image. If a ban can stop it, its letter is not further left. -/
 theorem exists_image {rule left right s t} (listed : (rule, .rewrite left right) ∈ tagging.actions)
     (turns : (Action.rewrite left right).Turns true s t) :
     ∃ entry ∈ tagging.images, ∃ before after,
@@ -136,22 +147,26 @@ theorem exists_image {rule left right s t} (listed : (rule, .rewrite left right)
       simp at this; omega
     let spell := tagging.spell (tagging.frameOf [])
     obtain ⟨next, rest, split⟩ := List.exists_cons_of_ne_nil (l := spell right)
-      (by cases mirrored : tagging.mirrored <;> simp [spell, spell_last, orient, mirrored, bannable])
-    refine ⟨(⟨rule, [], tagging.letters.idxOf letter, spell right⟩, true), List.mem_flatMap.mpr ⟨_, listed, ?_⟩,
+      (by cases mirrored : tagging.mirrored <;>
+        simp [spell, spell_last, orient, mirrored, bannable])
+    refine ⟨(⟨rule, [], tagging.letters.idxOf letter, spell right⟩, true),
+      List.mem_flatMap.mpr ⟨_, listed, ?_⟩,
       spell (if tagging.mirrored then y else x),
       spell (if tagging.mirrored then x else y) ++ [tagging.letters.length], ?_⟩
     · simp only [spell] at split
       simp [spell, split, spell_last (word := [letter]), orient, padded, bannable]
     · cases mirrored : tagging.mirrored <;>
-        simp [spell, read, View.marked, spell_last, orient, mirrored, absent, Nat.ne_of_lt inside, -List.mem_map]
-  · obtain ⟨image, has, before, after, _, was, is⟩ := View.exists_image (view := tagging.toView) rule
-      (tagging.frameOf []) turns.anywhere
+        simp [spell, read, View.marked, spell_last, orient, mirrored, absent, Nat.ne_of_lt inside,
+          -List.mem_map]
+  · obtain ⟨image, has, before, after, _, was, is⟩ :=
+      tagging.toView.exists_image rule (tagging.frameOf []) turns.anywhere
     exact ⟨_, List.mem_flatMap.mpr ⟨_, listed, List.mem_map_of_mem has⟩, before, after, was, is,
       fun stops => absurd (by simpa using stops) bannable⟩
 
-theorem finishes_of_chain {game : Game} {s used t} (chain : game.Chain s used t) (allows : game.Allows used)
-    (leftmost : game.leftmost) (actions : tagging.actions = usable game) (plain : tagging.turns = [])
-    (keeps : tagging.Keeps known) : tagging.Finishes (tagging.read t) known (tagging.read s) used := by
+theorem finishes_of_chain {game : Game} {s used t} (chain : game.Chain s used t)
+    (allows : game.Allows used) (leftmost : game.leftmost) (actions : tagging.actions = usable game)
+    (plain : tagging.turns = []) (keeps : tagging.Keeps known) :
+    tagging.Finishes (tagging.read t) known (tagging.read s) used := by
   induction chain with
   | nil => exact finishes_goal
   | cons move _ ih =>

@@ -130,7 +130,8 @@ theorem Automaton.Consistent.admissible {automaton : Automaton α} {machine pric
 theorem Automaton.Consistent.path {automaton : Automaton α} {machine price}
     (consistent : automaton.Consistent machine price) {word used}
     (run : machine.Run 0 [] word used) :
-    ∃ n ≤ (used.map price).sum, Path automaton.Takes 0 word (machine.columns * automaton.width) n := by
+    ∃ n ≤ (used.map price).sum,
+      Path automaton.Takes 0 word (machine.columns * automaton.width) n := by
   obtain ⟨_, _, n, rfl, path, paid⟩ := consistent.admissible run
   exact ⟨n, by omega, by simpa using path⟩
 

@@ -24,8 +24,8 @@ structure Affords (budget : Budget) (price : Nat → Nat) (used : List Nat) : Pr
   funds : (used.map price).sum ≤ budget.funds
   quotas : ∀ quota ∈ budget.quotas, used.count quota.1 ≤ quota.2
 
-theorem Affords.perm {reordered} (affords : budget.Affords price used) (order : used.Perm reordered) :
-    budget.Affords price reordered :=
+theorem Affords.perm {reordered} (affords : budget.Affords price used)
+    (order : used.Perm reordered) : budget.Affords price reordered :=
   ⟨order.length_eq ▸ affords.moves, (order.map price).sum_nat ▸ affords.funds,
     fun quota listed => order.count_eq _ ▸ affords.quotas quota listed⟩
 
@@ -109,8 +109,8 @@ def Budget.initial (game : Game) (moves : Nat) (surcharges : List (Nat × Nat)) 
   quotas := (List.range game.rules.length).map (fun rule => (rule, mostUses game moves rule))
     |>.filter (·.2 < moves)
 
-theorem Budget.initial_affords (allows : game.Allows used) (short : used.length ≤ moves) (surcharges) :
-    (initial game moves surcharges).Affords (priceOf surcharges) used := by
+theorem Budget.initial_affords (allows : game.Allows used) (short : used.length ≤ moves)
+    (surcharges) : (initial game moves surcharges).Affords (priceOf surcharges) used := by
   refine ⟨short, ?_, fun quota listed => ?_⟩
   · have split (used : List Nat) : (used.map (priceOf surcharges)).sum =
         2 * used.length + (used.map (surcharge surcharges)).sum := by

@@ -8,8 +8,9 @@ import Checker.Sweep.Table
 Nothing here is trusted: `Table.make` tests what it has built.
 
 Pending letters are a stack of unfinished left sides, and a shape is what is left of a stack when
-all but its top sides, and any great height, are forgotten. Costs begin at a ceiling, and are lowered
-until they allow every step. No edge leads back, so this is done column by column, from the last.
+all but its top sides, and any great height, are forgotten. Costs begin at a ceiling, and are
+lowered until they allow every step. No edge leads back, so this is done column by column, from the
+last.
 -/
 
 namespace Checker.Sweep
@@ -24,8 +25,10 @@ def distinct {α} [BEq α] [Hashable α] (items : List α) : List α := (Std.Has
 def endsOf {α} [BEq α] [Hashable α] (words : List (List α)) : List (List α) :=
   distinct (words.flatMap fun word => (List.range word.length).map word.drop)
 
-/-- `belows` are the left sides without their last letters, and read backwards. -/
-def shapesAbove (belows : List (List Nat)) (height top : Nat) : Nat × Std.HashMap (List Nat) (Array Nat) := Id.run do
+/-- The number of shapes, and what each beginning of a left side makes of each. `belows` are the
+left sides without their last letters, and read backwards. -/
+def shapesAbove (belows : List (List Nat)) (height top : Nat) :
+    Nat × Std.HashMap (List Nat) (Array Nat) := Id.run do
   let sides := (endsOf belows).toArray
   let mut shapes : Array (Nat × List Nat) := #[(0, [])]
   let mut numbers := Std.HashMap.ofList [(shapes[0]!, 0)]
@@ -65,9 +68,15 @@ namespace Building
 /-- The costs of the states from its column on. Those after its end are at the ceiling. -/
 abbrev Draft := ByteArray
 
-/-- Lower `draft`, from `offset` on, to `extra` above `source`. -/
-def lower (ceiling : UInt8) (draft : Draft) (offset : Nat) (extra : UInt8) (source : @& Draft) : Draft :=
-  if extra < ceiling then go draft source.size else draft
+/-- Lower `draft`, from `offset` on, to `extra` above `source`. Mostly nothing falls, and a scan
+finds that out much faster than the loop that writes. -/
+def lower (ceiling : UInt8) (draft : Draft) (offset : Nat) (extra : UInt8) (source : @& Draft) :
+    Draft :=
+  let shared := min source.size (draft.size - offset)
+  let falls := extra.toNat + scan slack draft source offset 0 shared < 255 ||
+    extra.toNat + scan (fun x _ => x.toUInt16) source source shared shared (source.size - shared) <
+      ceiling.toNat
+  if extra < ceiling && falls then go draft source.size else draft
 where
   go (draft : Draft) : Nat → Draft
     | 0 => draft
@@ -88,7 +97,7 @@ def Draft.ofRow (row : Row) (first : Nat) : Draft :=
   (row.stop - first).fold (fun i _ draft => draft.push (row.get (first + i)).toUInt8) .empty
 
 /-- Words have numbers here, and the draft of a word and a shape is at `word * width + shape`. -/
-structure Steps where
+structure Demands where
   width : Nat
   ceiling : UInt8
   /-- A word, its first letter and its rest. Shorter words come first. -/
@@ -98,10 +107,11 @@ structure Steps where
 
 /-- Allow each word what its parts allow in turn, where either is cheaper than it was in `old`.
 `ahead` has the later columns, and the nearest one last. -/
-def multiply (steps : Steps) (ahead : Array (Array Draft)) (old drafts : Array Draft) : Array Draft := Id.run do
-  let { width, ceiling, .. } := steps
+def multiply (demands : Demands) (ahead : Array (Array Draft)) (old drafts : Array Draft) :
+    Array Draft := Id.run do
+  let { width, ceiling, .. } := demands
   let mut drafts := drafts
-  for (word, first, rest) in steps.products do
+  for (word, first, rest) in demands.products do
     let fell := Array.ofFn (n := width) fun i => drafts[rest * width + i]! != old[rest * width + i]!
     for shape in [:width] do
       let (now, before) := (drafts[first * width + shape]!, old[first * width + shape]!)
@@ -114,20 +124,21 @@ def multiply (steps : Steps) (ahead : Array (Array Draft)) (old drafts : Array D
       drafts := drafts.set! (word * width + shape) product
   return drafts
 
-partial def saturate (steps : Steps) (ahead : Array (Array Draft)) (old drafts : Array Draft) : Array Draft :=
-  let multiplied := multiply steps ahead old drafts
-  let lowered := steps.rewrites.foldl (init := multiplied) fun drafts (last, right, cost) =>
+partial def saturate (demands : Demands) (ahead : Array (Array Draft)) (old drafts : Array Draft) :
+    Array Draft :=
+  let multiplied := multiply demands ahead old drafts
+  let lowered := demands.rewrites.foldl (init := multiplied) fun drafts (last, right, cost) =>
     let source := drafts[right]!
-    drafts.modify last (lower steps.ceiling · 0 cost source)
-  if lowered == multiplied then lowered else saturate steps ahead multiplied lowered
+    drafts.modify last (lower demands.ceiling · 0 cost source)
+  if lowered == multiplied then lowered else saturate demands ahead multiplied lowered
 
 variable {α : Type} [DecidableEq α] [Hashable α] [Symbol α]
 
 def pushes (setting : Setting) (recipe : Recipe α) (laters : List (Table α)) :
     Array (Array (List (Nat × Nat))) := Id.run do
   let letters := recipe.symbols.foldl (fun count a => max count (Symbol.letter a + 1)) 0
-  let mut all := Array.ofFn (n := letters) fun letter => Array.ofFn (n := setting.width) fun shape =>
-    (laters.flatMap (·.pushed letter shape)).eraseDups
+  let mut all := Array.ofFn (n := letters) fun letter =>
+    Array.ofFn (n := setting.width) fun shape => (laters.flatMap (·.pushed letter shape)).eraseDups
   for side in endsOf (recipe.rules.map (·.below)) do
     for shape in [:setting.width] do
       let push := (setting.above side shape, if side.length = 1 then recipe.deposit else 0)
@@ -155,11 +166,13 @@ def build (setting : Setting) (recipe : Recipe α) (laters : List (Table α)) : 
   let number := Std.HashMap.ofArray words.zipIdx
   let products := words.filter (·.length > 1) |>.map fun word =>
     (number[word]!, number[word.take 1]!, number[word.tail]!)
-  let rewrites := recipe.rules.toArray.flatMap fun rule => (Array.range width).filterMap fun shape =>
-    (table.stacked setting shape rule.below).map fun (top, begun) =>
-      (number[[rule.last]]! * width + top, number[rule.right]! * width + shape,
-        (min (rule.price - begun) 127).toUInt8)
-  let (goal, nothing) := (setting.goal.toArray, Array.replicate (words.size * width) ByteArray.empty)
+  let rewrites := recipe.rules.toArray.flatMap fun rule =>
+    (Array.range width).filterMap fun shape =>
+      (table.stacked setting shape rule.below).map fun (top, begun) =>
+        (number[[rule.last]]! * width + top, number[rule.right]! * width + shape,
+          (min (rule.price - begun) 127).toUInt8)
+  let goal := setting.goal.toArray
+  let nothing := Array.replicate (words.size * width) ByteArray.empty
   let mut columns := #[]
   for column in (List.range (goal.size + 1)).reverse do
     let drafts := words.flatMap fun word => Array.ofFn (n := width) fun shape => match word with
@@ -176,7 +189,8 @@ variable {α : Type} [DecidableEq α] [Hashable α] [Symbol α]
 
 /-- The dearest table that allows the rules, and all that the tables `laters` allow. -/
 def Table.make (setting : Setting) (recipe : Recipe α) (laters : List (Table α)) :
-    Option { table : Table α // table.Sound setting ∧ (∀ rule ∈ recipe.rules, table.Allows setting rule) ∧
+    Option { table : Table α // table.Sound setting ∧
+      (∀ rule ∈ recipe.rules, table.Allows setting rule) ∧
       ∀ later ∈ laters, table.Includes setting later } :=
   let table := Building.build setting recipe laters
   if tested : table.testSound setting ∧ (∀ rule ∈ recipe.rules, table.testRule setting rule) ∧

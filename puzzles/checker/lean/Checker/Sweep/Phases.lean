@@ -4,9 +4,9 @@ import Checker.Sweep.Machine
 # Rewriting in phases
 
 A chain's reversals and swaps cut it into *phases*, each with its own image of the rules (see
-`Frames.lean`). One sweep can make the moves of all phases: a letter carries the phase that wrote it,
-and no rule of an earlier phase may take it. Of the phases that have the same rule the earliest will
-do, since its letters allow all that a later one's would.
+`Frames.lean`). One sweep can make the moves of all phases: a letter carries the phase that wrote
+it, and no rule of an earlier phase may take it. Of the phases that have the same rule the earliest
+will do, since its letters allow all that a later one's would.
 -/
 
 namespace Checker.Sweep
@@ -19,7 +19,7 @@ structure Image where
   right : List Nat
   deriving DecidableEq, Hashable
 
-/-- `Derives goal phases word used`: the phases, one after another, rewrite the word into the goal. -/
+/-- `Derives goal phases word used`: the phases, in their order, rewrite the word into the goal. -/
 inductive Derives (goal : List Nat) : List (List Image) → List Nat → List Nat → Prop
   | finish {images phases} : Derives goal (images :: phases) goal []
   | move {images phases image before after used} : image ∈ images →
@@ -70,14 +70,16 @@ theorem Derives.run_from {goal phases rest word used} (derives : Derives goal re
     (letters : written.map (·.letter) = word) (old : ∀ a ∈ written, a.phase ≤ phase) :
     (phased goal phases).Run 0 [] written used := by
   induction derives generalizing phase written with
-  | finish => exact .commit_all _ _ (by simp [phased, ← letters]) (by simp +contextual [phased, ← letters])
+  | finish =>
+    exact .commit_all _ _ (by simp [phased, ← letters]) (by simp +contextual [phased, ← letters])
   | turn _ ih => exact ih (phase + 1) (by simp [← List.tail_drop, left]) _ letters (by grind)
   | @move images _ image _ _ _ has _ ih =>
     simp only [List.map_eq_append_iff, List.map_eq_cons_iff] at letters
     obtain ⟨before, _, rfl, rfl, begun, _, rfl, below, last, after, rfl, is_last, rfl⟩ := letters
     have current : phases.getD phase [] = images := by simp [← List.head?_drop, left]
     obtain ⟨first, _, has, may, earliest⟩ :=
-      exists_earliest (left := last :: begun.reverse) phase (current ▸ has) (by simp [mayTake]; grind)
+      exists_earliest (left := last :: begun.reverse) phase (current ▸ has)
+        (by simp [mayTake]; grind)
     have run := ih phase left (before ++ (writtenIn first image.right ++ after)) (by simp)
       (by simp only [writtenIn]; grind)
     simpa using run.rewrite (machine := phased goal phases) (below := begun.reverse)

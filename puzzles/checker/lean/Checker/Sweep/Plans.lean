@@ -36,13 +36,15 @@ def table (images : List Image) (laters : List (Table Nat)) : Option (Table Nat)
 
 /-- The turns that lead from the frame into the layer, each with its node. -/
 def nexts (frame : Frame) (layer : List Node) : List ((Nat × Action) × Node) :=
-  sweeper.turns.flatMap fun turn => (layer.filter (sweeper.across ·.frame turn.2 = frame)).map (turn, ·)
+  sweeper.turns.flatMap fun turn =>
+    (layer.filter (sweeper.across ·.frame turn.2 = frame)).map (turn, ·)
 
 def node (layer : List Node) (frame : Frame) : Node where
   frame
   table := .mk fun _ =>
     let laters := (sweeper.nexts frame layer).map (·.2.table.get)
-    if laters.all (·.isSome) then sweeper.table (sweeper.imagesOf frame) laters.reduceOption else none
+    if laters.all (·.isSome) then sweeper.table (sweeper.imagesOf frame) laters.reduceOption
+    else none
 
 /-- The layers below `count`, the highest first. -/
 def layers : (count : Nat) → List (List Node)
@@ -54,16 +56,19 @@ def layers : (count : Nat) → List (List Node)
       (distinct frames).map (sweeper.node layer) :: layer :: lower
 
 /-- Put stages for the frames `earlier`, of which the latest comes first, in front of the others. -/
-def stack : (earlier : List Frame) → (first : Stage) → (later : List Stage) → Option (Stage × List Stage)
+def stack : (earlier : List Frame) → (first : Stage) → (later : List Stage) →
+    Option (Stage × List Stage)
   | [], first, later => some (first, later)
-  | frame :: earlier, first, later => (sweeper.table (sweeper.imagesOf frame) [first.table]).bind fun table =>
-    stack earlier ⟨sweeper.imagesOf frame, table⟩ (first :: later)
+  | frame :: earlier, first, later =>
+    (sweeper.table (sweeper.imagesOf frame) [first.table]).bind fun table =>
+      stack earlier ⟨sweeper.imagesOf frame, table⟩ (first :: later)
 
 def stagesTo (earlier : List Frame) (node : Node) : Option (Stage × List Stage) :=
   node.table.get.bind fun table => sweeper.stack earlier ⟨sweeper.imagesOf node.frame, table⟩ []
 
-/-- Whether the budget affords no plan that has come to `node`, with a turn to come for each layer. -/
-def refutes (word : List Nat) (earlier : List Frame) (node : Node) (budget : Budget) : List (List Node) → Bool
+/-- Whether the budget affords no plan that has come to `node`, and has a turn for each layer. -/
+def refutes (word : List Nat) (earlier : List Frame) (node : Node) (budget : Budget) :
+    List (List Node) → Bool
   | [] => (sweeper.stagesTo earlier node).any fun (first, later) =>
     noRun sweeper.setting sweeper.price (first :: later) word budget
   | layer :: lower =>
@@ -109,15 +114,16 @@ theorem fits_nil : sweeper.Fits (sweeper.node [] (sweeper.frameOf [])) [] := by
   have sound := (table_sound (Option.ite_none_right_eq_some.mp made).2).1
   exact ⟨sound, (Staged.single sound).serves⟩
 
-theorem Fits.cons {turn layer next plan} (fits : sweeper.Fits next plan) (is_turn : turn ∈ sweeper.turns)
-    (listed : next ∈ layer) :
+theorem Fits.cons {turn layer next plan} (fits : sweeper.Fits next plan)
+    (is_turn : turn ∈ sweeper.turns) (listed : next ∈ layer) :
     sweeper.Fits (sweeper.node layer (sweeper.across next.frame turn.2)) (turn :: plan) := by
   refine ⟨by rw [fits.1]; rfl, fun table made => ?_⟩
   obtain ⟨all, made⟩ := Option.ite_none_right_eq_some.mp made
   obtain ⟨sound, includes⟩ := table_sound made
   have has := List.mem_map_of_mem (f := (·.2.table.get)) (mem_nexts is_turn listed)
   obtain ⟨later, found⟩ := Option.isSome_iff_exists.mp (List.all_eq_true.mp all _ has)
-  have serves := (fits.2 later found).2.cons sound (includes later (List.mem_filterMap.mpr ⟨_, has, found⟩))
+  have serves :=
+    (fits.2 later found).2.cons sound (includes later (List.mem_filterMap.mpr ⟨_, has, found⟩))
   exact ⟨sound, by rwa [fits.1] at serves⟩
 
 theorem layers_cover (count) :
@@ -128,18 +134,22 @@ theorem layers_cover (count) :
     unfold layers
     generalize sweeper.layers count = all at ih
     match all, ih with
-    | [], ⟨_, length⟩ => exact ⟨⟨trivial, fun | [], _, _ => ⟨_, .head _, fits_nil⟩⟩, by simp [← length]⟩
+    | [], ⟨_, length⟩ =>
+      exact ⟨⟨trivial, fun | [], _, _ => ⟨_, .head _, fits_nil⟩⟩, by simp [← length]⟩
     | layer :: lower, ⟨covers, length⟩ =>
       refine ⟨⟨covers, fun | turn :: plan, known, long => ?_⟩, by simp [← length]⟩
       obtain ⟨is_turn, known⟩ := List.cons_subset.mp known
       obtain ⟨next, listed, fits⟩ := covers.2 plan known (Nat.succ.inj long)
       exact ⟨_, List.mem_map_of_mem (mem_distinct.mpr
-        (List.mem_flatMap.mpr ⟨next, listed, List.mem_map_of_mem is_turn⟩)), fits.cons is_turn listed⟩
+        (List.mem_flatMap.mpr ⟨next, listed, List.mem_map_of_mem is_turn⟩)),
+        fits.cons is_turn listed⟩
 
-theorem stack_staged {earlier first later result} (made : sweeper.stack earlier first later = some result)
+theorem stack_staged {earlier first later result}
+    (made : sweeper.stack earlier first later = some result)
     (staged : Staged sweeper.setting sweeper.price (first :: later)) :
-    Staged sweeper.setting sweeper.price (result.1 :: result.2) ∧ (result.1 :: result.2).map (·.images) =
-      (earlier.map sweeper.imagesOf).reverseAux ((first :: later).map (·.images)) := by
+    Staged sweeper.setting sweeper.price (result.1 :: result.2) ∧
+      (result.1 :: result.2).map (·.images) =
+        (earlier.map sweeper.imagesOf).reverseAux ((first :: later).map (·.images)) := by
   induction earlier generalizing first later with
   | nil => cases made; exact ⟨staged, rfl⟩
   | cons frame earlier ih =>
@@ -147,9 +157,11 @@ theorem stack_staged {earlier first later result} (made : sweeper.stack earlier 
     obtain ⟨sound, includes⟩ := table_sound found
     exact ih made (staged.cons sound (includes _ (.head _)))
 
-theorem stack_serves {earlier first later result phases} (made : sweeper.stack earlier first later = some result)
+theorem stack_serves {earlier first later result phases}
+    (made : sweeper.stack earlier first later = some result)
     (serves : first.table.Serves sweeper.setting sweeper.price phases) :
-    result.1.table.Serves sweeper.setting sweeper.price ((earlier.map sweeper.imagesOf).reverseAux phases) := by
+    result.1.table.Serves sweeper.setting sweeper.price
+      ((earlier.map sweeper.imagesOf).reverseAux phases) := by
   induction earlier generalizing first later phases with
   | nil => cases made; exact serves
   | cons frame earlier ih =>
@@ -166,17 +178,18 @@ theorem funds_le {budget : Budget} {plan : Actions} {rewrites}
 
 theorem refutes_sound {word earlier node budget lower plan rewrites}
     (refuted : sweeper.refutes word earlier node budget lower) (covers : sweeper.Covers lower)
-    (known : plan ⊆ sweeper.turns) (long : plan.length = lower.length) (fits : sweeper.Fits node plan)
+    (known : plan ⊆ sweeper.turns) (long : plan.length = lower.length)
+    (fits : sweeper.Fits node plan)
     (derives : Derives sweeper.setting.goal
       ((earlier.map sweeper.imagesOf).reverseAux (sweeper.phasesOf plan)) word rewrites) :
     ¬ budget.Affords sweeper.price (plan.map (·.1) ++ rewrites) := by
   induction lower generalizing earlier node budget plan with
   | nil =>
     cases List.length_eq_zero_iff.mp long
-    obtain ⟨_, made, none⟩ := (Option.any_eq_true ..).mp refuted
+    obtain ⟨_, made, exhausted⟩ := (Option.any_eq_true ..).mp refuted
     obtain ⟨table, found, made⟩ := Option.bind_eq_some_iff.mp made
     obtain ⟨staged, images⟩ := stack_staged made (.single (fits.2 table found).1)
-    exact staged.not_affords none (by rwa [images, fits.1])
+    exact staged.not_affords exhausted (by rwa [images, fits.1])
   | cons layer lower ih =>
     intro affords
     obtain estimated | all := Bool.or_eq_true_iff.mp refuted
@@ -192,7 +205,8 @@ theorem refutes_sound {word earlier node budget lower plan rewrites}
       obtain ⟨left, spent, still⟩ := affords.spend
       have leads : (turn, next) ∈ sweeper.nexts node.frame layer := by
         rw [fits.1, View.frameOf, ← fits_next.1]; exact mem_nexts is_turn listed
-      have refuted := List.all_eq_true.mp all (next, left) (List.mem_filterMap.mpr ⟨_, leads, by simp [spent]⟩)
+      have refuted :=
+        List.all_eq_true.mp all (next, left) (List.mem_filterMap.mpr ⟨_, leads, by simp [spent]⟩)
       exact ih refuted covers.1 known (Nat.succ.inj long) fits_next (by rwa [fits.1]) still
 
 theorem refutesAll_sound {start budget roughly layers plan rewrites}

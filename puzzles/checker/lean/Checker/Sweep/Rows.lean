@@ -1,3 +1,5 @@
+import Checker.Sweep.Scan
+
 /-!
 # Rows of costs, one for each state
 
@@ -41,10 +43,11 @@ namespace Row
 
 @[inline] def stop (row : Row) : Nat := row.first + row.window.size
 
-@[inline] def byte (row : Row) (q : Nat) : Nat := (row.window.get! (q - row.first)).toNat
+@[inline] def byte (row : Row) (q : Nat) : UInt8 := row.window.get! (q - row.first)
 
 @[inline] def get (row : Row) (q : Nat) : Nat :=
-  if row.first ≤ q ∧ q < row.stop then row.floor + min (row.byte q) row.ceiling else row.top
+  if row.first ≤ q ∧ q < row.stop then row.floor + min (row.byte q).toNat row.ceiling
+  else row.top
 
 @[simp] theorem get_empty (q) : get {} q = 0 := by simp [get, top]
 
@@ -57,31 +60,62 @@ def only (q : Nat) : Row := { ceiling := 255, first := q, window := ⟨#[0]⟩ }
 @[simp] theorem get_only (q) : (only q).get q = 0 := by
   simp [only, get, stop, byte, ByteArray.size, ByteArray.get!]
 
-/-- The cheapest way through one state: the least sum of the two rows. -/
-def meet (a b : Row) : Nat :=
+/-- The least `f` of the two rows' bytes, over the states in both windows. -/
+@[inline] def overlap (f : UInt8 → UInt8 → UInt16) (a b : Row) : Nat :=
   let first := max a.first b.first
-  a.floor + b.floor +
-    least (fun q => a.byte q + b.byte q) first (min a.stop b.stop - first) (min a.ceiling b.ceiling)
+  scan f a.window b.window (first - a.first) (first - b.first) (min a.stop b.stop - first)
+
+theorem overlap_le {a b : Row} {q} (f) (in_a : a.first ≤ q ∧ q < a.stop)
+    (in_b : b.first ≤ q ∧ q < b.stop) : overlap f a b ≤ (f (a.byte q) (b.byte q)).toNat := by
+  refine Nat.le_trans (scan_le (n := q - max a.first b.first) (by omega)) (Nat.le_of_eq ?_)
+  congr 3 <;> omega
+
+/-- The least byte of the states from `first` to before `stop`. -/
+@[inline] def leastByte (row : Row) (first stop : Nat) : Nat :=
+  let place := first - row.first
+  scan (fun x _ => x.toUInt16) row.window row.window place place (stop - first)
+
+theorem leastByte_le {row : Row} {first stop q} (_ : row.first ≤ first) (_ : first ≤ q)
+    (_ : q < stop) : row.leastByte first stop ≤ (row.byte q).toNat := by
+  refine Nat.le_trans (scan_le (n := q - first) (by omega)) (Nat.le_of_eq ?_)
+  rw [UInt8.toNat_toUInt16]
+  congr 2; omega
+
+/-- The cheapest way through one state: the least sum of the two rows. -/
+def meet (a b : @& Row) : Nat :=
+  a.floor + b.floor + min (overlap sum a b) (min a.ceiling b.ceiling)
 
 theorem meet_le (a b : Row) (q) : a.meet b ≤ a.get q + b.get q := by
-  have ⟨outside, inside⟩ := least_le (fun q => a.byte q + b.byte q) (max a.first b.first)
-    (min a.stop b.stop - max a.first b.first) (min a.ceiling b.ceiling)
-  have := inside q
   simp only [meet, get, top]
-  split <;> split <;> omega
+  split <;> split <;> try omega
+  have := toNat_sum .. ▸ overlap_le sum (a := a) (b := b) (q := q) ‹_› ‹_›
+  omega
 
-/-- Whether no state costs more in `a` than `extra` above its cost in `b`. -/
-def within (a : Row) (extra : Nat) (b : Row) : Bool :=
+/-- Whether no state costs more in `a` than `extra` above its cost in `b`. The states of `b`'s
+window are in `a`'s, or before it, or after it. -/
+def within (a : @& Row) (extra : Nat) (b : @& Row) : Bool :=
   a.top ≤ extra + b.floor || a.top ≤ extra + b.top &&
-    every b.first b.window.size fun q => a.get q ≤ extra + b.floor + b.byte q
+    a.floor + 255 ≤ extra + b.floor + overlap slack a b &&
+    a.top ≤ extra + b.floor + b.leastByte b.first (min a.first b.stop) &&
+    a.top ≤ extra + b.floor + b.leastByte (max a.stop b.first) b.stop
 
 theorem le_of_within {a b : Row} {extra} (within : a.within extra b) (q) :
     a.get q ≤ extra + b.get q := by
-  have := a.get_le_top q
-  simp only [Row.within, Bool.or_eq_true, Bool.and_eq_true, every_iff, decide_eq_true_eq] at within
-  generalize cost : a.get q = n at *
-  simp only [get.eq_1 b, top, stop] at *
-  grind
+  simp only [Row.within, Bool.or_eq_true, Bool.and_eq_true, decide_eq_true_eq] at within
+  simp only [get, top] at within ⊢
+  split <;> split
+  · have := overlap_le slack (a := a) (b := b) (q := q) ‹_› ‹_›
+    have := toNat_slack (a.byte q) (b.byte q)
+    omega
+  · omega
+  · by_cases q < a.first
+    · have :=
+        b.leastByte_le (stop := min a.first b.stop) (q := q) (Nat.le_refl _) (by omega) (by omega)
+      omega
+    · have :=
+        b.leastByte_le (stop := b.stop) (q := q) (Nat.le_max_right a.stop _) (by omega) (by omega)
+      omega
+  · omega
 
 /-- The row with these costs. -/
 def ofArray (costs : Array Nat) : Row :=
@@ -134,10 +168,14 @@ theorem Matrix.row_ofFn {size q} {f : Fin size → Row} (known : q < size) :
 
 /-- What it costs from each state to take an edge of the matrix, and then to pay `rest`. -/
 def Matrix.before (matrix : Matrix) (size : Nat) (rest : Row) : Row :=
-  .ofFn size fun q => (matrix.row q).meet rest
+  if size ≤ matrix.size then .ofArray (matrix.map (·.meet rest)) else {}
 
 theorem Matrix.before_le {matrix : Matrix} {size rest q} (known : q < size) (m) :
-    (matrix.before size rest).get q ≤ (matrix.row q).get m + rest.get m :=
-  Nat.le_trans (Row.ofFn_le known) (Row.meet_le ..)
+    (matrix.before size rest).get q ≤ (matrix.row q).get m + rest.get m := by
+  unfold before
+  split
+  · have listed : q < matrix.size := by omega
+    exact Nat.le_trans (Row.ofArray_le (by simpa)) (by simpa [row, listed] using Row.meet_le ..)
+  · simp
 
 end Checker.Sweep

@@ -37,7 +37,8 @@ def movesOf : List Move :=
 def keepLeast (shape cost : Nat) : List (Nat × Nat) → List (Nat × Nat)
   | [] => [(shape, cost)]
   | entry :: rest =>
-    if entry.1 = shape then (shape, min entry.2 cost) :: rest else entry :: keepLeast shape cost rest
+    if entry.1 = shape then (shape, min entry.2 cost) :: rest
+    else entry :: keepLeast shape cost rest
 
 /-- The shapes that the pending letters may have, each with what it has paid. -/
 def shapesOf : List Written → List (Nat × Nat)
@@ -59,8 +60,8 @@ def beginsWith : List Written → List Nat → Bool
   | a :: pending, letter :: letters => a.letter = letter && beginsWith pending letters
 
 /-- Complete a left side with `a`. `costs` are those of the letters `rest` after it. -/
-def complete (column : Nat) (pending : List Written) (a : Written) (rest : List Written) (costs : Row)
-    (budget : Budget) (move : Move) : Option (Place × Budget) :=
+def complete (column : Nat) (pending : List Written) (a : Written) (rest : List Written)
+    (costs : Row) (budget : Budget) (move : Move) : Option (Place × Budget) :=
   if a.letter = move.image.last && beginsWith pending move.image.below then
     let left := a :: pending.take move.image.below.length
     let pending := pending.drop move.image.below.length
@@ -79,7 +80,8 @@ def expand (moves : List Move) : Expand Place (Memo (prepend setting stages) (.o
     let pass column pending :=
       if pays setting stages budget.funds column pending costs.1.get
       then [(⟨column, pending, rest⟩, budget)] else []
-    let committed := if pending = [] ∧ setting.goal[column]? = some a.letter then pass (column + 1) [] else []
+    let committed :=
+      if pending = [] ∧ setting.goal[column]? = some a.letter then pass (column + 1) [] else []
     (some (committed ++ (pass column (a :: pending) ++
       moves.filterMap (complete setting price stages column pending a rest costs budget))), memo)
 
@@ -89,26 +91,30 @@ def noRun (word : List Nat) (budget : Budget) : Bool :=
 
 variable {setting price stages}
 
-theorem keepLeast_le {shape cost entries} (entry : Nat × Nat) (listed : entry ∈ (shape, cost) :: entries) :
+theorem keepLeast_le {shape cost entries} (entry : Nat × Nat)
+    (listed : entry ∈ (shape, cost) :: entries) :
     ∃ least ≤ entry.2, (entry.1, least) ∈ keepLeast shape cost entries := by
   fun_induction keepLeast with
   | case1 => exact ⟨cost, by grind⟩
-  | case2 head rest => by_cases entry ∈ rest <;> first | exact ⟨entry.2, by grind⟩ | exact ⟨min head.2 cost, by grind⟩
+  | case2 head rest => exact ⟨if entry ∈ rest then entry.2 else min head.2 cost, by grind⟩
   | case3 head rest _ ih =>
     by_cases entry = head
     · exact ⟨entry.2, by grind⟩
     · exact have ⟨least, _⟩ := ih (by grind); ⟨least, by grind⟩
 
 theorem foldr_keepLeast_le {entries : List (Nat × Nat)} {entry} (listed : entry ∈ entries) :
-    ∃ least ≤ entry.2, (entry.1, least) ∈ entries.foldr (fun (top, cost) => keepLeast top cost) [] := by
+    ∃ least ≤ entry.2,
+      (entry.1, least) ∈ entries.foldr (fun (top, cost) => keepLeast top cost) [] := by
   induction listed with
   | head => exact keepLeast_le _ (.head _)
   | tail head _ ih =>
     obtain ⟨least, le, listed⟩ := ih
-    obtain ⟨less, lower, listed⟩ := keepLeast_le (shape := head.1) (cost := head.2) _ (.tail _ listed)
+    obtain ⟨less, lower, listed⟩ :=
+      keepLeast_le (shape := head.1) (cost := head.2) _ (.tail _ listed)
     exact ⟨less, Nat.le_trans lower le, listed⟩
 
-theorem shapesOf_le {top pending begun} (stack : Path (automatonOf setting stages).Pops top pending 0 begun) :
+theorem shapesOf_le {top pending begun}
+    (stack : Path (automatonOf setting stages).Pops top pending 0 begun) :
     ∃ least ≤ begun, (top, least) ∈ shapesOf stages pending := by
   induction pending generalizing top begun with
   | nil => cases stack; simp [shapesOf]
@@ -123,8 +129,8 @@ theorem shapesOf_le {top pending begun} (stack : Path (automatonOf setting stage
 theorem Staged.pays (staged : Staged setting price stages) {column pending unread used funds toCome}
     (run : (phased setting.goal (stages.map (·.images))).Run column pending unread used)
     (enough : (used.map price).sum ≤ funds)
-    (lower : ∀ q n, Path (automatonOf setting stages).Takes q unread setting.final n → toCome q ≤ n) :
-    pays setting stages funds column pending toCome := by
+    (lower : ∀ q n, Path (automatonOf setting stages).Takes q unread setting.final n →
+      toCome q ≤ n) : pays setting stages funds column pending toCome := by
   obtain ⟨shape, begun, n, stack, path, paid⟩ := staged.consistent.admissible run
   obtain ⟨least, _, listed⟩ := shapesOf_le stack
   have := lower (column * setting.width + shape) n path
@@ -147,7 +153,8 @@ theorem Staged.completes (staged : Staged setting price stages)
   obtain ⟨left, spent, still⟩ := affords.spend
   rw [images_at] at has
   have inside : phase < stages.length := by false_or_by_contra; simp [*] at has
-  refine ⟨left, still, _, List.mem_flatMap.mpr ⟨phase, List.mem_range.mpr inside, List.mem_map_of_mem has⟩, ?_⟩
+  refine ⟨left, still, _,
+    List.mem_flatMap.mpr ⟨phase, List.mem_range.mpr inside, List.mem_map_of_mem has⟩, ?_⟩
   have paid := staged.pays run (funds := budget.funds - price image.rule)
     (toCome := fun q => (((tableOf stages phase).matrix image.right).row q).meet
       (rest.foldr (prepend setting stages) (.only setting.final)))
@@ -162,8 +169,10 @@ theorem Staged.not_seen (staged : Staged setting price stages) {Seen column pend
     (closed : Closed (expand setting price stages (movesOf price stages)) price Seen)
     (run : (phased setting.goal (stages.map (·.images))).Run column pending unread used) :
     ¬ Seen ⟨column, pending, unread⟩ used := by
-  have folds (memo : Memo (prepend setting stages) (.only setting.final)) (word) := (memo.fold word).1.2
-  induction run <;> intro seen <;> obtain ⟨memo, budget, nexts, affords, found, leads⟩ := closed _ _ seen
+  have folds (memo : Memo (prepend setting stages) (.only setting.final)) (word) :=
+    (memo.fold word).1.2
+  induction run <;> intro seen <;>
+    obtain ⟨memo, budget, nexts, affords, found, leads⟩ := closed _ _ seen
   case finish => simp [expand, phased] at found
   case commit commits run ih =>
     have paid := staged.pays run affords.funds fun _ _ => prepend_le
@@ -179,8 +188,11 @@ theorem Staged.not_seen (staged : Staged setting price stages) {Seen column pend
     exact ih (leads (⟨_, _, _⟩, left) (by simp [folds, completes]) _ still)
 
 theorem Staged.not_affords (staged : Staged setting price stages) {word budget used}
-    (none : noRun setting price stages word budget)
-    (derives : Derives setting.goal (stages.map (·.images)) word used) : ¬ budget.Affords price used :=
-  fun affords => have ⟨_, closed, seen⟩ := exists_closed none affords; staged.not_seen closed derives.run seen
+    (exhausted : noRun setting price stages word budget)
+    (derives : Derives setting.goal (stages.map (·.images)) word used) :
+    ¬ budget.Affords price used := by
+  intro affords
+  obtain ⟨_, closed, seen⟩ := exists_closed exhausted affords
+  exact staged.not_seen closed derives.run seen
 
 end Checker.Sweep

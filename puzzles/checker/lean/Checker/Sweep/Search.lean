@@ -16,7 +16,8 @@ abbrev Memo {α β : Type} [DecidableEq α] [Hashable α] (step : α → β → 
   Std.DHashMap (List α) fun word => { value // value = word.foldr step init }
 
 def Memo.fold {α β : Type} [DecidableEq α] [Hashable α] {step : α → β → β} {init : β}
-    (memo : Memo step init) : (word : List α) → { value // value = word.foldr step init } × Memo step init
+    (memo : Memo step init) :
+    (word : List α) → { value // value = word.foldr step init } × Memo step init
   | [] => (⟨init, rfl⟩, memo)
   | a :: rest => match memo.get? (a :: rest) with
     | some known => (known, memo)
@@ -28,7 +29,8 @@ def Memo.fold {α β : Type} [DecidableEq α] [Hashable α] {step : α → β �
 variable {Place Cache : Type} [DecidableEq Place] [Hashable Place]
 
 /-- What a place leads to, or `none` if it is the goal. -/
-abbrev Expand (Place Cache : Type) := Cache → Place → Budget → Option (List (Place × Budget)) × Cache
+abbrev Expand (Place Cache : Type) :=
+  Cache → Place → Budget → Option (List (Place × Budget)) × Cache
 
 def exhaust (expand : Expand Place Cache) (cache : Cache) (seen : Std.HashMap Place (List Budget))
     (layer following : List (Place × Budget)) : (fuel : Nat) → Bool
@@ -45,11 +47,13 @@ def exhaust (expand : Expand Place Cache) (cache : Cache) (seen : Std.HashMap Pl
           exhaust expand cache (seen.insert place (budget :: earlier)) (free ++ layer)
             (moved ++ following) fuel
 
-def exhausts (expand : Expand Place Cache) (cache : Cache) (start : Place) (budget : Budget) : Bool :=
+def exhausts (expand : Expand Place Cache) (cache : Cache) (start : Place) (budget : Budget) :
+    Bool :=
   exhaust expand cache {} [(start, budget)] [] (2 ^ 62)
 
 /-- `Seen place used`: the place was expanded with a budget that affords the rules `used`. -/
-def Closed (expand : Expand Place Cache) (price : Nat → Nat) (Seen : Place → List Nat → Prop) : Prop :=
+def Closed (expand : Expand Place Cache) (price : Nat → Nat) (Seen : Place → List Nat → Prop) :
+    Prop :=
   ∀ place used, Seen place used → ∃ cache budget nexts, budget.Affords price used ∧
     (expand cache place budget).1 = some nexts ∧
     ∀ next ∈ nexts, ∀ later, next.2.Affords price later → Seen next.1 later
@@ -78,7 +82,7 @@ theorem exhaust_sound {cache seen layer following fuel}
     have (used) (affords : budget.Affords price used) :=
       includes place other (.inl listed) used (affords.of_covers covers)
     exact ⟨Seen, by grind, expanded⟩
-  | case5 cache seen following fuel place budget layer earlier _ nexts _ found free moved parts ih =>
+  | case5 cache seen _ _ place budget _ earlier _ nexts _ found free moved parts ih =>
     obtain ⟨Seen, includes, expanded⟩ := ih exhausted
     have waits : ∀ next ∈ nexts, next ∈ free ∨ next ∈ moved := by
       simp only [List.partition_eq_filter_filter] at parts; grind

@@ -4,8 +4,8 @@ import Checker.Sweep.Table
 /-!
 # A table for each phase
 
-A letter is read through the table of the phase that wrote it. That table includes those of the later
-phases, since their rules may take the letter too. Together they make a consistent automaton.
+A letter is read through the table of the phase that wrote it. That table includes those of the
+later phases, since their rules may take the letter too. Together they make a consistent automaton.
 -/
 
 namespace Checker.Sweep
@@ -21,7 +21,8 @@ def Image.rewrite (image : Image) (price : Nat → Nat) : Rewrite Nat :=
 variable (setting : Setting) (price : Nat → Nat)
 
 def Stage.Sound (stage : Stage) : Prop :=
-  stage.table.Sound setting ∧ ∀ image ∈ stage.images, stage.table.Allows setting (image.rewrite price)
+  stage.table.Sound setting ∧
+    ∀ image ∈ stage.images, stage.table.Allows setting (image.rewrite price)
 
 structure Staged (stages : List Stage) : Prop where
   sound : ∀ stage ∈ stages, stage.Sound setting price
@@ -55,14 +56,16 @@ theorem Staged.sound_at (staged : Staged setting price stages) (phase) :
   · exact staged.sound _ (by simp [inside])
   · simpa [inside, Stage.Sound] using Table.sound_of_test (by simp [Table.testSound])
 
-theorem Staged.includes_at (staged : Staged setting price stages) {phase later} (order : phase ≤ later)
-    (inside : later < stages.length) : (tableOf stages phase).Includes setting (tableOf stages later) := by
+theorem Staged.includes_at (staged : Staged setting price stages) {phase later}
+    (order : phase ≤ later) (inside : later < stages.length) :
+    (tableOf stages phase).Includes setting (tableOf stages later) := by
   obtain rfl | order := Nat.eq_or_lt_of_le order
   · exact .refl _
   · simpa [tableOf, inside, Nat.lt_trans order inside] using
       List.pairwise_iff_getElem.mp staged.includes phase later (by omega) inside order
 
-theorem images_at {phase} : (stages.map (·.images)).getD phase [] = (stages.getD phase {}).images := by
+theorem images_at {phase} :
+    (stages.map (·.images)).getD phase [] = (stages.getD phase {}).images := by
   by_cases inside : phase < stages.length <;> simp [inside]
 
 theorem path_writtenIn {phase q word r n} :
@@ -71,7 +74,8 @@ theorem path_writtenIn {phase q word r n} :
   Path.map
 
 theorem Staged.consistent (staged : Staged setting price stages) :
-    (automatonOf setting stages).Consistent (phased setting.goal (stages.map (·.images))) price where
+    (automatonOf setting stages).Consistent
+      (phased setting.goal (stages.map (·.images))) price where
   has_shape := setting.has_shape
   commit commits := (staged.sound_at _).1.commit rfl commits
   push inside pops := ⟨pops.1, (staged.sound_at _).1.push inside pops⟩
@@ -83,10 +87,13 @@ theorem Staged.consistent (staged : Staged setting price stages) :
       staged.includes_at (of_decide_eq_true (List.all_eq_true.mp may a taken)) inside
     obtain ⟨top, begun, stack, paid, takes⟩ := (staged.sound_at phase).2 image has shape is_shape
     simp only [Image.rewrite, ← letters, ← is_last] at stack takes
-    exact ⟨top, begun, (Path.map.mp stack).mono fun a taken _ _ _ => (includes a (.tail _ taken)).pops, paid,
-      fun column le q n path => (includes last (.head _)).takes (takes column le q n (path_writtenIn.mp path))⟩
+    exact ⟨top, begun,
+      (Path.map.mp stack).mono fun a taken _ _ _ => (includes a (.tail _ taken)).pops, paid,
+      fun column le q n path =>
+        (includes last (.head _)).takes (takes column le q n (path_writtenIn.mp path))⟩
 
-theorem prepend_le {q word n} (path : Path (automatonOf setting stages).Takes q word setting.final n) :
+theorem prepend_le {q word n}
+    (path : Path (automatonOf setting stages).Takes q word setting.final n) :
     (word.foldr (prepend setting stages) (.only setting.final)).get q ≤ n := by
   induction word generalizing q n with
   | nil => cases path; simp
@@ -112,7 +119,8 @@ theorem Staged.cons {stage first : Stage} (staged : Staged setting price (first 
   have next := List.rel_of_pairwise_cons staged.includes listed
   exact ⟨includes.takes ∘ next.takes, includes.pops ∘ next.pops⟩
 
-theorem Staged.single {stage : Stage} (sound : stage.Sound setting price) : Staged setting price [stage] :=
+theorem Staged.single {stage : Stage} (sound : stage.Sound setting price) :
+    Staged setting price [stage] :=
   ⟨by simpa, by simp⟩
 
 theorem Staged.serves {stage : Stage} (staged : Staged setting price (stage :: stages)) :
@@ -128,8 +136,9 @@ theorem Table.Serves.cons {stage : Stage} {later : Table Nat} {phases}
   exact Staged.serves ⟨by grind, includes.sublist (by simp)⟩
 
 /-- A table that allows the rules of all phases serves them in any order. -/
-theorem Stage.Sound.serves {stage : Stage} (sound : stage.Sound setting price) {phases : List (List Image)}
-    (all : ∀ images ∈ phases, images ⊆ stage.images) : stage.table.Serves setting price phases := by
+theorem Stage.Sound.serves {stage : Stage} (sound : stage.Sound setting price)
+    {phases : List (List Image)} (all : ∀ images ∈ phases, images ⊆ stage.images) :
+    stage.table.Serves setting price phases := by
   induction phases with
   | nil => exact ⟨[], .single ⟨sound.1, by simp⟩, rfl⟩
   | cons images phases ih =>

@@ -91,14 +91,15 @@ def testWord : List α → Matrix → Bool
   | [a], matrix => table.testLetter setting a matrix
   | a :: rest, matrix => testProduct setting matrix (table.matrix [a]) (table.matrix rest)
 
-def testSound : Bool := table.matrices.toList.all fun (word, matrix) => table.testWord setting word matrix
+def testSound : Bool :=
+  table.matrices.toList.all fun (word, matrix) => table.testWord setting word matrix
 
 variable {table setting}
 
 omit [Symbol α] in
 /-- A word that the table does not list costs nothing, so only the others need a test. -/
-theorem free_or_tested {test : List α × Matrix → Bool} (tested : table.matrices.toList.all test) (word) :
-    (∀ q, (table.matrix word).row q = {}) ∨ test (word, table.matrix word) := by
+theorem free_or_tested {test : List α × Matrix → Bool} (tested : table.matrices.toList.all test)
+    (word) : (∀ q, (table.matrix word).row q = {}) ∨ test (word, table.matrix word) := by
   rw [matrix, Std.HashMap.getD_eq_getD_getElem?]
   cases found : table.matrices[word]? with
   | none => simp [Matrix.row]
@@ -157,10 +158,11 @@ def stacked (shape : Nat) : List Nat → Option (Nat × Nat)
 
 def testRule (rule : Rewrite α) : Bool :=
   let (last, right) := (table.matrix [rule.last], table.matrix rule.right)
-  every 0 setting.width fun shape => (table.stacked setting shape rule.below).any fun (top, begun) =>
-    begun ≤ rule.price && every 0 (setting.goal.length + 1) fun column =>
-      (last.row (column * setting.width + top)).within (rule.price - begun)
-        (right.row (column * setting.width + shape))
+  every 0 setting.width fun shape =>
+    (table.stacked setting shape rule.below).any fun (top, begun) =>
+      begun ≤ rule.price && every 0 (setting.goal.length + 1) fun column =>
+        (last.row (column * setting.width + top)).within (rule.price - begun)
+          (right.row (column * setting.width + shape))
 
 /-- `Automaton.Allows`, with plain letters for the pending ones. -/
 def Allows (rule : Rewrite α) : Prop :=
@@ -192,8 +194,9 @@ theorem allows_of_test {rule} (sound : table.Sound setting) (tested : table.test
   obtain ⟨⟨top, begun⟩, found, paid, within⟩ := tested shape (by omega) (by omega)
   obtain ⟨is_top, stack⟩ := path_of_stacked is_shape found
   refine ⟨top, begun, stack, paid, fun column inside q n path => ?_⟩
-  refine ⟨setting.state_lt inside is_top, 
-    path.target (P := (· < setting.size)) (setting.state_lt inside is_shape) fun _ _ _ _ => (·.2.1), ?_⟩
+  have reached : q < setting.size :=
+    path.target (P := (· < setting.size)) (setting.state_lt inside is_shape) fun _ _ _ _ => (·.2.1)
+  refine ⟨setting.state_lt inside is_top, reached, ?_⟩
   exact Nat.le_trans (Row.le_of_within (within column (by omega) (by omega)) q)
     (Nat.add_le_add_left (sound.word path) _)
 
@@ -224,6 +227,7 @@ theorem includes_of_test {later} (tested : table.testIncludes setting later) :
     · have := Row.le_of_within (every_iff.mp test q (by omega) (by omega)) r
       exact Nat.le_trans this (by simpa using edge)
   · have : a < later.pushes.size := by false_or_by_contra; simp [pushed, *] at listed
-    simpa using List.all_eq_true.mp (tested.2 a (by omega) (by omega) shape (by omega) (by omega)) _ listed
+    simpa using List.all_eq_true.mp
+      (tested.2 a (by omega) (by omega) shape (by omega) (by omega)) _ listed
 
 end Checker.Sweep.Table
