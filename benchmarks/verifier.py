@@ -12,7 +12,7 @@ from chainproof.solver.jobs.verification import verify_file
 def main(timeout: str, *files: str) -> None:
     for file in map(Path, files):
         began = time.perf_counter()
-        line = verify_file(file, None, Budget(float(timeout), 1).start(), pure=False).to_json()
+        line = verify_file(file, None, Budget(float(timeout), 1).start()).to_json()
         print(json.dumps(line | {"seconds": time.perf_counter() - began}), flush=True)
 
 

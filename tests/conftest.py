@@ -1,4 +1,3 @@
-import pytest
 from hypothesis import HealthCheck, settings
 
 settings.register_profile(
@@ -9,14 +8,3 @@ settings.load_profile("seeded")
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "compiled: needs the C++, and runs under the sanitizers too")
-
-
-@pytest.fixture(
-    params=[
-        pytest.param(False, marks=pytest.mark.compiled, id="compiled"),
-        pytest.param(True, id="pure"),
-    ]
-)
-def pure(request):
-    """Runs a check with the compiled twins, and without."""
-    return request.param

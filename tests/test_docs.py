@@ -160,28 +160,20 @@ def test_every_technique_is_named_in_the_reference_and_described_in_the_internal
 
 def test_the_worked_example_is_a_run_of_the_checkers_sweep_with_its_heuristic():
     settings = {"direction": "forward", "height": 1, "top": 1, "ceiling": 12, "bound": 3}
-    view = View(make_level("ab→c, cc→a", "abcab", "ac"), settings, False, Meter(pure=True))
-    machine = view.machine([view.table(1, {}, view.last)], view.last, [])
-    end_mark = machine._start
-    while end_mark.rest.rest:
-        end_mark = end_mark.rest
+    level = make_level("ab→c, cc→a", "abcab", "ac")
 
-    def half_moves(committed, pending, unread):
-        stack = machine._empty
-        for letter in view.spell(view.last, pending):
-            stack = machine._push(stack, letter, 0)
-        rest = end_mark
-        for letter in view.spell(view.last, unread[::-1]):
-            rest = machine._prepend(letter, 0, rest)
-        return machine._least(len(committed), stack, (), 0, rest)
+    def heuristic(committed, pending, unread):
+        rest = replace(level, start=pending + unread, goal=level.goal.removeprefix(committed))
+        view = View(rest, settings, False, Meter())
+        return view.machine([view.table(1, {}, view.last)], view.last, []).estimate()
 
     text = section(INTERNALS, "The sweep by example").replace("`", "")
     rows = re.findall(r"\| (\w*) ?\| (\w*) ?\| (\w*) ?\| (\d) \| (\d) \|", text)
-    assert [half_moves(*row[:3]) for row in rows] == [2 * int(row[4]) for row in rows]
+    assert [heuristic(*row[:3]) for row in rows] == [int(row[4]) for row in rows]
     chain = {int(row[3]): "".join(row[:3]) for row in rows}
-    assert chainproof.check(view.level, "→".join(chain.values())).steps == max(chain) == 3
-    assert sum(map(int, re.findall(r"\. \| (\d) \|", text))) == half_moves("", "", "abcab")
-    assert half_moves("a", "", "bcab") > 2 * 3
+    assert chainproof.check(level, "→".join(chain.values())).steps == max(chain) == 3
+    assert sum(map(int, re.findall(r"\. \| (\d) \|", text))) == 2 * heuristic("", "", "abcab")
+    assert heuristic("a", "", "bcab") > 3
 
 
 def test_the_example_of_a_technique_gives_a_checked_verdict(tmp_path, monkeypatch):

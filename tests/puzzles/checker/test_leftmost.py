@@ -27,9 +27,9 @@ def test_a_bound_is_accepted_just_if_no_chain_is_shorter():
     dice = random.Random(1)
     for level, steps in leftmost_levels(1, 500):
         if true := CAP + 1 if steps is None else steps:
-            assert proved(level, evidence_for(level, dice, true), pure=False) == true, level
+            assert proved(level, evidence_for(level, dice, true)) == true, level
         if steps is not None:
-            assert not proved(level, evidence_for(level, dice, steps + 1), pure=False), level
+            assert not proved(level, evidence_for(level, dice, steps + 1)), level
 
 
 def test_no_change_and_no_other_level_makes_it_prove_a_falsehood():
@@ -40,29 +40,29 @@ def test_no_change_and_no_other_level_makes_it_prove_a_falsehood():
         evidence = evidence_for(level, dice, steps)
         recipe = evidence["gauges"][0]
         key, part = dice.choice(["kind", "gauges", "bound"]), dice.choice(sorted(recipe))
-        assert not proved(level, {k: v for k, v in evidence.items() if k != key}, pure=False)
+        assert not proved(level, {k: v for k, v in evidence.items() if k != key})
         lacking = {k: v for k, v in recipe.items() if k != part}
-        assert not proved(level, evidence | {"gauges": [lacking]}, pure=False)
+        assert not proved(level, evidence | {"gauges": [lacking]})
         changed = {"gauges": [recipe | {part: dice.choice(values)}], "bound": steps + 1}
         for claim in evidence | changed, evidence | {key: dice.choice(values)}:
-            assert proved(level, claim, pure=False) <= steps
+            assert proved(level, claim) <= steps
         for moved in other, with_rule(level, 0, limit=9), replace(level, goal=other.goal):
             if isinstance(fewest := oracle.distance(moved, CAP), int):
-                assert proved(moved, evidence, pure=False) <= fewest
+                assert proved(moved, evidence) <= fewest
 
 
 def test_it_says_nothing_of_other_matches():
     evidence = evidence_for(BLOCKED, random.Random(0), 5)
-    assert proved(BLOCKED, evidence, pure=False) == 5
-    assert not proved(replace(BLOCKED, match="any"), evidence, pure=False)
+    assert proved(BLOCKED, evidence) == 5
+    assert not proved(replace(BLOCKED, match="any"), evidence)
 
 
 def test_a_ban_does_not_outlast_a_turn():
     level = make_level("a→b, ⇔", "aac", "cba", match="first")
     recipe = random_recipe(random.Random(0), level)
     evidence = {"kind": "guided", "gauges": [recipe], "bound": 2, "turns": 2}
-    assert proved(level, evidence, pure=False) == oracle.distance(level, CAP) == 2
-    assert not proved(level, evidence | {"gauges": [recipe | {"bans": "a"}]}, pure=False)
+    assert proved(level, evidence) == oracle.distance(level, CAP) == 2
+    assert not proved(level, evidence | {"gauges": [recipe | {"bans": "a"}]})
 
 
 @pytest.mark.parametrize(("height", "ceiling"), [(1, 1), (8, 127)])

@@ -46,9 +46,7 @@ def test_a_certificate_from_python_verifies_there_and_by_the_command(
     path = certified(level, tmp_path, **options)
     checked = chainproof.verify(path, level=level)
     assert checked.accepted and (checked.verdict, checked.steps, checked.lower_bound) == claim
-    plain = checked.to_json() | {"checker": "python"}
-    assert chainproof.verify(path, pure=True).to_json() == plain
-    assert json_lines(run("verify", path, "--pure", "--json")) == [plain]
+    assert json_lines(run("verify", path, "--json")) == [checked.to_json()]
 
 
 def test_a_verification_is_frozen_and_has_no_truth_value(tmp_path):
@@ -66,9 +64,8 @@ def test_verify_rejects_another_level_and_a_false_claim_and_raises_for_no_file(t
     for other in replace(FOUR_MOVES, goal="a"), "blockll/1":
         assert "another level" in chainproof.verify(path, level=other).reason
     edit(path, max_steps=4, lower_bound=5)
-    for pure in False, True:
-        checked = chainproof.verify(path, pure=pure)
-        assert (checked.accepted, checked.verdict, checked.cause.code) == (False, None, "rejected")
+    checked = chainproof.verify(path)
+    assert (checked.accepted, checked.verdict, checked.cause.code) == (False, None, "rejected")
     with pytest.raises(chainproof.LevelError, match="no such file"):
         chainproof.verify(tmp_path / "missing.json")
 

@@ -61,9 +61,9 @@ def falsified(level, steps):
     return [edit for edit in dict.fromkeys(edits) if isinstance(oracle.distance(edit, steps), int)]
 
 
-def proves(level, evidence, pure=False):
+def proves(level, evidence):
     try:
-        return check_evidence(level, evidence, Meter(pure=pure))
+        return check_evidence(level, evidence, Meter())
     except Rejected:
         return 0
 
@@ -84,7 +84,7 @@ def test_a_proof_holds_for_its_bound_and_not_for_a_higher_one(kind):
     for level, evidence in islice(proved_levels(1), 30):
         steps = oracle.distance(level, 4)
         assert evidence["kind"] == kind
-        assert proves(level, evidence) == proves(level, evidence, pure=True) == steps, level
+        assert proves(level, evidence) == steps, level
         assert not proves(level, evidence | {"max_steps": steps}), level
 
 
@@ -193,11 +193,11 @@ def test_a_fault_in_an_engine_never_gets_a_certificate(engine, fault):
 
 
 @pytest.mark.parametrize("engine", ["sat", "smt"])
-def test_an_engines_verdict_is_certified_and_plain_python_verifies_it(engine, tmp_path):
+def test_an_engines_verdict_is_certified_and_verifies(engine, tmp_path):
     level = make_level("ab→c, c→ab, c→d, b→bb, bb→b", "abx" * 4, "dx" * 4)
     certificate = certify(level, confirmed_in_the_frozen_encoding(engine, level)[1], Budget())
     path = CertificateFolder(tmp_path).write(certificate)
     written = json.loads(path.read_text(encoding="utf-8"))
     assert written["evidence"]["kind"] == "lrat"
-    (line,) = json_lines(run("verify", path, "--pure", "--json"))
+    (line,) = json_lines(run("verify", path, "--json"))
     assert (line["accepted"], line["verdict"], line["steps"]) == (True, "shortest", 8)

@@ -62,7 +62,7 @@ def test_it_finds_the_oracles_distance_with_evidence_for_it():
         if known.chain:
             assert oracle.is_solution(level, replay(level, known.chain.moves))
         if known.lower_bound:
-            assert proved(level, known.bound.evidence, pure=False) == known.lower_bound
+            assert proved(level, known.bound.evidence) == known.lower_bound
 
 
 def test_any_heuristics_lead_to_the_oracles_distance():
@@ -130,7 +130,7 @@ def test_the_checker_catches_a_fault_in_the_engine(fault):
             findings = list(guided.search_guided(known.task, known)) if steps else []
         for finding in findings:
             if isinstance(finding, LowerBound) and finding.steps > steps:
-                assert not proved(level, finding.evidence, pure=False)
+                assert not proved(level, finding.evidence)
                 caught += 1
     assert caught >= 3
 
@@ -150,4 +150,4 @@ def test_it_takes_strings_of_any_length():
 def test_a_reversal_reaches_the_last_match():
     level = make_level("a→c, c→a, a→b, ⇔[2]", "a" * 30 + "d", "a" * 28 + "bbd", match="first")
     known = searched(level, None)
-    assert proved(level, known.bound.evidence, pure=False) == len(known.chain.moves) == 4
+    assert proved(level, known.bound.evidence) == len(known.chain.moves) == 4

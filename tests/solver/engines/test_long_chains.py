@@ -113,8 +113,8 @@ def ends_soon(search, steps):
 def assert_is_proved_shortest(level, moves, evidence, steps):
     assert len(moves) == steps, level
     assert oracle.is_solution(level, replay(level, moves)), level
-    assert proved(level, evidence | {"bound": steps}, pure=False) == steps, level
-    assert not proved(level, evidence | {"bound": steps + 1}, pure=False), level
+    assert proved(level, evidence | {"bound": steps}) == steps, level
+    assert not proved(level, evidence | {"bound": steps + 1}), level
 
 
 @pytest.mark.parametrize("reference", REFERENCES)

@@ -72,7 +72,7 @@ def test_its_bound_holds_under_either_match_and_its_evidence_proves_it(level):
     known, steps = swept(level, 5), oracle.distance(level, 5)
     assert not isinstance(steps, int) or known.lower_bound <= steps
     if known.lower_bound:
-        assert proved(level, known.bound.evidence, pure=False) == known.lower_bound
+        assert proved(level, known.bound.evidence) == known.lower_bound
 
 
 def test_far_apart_places_add_up():
@@ -101,9 +101,10 @@ def fewer_rewrites(frames, frame, rewrites=Frames.rewrites):
 @pytest.mark.parametrize(
     "fault", [(Shapes, "pushes", dearer_pushes), (Frames, "rewrites", fewer_rewrites)]
 )
-def test_an_estimate_one_too_high_and_a_skipped_move_are_caught(fault, pure):
+@pytest.mark.compiled
+def test_an_estimate_one_too_high_and_a_skipped_move_are_caught(fault):
     level = make_level("ab→cd, a→c, b→d", "ab", "cd")
     with mock.patch.object(*fault):
         known = swept(level, max_steps=1)
     assert known.lower_bound > oracle.distance(level, 2)
-    assert not proved(level, known.bound.evidence, pure)
+    assert not proved(level, known.bound.evidence)

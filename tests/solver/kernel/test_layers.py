@@ -42,7 +42,7 @@ def agrees_with_the_oracle(level, most, longest_start=4):
     if known.unsolvable or known.lower_bound:
         claim = float("inf") if known.unsolvable else known.lower_bound
         evidence = (known.unsolvable or known.bound).evidence
-        assert [proved(level, evidence, pure) for pure in (False, True)] == [claim] * 2, level
+        assert proved(level, evidence) == claim, level
     return len(known.chain.moves) if known.chain else None
 
 
