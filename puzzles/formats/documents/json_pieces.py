@@ -155,7 +155,8 @@ class JsonLayout(RecordLayout):
         text = "\n".join(lines).strip()
         if not cautious and looks_like_json(text) and (self.format == "json" or "\n" not in text):
             return replace(made, body=text)
-        return super().with_text(piece, typed, cautious)
+        is_new = self.format == "sed" and not typed.level  # A sed puzzle is never unfinished.
+        return super().with_text(None if is_new else piece, typed, cautious)
 
     def with_keys(self, body: str, keys: dict[str, Any]) -> str:
         return _with_members(body if _level_part(plain_spaces(body)) else "{}", keys)

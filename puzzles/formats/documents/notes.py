@@ -44,7 +44,8 @@ def with_notes(
 
 def notes_of(keys: Mapping[str, Any], doubted: bool = False) -> Iterator[str]:
     """Lines that `keys_in` reads back. Unless `doubted`, no key is taken for a misspelt field."""
-    for key, value in keys.items():
+    # Unread lines come last, where one that repeats a key is again the second.
+    for key, value in sorted(keys.items(), key=lambda pair: pair[0] == UNREAD):
         is_lines = isinstance(value, str) and value and value.replace("\n", "").isprintable()
         line = f"{key}: {as_text(value)}"
         if key == COMMENT and is_lines:

@@ -1,5 +1,6 @@
 """Levels as somebody types them: read with all their problems, and kept in step with edits."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -29,6 +30,10 @@ def read_typed(text: str, naming: Naming | None = None) -> Reading:
 def read_several(text: str, naming: Naming, even_in_part: bool = False) -> list[Reading]:
     """A reading for each level in `text`, once none is in the middle of being typed."""
     layout = _layout(text)
+    if isinstance(layout, TextLayout) and layout.has_whole_levels and "\n{" in text:
+        spelt_out = re.sub(r"(?<=\n)\{.*", lambda line: _as_level_text(line[0]), text)
+        if len(_layout(spelt_out).pieces) > len(layout.pieces):
+            text, layout = spelt_out, _layout(spelt_out)
     if len(layout.pieces) == 1 or not (even_in_part or layout.has_whole_levels):
         return [_read(text, layout, naming)]
     readings = []
@@ -76,6 +81,12 @@ def write_typed(
         if reading.level == level:
             return reading
     return read_typed(with_notes(level, old.notes, japanese, is_file=True), naming)
+
+
+def _as_level_text(line: str) -> str:
+    """For a line of a level set that was pasted below level text."""
+    pasted = read_typed(line)
+    return f"\n{with_notes(pasted.level, pasted.notes)}" if pasted.level else line
 
 
 def _layout(text: str) -> Layout:

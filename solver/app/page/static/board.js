@@ -4,7 +4,7 @@
 
 import { MOST_BLOCKS, MOST_RULES, block, markSide, moreLetters } from "./blocks.js";
 import { goalView, ruleView, voidBlock } from "./blocks.js";
-import { byId, element, roveWithArrows } from "./dom.js";
+import { byId, element, giveFocus, roveWithArrows } from "./dom.js";
 import { isWon, lettersOf, places, puzzleKey, span } from "./game.js";
 import { gameOf, madeAfter, makeMove, positionIn, restart, wind } from "./games.js";
 import { word } from "./words.js";
@@ -104,9 +104,7 @@ export function pickRule(number, place) {
 }
 
 export function focusBoard() {
-  const next = byId("choices").querySelector("button:enabled") ?? byId("forecast");
-  next.focus({ preventScroll: true });
-  if (next.matches(":focus-visible")) next.scrollIntoView({ block: "nearest" });
+  giveFocus(byId("choices").querySelector("button:enabled") ?? byId("forecast"));
 }
 
 function changeGame(change) {

@@ -38,6 +38,16 @@ export function bindShortcuts(travel, others = {}) {
   });
 }
 
+let isByKeyboard = false;
+document.addEventListener("keydown", () => (isByKeyboard = true), true);
+document.addEventListener("pointerdown", () => (isByKeyboard = false), true);
+
+/** The page follows the focus for the keyboard. Under a pointer, nothing may slide. */
+export function giveFocus(control) {
+  control.focus({ preventScroll: true });
+  if (isByKeyboard) control.scrollIntoView({ block: "nearest" });
+}
+
 /** Scrolls `list`, and not the page, as little as shows its `row`: on the screen, if it can. */
 export function reveal(list, row) {
   const [outer, inner] = [list, row].map((each) => each.getBoundingClientRect());

@@ -22,10 +22,19 @@ export const loadWork = (id) => allTabs.get(workName(id));
 export const isStored = (id) => !unstored.has(id);
 export const isAnyAtRisk = () => [...unstored.values()].some(({ work }) => work.unsaved);
 
+async function levelsOf({ file, levels }) {
+  try {
+    return file ? (await reopen(file)).levels : levels;
+  } catch (error) {
+    if (error.offline) throw error;
+    return levels; // Version 2 stored them, and may have opened a file that is refused today.
+  }
+}
+
 export async function loadDraft(id) {
   if (unstored.has(id)) return unstored.get(id);
   const stored = allTabs.get(baseName(id));
-  const levels = stored?.file ? (await reopen(stored.file)).levels : stored?.levels;
+  const levels = stored && (await levelsOf(stored));
   const work = loadWork(id);
   if (!levels || !work || work.version > VERSION) return null;
   const base = { file: stored.file, levels };

@@ -6,7 +6,7 @@ import { assignLooks, setPalette } from "./blocks.js";
 import { BOARD_WORDS } from "./board-words.js";
 import { canWind, focusBoard, windBy } from "./board.js";
 import { check, currentFindings, onFindings } from "./checker.js";
-import { bindShortcuts, byId } from "./dom.js";
+import { bindShortcuts, byId, giveFocus } from "./dom.js";
 import { draftOfSource } from "./drafts.js";
 import { EDITOR_WORDS } from "./editor-words.js";
 import { savePack, setUpFiles, showFiles, showOpened } from "./files.js";
@@ -65,7 +65,7 @@ function keepFocusInView() {
   });
   ["verdict", "tray"].forEach((id) => measure.observe(byId(id)));
   byId("parts").addEventListener("focusin", ({ target }) => {
-    if (target.matches(":focus-visible")) requestAnimationFrame(() => target.scrollIntoView({ block: "nearest" }));
+    requestAnimationFrame(() => target === document.activeElement && giveFocus(target));
   });
 }
 

@@ -3,7 +3,7 @@
 import { assignLooks, setPalette } from "./blocks.js";
 import { BOARD_WORDS } from "./board-words.js";
 import { focusBoard, setUpBoard, showBoard, showForecast, windBy } from "./board.js";
-import { bindShortcuts, byId, element, reveal, roveWithArrows } from "./dom.js";
+import { bindShortcuts, byId, element, giveFocus, reveal, roveWithArrows } from "./dom.js";
 import { automata, isWon, places } from "./game.js";
 import { areGamesKept, gameOf, positionIn } from "./games.js";
 import { PACK_WORDS } from "./pack-words.js";
@@ -110,9 +110,7 @@ function startPack() {
   pack.automata.forEach((entry) => automata.set(...entry));
   setUpBoard(() => {
     showPack();
-    if (onward.hidden) return;
-    onward.focus({ preventScroll: true });
-    if (onward.matches(":focus-visible")) onward.scrollIntoView({ block: "nearest" });
+    if (!onward.hidden) giveFocus(onward);
   }, element("button", { id: "hint", "data-word": "hint", onclick: giveHint }));
   pack.levels.forEach(({ name }, index) => {
     const onclick = () => goToLevel(index);

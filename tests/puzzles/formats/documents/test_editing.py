@@ -113,6 +113,7 @@ That is all, w90.
     "day19": "e => H\nH  =>  HO\n\nHO\n",
     "one.txt": "# w1\nrules: ab->a; start: abc; goal: a\n\nIt is about w2.\n",
 }
+SET_LINE = '{"name": "%s", "rules": ["a->b"], "start": "a", "goal": "b", "by": "Kim"}'
 TEXTS = "text", "japanese", "xsb"
 LINES = "{0}: hard", "tags: {}", "comment: {}", "// {}", "# {}", "Mind {} here.", "par 2 # {}"
 LINES += "answer: {}", 'hint: "{} | a->b"', '"x.y": ["{}"]', "Level: {}", "pra: {}"
@@ -279,9 +280,8 @@ def test_a_heading_still_names_the_one_level_that_is_left():
 )
 def test_comments_move_with_their_level_and_the_files_own_words_stay(parts):
     def filled(*parts):
-        line = '{"name": "%s", "rules": ["a->b"], "start": "a", "goal": "b"}'
         text = "".join(parts).replace("X", "rules: a->b\nstart: a\ngoal: b")
-        return re.sub(r"\b[AB]\b", lambda name: line % name[0], text).encode()
+        return re.sub(r"\b[AB]\b", lambda name: SET_LINE % name[0], text).encode()
 
     head, first, gap, second, tail = parts
     saved = Document.open(filled(*parts), "pack").save([LevelEdit(1), LevelEdit(0)])
@@ -297,6 +297,13 @@ def test_an_emptied_level_keeps_its_place_and_a_pasted_one_gets_its_own(file):
     text = shown(document.readings()[0]).text + "\n## pasted\nrules: p->q\nstart: p\ngoal: q\n"
     names = [level.name for level in levels_in(document.save([replace(first, text=text), *rest]))]
     assert names[:2] == ["one", "pasted"]
+
+
+@pytest.mark.parametrize("first", ["name: a\nrules: a->b\nstart: a\ngoal: b", SET_LINE % "a"])
+def test_a_line_of_a_level_set_is_pasted_with_its_keys(first):
+    readings = read_several(f"{first}\n{SET_LINE % 'b'}\n", Naming())
+    assert [(each.name, each.level.goal) for each in readings] == [("a", "b"), ("b", "b")]
+    assert readings[1].notes == ["by: Kim"]
 
 
 def test_a_second_level_is_split_off_only_once_it_is_whole():

@@ -125,15 +125,21 @@ def test_no_button_moves_as_the_string_wraps_and_the_game_is_lost_or_won(editor,
     long = "b" * 14
     editor.open(f"rules: a->{long}[10], {long}->c, a->d\nstart: a\ngoal: c\n").says("2 moves")
     editor["#go-play"].click()
-    move(page, 0, 1)
     places = page.evaluate(PLACES)
-    move(page, 1, 1)
-    expect(editor["#forecast"]).to_contain_text("You reached the goal")
-    assert page.evaluate(PLACES) == places
-    editor["#take-back"].dblclick()
-    shows(page, "a")
-    assert page.evaluate(PLACES) == places
-    move(page, 2, 1)
+
+    def click(selector, number=0, count=1):
+        """With the mouse alone: a locator's click may scroll."""
+        box = editor[selector].nth(number).bounding_box()
+        page.mouse.click(box["x"] + 9, box["y"] + 9, click_count=count)
+
+    for rule, string in (0, long), (1, "c"), (None, "a"), (2, "d"):
+        if rule is None:
+            click("#take-back", count=2)
+        else:
+            click("#choices button", rule)
+            click("#position button")
+        shows(page, string)
+        assert page.evaluate(PLACES) == places
     editor.says("This game is lost")
     assert page.evaluate(PLACES) == places
 
