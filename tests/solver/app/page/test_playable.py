@@ -79,6 +79,7 @@ def test_a_pack_is_played_from_disk_on_a_phone_and_keeps_its_progress(page, pack
     expect(page.locator("#forecast")).to_contain_text("全問クリアです。")
     assert fits_its_width(page)
     assert page.evaluate("performance.getEntriesByType('resource')") == []
+    page.click("#language")  # Pages on disk may share their storage.
 
 
 def test_a_script_that_got_into_a_pack_would_not_run(tab, pack, tmp_path):
