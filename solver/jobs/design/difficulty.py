@@ -16,7 +16,10 @@ from typing import Any
 from chainproof.puzzles.level import Level, Move
 from chainproof.puzzles.moves import apply, successors
 from chainproof.solver.core.budget import Budget, OutOfBudget
+from chainproof.solver.core.knowledge import Knowledge, Task
 from chainproof.solver.core.result import Result, Verdict
+from chainproof.solver.core.technique import run_for
+from chainproof.solver.engines.search import search
 from chainproof.solver.grading.answers import Strings
 from chainproof.solver.grading.judge import judge_strings
 from chainproof.solver.portfolio.solve import solve_level
@@ -25,7 +28,7 @@ from .queries import SLICES_AT_A_GLANCE, glance
 
 _MOST_JUDGED = 200
 _MOST_UNDECIDED = 16  # These are the ones that take long.
-_UNDECIDED_BEFORE_SHORT_LOOKS, _SLICES_OF_A_SHORT_LOOK = 4, 6
+_SLICES_IN_A_SMALL_LEVEL = 5
 _GAMES = 1000
 _MOST_SECONDS_TO_SAMPLE = 2.0
 _BRIEF_SECONDS, _BRIEF_VERDICTS = 2.5, 5
@@ -164,11 +167,15 @@ def _along(
     if not count:
         return Measure(0, True), Measure(0, True)
     choices = Measure(count / (len(way) - 1), True, count)
+    if not judges:
+        return choices, Measure()
     budget = budget.start(at_most=_MOST_SECONDS_TO_SAMPLE)
     wins: list[bool | None] = []
-    for choice in sample if judges else ():
-        is_hasty = wins.count(None) >= _UNDECIDED_BEFORE_SHORT_LOOKS
-        verdict = choice in way or _can_win(level, choice, budget, is_hasty)
+    # In a level that one slice solves, what a few leave open is nearly always endless.
+    is_small = _can_win(level, way[0], budget, slices=1)
+    slices = _SLICES_IN_A_SMALL_LEVEL if is_small else SLICES_AT_A_GLANCE
+    for choice in sample:
+        verdict = choice in way or _can_win(level, choice, budget, slices)
         if budget.ended or wins.count(None) == _MOST_UNDECIDED:
             break
         wins.append(verdict)
@@ -179,11 +186,15 @@ def _along(
     return choices, Measure((lost + undecided) / judged, is_exact, judged, lost / judged)
 
 
-def _can_win(level: Level, position: _Position, budget: Budget, is_hasty: bool) -> bool | None:
+def _can_win(level: Level, position: _Position, budget: Budget, slices: int) -> bool | None:
     string, left = position
     rules = tuple(replace(rule, limit=n) for rule, n in zip(level.rules, left, strict=True))
-    slices = _SLICES_OF_A_SHORT_LOOK if is_hasty else SLICES_AT_A_GLANCE
-    return glance(replace(level, rules=rules, start=string), budget, slices=slices).has_chain
+    rest = replace(level, rules=rules, start=string)
+    # A measure needs no evidence, and most choices take less to search than a proof does to check.
+    known = run_for(search, Knowledge(Task(rest, memory=budget.memory // 2)), 1)
+    if known.chain or known.unsolvable:
+        return known.chain is not None
+    return glance(rest, budget, slices=slices).has_chain if slices > 1 else None
 
 
 def exact_chance(level: Level, graph: SolutionGraph | None) -> Measure | None:
