@@ -22,10 +22,10 @@ def meter(timeout=300, memory=None):
     return Meter(Budget(timeout, max_memory=memory).start().guard())
 
 
-def proved(level, evidence, pure):
+def proved(level, evidence):
     """The lower bound; infinity if there is no chain; 0 if the evidence is rejected."""
     try:
-        return check_evidence(level, evidence, Meter(pure=pure)) or float("inf")
+        return check_evidence(level, evidence, Meter()) or float("inf")
     except Rejected:
         return 0
 

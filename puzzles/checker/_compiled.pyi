@@ -4,7 +4,7 @@ from .base import Meter
 from .costs import Numerals, Setting, Steps
 from .ends import StringSet
 from .leftmost import Way
-from .machine import PhasedRule
+from .sweeps import PhasedRule
 
 class Targets:
     def __init__(self, letters: str, strings: StringSet, /) -> None: ...

@@ -16,15 +16,10 @@ class Rejected(Exception):
 
 
 class Meter:
-    """Lets the caller end a check: `reserve` hears of bytes that are needed, and may raise.
+    """Lets the caller end a check: `reserve` hears of bytes that are needed, and may raise."""
 
-    With `pure`, no loop may be left to its compiled twin.
-    """
-
-    def __init__(
-        self, reserve: Callable[[int], None] = lambda size: None, pure: bool = False
-    ) -> None:
-        self.reserve, self.pure = reserve, pure
+    def __init__(self, reserve: Callable[[int], None] = lambda size: None) -> None:
+        self.reserve = reserve
         self._work = 0
 
     def tick(self, work: int = 1) -> None:

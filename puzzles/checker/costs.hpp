@@ -1,4 +1,4 @@
-// The compiled twin of `Table` in costs.py. It shares no code with the sweep that it checks.
+// Builds the tables of costs.py. It shares no code with the sweep that it checks.
 // A cost is a byte. A row has whole columns, and a column is padded to whole chunks of sixteen costs.
 #pragma once
 

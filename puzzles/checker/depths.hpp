@@ -1,4 +1,4 @@
-// The compiled twin of `_PlainSide` in depths.py. It shares no code with the search that it checks.
+// Grows the layers of depths.py. It shares no code with the search that it checks.
 // Letters and counts are packed into bits, so that a check fits wherever that search did.
 #pragma once
 

@@ -14,7 +14,7 @@ from chainproof.puzzles.level import Level, Match
 from . import _compiled
 from .base import Meter, as_choice, as_int, field, require
 from .ends import StringSet, read_ends
-from .states import Listing, read_tracked
+from .states import read_tracked
 
 _DIRECTIONS = "forward", "backward"
 # A count grows by at most one in a layer, so no check comes near this. It fits in a machine word.
@@ -67,11 +67,6 @@ def _sides(level: Level, evidence: Mapping[str, Any], grows: list[int], meter: M
     else:  # The same, without the cost of reading them as patterns.
         require(level.start != level.goal, "the start is the goal")
         ends = [[level.start], [level.goal]]
-    if meter.pure:
-        return [
-            _PlainSide(level, evidence, way, end, meter) if isinstance(end, list) else end
-            for way, end in zip(_DIRECTIONS, ends, strict=True)
-        ]
     alphabet, first_only = "".join(letters), level.match is Match.FIRST
     limits = {number: min(limit, _HIGHEST_LIMIT) for number, limit in tracked.items()}
     rules = [(r.kind, r.left, r.right, limits.get(number)) for number, r in level.usable_rules()]
@@ -81,32 +76,3 @@ def _sides(level: Level, evidence: Mapping[str, Any], grows: list[int], meter: M
         else _compiled.Targets(alphabet, end)
         for forward, end in zip((True, False), ends, strict=True)
     ]
-
-
-class _PlainSide(Listing):
-    """The states within some number of moves of one end."""
-
-    def __init__(
-        self, level: Level, evidence: Any, direction: str, origins: list[str], meter: Meter
-    ) -> None:
-        super().__init__(level, evidence, direction, meter)
-        self._layer = self.add([(origin, [0] * len(self.most)) for origin in origins])
-
-    @property
-    def frontier(self) -> int:
-        """How many states its last layer has."""
-        return len(self._layer)
-
-    def grow(self, other: Listing | StringSet, keep: bool) -> bool:
-        """Go one move further, and say whether it stayed apart from `other`."""
-        previous, self._layer = self._layer, []
-        for state in previous:
-            for _, string, counts in self.neighbours(*state):
-                if keep and self.covers(string, counts):
-                    continue  # The state that covers it was tested.
-                if other.meets(string, counts) if isinstance(other, Listing) else string in other:
-                    return False
-                if keep:
-                    self.counts.setdefault(string, []).append(counts)
-                    self._layer.append((string, counts))
-        return True

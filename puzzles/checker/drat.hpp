@@ -1,5 +1,5 @@
-// The compiled twin of `ClauseSet` in drat.py, which reads the proof and says why it is sound.
-// Each method gives the same answer as its namesake there.
+// The current formula of a DRAT proof, with all that unit propagation derives from it.
+// drat.py reads the proof, and says why it is sound.
 #pragma once
 
 #include <pybind11/pybind11.h>

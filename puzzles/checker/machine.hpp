@@ -1,4 +1,22 @@
-// The compiled twin of `Sweeper` in machine.py. It shares no code with the sweep that it checks.
+// Every chain without turns is a run of a machine that sweeps the string once. This tries all runs.
+//
+// No side of a rule is empty. If a move's match lies wholly to the left of what the move before it
+// wrote, the two can trade places. That makes the chain's list of positions smaller in dictionary
+// order, so trading ends. Then every match reaches into or beyond what was last written, and a head
+// that stands before that never has to go back. It takes the next letter, and
+//
+// - *commits* it as the next letter of the goal, if no move will touch it; or
+// - leaves it *pending*, if it is in a later move's match but not its last letter; or
+// - completes a match with it, and puts the right side in front of the unread letters.
+//
+// Matches have no gaps, so nothing is pending when a letter is committed. The number of committed
+// letters is the *column*.
+//
+// Rules belong to *phases* (see sweeps.py). A letter carries the phase that wrote it, and no rule of
+// an earlier phase may take it. Trading places keeps which move takes which letter, so it keeps this.
+//
+// Tables count half moves, and may charge a *price* on top for each use of a limited rule. So a run
+// is ruled out once its table cost exceeds twice its spare moves plus the price of its spare uses.
 #pragma once
 
 #include <pybind11/functional.h>
@@ -18,6 +36,7 @@ namespace checker::machine {
 namespace py = pybind11;
 
 using Number = std::uint32_t;
+// Two sides, the place of its count if it has one, and the phases that have it, in order.
 using PhasedRule = std::tuple<Numerals, Numerals, std::optional<size_t>, vector<Number>>;
 using Limits = vector<std::pair<std::uint16_t, std::int64_t>>;  // Each with its price.
 constexpr std::int64_t NEVER = std::int64_t(1) << 60;
@@ -39,6 +58,8 @@ struct Letters {
     }
 };
 
+// Finishing from a state costs `floor`, and the state's price on top. For the letters of the start,
+// a column without prices is out of reach.
 struct Unread : Letters<Unread> {
     Number floor = 0, first = 0;
     bool is_of_start = false;
@@ -53,6 +74,7 @@ struct Unread : Letters<Unread> {
     }
 };
 
+// A stack of letters, with each shape that it may have and what it has paid in that shape.
 struct Pending : Letters<Pending> {
     vector<std::pair<Number, Number>> shapes;
 };
@@ -70,6 +92,7 @@ struct Place {
     }
 };
 
+// It has a table for each phase. All that it says is about runs within the tables' reach.
 class Sweeper {
 public:
     Sweeper(vector<std::shared_ptr<Table>> tables, const Numerals& start, const Limits& limits,
@@ -84,6 +107,7 @@ public:
         for (size_t place = start.size(); place--;) {
             start_ = prepend(start[place], 0, start_);
             Byte lowest = first_.ceiling;
+            // A move shifts the letters after it, or holds letters back, by its share of the reach.
             const size_t last = std::min(first_.goal.size(), place + first_.reach);
             for (size_t column = place - std::min(place, first_.reach); column <= last; column++)
                 lowest = std::min(lowest, Span{set_prices(*start_, column), width_}.least());
@@ -94,8 +118,11 @@ public:
         }
     }
 
+    // No run has fewer moves.
     std::int64_t estimate() { return std::max<std::int64_t>(0, least_from({0, empty_, start_}) - credit(uses_) + 1) / 2; }
 
+    // Whether some run has at most `most` moves. Runs are taken in the order of their moves. One is
+    // dropped if the tables rule it out, or if an earlier one had the same letters and no fewer uses left.
     bool finishes(const vector<PhasedRule>& rules, std::int64_t most) {
         vector<vector<std::pair<const PhasedRule*, vector<size_t>>>> by_last_letter(first_.letters);
         for (const PhasedRule& rule : rules) {
@@ -159,6 +186,7 @@ private:
             if (place.pending == empty_ || place.pending->letter != left[i]) return {};
             written = std::max(written, place.pending->phase);
         }
+        // The earliest phase will do: its letters allow all that a later one's would.
         const auto phase = std::lower_bound(phases.begin(), phases.end(), written);
         if (phase == phases.end()) return {};
         place.unread = place.unread->rest;
@@ -207,6 +235,7 @@ private:
         return higher;
     }
 
+    // Give a list prices in these columns, and so first its rest in those that they lead to.
     void price(Unread& unread, size_t first, size_t columns) {
         auto want = [&](Unread& list, size_t from, size_t count) {
             const size_t before = wanted_.size();

@@ -2,7 +2,7 @@
 
 It lists no costs and no states, since checking a list takes the same steps as making it. It says
 from which end to read, how fine the tables are to be, and how moves pay. That affects only the
-time taken. The checker builds the tables (costs.py) and tries each run left open (machine.py).
+time taken. The checker builds the tables (costs.py) and tries each run left open (machine.hpp).
 
 `match: first` is ignored, which only adds chains. Then a level has the same chains backwards, and
 in a mirror. A rule with an empty side takes the next letter along, and strings get an end mark.
@@ -15,18 +15,19 @@ Every sequence of turns is tried, unless a table that allows more rules out many
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, partial
-from typing import Any, cast
+from typing import Any
 
 from chainproof.puzzles.level import Kind, Level, Rule
 from chainproof.puzzles.moves import apply
-from . import _compiled
+from ._compiled import Sweeper, Table
 from .base import Meter, as_bool, as_int, as_list, field, read_direction, require
-from .costs import MOST_CEILING, Numerals, Setting, Stacks, Steps, Table
-from .machine import PhasedRule, Sweeper
+from .costs import MOST_CEILING, Numerals, Setting, Stacks, Steps
 from .orbits import images_of
 
-MOST_BOUND = 2**16 - 1  # The compiled twin counts uses in 16 bits.
+MOST_BOUND = 2**16 - 1  # machine.hpp counts uses in 16 bits.
 _MOST_HEIGHT, _MOST_PRICE = 8, 100
+# Two sides, the place of its count if it has one, and the phases that have it, in order.
+PhasedRule = tuple[Numerals, Numerals, int | None, list[int]]
 _Frame = tuple[bool, Numerals]  # Whether it mirrors, and the image of each letter.
 
 
@@ -82,9 +83,6 @@ class View:
         goal_numerals, reach = self.marked(self.last, goal), 1 + self.bound * extra
         reach = min(reach, len(self.start) + len(goal_numerals) + 1)
         self.setting = Setting(goal_numerals, len(letters) + 1, self.stacks.shapes, ceiling, reach)
-        self._loops: tuple[Any, Any, Any] = Table, Sweeper, meter
-        if not meter.pure:
-            self._loops = _compiled.Table, _compiled.Sweeper, meter.reserve
 
     def table(
         self,
@@ -103,12 +101,10 @@ class View:
             (left, right, tops, cost + prices.get(number, 0))
             for (number, _, _), (left, right, tops, cost) in zip(rules, rewrites, strict=True)
         ]
-        kind, _, meter = self._loops
-        return cast(Table, kind(self.setting, Steps(pushes, priced), laters, meter))
+        return Table(self.setting, Steps(pushes, priced), laters, self.meter.reserve)
 
     def machine(self, tables: list[Table], first: _Frame, limits: list[tuple[int, int]]) -> Sweeper:
-        _, kind, meter = self._loops
-        return cast(Sweeper, kind(tables, self.marked(first, self.start), limits, meter))
+        return Sweeper(tables, self.marked(first, self.start), limits, self.meter.reserve)
 
     def spell(self, frame: _Frame, string: str) -> Numerals:
         mirrored, images = frame

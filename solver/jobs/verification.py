@@ -36,7 +36,7 @@ class Verification:
     lower_bound: int | None
     kind: str | None
     cause: Cause
-    checker: str  # "compiled" or "lean"; or "python" with `pure`.
+    checker: str  # "compiled" or "lean".
 
     @property
     def reason(self) -> str:
@@ -52,10 +52,10 @@ class Verification:
 
 
 def verify_file(
-    path: Path, about: Sequence[Level] | None, budget: Budget, pure: bool, lean: bool = False
+    path: Path, about: Sequence[Level] | None, budget: Budget, lean: bool = False
 ) -> Verification:
-    name, file, meter = path.stem, str(path), Meter(budget.guard(), pure)
-    checker = "lean" if lean else "python" if pure else "compiled"
+    name, file, meter = path.stem, str(path), Meter(budget.guard())
+    checker = "lean" if lean else "compiled"
     if lean:
         from . import lean_checker
 

@@ -49,7 +49,6 @@ def verify(
     level: Level | Sequence[Level] | str | os.PathLike[str] | None = None,
     timeout: float = 600,
     max_memory: int | None = None,
-    pure: bool = False,
     lean: bool = False,
     encoding: str | None = None,
 ) -> "Verification":
@@ -65,4 +64,4 @@ def verify(
 
         level = load(level, encoding=encoding)
     about = [level] if isinstance(level, Level) else level
-    return verify_file(Path(path), about, Budget(timeout, max_memory=max_memory).start(), pure, lean)
+    return verify_file(Path(path), about, Budget(timeout, max_memory=max_memory).start(), lean)

@@ -34,9 +34,6 @@ def verify(
         ),
     ] = 600,
     max_memory: options.MaxMemory = None,
-    pure: Annotated[
-        bool, Option("--pure", help="Use no compiled loop, only Python's standard library.")
-    ] = False,
     lean: Annotated[
         bool, Option("--lean", help="Use the checker that is proved correct. It needs Lean 4.")
     ] = False,
@@ -58,7 +55,7 @@ def verify(
             if isinstance(path, LevelError):
                 raise path
             checked = proving.verify(
-                path, level=levels, timeout=timeout, max_memory=max_memory, pure=pure, lean=lean
+                path, level=levels, timeout=timeout, max_memory=max_memory, lean=lean
             )
         except LevelError as error:
             if not error.place.file:  # No other file would fare better.

@@ -1,4 +1,4 @@
-"""The evidence of search: the checker and its compiled twin accept just what is true."""
+"""The evidence of search: the checker accepts just what is true."""
 
 import random
 from dataclasses import replace
@@ -8,7 +8,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from chainproof.puzzles.checker import depths
 from chainproof.puzzles.checker.base import Meter, Rejected
 from chainproof.puzzles.checker.certificate import check_evidence
 from chainproof.puzzles.level import Kind, Level, Rule
@@ -23,6 +22,7 @@ from tests.finite import made_finite, reachable, with_rule
 from tests.strategies import any_levels, pattern_levels, random_pattern, rules
 from tests.support import json_lines, make_level, run
 
+pytestmark = pytest.mark.compiled
 ENDLESS = make_level("a→ab, b→ba, ab→b, ba→a", "ab" * 20, "ba" * 230)
 
 
@@ -38,73 +38,69 @@ def own_evidence(level, max_steps=None):
 
 @settings(max_examples=300)
 @given(level=any_levels(), forward=st.integers(0, 2), backward=st.integers(0, 2))
-def test_depths_are_accepted_just_if_no_chain_is_that_short(pure, level, forward, backward):
+def test_depths_are_accepted_just_if_no_chain_is_that_short(level, forward, backward):
     is_true = not isinstance(oracle.distance(level, forward + backward), int)
-    bound = proved(level, two_sides(level, forward, backward), pure)
+    bound = proved(level, two_sides(level, forward, backward))
     assert bound == (forward + backward + 1 if is_true else 0)
 
 
 @settings(max_examples=200)
 @given(level=any_levels().map(made_finite))
-def test_a_closure_is_accepted_just_if_there_is_no_chain(pure, level):
+def test_a_closure_is_accepted_just_if_there_is_no_chain(level):
     evidence = {"kind": "closure", "tracked": Uses(level).tracked, "direction": "forward"}
-    is_accepted = bool(proved(level, evidence | {"depth": 10**9}, pure))
+    is_accepted = bool(proved(level, evidence | {"depth": 10**9}))
     assert is_accepted == (level.goal not in reachable(level))
 
 
 @settings(max_examples=150)
 @given(level=any_levels(), other=any_levels(), data=st.data())
-def test_the_evidence_of_search_holds_and_no_change_makes_it_prove_a_falsehood(
-    pure, level, other, data
-):
+def test_the_evidence_of_search_holds_and_no_change_makes_it_prove_a_falsehood(level, other, data):
     if level.start == level.goal:
         return
     known, evidence = own_evidence(level, 4)
     assert evidence["kind"] in ("depths", "closure")
-    assert proved(level, evidence, pure) >= (
-        float("inf") if known.unsolvable else known.lower_bound
-    )
+    assert proved(level, evidence) >= (float("inf") if known.unsolvable else known.lower_bound)
     key = data.draw(st.sampled_from(sorted(evidence)))
     dropped = {name: value for name, value in evidence.items() if name != key}
-    assert not proved(level, dropped, pure)
+    assert not proved(level, dropped)
     values = [0, 1, 3, -1, True, 1.0, None, "backward", "closure", [], [0], [0, 0], [9]]
     changed = evidence | {key: data.draw(st.sampled_from(values))}
     loosened = with_rule(level, data.draw(st.integers(0, len(level.rules) - 1)), limit=9)
     elsewhere = other, loosened, replace(level, goal=other.goal), replace(level, match="any")
     for subject, claim in [(level, changed), *((subject, evidence) for subject in elsewhere)]:
         if isinstance(steps := oracle.distance(subject, 4), int):
-            assert proved(subject, claim, pure) <= steps
+            assert proved(subject, claim) <= steps
 
 
 @pytest.mark.parametrize("side", ["forward", "backward"])
-def test_a_bound_cannot_be_raised(pure, side):
+def test_a_bound_cannot_be_raised(side):
     _, evidence = own_evidence(FOUR_MOVES)
-    assert proved(FOUR_MOVES, evidence, pure) == 4
-    assert not proved(FOUR_MOVES, evidence | {side: evidence[side] + 1}, pure)
+    assert proved(FOUR_MOVES, evidence) == 4
+    assert not proved(FOUR_MOVES, evidence | {side: evidence[side] + 1})
 
 
-def test_a_closure_must_end_at_its_depth_and_count_the_limits(pure):
+def test_a_closure_must_end_at_its_depth_and_count_the_limits():
     _, evidence = own_evidence(DEAD_END)
-    assert proved(DEAD_END, evidence, pure) == float("inf")
-    assert not proved(DEAD_END, evidence | {"depth": evidence["depth"] - 1}, pure)
-    assert not proved(DEAD_END, evidence | {"tracked": []}, pure)
+    assert proved(DEAD_END, evidence) == float("inf")
+    assert not proved(DEAD_END, evidence | {"depth": evidence["depth"] - 1})
+    assert not proved(DEAD_END, evidence | {"tracked": []})
 
 
 @pytest.mark.parametrize("rules", ["a→b, b→c, c→d, a→c", "a→b, b→d"])
-def test_a_search_that_skips_a_move_is_caught(pure, rules):
+def test_a_search_that_skips_a_move_is_caught(rules):
     level = make_level(rules, "aa", "dd")
     with mock.patch.object(type(level), "usable_rules", lambda _: [*enumerate(level.rules)][:-1]):
         known, evidence = own_evidence(level)
     assert known.unsolvable or known.lower_bound > oracle.distance(level, 6)
     with pytest.raises(Rejected, match=r"sides meet|go on beyond"):
-        check_evidence(level, evidence, Meter(pure=pure))
+        check_evidence(level, evidence, Meter())
 
 
 @pytest.mark.parametrize("limit", [255, 256, 2**31, 2**70])
-def test_a_limit_is_kept_however_large(pure, limit):
+def test_a_limit_is_kept_however_large(limit):
     level = make_level(f"a→b[{limit}]", "a" * 256, "b" * 256, match="first")
     evidence = two_sides(level, 255, 1) | {"tracked": [0]}
-    assert bool(proved(level, evidence, pure)) == (limit == 255)
+    assert bool(proved(level, evidence)) == (limit == 255)
 
 
 @pytest.mark.parametrize(("alphabet", "size", "side"), [(2, 70, 3), (3, 90, 45), (700, 40, 9)])
@@ -129,25 +125,25 @@ def test_depths_are_judged_rightly_beyond_the_size_of_a_machine_word(alphabet, s
         level = replace(level, match=dice.choice(["any", "first"]))
         is_true = not isinstance(oracle.distance(level, 2), int)
         for forward in range(3):
-            assert bool(proved(level, two_sides(level, forward, 2 - forward), False)) == is_true
+            assert bool(proved(level, two_sides(level, forward, 2 - forward))) == is_true
         verdicts.add(is_true)
     assert verdicts == {True, False}
 
 
-def test_depths_between_patterns_are_accepted_just_if_no_chain_is_that_short(pure):
+def test_depths_between_patterns_are_accepted_just_if_no_chain_is_that_short():
     dice = random.Random(41)
     for level in pattern_levels(41, 200, finite_starts=True):
         finite = replace(level, goal=None, goal_pattern=random_pattern(dice, "ab", finite=True))
         for subject, forward, backward in (level, 0, 0), (level, 2, 0), (finite, 1, 2):
             is_true = not isinstance(oracle.distance(subject, forward + backward, 4), int)
-            assert bool(proved(subject, two_sides(subject, forward, backward), pure)) == is_true
+            assert bool(proved(subject, two_sides(subject, forward, backward))) == is_true
 
 
-def test_a_side_cannot_grow_from_a_pattern_with_a_loop(pure):
+def test_a_side_cannot_grow_from_a_pattern_with_a_loop():
     level = Level([Rule(Kind.REWRITE, "aaa", "b")], start_pattern="a+", goal="bb")
-    assert proved(level, two_sides(level, 0, 1), pure) == 2
+    assert proved(level, two_sides(level, 0, 1)) == 2
     with pytest.raises(Rejected, match="cannot be listed"):
-        check_evidence(level, two_sides(level, 1, 0), Meter(pure=pure))
+        check_evidence(level, two_sides(level, 1, 0), Meter())
 
 
 def listing(level):
@@ -172,7 +168,7 @@ def listing(level):
 @given(level=any_levels())
 def test_a_listing_of_the_oracle_is_accepted_just_if_it_lacks_the_goal(level):
     expected = {oracle.OPEN: 4, oracle.UNSOLVABLE: float("inf")}.get(oracle.distance(level, 3), 0)
-    assert proved(level, listing(level), pure=True) == expected
+    assert proved(level, listing(level)) == expected
 
 
 @settings(max_examples=300)
@@ -198,22 +194,15 @@ def test_a_listing_never_proves_a_falsehood_after_an_edit_of_it_or_of_the_level(
         case "counts":
             layer[:] = [[string, [n + 1 for n in counts]] for string, counts in layer]
     if isinstance(steps := oracle.distance(level, 4), int):
-        assert proved(level, evidence, pure=True) <= steps
-
-
-def test_the_twin_runs_unless_the_check_is_to_be_pure():
-    with mock.patch.object(depths._PlainSide, "grow", side_effect=AssertionError):
-        assert proved(FOUR_MOVES, two_sides(FOUR_MOVES, 2, 1), pure=False) == 4
-    with mock.patch.object(depths._compiled, "Side", side_effect=AssertionError):
-        assert proved(FOUR_MOVES, two_sides(FOUR_MOVES, 2, 1), pure=True) == 4
+        assert proved(level, evidence) <= steps
 
 
 @pytest.mark.parametrize(
     ("budget", "word"), [(Budget(0), "time"), (Budget(60, 1, 2**22), "memory")]
 )
-def test_a_check_keeps_its_budget(pure, budget, word):
+def test_a_check_keeps_its_budget(budget, word):
     with pytest.raises(OutOfBudget, match=word):
-        check_evidence(ENDLESS, two_sides(ENDLESS, 90, 90), Meter(budget.start().guard(), pure))
+        check_evidence(ENDLESS, two_sides(ENDLESS, 90, 90), Meter(budget.start().guard()))
 
 
 def test_a_large_search_writes_a_small_certificate(tmp_path):

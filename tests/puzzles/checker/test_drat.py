@@ -11,6 +11,7 @@ from chainproof.puzzles.checker.base import Meter, Rejected
 from chainproof.solver.core.budget import OutOfBudget
 from tests.certifying import meter
 
+pytestmark = pytest.mark.compiled
 PIGEONS = PHP(5).clauses
 
 
@@ -25,15 +26,11 @@ def proof_of(formula):
 
 
 def rejection(formula, proof):
-    """Why the proof is rejected, if it is. The compiled twin must give the very same answer."""
-    answers = []
-    for pure in (True, False):
-        try:
-            answers.append(drat.check_proof(formula, proof, Meter(pure=pure)))
-        except Rejected as rejected:
-            answers.append(str(rejected))
-    assert answers[0] == answers[1], (formula, proof)
-    return answers[0]
+    """Why the proof is rejected, if it is."""
+    try:
+        return drat.check_proof(formula, proof, Meter())
+    except Rejected as rejected:
+        return str(rejected)
 
 
 def accepts(formula, proof):
@@ -58,23 +55,13 @@ def test_a_proof_is_accepted_only_whole_and_only_for_its_formula():
         assert not accepts(formula, text(proof))
 
 
-@pytest.mark.parametrize("pure", [True, False])
-def test_a_check_stops_when_time_is_up(pure):
+def test_a_check_stops_when_time_is_up():
     formula = PHP(6).clauses
     with pytest.raises(OutOfBudget, match="time"):
-        drat.check_proof(formula, text(proof_of(formula)), Meter(meter(0).reserve, pure))
+        drat.check_proof(formula, text(proof_of(formula)), meter(0))
 
 
-@pytest.mark.compiled
-def test_the_twin_does_the_work_unless_the_meter_is_pure(monkeypatch):
-    monkeypatch.setattr(drat, "ClauseSet", lambda meter: 1 / 0)
-    drat.check_proof(PIGEONS, text(proof_of(PIGEONS)), Meter())
-    with pytest.raises(ZeroDivisionError):
-        drat.check_proof(PIGEONS, text(proof_of(PIGEONS)), Meter(pure=True))
-
-
-@pytest.mark.compiled
-def test_the_twin_looks_at_the_meter_and_at_ctrl_c_within_one_long_propagation():
+def test_it_looks_at_the_meter_and_at_ctrl_c_within_one_long_propagation():
     from chainproof.puzzles.checker import _compiled
 
     looks = []
@@ -145,7 +132,6 @@ def mutated(lines, rng):
     return [" ".join(line) for line in lines]
 
 
-@pytest.mark.compiled
 def test_no_mutated_proof_refutes_a_formula_that_has_a_model():
     """Each formula lacks just enough clauses to have a model, so its old proof nearly holds."""
     rng, survived = random.Random(2), 0

@@ -1,26 +1,25 @@
-"""The kind "sweep": the checker and its compiled twin accept just what is true.
+"""The kind "sweep": the checker accepts just what is true.
 
 This covers the reordering of moves, the frames and phases, the tables and each pruning at once.
 """
 
 import random
 from dataclasses import replace
-from unittest import mock
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from chainproof.puzzles.checker import sweeps
 from chainproof.puzzles.checker.base import Meter
 from chainproof.puzzles.checker.certificate import check_evidence
 from chainproof.solver.core.budget import Budget, OutOfBudget
 from tests import oracle
-from tests.certifying import FOUR_MOVES, proved
+from tests.certifying import proved
 from tests.finite import with_rule
 from tests.strategies import any_levels, planted_levels, random_prices, turning_levels
 from tests.support import make_level
 
+pytestmark = pytest.mark.compiled
 CAP = 5
 
 
@@ -39,31 +38,31 @@ def recipe(level, dice, bound):
     }
 
 
-def assert_accepts_just_the_truth(level, dice, pure, cap=CAP):
+def assert_accepts_just_the_truth(level, dice, cap=CAP):
     steps = oracle.distance(replace(level, match="any"), cap)
     is_near = isinstance(steps, int)
     if true := steps if is_near else cap + 1:
-        assert proved(level, recipe(level, dice, true), pure) == true
+        assert proved(level, recipe(level, dice, true)) == true
     if is_near:
-        assert not proved(level, recipe(level, dice, steps + dice.randint(1, 2)), pure)
+        assert not proved(level, recipe(level, dice, steps + dice.randint(1, 2)))
 
 
 @settings(max_examples=200)
 @given(level=any_levels(), seed=st.integers(0, 10**6))
-def test_a_bound_is_accepted_just_if_no_chain_is_shorter(pure, level, seed):
-    assert_accepts_just_the_truth(level, random.Random(seed), pure)
+def test_a_bound_is_accepted_just_if_no_chain_is_shorter(level, seed):
+    assert_accepts_just_the_truth(level, random.Random(seed))
 
 
 @settings(max_examples=100)
 @given(level=planted_levels(max_steps=2, max_rules=4, max_letters=16), seed=st.integers(0, 10**6))
-def test_so_it_is_on_strings_longer_than_the_reach(pure, level, seed):
-    assert_accepts_just_the_truth(level, random.Random(seed), pure, cap=2)
+def test_so_it_is_on_strings_longer_than_the_reach(level, seed):
+    assert_accepts_just_the_truth(level, random.Random(seed), cap=2)
 
 
-def test_so_it_is_with_several_turns(pure):
+def test_so_it_is_with_several_turns():
     dice = random.Random(1)
-    for level in turning_levels(2, 15 if pure else 60):
-        assert_accepts_just_the_truth(level, dice, pure)
+    for level in turning_levels(2, 60):
+        assert_accepts_just_the_truth(level, dice)
 
 
 @pytest.mark.parametrize(
@@ -75,32 +74,19 @@ def test_so_it_is_with_several_turns(pure):
         ("a→bbbba, a→c", "a", "b" * 12 + "c", 4),
     ],
 )
-def test_letters_may_move_as_far_as_the_rules_allow(pure, rules, start, goal, steps):
+def test_letters_may_move_as_far_as_the_rules_allow(rules, start, goal, steps):
     level, dice = make_level(rules, start, goal), random.Random(0)
     for _ in range(8):
-        assert proved(level, recipe(level, dice, steps), pure) == steps
-        assert not proved(level, recipe(level, dice, steps + 1), pure)
-
-
-@pytest.mark.compiled
-@settings(max_examples=150)
-@given(level=any_levels(), seed=st.integers(0, 10**6))
-def test_the_twins_give_the_same_estimate(level, seed):
-    evidence, estimates = recipe(level, random.Random(seed), 4), set()
-    costs = evidence["deposit"], dict(evidence["prices"])
-    for pure in True, False:
-        view = sweeps.View(level, evidence, evidence["mirrored"], Meter(pure=pure))
-        tables = [view.table(*costs, view.last, (view.table(*costs, None),))]
-        estimates.add(view.machine(tables, view.last, [(1, 1)]).estimate())
-    assert len(estimates) == 1
+        assert proved(level, recipe(level, dice, steps)) == steps
+        assert not proved(level, recipe(level, dice, steps + 1))
 
 
 @settings(max_examples=80)
 @given(level=planted_levels(), other=any_levels(), data=st.data())
-def test_no_change_and_no_other_level_makes_it_prove_a_falsehood(pure, level, other, data):
+def test_no_change_and_no_other_level_makes_it_prove_a_falsehood(level, other, data):
     evidence = recipe(level, random.Random(0), max(1, oracle.distance(level, CAP)))
     key = data.draw(st.sampled_from(sorted(evidence)))
-    assert not proved(level, {name: evidence[name] for name in evidence if name != key}, pure)
+    assert not proved(level, {name: evidence[name] for name in evidence if name != key})
     values = [0, 1, 2, 7, 127, 128, 2**16, 2**64, -1, True, 1.0, None, "backward", "depths", []]
     values += [[[0, 3]], [[1, 100]], [[0, -1]], [[-1, 1]], [[0]]]
     changed = evidence | {key: data.draw(st.sampled_from(values))}
@@ -108,25 +94,16 @@ def test_no_change_and_no_other_level_makes_it_prove_a_falsehood(pure, level, ot
     elsewhere = other, loosened, replace(level, goal=other.goal)
     for subject, claim in [(level, changed), *((subject, evidence) for subject in elsewhere)]:
         if isinstance(steps := oracle.distance(subject, CAP), int):
-            assert proved(subject, claim, pure) <= steps
-
-
-@pytest.mark.compiled
-def test_the_twin_runs_unless_the_check_is_to_be_pure():
-    evidence = recipe(FOUR_MOVES, random.Random(0), 4)
-    with mock.patch.object(sweeps, "Sweeper", side_effect=AssertionError):
-        assert proved(FOUR_MOVES, evidence, pure=False) == 4
-    with mock.patch("chainproof.puzzles.checker._compiled.Sweeper", side_effect=AssertionError):
-        assert proved(FOUR_MOVES, evidence, pure=True) == 4
+            assert proved(subject, claim) <= steps
 
 
 @pytest.mark.parametrize("precision", [(1, 1, 1), (8, 8, 127)])
 @pytest.mark.parametrize(
     ("budget", "word"), [(Budget(0), "time"), (Budget(60, 1, 2**22), "memory")]
 )
-def test_a_check_keeps_its_budget(pure, precision, budget, word):
+def test_a_check_keeps_its_budget(precision, budget, word):
     endless = make_level("a→ab, b→ba, ab→b, ba→a, bb→c", "ab" * 20, "bca" * 230)
     evidence = recipe(endless, random.Random(0), 60_000)
     evidence["height"], evidence["top"], evidence["ceiling"] = precision
     with pytest.raises(OutOfBudget, match=word):
-        check_evidence(endless, evidence, Meter(budget.start().guard(), pure))
+        check_evidence(endless, evidence, Meter(budget.start().guard()))
