@@ -22,7 +22,7 @@ from chainproof.solver.runtime.process import Child
 
 PACKAGE = Path(checker.__file__).with_name("lean")
 _SOURCES = "lakefile.toml", "lean-toolchain", "Main.lean", "Checker/**/*.lean"
-_SECONDS_PER_LOOK = 0.02
+_SECONDS_PER_LOOK = 0.1
 _BYTES_PER_BUILD_JOB = 2**30
 _PROGRAM = "check.exe" if os.name == "nt" else "check"
 
@@ -91,16 +91,16 @@ def _build(target: Path, budget: Budget) -> None:
 def _run(
     command: list[str], budget: Budget, settings: Mapping[str, str] | None = None
 ) -> tuple[int, str]:
-    """Its exit code and its output. Only `lake`, which has `settings`, starts other programs."""
+    """Its exit code and its output."""
     guard = budget.guard()
     guard(0)
     with tempfile.TemporaryFile() as output:
         child = Child(command, subprocess.DEVNULL, output, output, settings)
         try:
             while child.process.returncode is None:
-                guard(child.memory(descendants=bool(settings)))
+                guard(child.memory())
                 with contextlib.suppress(subprocess.TimeoutExpired):
-                    child.process.wait(_SECONDS_PER_LOOK * (10 if settings else 1))
+                    child.process.wait(_SECONDS_PER_LOOK)
         finally:
             child.kill()
         output.seek(0)
