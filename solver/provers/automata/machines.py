@@ -4,6 +4,7 @@ A state's label is a bit set over all use counts of the tracked rules: a bit is 
 may be enough. So `|` unites two sets of positions, `&` intersects them, and 0 is "not reachable".
 """
 
+from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -189,6 +190,26 @@ def common_string(one: Machine, other: Machine, test: Callable[[int, int], int])
         if len(pairs) * len(one.letters) > READ_ONLY * one.room:
             raise TooLarge
     return None
+
+
+def accepted_by(evidence: Evidence) -> Machine:
+    """The strings that evidence of the kind `automaton` holds, with whatever uses."""
+    rows, uses = evidence["next"], evidence["uses"]
+    room = READ_ONLY * ROOM + len(rows) * len(evidence["letters"])
+    return explore(evidence["letters"], 0, rows.__getitem__, lambda at: int(bool(uses[at])), room)
+
+
+def shortest_strings(machine: Machine, label: int, most: int) -> list[str]:
+    """The first strings with this label, by length and then by letters."""
+    found, visits = list[str](), [0] * len(machine.next)
+    pending = deque([("", 0)])
+    while pending and len(found) < most:
+        string, state = pending.popleft()
+        visits[state] += 1
+        if visits[state] <= most:  # What follows a later prefix follows each of these sooner.
+            found += [string] * (machine.labels[state] == label)
+            pending += zip((string + x for x in machine.letters), machine.next[state], strict=True)
+    return found
 
 
 def ends_of(level: Level, forward: bool) -> tuple[Machine, Machine]:
