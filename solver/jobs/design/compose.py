@@ -200,6 +200,7 @@ class _Composer:
         """Whether none of this hub's pairs stays open. Raises OutOfBudget."""
         fan = self._widest_fan(hub)
         unreached = cache(lambda: self._unreached(fan))
+        # The seconds for one question. All get a glance, which is 0, before any gets the workers.
         for patience in (0, max(self._seconds, _LEAST_SECONDS))[: 1 + bool(self._round)]:
             are_judged = self._judge_all(hub, self._contenders(fan), patience)
             if (ends := unreached()) is None:
@@ -214,6 +215,7 @@ class _Composer:
         return Fan(level, hub, self._forward, cap, self._work, self._budget.part(1, memory))
 
     def _widest_fan(self, hub: str) -> Fan:
+        """With as high a cap as it needs, or as this round's work allows."""
         fan = self._fan(self._level, hub, max(len(hub), self._ends.longest))
         spent = fan.side.work
         while fan.is_whole and _GROWTH * spent < self._work and not self._is_exact(fan):
@@ -252,7 +254,8 @@ class _Composer:
     def _by_least_chance(self, fan: Fan, is_wanted: _Test) -> Iterator[tuple[str, int]]:
         """If time runs short, it gives those that were measured, and then raises OutOfBudget."""
         measured: list[tuple[_Hardness, str]] = []
-        others, budget, stop = [], self._budget.start(_SHARE_OF_MEASURING), None
+        seconds = math.inf if fan.is_whole else self._seconds  # A longer walk measures them again.
+        others, budget, stop = [], self._budget.start(_SHARE_OF_MEASURING, seconds), None
         try:
             for depth in reversed(range(fan.side.depth + 1)):
                 for end in fan.at(depth, is_wanted):
