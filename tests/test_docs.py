@@ -109,6 +109,8 @@ def test_links_and_paths_lead_somewhere(page):
 def test_the_reference_gives_each_command_its_options_and_no_others(command):
     own, shared = (options_in(section(REFERENCE, name)) for name in (command, "Commands"))
     real = options_in(run(command, "--help").stdout)
+    if command == "dataset":
+        own |= options_in(section(REFERENCE, "generate")) - {"--count"}
     assert real - shared <= own <= real | shared
 
 

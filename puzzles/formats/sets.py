@@ -5,6 +5,7 @@ Sed puzzles may be among them: their goal is the empty string, and they have `ma
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 from chainproof.puzzles.causes import Cause
@@ -64,6 +65,9 @@ def entries_of(
         return [value.spoiling(name)]
     data, place = value
     try:
+        if isinstance(data, dict) and data.keys() & {"ground_truth", "rules"} == {"ground_truth"}:
+            with suppress(json.JSONDecodeError, TypeError):  # A row of `dataset`.
+                return [level_from_object(json.loads(data["ground_truth"]), name, place)]
         if wrapped_key(data) == "level":  # A program wrote it, and means every sign.
             data = {"name": name_in(data, "name")} | data["level"]
             return [(level_from_sed if is_sed(data) else level_from_object)(data, name, place)]

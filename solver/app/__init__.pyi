@@ -7,10 +7,11 @@ from chainproof.api.authoring import repair as repair
 from chainproof.api.authoring import tighten as tighten
 from chainproof.api.evaluating import Scores as Scores
 from chainproof.api.evaluating import check as check
-from chainproof.api.evaluating import generate as generate
 from chainproof.api.evaluating import prompt as prompt
 from chainproof.api.evaluating import reward as reward
 from chainproof.api.evaluating import score as score
+from chainproof.api.generating import dataset as dataset
+from chainproof.api.generating import generate as generate
 from chainproof.api.loading import encode as encode
 from chainproof.api.loading import load as load
 from chainproof.api.loading import parse as parse

@@ -19,8 +19,8 @@ _WRAPPED = re.compile(
 )
 # Tags or a box begin their sentence, but for these words. So "it is not \boxed{…}" is no answer.
 _LEAD_IN = re.compile(
-    r"(?i)(?:^|[.!。]\s?)[\s#*]*+(?:(?:so|therefore|thus|hence|the|my|final)\b[ ,*]*+)*+"
-    r"(?:(?:answer|答え)[ *]*+(?:is|は)?[:：]?)?(?:[\s$*]|\\[\[(])*+\Z"
+    r"(?i)(?:^|[.!。]\s?)[\s#*]*+(?>(?:so|therefore|thus|hence|the|my|final)\b[ ,*]*+)*+"
+    r"(?:(?:answer|答え)[ *]*+(?:is|は)?[:：]?)?(?>[\s$*]|\\[\[(])*+\Z"
 )
 _LATEX = (
     (r"\\(?:text|texttt|mathrm|mathtt)\{([^{}]*+)\}", r"\1"),

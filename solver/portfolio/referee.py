@@ -185,7 +185,7 @@ class Referee:
         except (MemoryError, RecursionError) as error:
             raise OutOfBudget(Cause("check-out-of-memory", limit=budget.memory)) from error
         finally:
-            self.stats[by].seconds += time.perf_counter() - began
+            self.stats.setdefault(by, Stats(by)).seconds += time.perf_counter() - began
 
     def _withdraw(self, by: str, cause: Cause) -> None:
         log.warning("%s: %s", self.known.task.level.name, cause)

@@ -1,4 +1,4 @@
-"""Tasks for models, and the grading of their replies.
+"""Prompts for models, and the grading of their replies.
 
 A function whose name ends in `_each` is for the commands and servers: it gives results as they
 come, under a budget that its caller can cancel.
@@ -16,14 +16,11 @@ from chainproof.puzzles.formats.decoding import reading_as
 from chainproof.puzzles.level import Level
 from chainproof.solver.core.budget import Budget
 from chainproof.solver.grading import rewards
+from .arguments import File, files_among, levels_of, listed, optional_path
 
 if TYPE_CHECKING:
     from chainproof.solver.grading.grade import Grade
-    from chainproof.solver.jobs.generation.request import Request
     from chainproof.solver.jobs.scoring.study import Study
-
-_File = str | os.PathLike[str]
-_Numbers = int | str | range | tuple[int, int]
 
 
 class Scores(NamedTuple):
@@ -50,7 +47,7 @@ def check(
     reply: str,
     *,
     strict: bool = False,
-    key: _File | None = None,
+    key: File | None = None,
     timeout: float = 60,
     jobs: int | None = None,
     max_memory: int | None = None,
@@ -66,7 +63,7 @@ def check_each(
     pairs: Sequence[tuple[Level, str] | LevelError],
     budget: Budget,
     strict: bool = False,
-    key: _File | None = None,
+    key: File | None = None,
 ) -> Iterator[Grade | LevelError]:
     from chainproof.solver.grading.grade import grade
     from chainproof.solver.jobs.scoring.key import read_key
@@ -99,14 +96,14 @@ def prompt(
 
 
 def score(
-    levels: Iterable[Level] | _File,
-    answers: Iterable[Mapping[str, Any] | _File] | Mapping[str, str] | _File,
+    levels: Iterable[Level] | File,
+    answers: Iterable[Mapping[str, Any] | File] | Mapping[str, str] | File,
     *,
-    key: _File | None = None,
+    key: File | None = None,
     strict: bool = False,
-    csv: _File | None = None,
-    plot: _File | None = None,
-    output: _File | None = None,
+    csv: File | None = None,
+    plot: File | None = None,
+    output: File | None = None,
     format: str | None = None,
     encoding: str | None = None,
     timeout: float = 60,
@@ -124,10 +121,13 @@ def score(
 
     if isinstance(answers, Mapping):
         answers = [{"name": name, "answer": reply} for name, reply in answers.items()]
-    tasks, lines = _listed(levels), _listed(answers)
-    reports = [_path(file) for file in (csv, plot, output)]
-    with reading_as(encoding), guarding(_files([*tasks, *lines, key]), reports[:2], reports[2:]):
-        study = read_study(list(_levels_of(tasks, format)), lines, key, strict)
+    tasks, lines = listed(levels), listed(answers)
+    reports = [optional_path(file) for file in (csv, plot, output)]
+    with (
+        reading_as(encoding),
+        guarding(files_among([*tasks, *lines, key]), reports[:2], reports[2:]),
+    ):
+        study = read_study(list(levels_of(tasks, format)), lines, key, strict)
     if study.errors:
         raise study.errors[0]
     *marks, last = score_each(study, Budget(timeout, jobs, max_memory), scheduler, *reports)
@@ -177,92 +177,8 @@ def marker(
     return mark
 
 
-def generate(
-    *,
-    steps: _Numbers,
-    count: int = 1,
-    seed: int = 0,
-    family: Literal["blockll", "chaining", "corridor"] = "blockll",
-    letters: str | None = None,
-    rules: _Numbers | None = None,
-    distractors: int | None = None,
-    limits: float | None = None,
-    reversal: float | None = None,
-    swaps: float | None = None,
-    unique: bool = False,
-    unsolvable: float = 0.0,
-    require: str | Iterable[str] = (),
-    choices: float | None = None,
-    goal_length: _Numbers | None = None,
-    max_length: int | None = None,
-    exclude: Iterable[Level | _File] | _File = (),
-    encoding: str | None = None,
-    key: _File | None = None,
-    output: _File | None = None,
-    jobs: int | None = None,
-    scheduler: str | None = None,
-) -> Iterator[Level]:
-    """Fresh levels of proved depth, one by one: those that the command gives for these options.
-
-    `steps`, `rules` and `goal_length` are a number, `"3..12"`, `(3, 12)` or `range(3, 13)`. A
-    senseless request raises LevelError at once.
-    """
-    from chainproof.puzzles.formats.objects import level_from_object
-    from chainproof.solver.jobs.generation.request import Family, Request, Span, Wishes
-    from chainproof.solver.runtime.overwriting import guarding
-
-    sizes, goals = (None if span is None else Span.of(span) for span in (rules, goal_length))
-    wishes = Wishes.of(require, choices, goals, max_length)
-    shape = letters, sizes, distractors, limits, reversal, swaps, unique, unsolvable
-    request = Request(Span.of(steps), count, seed, Family(family), *shape, wishes)
-    files, excluded = (_path(output), _path(key)), _listed(exclude)
-    with reading_as(encoding), guarding(_files(excluded), files[1:], files[:1]):
-        tasks = generate_each(request, excluded, Budget(jobs=jobs), scheduler, *files)
-    return (level_from_object(task) for task in tasks)
-
-
-def generate_each(
-    request: Request,
-    exclude: Sequence[Level | str],
-    budget: Budget,
-    scheduler: str | None,
-    output: Path | None,
-    key: Path | None,
-) -> Iterator[dict[str, Any]]:
-    from chainproof.solver.jobs.generation.generate import generate_set, make_slots
-    from chainproof.solver.jobs.generation.likeness import fingerprint
-
-    excluded = without_errors(_levels_of(exclude))
-    taken = {fingerprint(level) for level in excluded if not level.has_patterns}  # None has any.
-    slots = make_slots(request, taken, wants_key=key is not None)
-    return generate_set(slots, taken, budget, scheduler, output, key)
-
-
 def _require_types(function: str, level: object, reply: object = "") -> None:
     if not isinstance(level, Level):
         raise TypeError(f"{function}() takes a Level: get one from parse() or load()")
     if not isinstance(reply, str):
         raise TypeError(f"{function}() takes the reply as a string, not a {type(reply).__name__}")
-
-
-def _listed(given: Any) -> list[Any]:
-    """One file or level stands for a list of it. Paths become strings."""
-    items = [given] if isinstance(given, str | os.PathLike | Level) else given
-    return [os.fspath(item) if isinstance(item, os.PathLike) else item for item in items]
-
-
-def _files(items: Iterable[object]) -> list[str]:
-    return [item for item in _listed(items) if isinstance(item, str)]
-
-
-def _path(file: _File | None) -> Path | None:
-    return None if file is None else Path(file)
-
-
-def _levels_of(items: Iterable[Any], format: str | None = None) -> Iterator[Level | LevelError]:
-    from chainproof.puzzles.formats.sources import read_source
-
-    for item in items:
-        if not isinstance(item, Level | str):
-            raise TypeError(f"a Level or a file of levels is needed, not a {type(item).__name__}")
-        yield from [item] if isinstance(item, Level) else read_source(item, format)

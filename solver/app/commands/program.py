@@ -23,7 +23,8 @@ COMMANDS = {
     "checking": ("check",),
     "solvers": ("crosscheck", "encode"),
     "designing": ("compose", "diff", "lint", "repair", "tighten", "serve"),
-    "studies": ("generate", "prompt", "score", "mcp"),
+    "generating": ("generate", "dataset"),
+    "studies": ("prompt", "score", "mcp"),
     "converting": ("levels", "convert"),
 }
 _VERBOSE = "Log what each technique finds on standard error. Twice: the workers too."

@@ -3,7 +3,6 @@
 from pathlib import Path
 from typing import Annotated, Any
 
-import typer
 from typer import Argument, Option
 
 from chainproof.api import evaluating
@@ -12,7 +11,6 @@ from chainproof.puzzles.errors import LevelError, require_extra
 from chainproof.puzzles.formats.origin import STANDARD_INPUT
 from chainproof.puzzles.formats.sources import read_source, read_sources
 from chainproof.solver.core.budget import Budget
-from chainproof.solver.jobs.generation.request import Family, Request, Span, Wishes
 from chainproof.solver.jobs.scoring.prompt_texts import AnswerFormat, Language
 from . import options
 from .checking import KeyFile, Strict
@@ -23,79 +21,20 @@ _ANSWERS = (
     'JSON Lines of {"name", "answer"}, with "model" and "sample" where there are several; or a '
     "folder with a file for each task."
 )
-_Language = Annotated[Language, Option(help="English or Japanese.")]
-_AnswerFormat = Annotated[
+PromptLanguage = Annotated[Language, Option(help="English or Japanese.")]
+PromptFormat = Annotated[
     AnswerFormat, Option(help="Ask for an Answer: line, <answer> tags or \\boxed{}.")
 ]
-
-
-def _span(text: str) -> Span:
-    try:
-        return Span.of(text)
-    except LevelError as error:
-        raise typer.BadParameter(str(error)) from None
-
-
-def _share(levels: str) -> Any:
-    return Option(metavar="SHARE", help=f"Levels {levels}, from 0 to 1.")
 
 
 def _file(help: str) -> Any:
     return Option(metavar="FILE", help=help)
 
 
-def generate(
-    steps: Annotated[
-        Span, Option(parser=_span, metavar="K|A..B", help="Moves that each level needs.")
-    ],
-    count: Annotated[int, Option(help="How many levels.")] = 1,
-    seed: Annotated[int, Option(help="The same seed and options give the same set.")] = 0,
-    family: Annotated[Family, Option(help="The kind of level.")] = Family.BLOCKLL,
-    letters: Annotated[str | None, Option(help="The alphabet, such as abcd.")] = None,
-    rules: Annotated[
-        Span | None, Option(parser=_span, metavar="N|A..B", help="Rules in each level.")
-    ] = None,
-    distractors: Annotated[
-        int | None, Option(min=0, help="Rules that the key's chain does not use.")
-    ] = None,
-    limits: Annotated[float | None, _share("with limits")] = None,
-    reversal: Annotated[float | None, _share("with a reversal")] = None,
-    swaps: Annotated[float | None, _share("with a swap")] = None,
-    unique: Annotated[
-        bool, Option("--unique", help="Each level has one shortest solution.")
-    ] = False,
-    unsolvable: Annotated[float, _share("that only look solvable")] = 0.0,
-    require: Annotated[
-        list[str] | None, Option(metavar="unique,needed", help="Each level passes lint with these.")
-    ] = None,
-    choices: Annotated[
-        float | None, Option(metavar="N", help="At least so many choices a move, on average.")
-    ] = None,
-    goal_length: Annotated[
-        Span | None, Option(parser=_span, metavar="N|A..B", help="Letters in each goal.")
-    ] = None,
-    max_length: Annotated[int | None, Option(help="The most letters in a start.")] = None,
-    exclude: Annotated[list[str] | None, _file("Make no level like one of these.")] = None,
-    key: Annotated[Path | None, _file("Write chains, depths and proofs here.")] = None,
-    output: options.OutputFile = None,
-    jobs: options.Jobs = None,
-    scheduler: options.Scheduler = None,
-) -> None:
-    """Print a fresh level set in which every level is proved to need exactly K moves."""
-    shape = letters, rules, distractors, limits, reversal, swaps, unique, unsolvable
-    wishes = Wishes.of(require or (), choices, goal_length, max_length)
-    request = Request(steps, count, seed, family, *shape, wishes)
-    with interruptible(budget := Budget(jobs=jobs)):
-        tasks = evaluating.generate_each(request, exclude or (), budget, scheduler, output, key)
-        for task in ProgressBar("generating", lambda: count).over(tasks):
-            if not output:
-                print_json(task)
-
-
 def prompt(
     sources: options.Sources,
-    language: _Language = Language.ENGLISH,
-    answer_format: _AnswerFormat = AnswerFormat.LINE,
+    language: PromptLanguage = Language.ENGLISH,
+    answer_format: PromptFormat = AnswerFormat.LINE,
     as_json: options.AsJson = False,
     format: options.Format = None,
 ) -> None:

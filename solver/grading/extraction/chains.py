@@ -14,7 +14,7 @@ from .prose import Sentence
 _LONGEST_BRANCHED = 200  # A step back copies the chain so far.
 _LIST_GAP = re.compile(rf"[\s,;、/|>\"'\[\]\-–—↓{NOTE}]*+(?:and )?({ELLIPSIS})?[\s,、]*+")
 _OMISSION = re.compile(rf"[\s,(]*+{ELLIPSIS}")
-_THEN = re.compile(r"(?:[\W\d①-⑳]|and|then|finally|次に|最後に)*+")
+_THEN = re.compile(r"(?>[\W\d①-⑳]|and|then|finally|次に|最後に)*+")
 _NAMES_A_RULE = re.compile(r"(?i)⇔|rule|transition|規則|^\W*+[a-z]*+ ?#?\d++\W")
 
 

@@ -22,7 +22,7 @@ _LABEL = re.compile(
 )
 # A label opens its clause, but for these words. So "a wrong answer is" is none.
 _BEFORE_LABEL = words(
-    r"(?:^|[.!?:;。：\n{]|,(?= so |\s*+\"))[\s#*_<>$\\\"【\[✅-]*+(?:(?:so|therefore|thus|hence"
+    r"(?:^|[.!?:;。：\n{]|,(?= so |\s*+\"))[\s#*_<>$\\\"【\[✅-]*+(?>(?:so|therefore|thus|hence"
     r"|here is|the|my|our|final|correct|corrected|revised|full|shortest|optimal)[ ,*_]++)*+"
     r"(?:(?:したがって|よって)、?)?(?:最終的?な?)?\Z"
 )

@@ -1,7 +1,8 @@
 """Levels like BlockLL's: a few short rules over a few letters, and short strings.
 
 Random rules are explored among short strings only. That is cheap, and suggests goals that look
-far away. Search without any cap on length then proves the depth, or finds a shortcut.
+far away. Search without any cap on length then proves the depth, or finds a shortcut. A sed
+puzzle's goal is empty, so there it is the start that is sought, backwards.
 """
 
 from collections.abc import Iterator, Sequence
@@ -13,8 +14,8 @@ from chainproof.puzzles.moves import replay
 from chainproof.solver.engines.search import moves_along
 from chainproof.solver.kernel.side import Side
 from .explore import Draft, is_proved, reaches
-from .fairness import falls_to_luck, likely_twin
-from .request import Dice, Recipe
+from .fairness import falls_to_luck
+from .request import Dice, Family, Recipe
 
 _LEAST_WORK = 200  # In states explored.
 _WORK_PER_LEVEL = 40
@@ -22,23 +23,22 @@ _STATES_PER_MOVE = 100
 _FINISHES_TRIED = 4
 _GOALS_TRIED = 2
 _DISTRACTORS_TRIED = 6
-_TWINS_SOUGHT = 30
 # The lengths of a rule's two sides. One that is listed twice is twice as likely.
 _SHAPES = ((2, 1), (2, 1), (2, 2), (2, 2), (2, 2), (1, 2), (2, 3), (3, 2), (3, 1), (3, 3), (1, 1))
+_SED_SHAPES = (*_SHAPES, (2, 0), (3, 0), (3, 0))
 
 
 class Rulebook:
     """Deals the rules of one level.
 
-    For twins, letters have weights that no unlimited rewrite raises (or none lowers). Then search
-    from one end runs out of strings, which is how the unsolvable twin is proved so. A `sign`
-    of 1 or -1 asks for the one or the other.
+    With a `sign` of 1 or -1, letters have weights that no unlimited rewrite raises, or lowers, so
+    that search from one end runs out of strings.
     """
 
     def __init__(self, recipe: Recipe, dice: Dice, sign: int = 0) -> None:
         self._order, self._dice = recipe, dice
         self._swapped = sorted(dice.shuffled(recipe.letters)[:2])
-        sign = sign or (dice.pick((1, -1)) if recipe.twinned else 0)
+        self._shapes = _SED_SHAPES if recipe.family is Family.SED else _SHAPES
         self._weights = {letter: sign * dice.between(2, 4) for letter in recipe.letters}
         if recipe.swaps:
             self._weights[self._swapped[0]] = self._weights[self._swapped[1]]
@@ -64,7 +64,7 @@ class Rulebook:
         taken = [(rule.left, rule.right) for rule in rules]
         while True:
             left, right = (
-                self._dice.word(self._order.letters, n) for n in self._dice.pick(_SHAPES)
+                self._dice.word(self._order.letters, n) for n in self._dice.pick(self._shapes)
             )
             gain = sum(map(self._weights.__getitem__, right))
             gain -= sum(map(self._weights.__getitem__, left))
@@ -94,10 +94,11 @@ def with_fewer_letters(recipe: Recipe, dice: Dice) -> Recipe:
 def _climb(recipe: Recipe, dice: Dice) -> tuple[Draft | None, int]:
     """Vary random rules, keeping each change that leads no less deep. Also gives the work done."""
     book = Rulebook(recipe, dice)
-    level = best = Level(book.working_rules(), _random_start(recipe, dice), "")
+    level = best = Level(book.working_rules(), _random_start(recipe, dice), "", recipe.match)
+    forward = recipe.family is not Family.SED
     best_depth = finishes = work = 0
     for _ in range(recipe.steps**2 // 4 + 1):
-        around = Side(level, True, longest=_longest(recipe) + 2, every_way=True)
+        around = Side(level, forward, longest=_longest(recipe) + 2, every_way=True)
         depth = _deepest_goal(around, recipe)
         work += _WORK_PER_LEVEL + around.states
         if depth == recipe.steps:
@@ -147,12 +148,8 @@ def _random_start(recipe: Recipe, dice: Dice) -> str:
 
 
 def _finish(level: Level, around: Side, book: Rulebook, recipe: Recipe, dice: Dice) -> Draft | None:
-    """A goal that resists luck and is proved as deep as ordered, with distractors and twin."""
-    drafts = _far_goals(level, around, recipe, dice)
-    if recipe.twinned:
-        # Few goals have a twin, and looking for one costs far less than a proof.
-        drafts = (d for d in islice(drafts, _TWINS_SOUGHT) if likely_twin(d.level, around, dice))
-    for draft in islice(drafts, _GOALS_TRIED):
+    """A goal that resists luck and is proved as deep as ordered, with its distractors."""
+    for draft in islice(_far_goals(level, around, recipe, dice), _GOALS_TRIED):
         if falls_to_luck(draft.level, recipe.steps, dice):
             continue
         if not is_proved(draft, recipe, _slices(recipe)):
@@ -162,11 +159,7 @@ def _finish(level: Level, around: Side, book: Rulebook, recipe: Recipe, dice: Di
             if distracted is None or falls_to_luck(distracted.level, recipe.steps, dice):
                 continue
             draft = distracted
-        if not recipe.twinned:
-            return draft
-        twin = likely_twin(draft.level, around, dice)
-        if twin and is_proved(Draft(twin, None), recipe, _slices(recipe)):
-            return Draft(twin, None) if recipe.unsolvable else draft
+        return draft
     return None
 
 
@@ -180,9 +173,12 @@ def _slices(recipe: Recipe) -> int:
 
 def _far_goals(level: Level, around: Side, recipe: Recipe, dice: Dice) -> Iterator[Draft]:
     for state in dice.shuffled(_far_ends(around, recipe)):
-        moves = moves_along(level, around.uses, around.way_home(state)[::-1])
+        way, end = around.way_home(state), around.string(state)
+        moves = moves_along(level, around.uses, way[::-1] if around.forward else way)
         if recipe.distractors is None or _uses_every_rule(level, moves):
-            yield Draft(replace(level, goal=around.string(state)), moves)
+            yield Draft(
+                replace(level, goal=end) if around.forward else replace(level, start=end), moves
+            )
 
 
 def _uses_every_rule(level: Level, moves: tuple[Move, ...]) -> bool:

@@ -8,6 +8,7 @@ strings that nothing reaches, so that neither end shows the way.
 from dataclasses import replace
 
 from chainproof.puzzles.level import Kind, Level, Move, Rule
+from chainproof.puzzles.moves import solves
 from .explore import Draft, is_proved
 from .request import Dice, Recipe
 
@@ -30,21 +31,22 @@ def draft_chaining(recipe: Recipe, dice: Dice) -> Draft | None:
         spots.append(spot)
     moves = tuple(Move(number, position) for number, (_, position) in enumerate(spots[1:]))
     ahead, behind = spots[:-1], spots[1:]
+    if recipe.unsolvable:
+        # A left side that nothing writes is what the backward branches have, so it takes the place
+        # of one of them.
+        middle = recipe.steps // 2
+        rules[middle] = replace(rules[middle], left=dice.word(recipe.letters, side))
     for number in range(recipe.rules - recipe.steps):
-        tree = behind if number % 2 else ahead
+        is_backward = number % 2 and not (recipe.unsolvable and number == 1)
+        tree = behind if is_backward else ahead
         old, new, spot = _step(dice.pick(tree), side, recipe.letters, dice)
-        rules.append(Rule(Kind.REWRITE, *((new, old) if number % 2 else (old, new))))
+        rules.append(Rule(Kind.REWRITE, *((new, old) if is_backward else (old, new))))
         tree.append(spot)
-    draft = Draft(Level(tuple(rules), start, spots[-1][0]), moves)
-    if recipe.twinned:
-        # Both twins have one rule that just fails to match. In the unsolvable one it is needed.
-        twin = Draft(_scrambled(draft.level, recipe.steps // 2, dice), None)
-        if recipe.rules > recipe.steps:
-            draft = replace(draft, level=_scrambled(draft.level, recipe.steps, dice))
-        if not (_is_sound(twin, recipe) and _is_sound(draft, recipe)):
-            return None
-        return twin if recipe.unsolvable else draft
-    return draft if _is_sound(draft, recipe) else None
+    level = Level(tuple(rules), start, spots[-1][0], recipe.match)
+    draft = Draft(level, None if recipe.unsolvable else moves)
+    is_distinct = len(set(rules)) == len(rules) and all(rule.left != rule.right for rule in rules)
+    is_playable = recipe.unsolvable or solves(level, moves)  # A move may not be the leftmost.
+    return draft if is_distinct and is_playable and is_proved(draft, recipe, _SLICES) else None
 
 
 def _step(spot: Spot, side: int, letters: str, dice: Dice) -> tuple[str, str, Spot]:
@@ -53,15 +55,3 @@ def _step(spot: Spot, side: int, letters: str, dice: Dice) -> tuple[str, str, Sp
     at = dice.between(max(0, near - side + 1), min(len(string) - side, near + side - 1))
     old, new = string[at : at + side], dice.word(letters, side)
     return old, new, (string[:at] + new + string[at + side :], at)
-
-
-def _scrambled(level: Level, number: int, dice: Dice) -> Level:
-    rules = list(level.rules)
-    rules[number] = replace(rules[number], left="".join(dice.shuffled(rules[number].left)))
-    return replace(level, rules=tuple(rules))
-
-
-def _is_sound(draft: Draft, recipe: Recipe) -> bool:
-    rules = draft.level.rules
-    distinct = len(set(rules)) == len(rules) and all(rule.left != rule.right for rule in rules)
-    return distinct and is_proved(draft, recipe, _SLICES)

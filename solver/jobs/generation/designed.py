@@ -35,7 +35,6 @@ _STARTS_DRAWN, _STARTS_SCORED = 40, 3
 _FINISHES_TRIED = 40
 _FAULT_OF_A_FAILURE = 0.1  # Above the least faults, so that the climb can leave a level that fails.
 _FAULT_OF_A_RIVAL = 0.3
-_ANAGRAMS_TRIED = 20
 _LONGEST_RUN = 0.6  # The share of a chain that one block may fill by repeating.
 _MOST_BLOCKS = 5000
 _MEMORY = 2**23  # A level whose solutions take more is not worth the time.
@@ -59,11 +58,11 @@ class _Climb:
         self._slices = 4 + recipe.steps // 2
         # Then search from one end runs out of strings, which proves a stricter level unsolvable.
         sign = 1 if self._goals.least <= self._longest else -1
-        is_refuted = wishes.needed or recipe.twinned
-        self._book = Rulebook(replace(recipe, distractors=None), dice, sign * is_refuted)
+        self._book = Rulebook(replace(recipe, distractors=None), dice, sign * wishes.needed)
 
     def run(self) -> Draft | None:
-        level = best = self._erasing(Level(self._book.working_rules(), "", self._random_goal()))
+        rules, match = self._book.working_rules(), self._recipe.match
+        level = best = self._erasing(Level(rules, "", self._random_goal(), match))
         least_fault, idle, failed = math.inf, 0, set[Level]()
         while idle < _CHANGES_PER_MOVE * self._recipe.steps and len(failed) < _FINISHES_TRIED:
             idle += 1
@@ -149,7 +148,7 @@ class _Climb:
         )
 
     def _finished(self, draft: Draft) -> Draft | None:
-        """The draft or its unsolvable twin, if all that was wished is proved."""
+        """The draft, if all that was wished is proved."""
         recipe, wishes, level = self._recipe, self._wishes, draft.level
         if falls_to_luck(level, recipe.steps, self._dice) or not is_proved(
             draft, recipe, self._slices
@@ -164,8 +163,7 @@ class _Climb:
             numbers = range(len(level.rules)) if wishes.needed else ()
             if not all(self._is_unsolvable(without_rules(level, [number])) for number in numbers):
                 return None
-            twin = self._twin(level) if recipe.twinned else draft
-            return twin if recipe.unsolvable or not twin else draft
+            return draft
         return None
 
     def _is_unsolvable(self, level: Level) -> bool:
@@ -179,21 +177,6 @@ class _Climb:
             return False  # Which limit such a step spends would depend on that order.
         way = [moves[0] for moves in steps]
         return mean_choices(level, way, self._budget) >= self._wishes.choices
-
-    def _twin(self, level: Level) -> Draft | None:
-        """With the inner letters of the start shuffled, so that no chain is left."""
-        start = level.start
-        for _ in range(_ANAGRAMS_TRIED if len(start) > 3 else 0):
-            anagram = "".join([start[0], *self._dice.shuffled(start[1:-1]), start[-1]])
-            twin = replace(level, start=anagram)
-            ahead = Fan(twin, anagram, True, 2 * len(start), _WORK_PER_MOVE, self._budget)
-            strings = [ahead.side.string(state) for state in range(ahead.side.states)]
-            is_lively = ahead.side.depth > self._recipe.steps // 2 and not _idle_rules(
-                twin, strings
-            )
-            if is_lively and self._is_unsolvable(twin):
-                return Draft(twin, None)
-        return None
 
 
 def _may_have_rivals(fan: Fan, start: str, depth: int) -> bool:

@@ -11,6 +11,7 @@ from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import InternalFault, LevelError, without_errors
 from chainproof.puzzles.formats.objects import level_from_object, level_to_object
 from chainproof.puzzles.formats.xsb import lurd
+from chainproof.puzzles.level import Match
 from chainproof.solver.core.budget import Budget
 from chainproof.solver.core.findings import Chain
 from chainproof.solver.core.technique import Engine
@@ -20,9 +21,11 @@ from .blockll import draft_blockll
 from .chaining import draft_chaining
 from .corridors import draft_corridor
 from .designed import draft_designed
-from .explore import Draft
+from .explore import Draft, investigate
 from .likeness import fingerprint
 from .request import Dice, Family, Recipe, Request, plan
+from .twins import draft_twin
+from .windows import refutation
 
 # Of the task and key files. It is part of every seed: raise it when a seed's levels change.
 VERSION = 1
@@ -31,6 +34,7 @@ _DRAFTERS: dict[Family, Callable[[Recipe, Dice], Draft | None]] = {
     Family.BLOCKLL: draft_blockll,
     Family.CORRIDOR: draft_corridor,
     Family.CHAINING: draft_chaining,
+    Family.SED: draft_blockll,
 }
 
 
@@ -52,10 +56,11 @@ class Made:
     key: dict[str, Any] | None
 
 
-def make_slots(request: Request, excluded: Iterable[bytes], wants_key: bool) -> list[Slot]:
+def make_slots(
+    request: Request, excluded: Iterable[bytes], wants_key: bool, *salt: object
+) -> list[Slot]:
     """Names begin with a digest of the request, by which a resumed run knows its own file."""
-    asked = repr(request) + (repr(request.wishes) if request.wishes else "")
-    run = stamp(VERSION, asked, sorted(likeness.hex() for likeness in excluded))[:10]
+    run = stamp(VERSION, str(request), sorted(likeness.hex() for likeness in excluded), *salt)[:10]
     digits = len(str(request.count))
     return [
         Slot(f"{request.family}-{run}-{number:0{digits}}", recipe, wants_key)
@@ -87,13 +92,15 @@ def fill(slot: Slot, budget: Budget, taken: Container[bytes] = ()) -> Made | Non
         dice = Dice(slot.name, attempt)
         # The plain corridor may be taken, and then another must do.
         draft = drafter(replace(recipe, plain=recipe.plain and not attempt), dice)
+        if draft and draft.moves is not None and recipe.unsolvable:
+            draft = draft_twin(draft.level, dice)
         if draft is None or (likeness := fingerprint(draft.level)) in taken:
             continue
         draft = replace(draft, level=replace(draft.level, name=slot.name))
         if recipe.family is not Family.CORRIDOR:
             draft = _with_shuffled_rules(draft, dice)
         task = level_to_object(draft.level) | {"version": VERSION}
-        key = _key_line(draft, budget.memory) if slot.wants_key else None
+        key = key_line(draft, recipe, budget.memory) if slot.wants_key else None
         return Made(replace(slot, first_attempt=attempt + 1), likeness, task, key)
     asked = {"family": recipe.family, "steps": recipe.steps}
     raise LevelError(Cause("nothing-generated", attempts=_most_attempts(recipe), **asked))
@@ -101,7 +108,11 @@ def fill(slot: Slot, budget: Budget, taken: Container[bytes] = ()) -> Made | Non
 
 def _most_attempts(recipe: Recipe) -> int:
     """An attempt at a deep BlockLL-like level is long, and likely to succeed if any can."""
-    return 30 + 6000 // recipe.steps**2 if recipe.family is Family.BLOCKLL else 1000
+    if _DRAFTERS[recipe.family] is not draft_blockll:
+        return 1000
+    # Fewer attempts lead to a leftmost level, or to one that has a twin.
+    rarity = (8 if recipe.match is Match.FIRST else 1) * (4 if recipe.unsolvable else 1)
+    return rarity * (30 + 6000 // recipe.steps**2)
 
 
 def _with_shuffled_rules(draft: Draft, dice: Dice) -> Draft:
@@ -113,14 +124,21 @@ def _with_shuffled_rules(draft: Draft, dice: Dice) -> Draft:
     return Draft(level, tuple(replace(move, rule=places[move.rule]) for move in draft.moves))
 
 
-def _key_line(draft: Draft, memory: int) -> dict[str, Any]:
+def key_line(draft: Draft, recipe: Recipe, memory: int) -> dict[str, Any]:
     """The answer, with a certificate that the checker has accepted."""
     from chainproof.solver.portfolio.certify import certify
-    from chainproof.solver.portfolio.solve import solve_level
+    from chainproof.solver.portfolio.solve import referee_for, solve_level
 
     level, chain = draft.level, None if draft.moves is None else Chain(draft.moves)
     budget = Budget(math.inf, 1, memory)
-    result = solve_level(level, budget, Engine.SEARCH, chain=chain, confirm=True)
+    is_twin = recipe.unsolvable and recipe.family is not Family.CHAINING
+    if is_twin and not investigate(draft, 1).unsolvable and (proof := refutation(level)):
+        referee = referee_for(level, budget)
+        referee.admit(proof, "generate")
+        referee.decide()
+        result = referee.result("generate")
+    else:
+        result = solve_level(level, budget, Engine.SEARCH, chain=chain, confirm=True)
     certificate = certify(level, result, budget)
     if isinstance(certificate, Cause):
         raise InternalFault(f"{level.name} was proved, but {certificate}")

@@ -9,14 +9,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from string import ascii_lowercase
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 from unicodedata import category, normalize
 
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.errors import LevelError
+from chainproof.puzzles.level import Match
 from chainproof.puzzles.notation import format_string
 
 Choice = TypeVar("Choice")
+Numbers = int | str | range | tuple[int, int]
 MAX_COUNT = 1_000_000
 ROTATIONS = 4
 
@@ -50,14 +52,16 @@ class Family(StrEnum):
     BLOCKLL = "blockll"
     CORRIDOR = "corridor"
     CHAINING = "chaining"
+    SED = "sed"
 
 
-_MAX_STEPS = {Family.BLOCKLL: 60, Family.CORRIDOR: 250, Family.CHAINING: 500}
-_MAX_RULES = {Family.BLOCKLL: 30, Family.CHAINING: 2000}
+_MAX_STEPS = {Family.BLOCKLL: 60, Family.CORRIDOR: 250, Family.CHAINING: 500, Family.SED: 40}
+_MAX_RULES = {Family.BLOCKLL: 30, Family.CHAINING: 2000, Family.SED: 30}
 _NOT_OFFERED = {
     Family.BLOCKLL: (),
     Family.CHAINING: ("limits", "reversal", "swaps"),
-    Family.CORRIDOR: ("letters", "rules", "distractors", "limits", "reversal", "swaps"),
+    Family.SED: ("limits", "reversal", "swaps"),
+    Family.CORRIDOR: ("letters", "rules", "distractors", "limits", "reversal", "swaps", "match"),
 }
 _LETTER_KINDS = ("Ll", "Lu", "Lo", "Nd", "So")  # With digits, and signs like coloured squares.
 _MAX_SIZE = 1000
@@ -73,10 +77,12 @@ class Span:
     most: int
 
     @classmethod
-    def of(cls, numbers: int | str | range | tuple[int, int]) -> Self:
+    def of(cls, numbers: Numbers | Self) -> Self:
         """From 5, "5..30", range(5, 31) or (5, 30). Raises LevelError unless it rises."""
         ends: Sequence[int] = ()
-        if isinstance(numbers, str):
+        if isinstance(numbers, Span):
+            ends = numbers.least, numbers.most
+        elif isinstance(numbers, str):
             if found := re.fullmatch(r"(\d{1,9})(?:\.\.(\d{1,9}))?", numbers.strip()):
                 ends = int(found[1]), int(found[2] or found[1])
         elif isinstance(numbers, range):
@@ -147,16 +153,44 @@ class Request:
     unique: bool = False
     unsolvable: float = 0.0
     wishes: Wishes | None = field(default=None, repr=False)
+    match: Match | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
-        # A request's `repr` seeds its levels, so 1 and 1.0 must read the same.
+        # A request's text seeds its levels, so 1 and 1.0 must read the same.
         kinds = dict.fromkeys(("count", "seed", "distractors"), operator.index) | {"unique": bool}
         shares = dict.fromkeys(("limits", "reversal", "swaps", "unsolvable"), float)
-        for name, kind in (*kinds.items(), *shares.items(), ("family", Family)):
+        for name, kind in (*kinds.items(), *shares.items(), ("family", Family), ("match", Match)):
             if (value := getattr(self, name)) is not None:
                 object.__setattr__(self, name, kind(value))
         if (self.distractors or 0) < 0:
             raise ValueError("distractors must be 0 or more")
+
+    @classmethod
+    def of(
+        cls,
+        steps: Numbers | Span,
+        count: int = 1,
+        seed: int = 0,
+        rules: Numbers | Span | None = None,
+        require: str | Iterable[str] | None = None,
+        choices: float | None = None,
+        goal_length: Numbers | Span | None = None,
+        max_length: int | None = None,
+        **others: Any,
+    ) -> Self:
+        """From the options as the command and the function name them. Raises LevelError."""
+        sizes, goals = (None if span is None else Span.of(span) for span in (rules, goal_length))
+        wishes = Wishes.of(require or (), choices, goals, max_length)
+        return cls(Span.of(steps), count, seed, rules=sizes, wishes=wishes, **others)
+
+    @property
+    def is_leftmost(self) -> bool:
+        return self.match is Match.FIRST or self.family is Family.SED
+
+    def __str__(self) -> str:
+        """What seeds its levels. An option outside the `repr` counts only where it is used."""
+        used = self.wishes, self.is_leftmost and "first", self.unsolvable and "twins"
+        return repr(self) + "".join(map(repr, filter(None, used)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -172,12 +206,11 @@ class Recipe:
     reversal: bool = False
     swaps: bool = False
     unique: bool = False
-    # In a set with unsolvable levels, every level is one of two twins, of which one has no chain.
-    twinned: bool = False
     unsolvable: bool = False
     rotation: int = 0
     plain: bool = False  # A corridor with no spare cell.
     wishes: Wishes | None = None
+    match: Match = Match.ANY
 
 
 def plan(request: Request, dice: Dice) -> list[Recipe]:
@@ -186,8 +219,9 @@ def plan(request: Request, dice: Dice) -> list[Recipe]:
     if request.family is Family.CORRIDOR:
         return list(_corridors(request))
     unsolvable = _portion(request.unsolvable, request.count)
+    match = Match.FIRST if request.is_leftmost else Match.ANY
     recipes = [
-        replace(recipe, twinned=unsolvable > 0, unsolvable=no_chain)
+        replace(recipe, unsolvable=no_chain, match=match)
         for no_chain, count in ((False, request.count - unsolvable), (True, unsolvable))
         for recipe in _sized(request, count, dice)
     ]
@@ -240,7 +274,7 @@ def _rule_span(request: Request) -> Span:
 
 def _sized(request: Request, count: int, dice: Dice) -> Iterator[Recipe]:
     """Depths and rule counts, each spread evenly, and neither telling of the other."""
-    blockll = request.family is Family.BLOCKLL
+    blockll = request.family is not Family.CHAINING
     # Many rules over few letters connect everything within a few moves.
     usual = ascii_lowercase[: 3 + _rule_span(request).most // 8] if blockll else ascii_lowercase
     letters = request.letters or usual
@@ -277,6 +311,7 @@ def _check(request: Request) -> None:
         _require(
             getattr(request, option) is None, "option-not-offered", family=family, option=option
         )
+    _require(family is not Family.SED or request.match is not Match.ANY, "sed-is-leftmost")
     _require(1 <= request.count <= MAX_COUNT, "bad-count", limit=MAX_COUNT)
     steps, most = request.steps, _MAX_STEPS[family]
     _require(1 <= steps.least <= steps.most <= most, "bad-steps", limit=most, family=family)
