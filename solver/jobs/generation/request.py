@@ -122,7 +122,7 @@ class Wishes:
         """None if these options are all left out. Raises LevelError."""
         from chainproof.solver.jobs.design.remarks import Topic, required
 
-        if not require and choices is goal_length is max_length is None:
+        if not require and (choices, goal_length, max_length) == (None, None, None):
             return None
         topics, goals = required(require), goal_length or Span(0, 0)
         for option, size in (
