@@ -44,6 +44,7 @@ KINDS = {
     "cancellation": KindOfEvidence(2, ON_REWRITES, "cancellation:check"),
     "spans": KindOfEvidence(2, ON_REWRITES, "spans:check"),
     "stages": KindOfEvidence(2, ON_REWRITES, "stages:check"),
+    "queue": KindOfEvidence(2, ON_REWRITES, "queues:check"),
     "tested-strings": KindOfEvidence(2, ON_PATTERNS, "tested_strings:check"),
     "regular-layers": KindOfEvidence(2, ON_PATTERNS, "regular_layers:check"),
     "end-weights": KindOfEvidence(2, ON_PATTERNS, "end_weights:check"),

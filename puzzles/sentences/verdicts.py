@@ -54,7 +54,6 @@ SENTENCES = {
     "length": "the length",
     "letter-count": "the number of {letters:and}{together:True= together|False=}",
     "weighted-count": "the count {terms:sum}",
-    "is-empty": "is empty",
     "starts-with": "starts with {string}",
     "ends-in": "ends in {string}",
     "contains": "contains {string}",

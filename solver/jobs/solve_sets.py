@@ -133,7 +133,9 @@ def _solve(order: Order, on_progress: Progress | None, level: Level, budget: Bud
         from chainproof.solver.jobs.design.all_chains import all_shortest
 
         all_chains = all_shortest(level, result.steps or 0, budget)
-    return Solved(level, replace(result, evidence=None), certificate, all_chains)
+    if result.evidence and result.evidence["kind"] != "automaton":  # Only that is small, and drawn.
+        result = replace(result, evidence=None)
+    return Solved(level, result, certificate, all_chains)
 
 
 class _Lines:

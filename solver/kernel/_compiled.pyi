@@ -156,6 +156,24 @@ class Peaks:
     def __init__(self, start: Letters, goal: Letters, both: Sequence[Rewrites], /) -> None: ...
     def advance(self, effort: int, /) -> bool: ...
 
+class Invariants:
+    tracked: list[int]
+    is_futile: bool
+    def __init__(
+        self,
+        letters: int,
+        arcs: Sequence[Sequence[tuple[int, int, int, int]]],
+        origin: int,
+        stages: Sequence[tuple[Sequence[int], int]],
+        limits: Sequence[int],
+        memory: int,
+        /,
+    ) -> None: ...
+    def advance(self, work: int, /) -> bool: ...
+    def table(
+        self, stage: int, reversed: bool, most_work: int, /
+    ) -> tuple[list[list[int]], list[list[int]]] | None: ...
+
 Letters = bytes
 Limits = Sequence[int | None]
 Moves = list[tuple[int, int]]

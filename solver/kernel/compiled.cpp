@@ -5,6 +5,7 @@
 #include "best_first.hpp"
 #include "guided.hpp"
 #include "hints.hpp"
+#include "invariants.hpp"
 #include "layers.hpp"
 #include "peaks.hpp"
 #include "sweep.hpp"
@@ -31,6 +32,13 @@ PYBIND11_MODULE(_compiled, module) {
         .def_property_readonly("work", &Sweep::work)
         .def_property_readonly("bytes", &Sweep::bytes);
     guided::bind(module);
+    using invariants::Invariants, invariants::Ints;
+    py::class_<Invariants>(module, "Invariants")
+        .def(py::init<int, const Invariants::Arcs&, int, const std::vector<std::pair<Ints, int>>&, const Ints&, size_t>())
+        .def("advance", &Invariants::advance)
+        .def("table", &Invariants::table)
+        .def_readonly("tracked", &Invariants::tracked)
+        .def_readonly("is_futile", &Invariants::is_futile);
     best_first::bind(module);
     peaks::bind(module);
 }

@@ -120,20 +120,26 @@ class Printer:
             why = Cause.from_json(record["certificate_cause"])
             complain(f"{name}: no certificate, as {why}.")
             code = Exit.BAD_INPUT if why.code == "certificate-unwritable" else code
-        if self._svg and solved and solved.result.chain:
+        if self._svg and solved and (solved.result.chain or _has_automaton(solved.result)):
             _draw(solved, self._svg)
         elif self._svg:
-            complain(f"{name}: no picture, as this run found no chain to draw.")
+            complain(f"{name}: no picture, as this run found no chain or automaton to draw.")
         return code
 
 
+def _has_automaton(result: Result) -> bool:
+    is_refuted = result.verdict is Verdict.UNSOLVABLE
+    return is_refuted and (result.evidence or {}).get("kind") == "automaton"
+
+
 def _draw(solved: Solved, path: Path) -> None:
-    from chainproof.svg import draw_chain
+    from chainproof.svg import draw_automaton, draw_chain
 
     if sum(map(len, solved.result.chain or ())) > _MOST_LETTERS_DRAWN:
         raise LevelError(Cause("picture-too-large", limit=_MOST_LETTERS_DRAWN), Place(str(path)))
+    draw = draw_chain if solved.result.chain else draw_automaton
     try:
-        path.write_text(draw_chain(solved.level, solved.result), encoding="utf-8")
+        path.write_text(draw(solved.level, solved.result), encoding="utf-8")
     except OSError as error:
         raise LevelError(Cause("unwritable", detail=error.strerror), Place(str(path))) from error
 

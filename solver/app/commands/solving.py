@@ -43,7 +43,9 @@ def solve(
     all_chains: Annotated[
         bool, Option("--all", help="Count the shortest solutions, and list up to 1,000.")
     ] = False,
-    svg: Annotated[Path | None, Option(metavar="FILE", help="Draw the chain.")] = None,
+    svg: Annotated[
+        Path | None, Option(metavar="FILE", help="Draw the chain, or the automaton.")
+    ] = None,
     stats: Annotated[bool, Option("--stats", help="Say what each technique did.")] = False,
     format: options.Format = None,
     output: options.OutputFile = None,

@@ -82,7 +82,6 @@ _VERDICTS = {
     "length": "長さ",
     "letter-count": "文字 {letters:and} の個数{together:True=の合計|False=}",
     "weighted-count": "式 {terms:sum} の値",
-    "is-empty": "空である",
     "starts-with": "{string} で始まる",
     "ends-in": "{string} で終わる",
     "contains": "{string} を含む",

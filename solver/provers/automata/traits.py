@@ -86,8 +86,6 @@ def _traits(machine: Machine, target: str) -> Iterator[tuple[bool, Cause, _Outli
     Each comes with its pattern, or with None if it sets apart all that is not accepted.
     """
     language = _Accepted(machine)
-    if not target:
-        yield False, Cause("is-empty"), []
     for letter in machine.letters if not machine.labels[0] else ():
         others = [other for other in machine.letters if other != letter]
         if not target.startswith(letter) and all(language.lacks([x, None]) for x in others):

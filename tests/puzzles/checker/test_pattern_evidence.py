@@ -17,7 +17,7 @@ from chainproof.puzzles.level import Kind, Level, Rule
 from chainproof.solver.core.budget import OutOfBudget
 from chainproof.solver.engines import search
 from chainproof.solver.portfolio.certify import Certificate
-from chainproof.solver.provers.automata import completion, images, synthesis
+from chainproof.solver.provers.automata import images, synthesis, transducers
 from chainproof.solver.provers.counting import letters as counting
 from tests import oracle
 from tests.certifying import taken_on_trust, unsealed, verify_json
@@ -26,7 +26,7 @@ from tests.solver.provers.specialists import mutants
 from tests.strategies import pattern_levels, random_pattern
 
 MAKERS = {
-    "automaton": ("refinement", "completion"),
+    "automaton": ("saturation",),
     "depths": ("search",),
     "closure": ("search",),
     "tested-strings": ("search",),
@@ -230,8 +230,7 @@ def forget_a_gain(gains):
         ("search", search.Side, "__init__", skip_a_rule),
         ("search", search, "_listed", skip_an_origin),
         ("regular-search", images, "_rewritten", forget_a_rule),
-        ("refinement", images, "_rewritten", forget_a_rule),
-        ("completion", completion, "finest", forget_a_rewrite),
+        ("saturation", transducers, "_before_first", lambda f: lambda *a: (f(*a)[0], [])),
         ("automaton", synthesis, "finest", forget_a_rewrite),
         ("invariant", counting, "extreme", weigh_too_little),
         ("invariant", counting.Letters, "gains", forget_a_gain),

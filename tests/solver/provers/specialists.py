@@ -99,6 +99,15 @@ def staged(rng):
     return level_of(sides, start, around(rng.choice(["=", "=", "", "?"]), 1))
 
 
+def correspondence(rng):
+    """Post's problem, often with a rule that cancels more than one pair of equal letters."""
+    tiles = [word(rng, "ab", 0, 2) + "?" + word(rng, "ab", 0, 3) for _ in range(rng.randint(2, 3))]
+    sides = [(marker, tile) for marker in "S?" for tile in tiles]
+    sides += [("?", "="), ("a=a", "="), ("b=b", "=")]
+    sides += [(word(rng, "ab", 1, 2) + "=" + word(rng, "ab", 0, 2), "=")] * rng.randint(0, 1)
+    return level_of(sides, "S", word(rng, "ab", 0, 1) + "=")
+
+
 def shuffling(rng):
     lefts = [word(rng, "abc", 2, 3) for _ in range(rng.randint(2, 4))]
     sides = [(left, "".join(rng.sample(left, len(left)))) for left in lefts]

@@ -25,6 +25,7 @@ from tests.certifying import searched
 from tests.solver.provers.specialists import (
     NO_CHAIN,
     cases,
+    correspondence,
     distances,
     evidence_of,
     grammar,
@@ -45,8 +46,8 @@ from tests.support import make_level
 SOURCES = [
     ("automaton", "invariant", unruly),
     ("automaton", "automaton", unruly),
-    ("automaton", "completion", unruly),
-    ("automaton", "refinement", unruly),
+    ("automaton", "saturation", unruly),
+    ("queue", "saturation", correspondence),
     ("automaton", "quotients", presentation),
     ("normal-forms", "normal-forms", unruly),
     ("normal-forms", "normal-forms", respelling),
@@ -64,7 +65,7 @@ each_source = pytest.mark.parametrize(
     "source", SOURCES, ids=lambda source: f"{source[0]}-{source[1]}-{source[2].__name__}"
 )
 SAMPLES = 10
-TURNS = {"counting": 20, "counting-bound": 20, "automaton": 14, "refinement": 30}
+TURNS = {"counting": 20, "counting-bound": 20, "automaton": 14, "saturation": 6}
 
 
 def findings(prover, level):
@@ -186,8 +187,7 @@ NEEDS_ITS_LAST_RULE = {
     "counting": make_level("a→bb, bb→a, a→ab", "a", "ab"),
     "counting-bound": make_level("a→aa, a→aaaa", "a", "aaaaa"),
     "automaton": make_level(f"{RUNS}, ab→ba", "ab", "ba"),
-    "completion": make_level(f"{RUNS}, ⇔", "ab", "ba"),
-    "refinement": make_level(f"{RUNS}, a⇔b", "ab", "ba"),
+    "saturation": make_level(f"{RUNS}, ⇔", "ab", "ba"),
     "normal-forms": make_level("→(), ()→, ⇔", "()", ")("),
     "quotients": make_level("aa→, →aa, bb→, →bb, aba→bab, bab→aba, ab→ba", "ab", "ba"),
     "reversing": make_level("aba→bab, bab→aba, ac→ca", "abac", "abca"),

@@ -47,8 +47,7 @@ def test_with_finitely_many_starts_an_engine_gives_the_oracles_answer(name, coun
         ("counting", 100, 15),
         ("counting-bound", 100, 25),
         ("automaton", 30, 7),
-        ("completion", 80, 20),
-        ("refinement", 150, 120),
+        ("saturation", 80, 20),
     ],
 )
 def test_no_technique_denies_a_chain_and_its_evidence_shows_what_it_says(name, count, least_found):
@@ -144,8 +143,8 @@ def test_where_only_a_guess_fits_in_memory_smt_finds_a_chain_and_proves_no_bound
             ".*bb.*",
             "no reachable string contains bb, and every goal",
         ),
-        ("completion", "a→ab, b→ba", "a+", "b.*", "starts with"),
-        ("refinement", "a→ba, b→bb", "b*a", ".*b", "leads to a goal ends in b, and no start does"),
+        ("saturation", "a→ab, b→ba", "a+", "b.*", "starts with"),
+        ("saturation", "a→ba, b→bb", "b*a", ".*b", "leads to a goal ends in b, and no start does"),
     ],
 )
 def test_a_refutation_has_a_readable_reason(name, rules, start, goal, reason):

@@ -19,7 +19,7 @@ from chainproof.solver.core.budget import Budget
 from chainproof.solver.core.technique import Engine
 from chainproof.solver.portfolio.solve import solve_level
 from chainproof.solver.provers import invariant, knuth_bendix
-from chainproof.solver.provers.automata import completion, refinement, synthesis
+from chainproof.solver.provers.automata import saturation, synthesis
 from chainproof.solver.provers.automata.expressions import expression
 from chainproof.solver.provers.automata.machines import Machine
 from chainproof.solver.provers.counting import programs
@@ -34,8 +34,7 @@ TURNS = {
     invariant: 5,
     programs: 200,
     synthesis: 14,
-    completion: 10,
-    refinement: 30,
+    saturation: 3,
     knuth_bendix: 2,
 }
 each_prover = pytest.mark.parametrize("prover", TURNS, ids=lambda p: p.__name__.split(".")[-1])
@@ -60,16 +59,14 @@ EXAMPLES = [
     (synthesis, make_level(f"{RUNS}, ⇔, a⇔b", "ab", "aba"), "string"),
     (synthesis, make_level("ab→, a→aa, b→bb", "ba", "ab"), "string"),
     (
-        completion,
+        saturation,
         make_level("ad→bbc, aa→a, bad→b, d→a, a→cc, bc→ab, cc→d", "bbdcbb", "abbacccbb"),
         "string",
     ),
-    (completion, make_level(f"{RUNS}, aa→aba[2], b→bbb[1]", "a", "abababa"), "limit of aa→aba[2],"),
-    (completion, make_level("a→aa, aa→a, a⇔b[1], b→bc", "a", "ac"), "limit of a⇔b[1]"),
-    (completion, make_level("ab→abc, ⇔[1], c→cc", "ba", "cba"), "limit of ⇔[1]"),
-    (refinement, make_level("a→ab, b→bb, bb→b", "aa", "aab", match="first"), "string"),
-    (refinement, make_level("a→aa, aa→a, a⇔b[1], b→bc", "a", "ac"), "limit of a⇔b[1]"),
-    (refinement, make_level("ab→abc, ⇔[1], c→cc", "ba", "cba"), "limit of ⇔[1]"),
+    (saturation, make_level(f"{RUNS}, aa→aba[2], b→bbb[1]", "a", "abababa"), "limit of aa→aba[2],"),
+    (saturation, make_level("a→aa, aa→a, a⇔b[1], b→bc", "a", "ac"), "limit of a⇔b[1]"),
+    (saturation, make_level("ab→abc, ⇔[1], c→cc", "ba", "cba"), "limit of ⇔[1]"),
+    (saturation, make_level("a→ab, b→bb, bb→b", "aa", "aab", match="first"), "string"),
     (knuth_bendix, make_level("→(), ()→", "()", ")("), "into ε, but the goal into"),
     (knuth_bendix, make_level("aa→, →bb, aba→bab", "ab", "ba"), "into ab, but the goal into ba"),
 ]
@@ -157,7 +154,7 @@ def test_simplifications_whose_order_matters_are_rejected():
 CLAIMS = {"starts with": "{}.*", "ends in": ".*{}", "contains": ".*{}.*", "matches": "{}"}
 
 
-@pytest.mark.parametrize("prover", [synthesis, completion])
+@pytest.mark.parametrize("prover", [synthesis, saturation])
 @settings(max_examples=80)
 @given(level=levels(max_letters=4))
 def test_a_pattern_in_a_reason_is_true(prover, level):

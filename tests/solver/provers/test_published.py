@@ -13,7 +13,7 @@ FILE = Path(__file__).parents[3] / "benchmarks" / "cases" / "outside.jsonl"
 CASES = {case["name"]: case for case in map(json.loads, FILE.read_text("utf-8").splitlines())}
 DECIDED_BY = {
     "237-comm4": "normal-forms",
-    "abc-neq-20": "completion",
+    "abc-neq-20": "saturation",
     "adjacent-swaps-12": "inversions",
     "braid-neq-7": "reversing",
     "degen4a": "normal-forms",
@@ -25,7 +25,7 @@ DECIDED_BY = {
     "plactic-neq-20": "normal-forms",
     "s9-cox3": "normal-forms",
     "toads-60": "inversions",
-    "tseytin-neq-b": "completion",
+    "tseytin-neq-b": "saturation",
 }
 
 

@@ -230,7 +230,7 @@ def test_an_interrupted_shrink_does_not_call_its_level_minimal():
     [
         ("sweep", "raises_a_bound_on_its_word", Status.DISAGREE),
         ("counting", "refutes_anything", Status.DISAGREE),
-        ("completion", "fails_at_once", Status.UNANSWERED),
+        ("saturation", "fails_at_once", Status.UNANSWERED),
     ],
 )
 def test_a_fault_in_any_technique_shows_when_it_runs_alone(name, stub, status, monkeypatch):
