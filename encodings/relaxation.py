@@ -10,13 +10,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from chainproof.puzzles.level import Kind, Level, Rule
-from chainproof.puzzles.moves import apply
 from chainproof.puzzles.turns import images, swap_classes, turns_of
 from .ends import End, goals_of, starts_of
 
 _MOST_IMAGES = 48
 _MOST_TURNS = 16
-_MOST_STAGES = 9
 
 
 @dataclass(frozen=True, slots=True, order=True)
@@ -68,22 +66,6 @@ def relaxations(level: Level) -> Iterator[Relaxation]:
 def finest(level: Level) -> Relaxation:
     """The relaxation that merges the fewest letters."""
     return list(relaxations(level))[-1]
-
-
-def stages(level: Level) -> tuple[int, tuple[Relaxation, ...]] | None:
-    """If only one rule reverses or swaps, and only a few times: its number, and the level's
-    rewrites, start and goal as they look after 0, 1, 2 … uses of it."""
-    turns = [(n, rule) for n, rule in level.usable_rules() if rule.kind is not Kind.REWRITE]
-    if len(turns) != 1:
-        return None
-    ((number, turn),) = turns
-    if turn.limit is None or turn.limit >= _MOST_STAGES:
-        return None
-    plain = _relax(level, {}, {letter: letter for letter in level.letters()})
-    rewrites = (Rewrite(r.rule, apply(turn, r.left), apply(turn, r.right)) for r in plain.rewrites)
-    start, goal = plain.starts[0].turned(turn), plain.goal.turned(turn)
-    turned = Relaxation(level, tuple(rewrites), (start,), goal, plain.names)
-    return number, tuple(turned if uses % 2 else plain for uses in range(turn.limit + 1))
 
 
 def _relax(level: Level, turns: dict[int, Rule], names: dict[str, str]) -> Relaxation:

@@ -1,1 +1,1 @@
-"""Three ways to find a regular invariant: `synthesis`, `completion` and `refinement`."""
+"""Regular sets of strings: invariants by `saturation` and `synthesis`, and `regular_search`."""

@@ -1,24 +1,13 @@
-"""What one move makes of a regular set of strings, and a coarser set that holds it."""
+"""What one move makes of a regular set of strings."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache, reduce
-from itertools import product
 from operator import or_
 
 from chainproof.puzzles.level import Kind, Level
 from chainproof.solver.core.knowledge import Task
-from .machines import (
-    READ_ONLY,
-    ROOM,
-    Counters,
-    Machine,
-    TooLarge,
-    combine,
-    explore,
-    members,
-    turned,
-)
+from .machines import ROOM, Counters, Machine, TooLarge, combine, explore, members, turned
 
 # The end of a prefix that may begin a left side, and the rules whose left side it already holds.
 _Seen = tuple[str, frozenset[int]]
@@ -150,68 +139,3 @@ def _rewritten(machine: Machine, model: Model) -> Machine:
 
     nothing: _Seen = "", frozenset()
     return explore(letters, (0, nothing, begun(0, nothing)), after, label, machine.room)
-
-
-class Probes:
-    """A set of strings, with all their suffixes, that coarsening must judge exactly.
-
-    Of the strings of `targets` as a whole, and of their suffixes, it must keep the least uses.
-    """
-
-    def __init__(self, letters: str, targets: Machine | None = None) -> None:
-        self._letters, self._targets = letters, targets
-        # Each probe but the empty one is a letter in front of an earlier probe.
-        self._numbers: dict[tuple[int, int], int] = {}
-
-    def __len__(self) -> int:
-        return len(self._numbers)
-
-    def add(self, string: str) -> None:
-        rest = 0
-        for letter in reversed(string):
-            key = self._letters.index(letter), rest
-            rest = self._numbers.setdefault(key, len(self._numbers) + 1)
-
-    def coarsen(self, machine: Machine) -> Machine:
-        """Merge the states that agree on every probe: that adds strings, but no probe."""
-        columns, answers = list(zip(*machine.next, strict=True)), [machine.labels]
-        for column, rest in self._numbers:
-            answers.append(list(map(answers[rest].__getitem__, columns[column])))
-        answers += _best_labels(machine, self._targets) if self._targets else []
-        numbers: dict[tuple[int, ...], int] = {}
-        blocks = [numbers.setdefault(key, len(numbers)) for key in zip(*answers, strict=True)]
-        merged = _Subsets(len(machine.letters))
-        for key in numbers:
-            merged.add([0] * merged.width, key[0])
-        dead = machine.dead_state()
-        for block, row in zip(blocks, machine.next, strict=True):
-            for column, target in enumerate(row):
-                if target != dead:
-                    merged.next[block][column] |= 1 << blocks[target]
-        return explore(machine.letters, 1, merged.after, merged.label, machine.room)
-
-
-def _best_labels(machine: Machine, targets: Machine) -> list[list[int]]:
-    """For each state of both: the union of the labels of what `targets` accepts from there."""
-    if len(machine.next) * len(targets.next) * len(machine.letters) > READ_ONLY * machine.room:
-        raise TooLarge
-    sources, target_sources = _sources(machine), _sources(targets)
-    best = [[label * accepts for label in machine.labels] for accepts in targets.labels]
-    pending = [(t, state) for t, row in enumerate(best) for state, bits in enumerate(row) if bits]
-    while pending:
-        t, state = pending.pop()
-        for ours, theirs in zip(sources[state], target_sources[t], strict=True):
-            for earlier, source in product(theirs, ours):
-                if best[t][state] & ~best[earlier][source]:
-                    best[earlier][source] |= best[t][state]
-                    pending.append((earlier, source))
-    return best
-
-
-def _sources(machine: Machine) -> list[list[list[int]]]:
-    """For each state and letter, the states that lead there."""
-    sources: list[list[list[int]]] = [[[] for _ in machine.letters] for _ in machine.next]
-    for state, row in enumerate(machine.next):
-        for column, target in enumerate(row):
-            sources[target][column].append(state)
-    return sources

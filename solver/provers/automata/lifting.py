@@ -7,7 +7,6 @@ and the strings that some image accepts are one.
 """
 
 from collections import defaultdict
-from functools import partial, reduce
 from operator import and_, or_
 
 from chainproof.encodings.automata import END
@@ -29,7 +28,7 @@ _Subset = frozenset[tuple[int, int]]
 def conclude(relaxed: Relaxation, edges: Edges, forward: bool, counters: Counters) -> Unsolvable:
     """May raise TooLarge."""
     level = relaxed.level
-    machine = _determinize(relaxed, edges, counters, counters.unused)
+    machine = _determinize(relaxed, edges, counters)
     turns = [t for t in turns_of(level).values() if t.kind is Kind.REVERSE or not relaxed.merged]
     before = None
     while machine != before:
@@ -39,23 +38,11 @@ def conclude(relaxed: Relaxation, edges: Edges, forward: bool, counters: Counter
     return explain(level, machine, forward, counters)
 
 
-def conclude_stages(
-    relaxed: Relaxation, turn: int, stages: list[Edges], forward: bool, counters: Counters
-) -> Unsolvable:
-    """Stage i holds, turned i times, what i uses of `turn` can reach. May raise TooLarge."""
-    level, label, machines = relaxed.level, counters.unused, []
-    for uses, edges in enumerate(stages):
-        machine = _determinize(relaxed, edges, counters, label)
-        machines.append(turned(machine, level.rules[turn]) if uses % 2 else machine)
-        label = counters.after(label, turn)
-    return explain(level, reduce(partial(combine, label=or_), machines), forward, counters)
-
-
-def _determinize(relaxed: Relaxation, edges: Edges, counters: Counters, label: int) -> Machine:
+def _determinize(relaxed: Relaxation, edges: Edges, counters: Counters) -> Machine:
     letters = "".join(relaxed.level.letters())
     return explore(
         letters,
-        frozenset([(label, 1)]),
+        frozenset([(counters.unused, 1)]),
         lambda node: [_step(node, edges[relaxed.names[letter]], counters) for letter in letters],
         lambda node: sum(bits for bits, states in _step(node, edges[END], counters) if states & 1),
     )

@@ -89,6 +89,6 @@ def _chain(
     rest = model.counters.rest
     fitting = ahead[-1].label(middle) & rest(behind[-1].label(middle))
     spent = fitting & -fitting  # One way to share the limits between the two halves.
-    _, start, before = trace(middle, spent, ahead, ahead[:-1], model)
-    _, _, after = trace(middle, rest(spent), behind, behind[:-1], replace(model, forward=False))
+    start, before = trace(middle, spent, ahead, model)
+    _, after = trace(middle, rest(spent), behind, replace(model, forward=False))
     return start, [*reversed(before), *after]

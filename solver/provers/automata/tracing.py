@@ -14,22 +14,15 @@ _MOST_COUNTS = 4096
 
 
 def trace(
-    string: str, affordable: int, exact: list[Machine], coarse: list[Machine], model: Model
-) -> tuple[int | None, str, list[Move]]:
-    """Follow `string` back, to the depth at which coarsening let it in, or None for the origin."""
+    string: str, affordable: int, layers: list[Machine], model: Model
+) -> tuple[str, list[Move]]:
+    """Follow `string`, which the last layer holds, back to an origin."""
     moves: list[Move] = []
-    for depth in reversed(range(len(coarse))):
-        let_in = []
-        for source, counts, move in _sources(string, affordable, model):  # noqa: B007
-            if coarse[depth].label(source) & counts:
-                if exact[depth].label(source) & counts:
-                    break
-                let_in.append(source)
-        else:
-            return depth, min(let_in, key=len), moves
-        string, affordable = source, counts
+    for layer in reversed(layers[:-1]):
+        sources = _sources(string, affordable, model)
+        string, affordable, move = next(at for at in sources if layer.label(at[0]) & at[1])
         moves += [move] if move else []
-    return None, string, moves
+    return string, moves
 
 
 def _sources(string: str, affordable: int, model: Model) -> Iterator[tuple[str, int, Move | None]]:
