@@ -96,7 +96,8 @@ struct Edge {
     int from, letter, to;  // A jump has no letter.
     Uses uses;
     int claim, used;  // The claim that added it, and the edge which that read to do so.
-    bool settles;     // Whether it leads to that claim's t.
+    bool settles;     // Whether it leads to that claim's t,
+    int counter = NONE;  // and whose limit it then ignores.
 };
 
 // A proof that a target is accepted took one prefix for another, as both lead to the same state.
@@ -170,7 +171,10 @@ public:
                 const Edge& edge = edges[used];
                 Confusion confusion{prefix(number, false), prefix(edge.claim, true), root(edge.claim)};
                 if (confusion.reader != confusion.writer) confusions.push_back(std::move(confusion));
-                if (!explained[used]) explained[used] = true, steps.push_back({edge.claim, edge.used});
+                if (!explained[used]) {
+                    explained[used] = true, steps.push_back({edge.claim, edge.used});
+                    if (edge.counter != NONE) counters.push_back(edge.counter);
+                }
             }
             const Claim& at = claims_[number];
             if (seen[number] || at.parent == NONE) continue;
@@ -300,7 +304,7 @@ private:
         } else if (const int s = names_.after(at.s, arc.out, t, arc.to); s < 64 * width_) {
             if (s >= size_) add_states(s + 1);
             if (arc.to == COPY && used == NONE && !uses && names_.may_jump(s, t))  // An edge and a jump in one.
-                return link({at.s, arc.out, t, 0, number, NONE, true});
+                return link({at.s, arc.out, t, 0, number, NONE, true, arc.counter});
             link({at.s, arc.out, s, 0, number, used, false});
             claim({s, arc.to, t, number, used, &arc, uses});
         } else {

@@ -27,6 +27,7 @@ _ROOM = 12_000  # Transitions. A larger invariant would take too long to check.
 _SIZE_PER_SLICE = 3_000  # Arcs or transitions that Python builds.
 _WORK_PER_SHARE = 120_000
 _WORK_PER_TABLE = 3_000_000
+_MOST_MORE_ROUNDS = 10
 _BYTES_PER_SEARCH = 2**26
 
 
@@ -62,7 +63,7 @@ def prove(task: Task, known: Knowledge) -> Findings:
                         best = found
         # A smaller invariant is quicker to check and says more, so the first need not be the last.
         more_rounds += bool(best)
-        if best and more_rounds > best.limits + best.states // 4:
+        if best and more_rounds > min(best.limits + best.states // 4, _MOST_MORE_ROUNDS):
             break
         searches = [entry for entry in searches if not entry[2].is_futile]
         yield None
