@@ -27,13 +27,14 @@ _FILES_PER_RUN = 1000
 
 def answers(texts):
     """What Lean says of each certificate, such as "rejected: the two sides meet"."""
-    program, said = built(Budget(3000).start()), []
+    said = []
     with tempfile.TemporaryDirectory() as folder:
         for first in range(0, len(texts), _FILES_PER_RUN):
             batch = {str(n): text for n, text in enumerate(texts[first : first + _FILES_PER_RUN])}
             for name, text in batch.items():
                 Path(folder, name).write_bytes(text if isinstance(text, bytes) else text.encode())
-            finished = subprocess.run([program, *batch], cwd=folder, capture_output=True)
+            command = [built(Budget(3000).start()), *batch]
+            finished = subprocess.run(command, cwd=folder, capture_output=True)
             said += [line.decode().split(": ", 1)[1] for line in finished.stdout.splitlines()]
     assert len(said) == len(texts)
     return said

@@ -33,7 +33,10 @@ class Undecided(OutOfBudget):
 
 def check(certificate: Path, budget: Budget) -> None:
     """Returns only if Lean accepts. Raises Rejected, OutOfBudget or LevelError."""
-    code, output = _run([str(built(budget)), str(certificate)], budget)
+    try:
+        code, output = _run([str(built(budget)), str(certificate)], budget)
+    except OSError as error:  # The cache cannot be written, or its programs cannot be run.
+        raise LevelError(Cause("lean-build-failed", detail=str(error))) from error
     word, _, detail = output.partition(f"{certificate.name}: ")[2].strip().partition(": ")
     if (code, word) == (3, "rejected"):
         raise Rejected(detail)
@@ -65,8 +68,6 @@ def built(budget: Budget) -> Path:
                         _build(target, budget)
     except OutOfBudget as stop:
         raise Undecided(Cause("lean-unfinished", why=stop.cause)) from stop
-    except OSError as error:
-        raise LevelError(Cause("lean-build-failed", detail=str(error))) from error
     return target
 
 

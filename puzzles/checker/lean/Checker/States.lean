@@ -116,10 +116,15 @@ structure Target (forward : Bool) where
     counts.within (search.tracked.tally near) → meets (.ofList w, counts)
 
 /-- An end by itself need not be listed, so it may have infinitely many strings. -/
-def origin (forward : Bool) : search.Target forward where
-  depth := 0
-  meets state := (search.level.origin forward).Matches state.1.toList
-  complete _ _ _ _ reaches short _ _ := by cases reaches <;> simp_all
+def origin (forward : Bool) : search.Target forward :=
+  match origin : search.level.origin forward with
+  | .word w =>
+    let packed := String.ofList w
+    ⟨0, (·.1 == packed), fun _ _ _ _ reaches short _ _ => by
+      cases reaches <;> simp_all [Pattern.Matches, packed]⟩
+  | _ =>
+    ⟨0, ((search.level.origin forward).Matches ·.1.toList), fun _ _ _ _ reaches short _ _ => by
+      cases reaches <;> simp_all⟩
 
 variable {search} {forward : Bool}
 
