@@ -1,5 +1,6 @@
 """Finds the command, sets up its log, and turns errors into messages and exit codes."""
 
+import errno
 import io
 import logging
 import os
@@ -43,6 +44,12 @@ def _log_more(times: int) -> None:
     log.setLevel(max(logging.DEBUG, log.level - 10 * times))
 
 
+def _is_closed_pipe(error: BaseException | None) -> bool:
+    """Windows reports a write to one as an invalid argument."""
+    codes = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
+    return isinstance(error, OSError) and error.errno in codes and error.filename is None
+
+
 def _expanded(source: str) -> list[str]:
     """The files that a Unix shell would give for `~`, `*` and `?`. A `[` may be part of a name."""
     from glob import glob
@@ -79,13 +86,13 @@ class _Command(TyperCommand):
                     stack.enter_context(reading_as(encoding))
                 stack.enter_context(guarding_files(ctx))
                 super().invoke(ctx)
-        except BrokenPipeError:
-            raise
         except (LevelError, InternalFault) as error:
             is_fault = isinstance(error, InternalFault)
             complain(error.cause if is_fault else str(error))
             sys.exit(Exit.FAULT if is_fault else Exit.BAD_INPUT)
         except OSError as error:
+            if _is_closed_pipe(error):
+                raise
             complain(f"{os.fsdecode(error.filename or 'chainproof')}: {error.strerror or error}")
             sys.exit(Exit.BAD_INPUT)
 
@@ -142,7 +149,7 @@ def run() -> None:
         app.command(name, cls=_Command)(function)
     try:
         app(prog_name="chainproof", windows_expand_args=False)
-    except SystemExit as ending:
-        if isinstance(ending.__context__, BrokenPipeError):  # Typer would exit 1, as for a fault.
+    except (SystemExit, OSError) as ending:
+        if any(map(_is_closed_pipe, (ending, ending.__context__))):  # Typer would exit 1.
             os._exit(Exit.CLOSED_PIPE)
         raise
