@@ -55,7 +55,9 @@ def check(level: Level, evidence: Mapping[str, Any], meter: Meter) -> None:
             require(then in entries, "an entry is missing")
             seed = automaton.read(taken, state), entries[then]
             for old, new in automaton.side_by_side(automaton, [seed], letters):
-                is_kept = not automaton.uses[old] or automaton.uses[automaton.read(added, new)]
+                is_kept = not automaton.uses[old] or bool(
+                    automaton.uses[automaton.read(added, new)]
+                )
                 require(is_kept, "a move leads out of the automaton")
             # Shorter ones. Any other differs from what is taken, so that the walks cannot agree.
             for short in (taken[:size] for size in range(len(taken))):

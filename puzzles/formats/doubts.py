@@ -59,7 +59,7 @@ _EMPTY_NAME = re.compile(
     r"|void|blank|id(?:[-_]?word|entity)?|del(?:ete)?|erase|空(?:文字列?|列|語|白)|なし|削除)[\W_]*+",
     re.IGNORECASE,
 )
-_SHORT_EMPTY_NAMES = frozenset([*"10eEI_-␣空", "()", "<>", "{}"])
+_SHORT_EMPTY_NAMES = frozenset([*"10eEI_-␣□空", "()", "<>", "{}"])
 
 
 def check_punctuation(level: Level, texts: Sequence[Written], has_version: bool = False) -> None:

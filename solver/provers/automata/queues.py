@@ -103,7 +103,7 @@ class Queue:
     def refutation(self, rows: list[list[int]], accepting: list[bool]) -> Unsolvable:
         """From an invariant of the transducer."""
         size = len(self._letters)
-        evidence = {
+        evidence: dict[str, object] = {
             "kind": "queue",
             "direction": "inward" if self._inward else "outward",
             "early": sorted(self._early),

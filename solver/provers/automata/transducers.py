@@ -143,8 +143,8 @@ class View:
             if rule.kind is Kind.SWAP:
                 roots.append(root := made.state())
                 made.arc(root, NONE, NONE, swapping := made.may_end(made.state()), counter)
-                for letter, old in self._numbers.items():
-                    made.arc(swapping, old, self._numbers[apply(rule, letter)], swapping)
+                for letter, read in self._numbers.items():
+                    made.arc(swapping, read, self._numbers[apply(rule, letter)], swapping)
                 continue
             seen = {
                 (self._stored(rule.left, f), self._stored(rule.right, f), f.flipped) for f in frames
