@@ -18,10 +18,10 @@ from typing import NamedTuple
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.level import Level, Move, Rule
 from chainproof.puzzles.moves import predecessors, solves
+from chainproof.solver.core.directions import Direction
 from chainproof.solver.core.findings import Chain, LowerBound, Unsolvable
 from chainproof.solver.core.knowledge import Knowledge, Task
 from chainproof.solver.core.technique import Findings
-from chainproof.solver.engines.sweep.plans import Direction
 from .derivations import most_moves
 from .shapes import grammars
 

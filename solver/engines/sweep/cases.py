@@ -12,10 +12,11 @@ from typing import NamedTuple, TypeVar, cast
 
 from chainproof.puzzles.level import Move
 from chainproof.puzzles.turns import Plan
+from chainproof.solver.core.directions import DIRECTIONS, Direction
 from chainproof.solver.core.knowledge import Task
 from chainproof.solver.kernel._compiled import Estimate, Sweep
 from .estimate import EFFORT, Estimates, Precision
-from .plans import DIRECTIONS, Direction, Frame, SweptMove, as_moves
+from .plans import Frame, SweptMove, as_moves
 
 # A case at work. After each small piece, it yields a bound for its plans and the work done.
 _Pieces = Iterator[tuple[int, int]]

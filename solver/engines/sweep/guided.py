@@ -13,6 +13,7 @@ from functools import partial
 from itertools import product
 
 from chainproof.puzzles.level import Kind, Level, Match
+from chainproof.solver.core.directions import Direction
 from chainproof.solver.core.findings import Chain, Finding, LowerBound
 from chainproof.solver.core.knowledge import Knowledge, Task
 from chainproof.solver.core.technique import Findings
@@ -20,7 +21,7 @@ from chainproof.solver.kernel._compiled import Guided
 from chainproof.solver.kernel.spelling import fits_in_bytes, limits_of, moves_of
 from .estimate import EFFORT
 from .heuristics import MOST_CEILING, HeuristicRecipe, Heuristics, banning_letters
-from .plans import Direction, Frame, Frames
+from .plans import Frame, Frames
 from .stages import all_stages, turns_between
 
 _Strand = Iterator[int | Finding]  # The work of each small piece, and findings in between.

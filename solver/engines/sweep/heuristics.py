@@ -15,9 +15,10 @@ from collections.abc import Generator, Iterable, Iterator
 from typing import NamedTuple
 
 from chainproof.puzzles.level import Level
+from chainproof.solver.core.directions import Direction
 from chainproof.solver.kernel._compiled import Estimate, Heuristic, Phase
 from .estimate import Estimates, Precision
-from .plans import Direction, RuleImage, Word
+from .plans import RuleImage, Word
 from .stages import Stage
 
 MOST_CEILING = 127

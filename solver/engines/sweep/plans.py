@@ -1,4 +1,4 @@
-"""What is fixed before a sweep: the reversals and swaps, and the direction of reading.
+"""What is fixed before a sweep: the reversals and swaps.
 
 A *plan* is the sequence of turns in a chain; they cut it into *phases*. A phase's *frame* is what
 the turns after it do to a string. Seen through their frames, the phases join up into one chain
@@ -8,10 +8,9 @@ of all phases, if none consumes a letter that a later phase wrote.
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from chainproof.puzzles.level import Kind, Level, Match, Move, Rule
+from chainproof.puzzles.level import Kind, Level, Move
 from chainproof.puzzles.turns import Plan
 
 Word = tuple[int, ...]  # Letters by their numbers. The end mark has the next one.
@@ -117,40 +116,3 @@ def _by_phase(swept: Sequence[SweptMove]) -> list[SweptMove]:
 def _growth(move: SweptMove) -> int:
     _, left, right = move.rewrite
     return len(right) - len(left)
-
-
-@dataclass(frozen=True, slots=True)
-class Direction:
-    """Relaxed to `match: any`, a level has the same chains backwards and in a mirror."""
-
-    backwards: bool
-    mirrored: bool
-
-    @property
-    def name(self) -> str:
-        return "backward" if self.backwards else "forward"
-
-    def view(self, level: Level) -> Level:
-        start, goal = self._pair(level.start, level.goal)
-        rules = (Rule(r.kind, *self._pair(r.left, r.right), r.limit) for r in level.rules)
-        return replace(level, rules=tuple(rules), start=start, goal=goal, match=Match.ANY)
-
-    def restore(self, viewed: Level, moves: Sequence[Move]) -> tuple[Move, ...]:
-        """The moves of the level itself, from those of its view."""
-        restored = []
-        length = len(viewed.start)
-        for move in moves:
-            rule = viewed.rules[move.rule]
-            if self.mirrored and move.position is not None:
-                move = Move(move.rule, length - move.position - len(rule.left))
-            restored.append(move)
-            length += rule.growth
-        return tuple(reversed(restored) if self.backwards else restored)
-
-    def _pair(self, before: str, after: str) -> tuple[str, str]:
-        if self.mirrored:
-            before, after = before[::-1], after[::-1]
-        return (after, before) if self.backwards else (before, after)
-
-
-DIRECTIONS = tuple(Direction(back, mirror) for mirror in (False, True) for back in (False, True))

@@ -6,12 +6,12 @@ from collections.abc import Generator, Iterator, Sequence
 
 from chainproof.puzzles.level import Level, Match
 from chainproof.puzzles.moves import solves
+from chainproof.solver.core.directions import DIRECTIONS, Direction
 from chainproof.solver.core.findings import Chain, Finding, LowerBound
 from chainproof.solver.core.knowledge import Knowledge, Task
 from chainproof.solver.core.technique import Findings
 from .cases import Cases
 from .estimate import EFFORT, Precision, tuned
-from .plans import DIRECTIONS, Direction
 
 # A runner yields the work of each small piece, and its findings in between.
 Runner = Iterator[int | Finding]

@@ -13,11 +13,11 @@ import pytest
 from benchmarks.peers import cpp_search, puzzle
 from chainproof.puzzles.level import Kind, Level, Rule
 from chainproof.puzzles.moves import replay
+from chainproof.solver.core.directions import DIRECTIONS
 from chainproof.solver.core.knowledge import Knowledge, Task
 from chainproof.solver.core.technique import run_for
 from chainproof.solver.engines.sweep.cases import Cases
 from chainproof.solver.engines.sweep.guided import search_guided
-from chainproof.solver.engines.sweep.plans import DIRECTIONS
 from tests import oracle
 from tests.certifying import proved
 from tests.strategies import random_prices

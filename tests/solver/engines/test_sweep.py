@@ -10,11 +10,12 @@ from hypothesis import strategies as st
 
 from chainproof.puzzles.level import Match
 from chainproof.puzzles.moves import replay
+from chainproof.solver.core.directions import DIRECTIONS
 from chainproof.solver.core.knowledge import Knowledge, Task
 from chainproof.solver.core.technique import run_for
 from chainproof.solver.engines.sweep.cases import Cases
 from chainproof.solver.engines.sweep.estimate import Estimates, Precision, tuned
-from chainproof.solver.engines.sweep.plans import DIRECTIONS, Frames
+from chainproof.solver.engines.sweep.plans import Frames
 from chainproof.solver.engines.sweep.rounds import sweep
 from chainproof.solver.engines.sweep.stacks import Shapes
 from tests import oracle

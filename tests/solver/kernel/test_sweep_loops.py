@@ -8,10 +8,10 @@ import pytest
 
 from chainproof.puzzles.level import Match
 from chainproof.puzzles.moves import solves
+from chainproof.solver.core.directions import DIRECTIONS
 from chainproof.solver.core.knowledge import Task
 from chainproof.solver.engines.sweep.cases import Cases
 from chainproof.solver.engines.sweep.estimate import Estimates, Precision
-from chainproof.solver.engines.sweep.plans import DIRECTIONS
 from chainproof.solver.kernel._compiled import Sweep
 from tests import oracle
 from tests.leftmost import leftmost_levels
