@@ -1,3 +1,4 @@
+import Checker.Sweep.Plans
 import Checker.Sweep.Rough
 
 /-!
@@ -6,11 +7,11 @@ import Checker.Sweep.Rough
 The evidence lists no costs and no states. It says from which end to read, how fine the tables are
 to be, and how moves pay. That affects only the time taken. The argument, file by file in `Sweep/`:
 
-- `Frames`: a chain with turns is rewriting in phases.
+- `Steps`, `Frames`: a chain with turns is rewriting in phases.
 - `Phases`, `Machine`: that can be reordered into a run of a machine that sweeps the string once.
 - `Automaton`, `Table`, `Stages`: tables that pass some tests never say more than a run pays.
 - `Runs`, `Search`, `Budget`: all runs are tried that the tables leave open.
-- `Plans`, `Rough`: so are all sequences of turns.
+- `Layers`, `Plans`, `Rough`: so are all sequences of turns.
 
 `Rows` and `Scan` hold the arithmetic. `Building` makes the tables, and is not trusted.
 -/
@@ -27,27 +28,29 @@ def refutes (evidence : Evidence) (game : Game) (actions : Actions) (start goal 
     (moves : Nat) : Bool :=
   let view := View.make actions (start ++ goal) evidence.mirrored
   let most := view.mostTurns game moves
-  let belows := (view.allImages most).map (·.below)
-  let setting := .make (view.marked (view.frameOf []) goal) belows evidence.height evidence.top
+  let setting := view.setting goal most evidence.height evidence.top
   let sweeper : Sweeper :=
-    ⟨view, setting, evidence.prices, evidence.deposit, evidence.ceiling.toUInt8⟩
+    ⟨view, setting, priceOf evidence.prices, evidence.deposit, evidence.ceiling.toUInt8⟩
   let rough := sweeper.estimates most start
   sweeper.refutesAll start (.initial game moves evidence.prices)
     (fun frame => (rough.getD frame (.pure 0)).get) (sweeper.layers (most + 1))
 
-theorem refutes_sound {evidence game actions start goal moves used reordered}
-    (refuted : refutes evidence game actions start goal moves)
-    (steps : Steps actions start reordered goal) (same : used.Perm reordered)
-    (allows : game.Allows used) : moves < used.length := by
-  refine Nat.lt_of_not_le fun short => ?_
+theorem refutes_sound {evidence game actions leftmost start goal most_moves moves}
+    (refuted : refutes evidence game actions start goal most_moves)
+    (steps : Steps actions leftmost start moves goal) (allows : game.Allows (moves.map (·.1))) :
+    ¬ moves.length ≤ most_moves := by
+  intro short
+  rw [← moves.length_map (·.1)] at short
   unfold refutes at refuted
-  extract_lets view most belows setting sweeper rough at refuted
-  obtain ⟨plan, rewrites, known, order, derives⟩ := view.exists_plan steps
-  have few : plan.length ≤ most := view.le_mostTurns allows short known (same.trans order)
+  extract_lets view most setting sweeper rough at refuted
+  have known : planOf moves ⊆ view.turns := steps.plan_subset
+  have few : (planOf moves).length ≤ most :=
+    view.le_mostTurns allows short known (plan_and_rewrites moves)
+  have derives := view.derives steps
   obtain ⟨covers, length⟩ := sweeper.layers_cover (most + 1)
-  exact sweeper.refutesAll_sound refuted covers known (by omega)
+  exact sweeper.refutesAll_sound (fun _ => Nat.le_add_right ..) refuted covers known (by omega)
     (sweeper.estimates_le known few derives) derives
-    ((Budget.initial_affords allows short _).perm (same.trans order))
+    ((Budget.initial_affords allows short _).perm (plan_and_rewrites moves))
 
 def check : KindOnWords := fun game start goal json => do
   let height ← json.get "height" (between 1 8)
@@ -65,15 +68,12 @@ def check : KindOnWords := fun game start goal json => do
   let why := "there is a shorter chain, if rules match anywhere"
   if ← json.get "direction" Json.toDirection then
     let ⟨refuted⟩ ← require (refutes evidence game (usable game) start goal (bound - 1)) why
-    return ⟨some bound, fun used chain allows => by
-      have := refutes_sound refuted (.of_chain chain allows) (.refl _) allows
-      simp; omega⟩
+    return ⟨some bound, needs_of_refuted fun _ => refutes_sound refuted⟩
   else
-    let ⟨refuted⟩ ←
-      require (refutes evidence game (backwards (usable game)) goal start (bound - 1)) why
-    return ⟨some bound, fun used chain allows => by
-      have := refutes_sound refuted ((Steps.of_chain chain allows).backwards (.nil _))
-        used.reverse_perm.symm allows
-      simp; omega⟩
+    let undone := (usable game).map undo
+    let ⟨refuted⟩ ← require (refutes evidence game undone goal start (bound - 1)) why
+    return ⟨some bound, needs_of_refuted fun moves steps allows => by
+      simpa using refutes_sound refuted (steps.backwards (.nil _))
+        (allows.of_perm (by simp [Function.comp_def]))⟩
 
 end Checker.Sweep

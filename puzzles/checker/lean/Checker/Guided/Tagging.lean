@@ -163,19 +163,14 @@ theorem exists_image {rule left right s t} (listed : (rule, .rewrite left right)
     exact ⟨_, List.mem_flatMap.mpr ⟨_, listed, List.mem_map_of_mem has⟩, before, after, was, is,
       fun stops => absurd (by simpa using stops) bannable⟩
 
-theorem finishes_of_chain {game : Game} {s used t} (chain : game.Chain s used t)
-    (allows : game.Allows used) (leftmost : game.leftmost) (actions : tagging.actions = usable game)
+theorem finishes_of_steps {s moves t} (steps : Steps tagging.actions true s moves t)
     (plain : tagging.turns = []) (keeps : tagging.Keeps known) :
-    tagging.Finishes (tagging.read t) known (tagging.read s) used := by
-  induction chain with
+    tagging.Finishes (tagging.read t) known (tagging.read s) (rewritesOf moves) := by
+  induction steps with
   | nil => exact finishes_goal
-  | cons move _ ih =>
-    obtain ⟨⟨action, _⟩, found, turns⟩ := move
-    have listed := actions ▸ mem_usable found allows
-    have is_rewrite := List.filter_eq_nil_iff.mp plain _ listed
-    obtain ⟨left, right, rfl⟩ : ∃ left right, action = .rewrite left right := by
-      cases action <;> simp at is_rewrite ⊢
-    obtain ⟨entry, listed, before, after, was, is, first⟩ := exists_image listed (leftmost ▸ turns)
-    exact was ▸ (is ▸ ih allows.tail).move keeps listed first _
+  | cons listed turns _ ih =>
+    obtain ⟨rule, left, right, rfl⟩ := exists_sides (List.filter_eq_nil_iff.mp plain _ listed)
+    obtain ⟨entry, listed, before, after, was, is, first⟩ := exists_image listed turns
+    exact was ▸ (is ▸ ih).move keeps listed first rule
 
 end Checker.Guided.Tagging

@@ -5,7 +5,7 @@ import Checker.Sweep.Table
 /-!
 # Making tables
 
-Nothing here is trusted: `Table.make` tests what it has built.
+Nothing here is trusted: no proof sees into `build`, and `Table.make` tests what it returns.
 
 Pending letters are a stack of unfinished left sides, and a shape is what is left of a stack when
 all but its top sides, and any great height, are forgotten. Costs begin at a ceiling, and are
@@ -27,7 +27,7 @@ def endsOf {α} [BEq α] [Hashable α] (words : List (List α)) : List (List α)
 
 /-- The number of shapes, and what each beginning of a left side makes of each. `belows` are the
 left sides without their last letters, and read backwards. -/
-def shapesAbove (belows : List (List Nat)) (height top : Nat) :
+opaque shapesAbove (belows : List (List Nat)) (height top : Nat) :
     Nat × Std.HashMap (List Nat) (Array Nat) := Id.run do
   let sides := (endsOf belows).toArray
   let mut shapes : Array (Nat × List Nat) := #[(0, [])]
@@ -158,7 +158,8 @@ def firstDraft (setting : Setting) (ceiling : UInt8) (table : Table α) (laters 
     draft := lower ceiling draft setting.width 0 free
   return draft
 
-def build (setting : Setting) (recipe : Recipe α) (laters : List (Table α)) : Table α := Id.run do
+opaque build (setting : Setting) (recipe : Recipe α) (laters : List (Table α)) :
+  Table α := Id.run do
   let (width, ceiling) := (setting.width, recipe.ceiling)
   let table : Table α := { pushes := pushes setting recipe laters }
   let words := endsOf (recipe.symbols.map ([·]) ++ recipe.rules.map (·.right))

@@ -1,60 +1,18 @@
-import Checker.Moves
 import Checker.Sweep.Phases
+import Checker.Sweep.Steps
 
 /-!
 # From a chain with turns to rewriting in phases
 
-A chain's reversals and swaps are its *turns*, and their sequence is its *plan*. A phase's *frame*
-is what the turns after it do to a string. Seen through their frames, the phases join up into one
-chain without turns, from an image of the start to the goal, each with its own image of the rules.
+Turns cut a chain into phases, and a phase's *frame* is what the turns after it do to a string. Seen
+through their frames, the phases join up into one chain without turns, from an image of the start to
+the goal, each with its own image of the rules.
 
-`match: first` is ignored, which only adds chains. Then a level has the same chains backwards, and
-in a mirror. A rule with an empty side takes the next letter along, and strings get an end mark.
+`match: first` is ignored, which only adds chains. Then the last frame may as well be a mirror. A
+rule with an empty side takes the next letter along, and strings get an end mark.
 -/
 
 namespace Checker.Sweep
-
-/-- Rules with their numbers. -/
-abbrev Actions := List (Nat × Action)
-
-/-- A chain of these rules, which match anywhere. -/
-inductive Steps (actions : Actions) : Word → List Nat → Word → Prop
-  | nil (s) : Steps actions s [] s
-  | cons {s rule action t used u} : (rule, action) ∈ actions → action.Turns false s t →
-      Steps actions t used u → Steps actions s (rule :: used) u
-
-def usable (game : Game) : Actions := game.usable.map fun (rule, number) => (number, rule.action)
-
-theorem mem_usable {game : Game} {number rule used} (found : game.rules[number]? = some rule)
-    (allows : game.Allows (number :: used)) : (number, rule.action) ∈ usable game :=
-  List.mem_map_of_mem (game.mem_usable found allows)
-
-theorem Steps.of_chain {game : Game} {s used t} (chain : game.Chain s used t)
-    (allows : game.Allows used) : Steps (usable game) s used t := by
-  induction chain with
-  | nil => exact .nil _
-  | cons move _ ih =>
-    obtain ⟨rule, found, turns⟩ := move
-    exact .cons (mem_usable found allows) turns.anywhere (ih allows.tail)
-
-def undo : Action → Action
-  | .rewrite left right => .rewrite right left
-  | turn => turn
-
-theorem undo_turns {action : Action} {s t} (turns : action.Turns false s t) :
-    (undo action).Turns false t s := by
-  cases action with
-  | rewrite => exact have ⟨before, after, was, is, _⟩ := turns; ⟨before, after, is, was, by simp⟩
-  | _ => simp_all [undo, Action.Turns, Function.comp_def]
-
-def backwards (actions : Actions) : Actions := actions.map fun (rule, action) => (rule, undo action)
-
-theorem Steps.backwards {actions s used t} (steps : Steps actions s used t) {more r}
-    (rest : Steps (backwards actions) s more r) :
-    Steps (backwards actions) t (used.reverseAux more) r := by
-  induction steps generalizing more with
-  | nil => exact rest
-  | cons listed turns _ ih => exact ih (.cons (List.mem_map_of_mem listed) (undo_turns turns) rest)
 
 /-- `letters` is the number of the end mark, and the highest. -/
 def padded (letters rule : Nat) (left right : List Nat) : List Image :=
@@ -99,7 +57,7 @@ namespace View
 
 variable (view : View)
 
-def turns : Actions := view.actions.filter fun entry => !entry.2 matches .rewrite ..
+def turns : Actions := planOf view.actions
 
 def image (frame : Frame) (letter : Char) : Char :=
   if letter ∈ view.letters then frame.images.getD (view.letters.idxOf letter) letter else letter
@@ -139,22 +97,50 @@ variable {view}
 theorem spell_le {frame word} : ∀ a ∈ view.spell frame word, a ≤ view.letters.length := by
   unfold spell; split <;> simp [List.idxOf_le_length]
 
-theorem spell_across {turn frame s t} (listed : turn ∈ view.turns)
-    (turns : turn.2.Turns false s t) :
+theorem marked_le {frame word} : ∀ a ∈ view.marked frame word, a ≤ view.letters.length :=
+  List.forall_mem_append.mpr ⟨spell_le, by simp⟩
+
+theorem image_map {mirrored f letter} :
+    view.image ⟨mirrored, view.letters.map f⟩ letter =
+      if letter ∈ view.letters then f letter else letter := by
+  by_cases has : letter ∈ view.letters <;> simp [image, has, List.idxOf_lt_length_of_mem]
+
+theorem image_across {rule a b} (listed : (rule, .swap a b) ∈ view.turns) (frame letter) :
+    view.image (view.across frame (.swap a b)) letter =
+      view.image frame (swapLetter a b letter) := by
+  have known := view.has_letters _ (List.mem_filter.mp listed).1
+  simp [Action.letters] at known
+  rw [across, image_map]
+  grind [swapLetter, image]
+
+theorem spell_across {turn frame s t} (listed : turn ∈ view.turns) (turns :
+    turn.2.Turns false s t) :
     view.spell (view.across frame turn.2) s = view.spell frame t := by
-  obtain ⟨listed, is_turn⟩ := List.mem_filter.mp listed
-  have known := view.has_letters _ listed
-  obtain ⟨_, _ | _ | ⟨a, b⟩⟩ := turn <;> cases is_turn <;> cases turns
+  obtain ⟨_, _ | _ | _⟩ := turn <;> cases (List.mem_filter.mp listed).2 <;> cases turns
   · cases mirrored : frame.mirrored <;> simp [spell, across, image, mirrored]
-  · have swapped (letter) :
-        view.image (view.across frame (.swap a b)) letter =
-          view.image frame (swapLetter a b letter) := by
-      by_cases has : letter ∈ view.letters
-      · rw [image, if_pos has]; simp [across, List.idxOf_lt_length_of_mem has]
-      · have : swapLetter a b letter = letter := by
-          simp [Action.letters] at known; grind [swapLetter]
-        simp [image, has, this]
-    simp only [spell, swapped, List.map_map]
+  · simp only [spell, image_across listed, List.map_map]
+    rfl
+
+theorem images_frameOf (plan) :
+    view.letters.map (view.image (view.frameOf plan)) = (view.frameOf plan).images := by
+  have mapped (mirrored f) : view.letters.map (view.image ⟨mirrored, view.letters.map f⟩) =
+      view.letters.map f := List.map_congr_left fun _ has => by rw [image_map, if_pos has]
+  induction plan with
+  | nil => simpa [frameOf] using mapped view.mirrored id
+  | cons turn plan ih =>
+    obtain ⟨_, _ | _ | _⟩ := turn
+    · exact ih
+    · exact ih
+    · exact mapped ..
+
+/-- Turns undo themselves. -/
+theorem across_frameOf {turn} (listed : turn ∈ view.turns) (plan) :
+    view.across (view.frameOf (turn :: plan)) turn.2 = view.frameOf plan := by
+  obtain ⟨_, _ | _ | ⟨a, b⟩⟩ := turn
+  · simp [frameOf, across]
+  · simp [frameOf, across]
+  · rw [frameOf, across]
+    simp only [image_across listed, swapLetter_twice, images_frameOf]
     rfl
 
 theorem exists_image {left right s t} (rule frame)
@@ -175,22 +161,22 @@ theorem exists_image {left right s t} (rule frame)
   simp only [marked, split, ← was, ← is]
   simp
 
-theorem exists_plan {s used goal} (steps : Steps view.actions s used goal) :
-    ∃ plan rewrites, plan ⊆ view.turns ∧ used.Perm (plan.map (·.1) ++ rewrites) ∧
-      Derives (view.marked (view.frameOf []) goal) (view.phasesOf plan)
-        (view.marked (view.frameOf plan) s) rewrites := by
+theorem derives {leftmost s moves goal} (steps : Steps view.actions leftmost s moves goal) :
+    Derives (view.marked (view.frameOf []) goal) (view.phasesOf (planOf moves))
+      (view.marked (view.frameOf (planOf moves)) s) (rewritesOf moves) := by
   induction steps with
-  | nil => exact ⟨[], [], by simp, .refl _, .finish⟩
-  | @cons s rule action t _ _ listed turns _ ih =>
-    obtain ⟨plan, rewrites, known, order, derives⟩ := ih
-    by_cases is_turn : (rule, action) ∈ view.turns
-    · refine ⟨(rule, action) :: plan, rewrites, by simp [*], order.cons _, .turn ?_⟩
-      rwa [marked.eq_1 _ _ s, frameOf.eq_2, spell_across is_turn turns]
-    · obtain ⟨left, right, rfl⟩ : ∃ left right, action = .rewrite left right := by
-        cases action <;> simp_all [View.turns]
+  | nil => exact .finish
+  | @cons s move _ moves _ listed turns _ ih =>
+    by_cases is_turn : isTurn move
+    · rw [show planOf (move :: moves) = move :: planOf moves by simp [planOf, is_turn],
+        show rewritesOf (move :: moves) = rewritesOf moves by simp [rewritesOf, is_turn]]
+      refine .turn ?_
+      rwa [marked.eq_1 _ _ s, frameOf.eq_2,
+        spell_across (List.mem_filter.mpr ⟨listed, is_turn⟩) turns.anywhere]
+    · obtain ⟨rule, left, right, rfl⟩ := exists_sides is_turn
       obtain ⟨image, has, before, after, rfl, was, is⟩ :=
-        view.exists_image rule (view.frameOf plan) turns
-      exact ⟨plan, image.rule :: rewrites, known, (order.cons _).trans List.perm_middle.symm,
-        was ▸ .move (List.mem_flatMap.mpr ⟨_, listed, has⟩) (is ▸ derives)⟩
+        view.exists_image rule (view.frameOf (planOf moves)) turns.anywhere
+      show Derives _ (view.phasesOf (planOf moves)) (view.marked (view.frameOf (planOf moves)) s) _
+      exact was ▸ .move (List.mem_flatMap.mpr ⟨_, listed, has⟩) (is ▸ ih)
 
 end Checker.Sweep.View

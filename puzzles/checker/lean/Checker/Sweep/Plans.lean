@@ -1,59 +1,16 @@
-import Checker.Sweep.Building
-import Checker.Sweep.Frames
+import Checker.Sweep.Layers
 import Checker.Sweep.Runs
 
 /-!
 # Trying all plans
 
-Layer `k` has a node for each frame that `k` turns can follow. Its table includes those of the nodes
-that one turn leads to, so it serves all such plans at once. A plan is chosen turn by turn, on a way
-down the layers. The way ends early where the tables rule out all plans that begin like it. A table
-is only built once it is asked for.
+A plan is chosen turn by turn, on a way down the layers. The way ends early where the tables rule
+out all plans that begin like it. At the bottom the plan is known, and its runs are tried.
 -/
 
-namespace Checker.Sweep
-
-structure Sweeper extends View where
-  setting : Setting
-  surcharges : List (Nat × Nat)
-  deposit : Nat
-  ceiling : UInt8
-
-structure Node where
-  frame : Frame
-  table : Thunk (Option (Table Nat))
-
-namespace Sweeper
+namespace Checker.Sweep.Sweeper
 
 variable (sweeper : Sweeper)
-
-abbrev price : Nat → Nat := priceOf sweeper.surcharges
-
-def table (images : List Image) (laters : List (Table Nat)) : Option (Table Nat) :=
-  let rules := images.map (·.rewrite sweeper.price)
-  let recipe := ⟨List.range (sweeper.letters.length + 1), rules, sweeper.deposit, sweeper.ceiling⟩
-  (Table.make sweeper.setting recipe laters).map (·.1)
-
-/-- The turns that lead from the frame into the layer, each with its node. -/
-def nexts (frame : Frame) (layer : List Node) : List ((Nat × Action) × Node) :=
-  sweeper.turns.flatMap fun turn =>
-    (layer.filter (sweeper.across ·.frame turn.2 = frame)).map (turn, ·)
-
-def node (layer : List Node) (frame : Frame) : Node where
-  frame
-  table := .mk fun _ =>
-    let laters := (sweeper.nexts frame layer).map (·.2.table.get)
-    if laters.all (·.isSome) then sweeper.table (sweeper.imagesOf frame) laters.reduceOption
-    else none
-
-/-- The layers below `count`, the highest first. -/
-def layers : (count : Nat) → List (List Node)
-  | 0 => []
-  | count + 1 => match layers count with
-    | [] => [[sweeper.node [] (sweeper.frameOf [])]]
-    | layer :: lower =>
-      let frames := layer.flatMap fun node => sweeper.turns.map (sweeper.across node.frame ·.2)
-      (distinct frames).map (sweeper.node layer) :: layer :: lower
 
 /-- Put stages for the frames `earlier`, of which the latest comes first, in front of the others. -/
 def stack : (earlier : List Frame) → (first : Stage) → (later : List Stage) →
@@ -86,63 +43,7 @@ def refutesAll (start : Word) (budget : Budget) (roughly : Frame → Nat) : List
     !lower.isEmpty && budget.funds < 2 * lower.length + roughly node.frame ||
       sweeper.refutes (sweeper.marked node.frame start) [] node budget lower
 
-def Fits (node : Node) (plan : Actions) : Prop :=
-  node.frame = sweeper.frameOf plan ∧ ∀ table, node.table.get = some table →
-    Stage.Sound sweeper.setting sweeper.price ⟨sweeper.imagesOf node.frame, table⟩ ∧
-      table.Serves sweeper.setting sweeper.price (sweeper.phasesOf plan)
-
-/-- Each layer has a node for each plan of its length. -/
-def Covers : List (List Node) → Prop
-  | [] => True
-  | layer :: lower => Covers lower ∧
-    ∀ plan ⊆ sweeper.turns, plan.length = lower.length → ∃ node ∈ layer, sweeper.Fits node plan
-
 variable {sweeper}
-
-theorem table_sound {images laters table} (made : sweeper.table images laters = some table) :
-    Stage.Sound sweeper.setting sweeper.price ⟨images, table⟩ ∧
-      ∀ later ∈ laters, table.Includes sweeper.setting later := by
-  obtain ⟨⟨_, sound, allows, includes⟩, _, rfl⟩ := Option.map_eq_some_iff.mp made
-  exact ⟨⟨sound, List.forall_mem_map.mp allows⟩, includes⟩
-
-theorem mem_nexts {turn layer next} (is_turn : turn ∈ sweeper.turns) (listed : next ∈ layer) :
-    (turn, next) ∈ sweeper.nexts (sweeper.across next.frame turn.2) layer :=
-  List.mem_flatMap.mpr ⟨turn, is_turn, by simpa⟩
-
-theorem fits_nil : sweeper.Fits (sweeper.node [] (sweeper.frameOf [])) [] := by
-  refine ⟨rfl, fun table made => ?_⟩
-  have sound := (table_sound (Option.ite_none_right_eq_some.mp made).2).1
-  exact ⟨sound, (Staged.single sound).serves⟩
-
-theorem Fits.cons {turn layer next plan} (fits : sweeper.Fits next plan)
-    (is_turn : turn ∈ sweeper.turns) (listed : next ∈ layer) :
-    sweeper.Fits (sweeper.node layer (sweeper.across next.frame turn.2)) (turn :: plan) := by
-  refine ⟨by rw [fits.1]; rfl, fun table made => ?_⟩
-  obtain ⟨all, made⟩ := Option.ite_none_right_eq_some.mp made
-  obtain ⟨sound, includes⟩ := table_sound made
-  have has := List.mem_map_of_mem (f := (·.2.table.get)) (mem_nexts is_turn listed)
-  obtain ⟨later, found⟩ := Option.isSome_iff_exists.mp (List.all_eq_true.mp all _ has)
-  have serves :=
-    (fits.2 later found).2.cons sound (includes later (List.mem_filterMap.mpr ⟨_, has, found⟩))
-  exact ⟨sound, by rwa [fits.1] at serves⟩
-
-theorem layers_cover (count) :
-    sweeper.Covers (sweeper.layers count) ∧ (sweeper.layers count).length = count := by
-  induction count with
-  | zero => exact ⟨trivial, rfl⟩
-  | succ count ih =>
-    unfold layers
-    generalize sweeper.layers count = all at ih
-    match all, ih with
-    | [], ⟨_, length⟩ =>
-      exact ⟨⟨trivial, fun | [], _, _ => ⟨_, .head _, fits_nil⟩⟩, by simp [← length]⟩
-    | layer :: lower, ⟨covers, length⟩ =>
-      refine ⟨⟨covers, fun | turn :: plan, known, long => ?_⟩, by simp [← length]⟩
-      obtain ⟨is_turn, known⟩ := List.cons_subset.mp known
-      obtain ⟨next, listed, fits⟩ := covers.2 plan known (Nat.succ.inj long)
-      exact ⟨_, List.mem_map_of_mem (mem_distinct.mpr
-        (List.mem_flatMap.mpr ⟨next, listed, List.mem_map_of_mem is_turn⟩)),
-        fits.cons is_turn listed⟩
 
 theorem stack_staged {earlier first later result}
     (made : sweeper.stack earlier first later = some result)
@@ -169,12 +70,17 @@ theorem stack_serves {earlier first later result phases}
     obtain ⟨sound, includes⟩ := table_sound found
     exact ih made (serves.cons sound (includes _ (.head _)))
 
+variable (halves : ∀ rule, 2 ≤ sweeper.price rule)
+include halves
+
 theorem funds_le {budget : Budget} {plan : Actions} {rewrites}
     (affords : budget.Affords sweeper.price (plan.map (·.1) ++ rewrites)) :
     2 * plan.length + (rewrites.map sweeper.price).sum ≤ budget.funds := by
   refine Nat.le_trans ?_ affords.funds
   clear affords
-  induction plan <;> simp_all [priceOf] <;> omega
+  induction plan with
+  | nil => simp
+  | cons turn _ ih => have := halves turn.1; simp at ih ⊢; omega
 
 theorem refutes_sound {word earlier node budget lower plan rewrites}
     (refuted : sweeper.refutes word earlier node budget lower) (covers : sweeper.Covers lower)
@@ -196,7 +102,7 @@ theorem refutes_sound {word earlier node budget lower plan rewrites}
     · obtain ⟨_, made, dear⟩ := (Option.any_eq_true ..).mp (Bool.and_eq_true_iff.mp estimated).2
       obtain ⟨table, found, made⟩ := Option.bind_eq_some_iff.mp made
       have := (stack_serves made (fits.2 table found).2).estimate_le derives
-      have := funds_le affords
+      have := funds_le halves affords
       grind
     · obtain _ | ⟨turn, plan⟩ := plan
       · cases long
@@ -223,8 +129,8 @@ theorem refutesAll_sound {start budget roughly layers plan rewrites}
     by_cases long : plan.length = lower.length
     · obtain ⟨node, listed, fits⟩ := covers.2 plan known long
       obtain dear | refuted := Bool.or_eq_true_iff.mp (List.all_eq_true.mp all node listed)
-      · exact fun affords => by have := funds_le affords; have := fits.1; grind
-      · exact refutes_sound refuted covers.1 known long fits (by rwa [fits.1])
+      · exact fun affords => by have := funds_le halves affords; have := fits.1; grind
+      · exact refutes_sound halves refuted covers.1 known long fits (by rwa [fits.1])
     · exact ih refuted covers.1 (by grind)
 
 end Checker.Sweep.Sweeper

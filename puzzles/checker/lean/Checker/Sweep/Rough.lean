@@ -1,4 +1,5 @@
-import Checker.Sweep.Plans
+import Checker.Sweep.Budget
+import Checker.Sweep.Layers
 
 /-!
 # One rough table for all plans
@@ -9,20 +10,37 @@ frames serves every plan. It rules out the long plans, before any table of their
 
 namespace Checker.Sweep
 
-/-- The frames that at most so many turns follow. -/
-def View.framesUpTo (view : View) : Nat → List Frame
-  | 0 => [view.frameOf []]
-  | turns + 1 => distinct <| view.frameOf [] ::
-    (framesUpTo view turns).flatMap fun frame => view.turns.map (view.across frame ·.2)
+/-- Each number of turns up to `most`, with each frame that so many turns can follow. -/
+def View.outlines (view : View) : (most : Nat) → List (Nat × Frame)
+  | 0 => [(0, view.frameOf [])]
+  | most + 1 =>
+    let fewer := outlines view most
+    let frames := (fewer.filter (·.1 = most)).flatMap fun (_, frame) =>
+      view.turns.map (view.across frame ·.2)
+    (distinct frames).map (most + 1, ·) ++ fewer
+
+/-- All that a table is told of a plan. -/
+def View.outline (view : View) (plan : Actions) : Nat × Frame := (plan.length, view.frameOf plan)
+
+theorem View.outline_mem {view : View} {plan most} (known : plan ⊆ view.turns)
+    (short : plan.length ≤ most) : view.outline plan ∈ view.outlines most := by
+  induction most generalizing plan with
+  | zero => cases List.length_eq_zero_iff.mp (Nat.le_zero.mp short); exact .head _
+  | succ most ih =>
+    obtain short | long := Nat.le_or_eq_of_le_succ short
+    · exact List.mem_append_right _ (ih known short)
+    obtain _ | ⟨turn, plan⟩ := plan <;> cases long
+    obtain ⟨is_turn, known⟩ := List.cons_subset.mp known
+    exact List.mem_append_left _ (List.mem_map_of_mem (mem_distinct.mpr (List.mem_flatMap.mpr
+      ⟨_, List.mem_filter.mpr ⟨ih known (Nat.le_refl _), decide_eq_true rfl⟩,
+        List.mem_map_of_mem is_turn⟩)))
+
+def View.framesUpTo (view : View) (most : Nat) : List Frame :=
+  distinct ((view.outlines most).map (·.2))
 
 theorem View.frameOf_mem {view : View} {plan most} (known : plan ⊆ view.turns)
-    (short : plan.length ≤ most) : view.frameOf plan ∈ view.framesUpTo most := by
-  match plan, most with
-  | [], 0 | [], _ + 1 => simp [framesUpTo]
-  | turn :: plan, most + 1 =>
-    obtain ⟨is_turn, known⟩ := List.cons_subset.mp known
-    exact mem_distinct.mpr (.tail _ (List.mem_flatMap.mpr
-      ⟨_, frameOf_mem known (Nat.le_of_succ_le_succ short), List.mem_map_of_mem is_turn⟩))
+    (short : plan.length ≤ most) : view.frameOf plan ∈ view.framesUpTo most :=
+  mem_distinct.mpr (List.mem_map_of_mem (outline_mem known short))
 
 def View.allImages (view : View) (most : Nat) : List Image :=
   distinct ((view.framesUpTo most).flatMap view.imagesOf)
@@ -54,6 +72,9 @@ theorem View.le_mostTurns {view : View} {game : Game} {plan : Actions} {used rew
   have := order.length_eq
   grind [mostTurns]
 
+def View.setting (view : View) (goal : Word) (most height top : Nat) : Setting :=
+  .make (view.marked (view.frameOf []) goal) ((view.allImages most).map (·.below)) height top
+
 /-- What the rough table says of the start, by its frame. Each is worked out at most once. -/
 def Sweeper.estimates (sweeper : Sweeper) (most : Nat) (start : Word) :
     Std.HashMap Frame (Thunk Nat) :=
@@ -78,7 +99,9 @@ theorem Sweeper.estimates_le {sweeper : Sweeper} {plan most start rewrites}
       cases made : sweeper.table (sweeper.allImages most) [] with
       | none => exact Nat.zero_le _
       | some table =>
-        exact ((table_sound made).1.serves (View.phases_subset known short)).estimate_le derives
+        have all := View.phases_subset known short
+        generalize sweeper.allImages most = images at made all
+        exact ((table_sound made).1.serves all).estimate_le derives
     next => exact ih
 
 end Checker.Sweep

@@ -87,7 +87,8 @@ def expand (moves : List Move) : Expand Place (Memo (prepend setting stages) (.o
 
 /-- Whether no run for the word stays within the budget. -/
 def noRun (word : List Nat) (budget : Budget) : Bool :=
-  exhausts (expand setting price stages (movesOf price stages)) {} ⟨0, [], writtenIn 0 word⟩ budget
+  exhausts (expand setting price stages (movesOf price stages)) {} [⟨0, [], writtenIn 0 word⟩]
+    budget
 
 variable {setting price stages}
 
@@ -192,7 +193,7 @@ theorem Staged.not_affords (staged : Staged setting price stages) {word budget u
     (derives : Derives setting.goal (stages.map (·.images)) word used) :
     ¬ budget.Affords price used := by
   intro affords
-  obtain ⟨_, closed, seen⟩ := exists_closed exhausted affords
+  obtain ⟨_, closed, seen⟩ := exists_closed exhausted (.head _) affords
   exact staged.not_seen closed derives.run seen
 
 end Checker.Sweep

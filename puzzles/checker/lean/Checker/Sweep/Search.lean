@@ -47,9 +47,9 @@ def exhaust (expand : Expand Place Cache) (cache : Cache) (seen : Std.HashMap Pl
           exhaust expand cache (seen.insert place (budget :: earlier)) (free ++ layer)
             (moved ++ following) fuel
 
-def exhausts (expand : Expand Place Cache) (cache : Cache) (start : Place) (budget : Budget) :
-    Bool :=
-  exhaust expand cache {} [(start, budget)] [] (2 ^ 62)
+def exhausts (expand : Expand Place Cache) (cache : Cache) (starts : List Place)
+    (budget : Budget) : Bool :=
+  exhaust expand cache {} (starts.map (·, budget)) [] (2 ^ 62)
 
 /-- `Seen place used`: the place was expanded with a budget that affords the rules `used`. -/
 def Closed (expand : Expand Place Cache) (price : Nat → Nat) (Seen : Place → List Nat → Prop) :
@@ -96,10 +96,11 @@ theorem exhaust_sound {cache seen layer following fuel}
           fun next listed => includes next.1 next.2 (by grind)⟩⟩
     · exact ⟨b, affords, .inr new⟩
 
-theorem exists_closed {cache start budget used} (exhausted : exhausts expand cache start budget)
+theorem exists_closed {cache starts start budget used}
+    (exhausted : exhausts expand cache starts budget) (listed : start ∈ starts)
     (affords : budget.Affords price used) : ∃ Seen, Closed expand price Seen ∧ Seen start used := by
   obtain ⟨Seen, includes, expanded⟩ := exhaust_sound (price := price) exhausted
-  refine ⟨Seen, fun place used is_seen => ?_, includes start budget (by simp) used affords⟩
+  refine ⟨Seen, fun place used is_seen => ?_, includes start budget (by simp [listed]) used affords⟩
   obtain ⟨budget, affords, old | ⟨cache, nexts, found⟩⟩ := expanded place used is_seen
   · simp at old
   · exact ⟨cache, budget, nexts, affords, found⟩

@@ -102,13 +102,19 @@ theorem prepend_le {q word n}
     have := ih rest
     exact Nat.le_trans (Matrix.before_le known m) (by omega)
 
-theorem Table.Serves.estimate_le {table : Table Nat} {phases word used}
+theorem Table.Serves.path {table : Table Nat} {phases word used}
     (serves : table.Serves setting price phases) (derives : Derives setting.goal phases word used) :
-    table.estimate setting word ≤ (used.map price).sum := by
+    ∃ n ≤ (used.map price).sum, Path (table.Takes setting) 0 word setting.final n := by
   obtain ⟨stages, staged, rfl⟩ := serves
   obtain ⟨n, paid, path⟩ := staged.consistent.path derives.turn.run
   have path := path_writtenIn.mp path
-  exact Nat.le_trans (prepend_le (stages := [⟨[], table⟩]) (path_writtenIn.mpr path)) paid
+  exact ⟨n, paid, path⟩
+
+theorem Table.Serves.estimate_le {table : Table Nat} {phases word used}
+    (serves : table.Serves setting price phases) (derives : Derives setting.goal phases word used) :
+    table.estimate setting word ≤ (used.map price).sum :=
+  have ⟨_, paid, path⟩ := serves.path derives
+  Nat.le_trans (prepend_le (stages := [⟨[], table⟩]) (path_writtenIn.mpr path)) paid
 
 /-- A phase may be put in front of stages, if its table includes the first of theirs. -/
 theorem Staged.cons {stage first : Stage} (staged : Staged setting price (first :: stages))
