@@ -31,7 +31,7 @@ _MOST_UNDECIDED = 16  # These are the ones that take long.
 _SLICES_IN_A_SMALL_LEVEL = 5
 _GAMES = 1000
 _MOST_SECONDS_TO_SAMPLE = 2.0
-_BRIEF_SECONDS, _BRIEF_VERDICTS = 2.5, 5
+_BRIEF_SECONDS, _BRIEF_VERDICTS = 1.5, 5
 
 _Position = tuple[str, tuple[int | None, ...]]  # A string, and the uses that each rule has left.
 

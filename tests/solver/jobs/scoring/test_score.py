@@ -12,7 +12,7 @@ from chainproof.puzzles.level import Match
 from chainproof.solver.core.budget import Budget
 from chainproof.solver.jobs.scoring.inference import wilson_interval
 from chainproof.solver.jobs.scoring.marks import Submission, mark_task
-from chainproof.solver.jobs.scoring.prompt_texts import PROMPT_TEXTS, AnswerFormat, Language
+from chainproof.solver.jobs.scoring.prompt_texts import AnswerFormat, Language
 from chainproof.solver.jobs.scoring.prompts import write_prompt
 from tests import oracle
 from tests.support import json_lines, make_level, run
@@ -75,8 +75,9 @@ def test_moves_needed_takes_the_best_use_of_the_limits():
 
 @pytest.mark.parametrize("reply", ["Answer: no solution", "答え：解なし"])
 def test_the_prompts_words_for_no_solution_are_understood(reply):
-    assert any(reply in wording.chain_wanted for wording in PROMPT_TEXTS.values())
-    assert marks(reply, make_level("a→b", "a", "c"))["correct"] is True
+    level = make_level("a→b", "a", "c")
+    assert any(reply in write_prompt(level, language, AnswerFormat.LINE) for language in Language)
+    assert marks(reply, level)["correct"] is True
 
 
 @pytest.mark.parametrize(
