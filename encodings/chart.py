@@ -1,165 +1,121 @@
-"""A CYK chart of the fewest moves that turn each piece of a rule into each stretch of the goal.
+"""The grammar of chains, for a CYK chart of what each piece of a rule costs between two gaps.
 
-In the formula's order of moves (`Step.order_commuting_moves`), the last letter of a match never
-lies before the previous rewrite. So a chain parses like a grammar. Each letter, from left to right,
-either *stays* as the next letter of the goal, or *waits* for the rest of a left side, or ends a
-left side and is the parent of the right side's letters. A *gap* between two letters is told by how
-many have stayed, and by the *backlog* of those that wait.
+Moves that do not touch commute, so a chain can be sorted until no match ends before the previous
+rewrite's position. Such a chain parses. Each letter, from left to right, either *stays* as the next
+letter of the goal, or *waits* for the rest of a left side, or ends a left side and is the parent of
+the right side's letters. A *gap* between two letters is told by how many have stayed, and by the
+*backlog*: the *heads* of left sides that wait.
 
-The chart keeps only a summary of a backlog, and ignores limits. Both can only add parses, so no
-cost is above that of the same piece in a real chain. A move is charged to the first letter of its
-left side, so a letter that the summary forgets has still been paid for.
+Of a backlog the chart keeps only its longest end that is in a given set, and it ignores limits.
+Both only add parses. In place of its limit a rule may have a *price*, which each use pays, and
+which is refunded for every use that the limit allows. So no chain costs more than its moves. Half
+of a move is paid with its first letter, so no forgotten or invented head is free.
 """
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import NDArray
+from .phases import Unturned
 
-from chainproof.puzzles.level import Level
-
-Costs = NDArray[np.uint8]
-NEVER = 127  # Stands for this cost and all higher ones. Two of them still fit in a byte.
-_ROUNDS_TO_CLOSE = 5  # A typical number, for estimating work.
+MOVE = 16  # What one move costs. Prices are finer than that.
+Backlog = tuple[str, ...]  # Its last heads, after an empty one if they are all that wait.
+EMPTY: Backlog = ("",)
 
 
-class Backlog(NamedTuple):
-    """The heads of the left sides that were begun last, and how many letters wait below them."""
+class Edge(NamedTuple):
+    """What a symbol may do between two backlogs. The chart reads the numbers alone."""
 
-    below: int = 0
-    heads: tuple[str, ...] = ()
-
-
-class Chart:
-    """For a level with `match: any` and rewrites alone, none with an empty left side.
-
-    A backlog names up to `depth` heads, and `most_below` stands for that many letters or more.
-    Nothing large is built before `cover`.
-    """
-
-    def __init__(self, level: Level, depth: int, most_below: int) -> None:
-        self.start, self.goal = level.start, level.goal
-        self.depth, self.most_below = depth, most_below
-        self.sides = sorted({(rule.left, rule.right) for _, rule in level.usable_rules()})
-        self.longest_head = max(len(left) for left, _ in self.sides) - 1
-        self._heads = _prefixes([left[:-1] for left, _ in self.sides], shortest=1)
-        self._compounds = _prefixes([right for _, right in self.sides], shortest=2)
-        self.words = ["", *level.letters(), *self._compounds]
-        self.backlogs = [Backlog()]
-        # For each head, and the number of each backlog: its number once that head waits too.
-        self.plus: dict[str, list[int]] = {}
-        # By word; then letters that stay, backlog before, backlog after, letters stayed before.
-        self.costs: dict[str, Costs] = {}
-        # For each end of the start, longest first; then by letters stayed and backlog.
-        self.to_go: list[Costs] = []
-        self.spans = 0
-
-    def effort(self, moves: int) -> tuple[int, int]:
-        """About how many additions it takes to cover so many moves, and how many bytes."""
-        heads, spans, places = len(self._heads), self._spans_for(moves), len(self.goal) + 1
-        count = sum(heads**n for n in range(self.depth + 1)) + self.most_below * heads**self.depth
-        products = (1 + len(self._compounds)) * spans * (spans // 2 + 2 * _ROUNDS_TO_CLOSE)
-        # `windows` keeps three tables for each one here, and widening copies it.
-        tables = 5 * len(self.words) * spans + count
-        additions = (products * count + 2 * len(self.start) * spans) * count**2 * places
-        return additions, (tables * count + len(self.start)) * count * places
-
-    @property
-    def fewest_moves(self) -> int:
-        """No chain has fewer moves, if it has no more than are covered."""
-        return int(self.to_go[0][0, 0])
-
-    def cover(self, moves: int) -> Iterator[None]:
-        """Widen the chart until it holds every piece of every chain of so many moves."""
-        done, spans = self.spans, self._spans_for(moves)
-        if spans <= done:
-            return
-        if not done:
-            self._number_backlogs()
-            self._fill_leaves()
-        for word, costs in self.costs.items():
-            more = (0, max(0, spans - len(costs))), (0, 0), (0, 0), (0, 0)
-            self.costs[word] = np.pad(costs, more, constant_values=NEVER)
-        for span in range(done, spans):
-            for word in self._compounds:
-                for split in range(1, span):
-                    self._concatenate(word, split, span)
-                yield None
-            yield from self._close(span)
-        self.spans = spans
-        yield from self._parse_start()
-
-    def _spans_for(self, moves: int) -> int:
-        """Each move puts one right side in the place of its parent, so few letters can stay."""
-        longest = max(1, *(len(right) for _, right in self.sides))
-        return 1 + min(len(self.goal), 1 + moves * (longest - 1))
-
-    def _number_backlogs(self) -> None:
-        numbers = {Backlog(): 0}
-        self.plus = {head: [] for head in ("", *self._heads)}
-        for number, (below, heads) in enumerate(self.backlogs):  # It grows on the way.
-            self.plus[""].append(number)
-            kept = Backlog(below, heads)
-            if len(heads) == self.depth:
-                kept = Backlog(min(self.most_below, below + len(heads[0])), heads[1:])
-            for head in self._heads:
-                if (longer := Backlog(kept.below, (*kept.heads, head))) not in numbers:
-                    numbers[longer] = len(self.backlogs)
-                    self.backlogs.append(longer)
-                self.plus[head].append(numbers[longer])
-
-    def _fill_leaves(self) -> None:
-        """The empty word changes nothing, a letter may wait, and one of the goal may stay."""
-        plus, count = self.plus, len(self.backlogs)
-        shape = 2, count, count, len(self.goal) + 1
-        self.costs = {word: np.full(shape, NEVER, np.uint8) for word in self.words}
-        self.costs[""][0, plus[""], plus[""]] = 0
-        for head in self._heads:
-            self.costs[head[-1]][0, plus[head[:-1]], plus[head]] = len(head) == 1
-        for place, letter in enumerate(self.goal):
-            self.costs[letter][1, 0, 0, place] = 0
-
-    def _close(self, span: int) -> Iterator[None]:
-        """What depends on entries of the same span is repeated until none gets cheaper."""
-        cheaper = 1
-        while cheaper:
-            for word in self._compounds:
-                self._concatenate(word, 0, span)
-                self._concatenate(word, span, span)
-            cheaper = sum(self._rewrite(left, right, span) for left, right in self.sides)
-            yield None
-
-    def _concatenate(self, word: str, split: int, span: int) -> None:
-        places = len(self.goal) + 1 - span
-        first = self.costs[word[:-1]][split, :, :, None, :places]
-        second = self.costs[word[-1]][span - split, :, :, split : split + places]
-        whole = self.costs[word][span, :, :, :places]
-        np.minimum(whole, (first + second).min(axis=1), out=whole)
-
-    def _rewrite(self, left: str, right: str, span: int) -> int:
-        parent, children = self.costs[left[-1]][span], self.costs[right][span] + (len(left) == 1)
-        waiting = self.plus[left[:-1]]
-        cheaper = np.flatnonzero((children < parent[waiting]).any(axis=(1, 2)))
-        for backlog in cheaper:
-            np.minimum(parent[waiting[backlog]], children[backlog], out=parent[waiting[backlog]])
-        return len(cheaper)
-
-    def _parse_start(self) -> Iterator[None]:
-        places = len(self.goal) + 1
-        after = np.full((len(self.backlogs), places + self.spans - 1), NEVER, np.uint8)
-        after[0, len(self.goal)] = 0
-        by_span = sliding_window_view(after, places, axis=1).swapaxes(0, 1)[:, None]
-        to_go = [after[:, :places].T.copy()]
-        for letter in reversed(self.start):
-            sums = self.costs[letter][: self.spans] + by_span
-            after[:, :places] = sums.min(axis=(0, 2), initial=NEVER)
-            to_go.append(after[:, :places].T.copy())
-            yield None
-        self.to_go = to_go[::-1]
+    symbol: int
+    before: int
+    after: int
+    children: int  # A word.
+    cost: int
+    below: Backlog = EMPTY  # What it leaves alone.
+    taken: str = ""  # The head that it continues.
+    waits: str = ""  # The head that it leaves.
+    rule: int | None = None
 
 
-def _prefixes(words: list[str], shortest: int) -> list[str]:
-    """Each comes after its own prefixes."""
-    return sorted({word[:size] for word in words for size in range(shortest, len(word) + 1)})
+def heads_of(case: Unturned) -> list[str]:
+    lefts = [rule.left for rule in case.level.rules]
+    return sorted({left[:size] for left in lefts for size in range(1, len(left))})
+
+
+class Grammar:
+    """For rewrites with no empty left side. With each of `backlogs` come all its beginnings."""
+
+    def __init__(self, case: Unturned, backlogs: Iterable[Backlog], prices: Mapping[int, int]):
+        self.case, self.prices, self.heads = case, prices, heads_of(case)
+        known = sorted({EMPTY, *((head,) for head in self.heads), *backlogs})
+        self.backlogs = {backlog: number for number, backlog in enumerate(known)}
+        # A symbol is a letter with the first phase that may rewrite it. Word 0 is the empty one.
+        self.last_phase = max(origin.phase for origin in case.origins)
+        symbols = [(x, phase) for x in case.level.letters() for phase in range(self.last_phase + 1)]
+        self.symbols = len(symbols)
+        self._words = {symbol: number for number, symbol in enumerate(symbols, start=1)}
+        self.compounds: list[tuple[int, int]] = []
+        self.start = [self._word(letter, 0) for letter in case.level.start]
+        self.goal = [self._word(letter, self.last_phase) for letter in case.level.goal]
+        self.edges = list(self._edges())
+        self.refund = sum(price * case.limits[rule] for rule, price in prices.items())
+        # The least that a parent pays for each letter that it adds.
+        self.rate = min(
+            (
+                self._cost(n) // (len(rule.right) - 1)
+                for n, rule in enumerate(case.level.rules)
+                if rule.right[1:]
+            ),
+            default=MOVE,
+        )
+
+    def faults(self, parse: Sequence[int]) -> tuple[set[Backlog], Counter[int]]:
+        """The backlogs that would keep a parse from forgetting, and how often it uses each rule."""
+        backlogs, missing, uses = list(self.backlogs), set(), Counter[int]()
+        stack: list[Backlog] = []
+        for edge in (self.edges[number] for number in parse):
+            if backlogs[edge.before] == EMPTY:
+                stack.clear()
+            if edge.taken and stack:
+                below = stack.pop()
+                if self._plus(below, edge.waits) != backlogs[edge.after]:
+                    is_invented = edge.below[-len(below) :] == below
+                    missing.add((*(edge.below if is_invented else below), edge.taken))
+            if edge.waits:
+                stack.append(edge.below)
+            if edge.rule is not None:
+                uses[self.case.origins[edge.rule].rule] += 1
+        return missing.difference(backlogs), uses
+
+    def _edges(self) -> Iterator[Edge]:
+        rules, origins = self.case.level.rules, self.case.origins
+        for below, here in self.backlogs.items():
+            plus = {head: self.backlogs[self._plus(below, head)] for head in ("", *self.heads)}
+            for head in self.heads:
+                symbol, taken = self._word(head[-1], self.last_phase), head[:-1]
+                cost = 0 if taken else MOVE // 2
+                yield Edge(symbol, plus[taken], plus[head], 0, cost, below, taken, head)
+            for number, (rule, origin) in enumerate(zip(rules, origins, strict=True)):
+                symbol, taken = self._word(rule.left[-1], origin.phase), rule.left[:-1]
+                children, cost = self._word(rule.right, origin.phase), self._cost(number)
+                yield Edge(symbol, plus[taken], here, children, cost, below, taken, rule=number)
+            for symbol in range(1, self.symbols):
+                if symbol % (self.last_phase + 1):  # It is left to the next phase.
+                    yield Edge(symbol, here, here, symbol + 1, 0)
+
+    def _cost(self, number: int) -> int:
+        """What is paid with the last letter of a rule's left side."""
+        price = self.prices.get(self.case.origins[number].rule, 0)
+        return price + (MOVE // 2 if self.case.level.rules[number].left[1:] else MOVE)
+
+    def _plus(self, below: Backlog, head: str) -> Backlog:
+        backlog = (*below, head) if head else below
+        while backlog not in self.backlogs:
+            backlog = backlog[1:]
+        return backlog
+
+    def _word(self, letters: str, phase: int) -> int:
+        if letters and (letters, phase) not in self._words:
+            self.compounds.append((self._word(letters[:-1], phase), self._word(letters[-1], phase)))
+            self._words[letters, phase] = self.symbols + len(self.compounds)
+        return self._words.get((letters, phase), 0)

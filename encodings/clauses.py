@@ -1,4 +1,4 @@
-"""Variables, clauses and small gates for the formula that SAT deepens (`unrolling`)."""
+"""Variables, clauses and small gates for the formulas of SAT."""
 
 from collections.abc import Iterable, Sequence
 from itertools import combinations
@@ -34,15 +34,18 @@ class Clauses:
     def one_of(self, count: int) -> list[int]:
         """New variables of which exactly one is true."""
         options = self.variables(count)
+        self.exactly_one(options)
+        return options
+
+    def exactly_one(self, options: Sequence[int]) -> None:
         self.add(*options)
-        if count <= _PAIRWISE_UP_TO:
+        if len(options) <= _PAIRWISE_UP_TO:
             self.extend([-a, -b] for a, b in combinations(options, 2))
         else:
             earlier = options[0]
             for option in options[1:]:
                 self.add(-earlier, -option)
                 earlier = self.any([earlier, option])
-        return options
 
     def any(self, literals: Sequence[int]) -> int:
         """A literal that is true exactly when one of `literals` is."""
@@ -62,5 +65,5 @@ class Clauses:
     def equal_if(self, condition: int, these: Iterable[int], those: Iterable[int]) -> None:
         """Where `condition` holds, the literals agree in pairs."""
         for a, b in zip(these, those, strict=True):
-            if a != b:
+            if a != b and condition != FALSE:
                 self.pending += [-condition, -a, b], [-condition, a, -b]

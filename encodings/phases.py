@@ -7,15 +7,16 @@ rewrite takes a letter that a later phase wrote. The converse holds if no rule h
 two rewrites then commute unless one takes a letter of the other, so they can be sorted by phase.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count, islice
+from typing import NamedTuple
 
-from chainproof.puzzles.level import Kind, Level, Move
+from chainproof.puzzles.level import Kind, Level, Move, Rule
 from chainproof.puzzles.turns import Plan, sides_after, unturned
 
 
-@dataclass(frozen=True, slots=True, order=True)
+@dataclass(frozen=True, slots=True)
 class Provenance:
     """The rule whose image a rewrite is, and whose limit it shares; and the phase that has it."""
 
@@ -23,34 +24,58 @@ class Provenance:
     phase: int = 0
 
 
+class View(NamedTuple):
+    mirrored: bool  # Every string is read from right to left.
+    backwards: bool  # Chains lead from the goal to the start.
+
+
 @dataclass(frozen=True, slots=True)
 class Unturned:
     level: Level
     origins: tuple[Provenance, ...]  # One for each of its rules.
+    limits: dict[int, int]  # For each rule of an origin that has one.
+
+    def seen(self, view: View) -> "Unturned":
+        """The same chains, in another view. Backwards needs right sides that are not empty."""
+        level, origins, way = self.level, self.origins, -1 if view.mirrored else 1
+        pairs = [(level.start, level.goal), *((rule.left, rule.right) for rule in level.rules)]
+        if view.backwards:
+            last = max(origin.phase for origin in origins)
+            origins = tuple(Provenance(origin.rule, last - origin.phase) for origin in origins)
+            pairs = [(new, old) for old, new in pairs]
+        ends, *sides = ((old[::way], new[::way]) for old, new in pairs)
+        rules = tuple(Rule(Kind.REWRITE, *pair) for pair in sides)
+        return Unturned(Level(rules, *ends), origins, self.limits)
+
+    def moves_from(self, view: View, moves: Sequence[Move]) -> Iterator[Move]:
+        """The chain here for one in that view."""
+        length = len(self.level.start)
+        for move in moves[:: -1 if view.backwards else 1]:
+            rule, position = self.level.rules[move.rule], move.position or 0
+            yield Move(move.rule, length - len(rule.left) - position if view.mirrored else position)
+            length += rule.growth
 
 
 def in_phases(level: Level, plan: Plan) -> Unturned:
     """The level whose chains are those with this plan, less their turns."""
-    return _unturned(level, plan, [(phase, plan[:phase]) for phase in range(len(plan) + 1)])
+    return in_any_of(level, plan, [[plan[:phase]] for phase in range(len(plan) + 1)])
 
 
-def in_any_order(level: Level, plan: Plan, every_turn: Iterable[Plan]) -> Unturned:
-    """A level whose chains include those of all plans that turn a string as `plan` does."""
-    return _unturned(level, plan, [(0, turns) for turns in every_turn])
-
-
-def _unturned(level: Level, plan: Plan, phases: list[tuple[int, Plan]]) -> Unturned:
+def in_any_of(level: Level, plan: Plan, phases: Sequence[Iterable[Plan]]) -> Unturned:
+    """Likewise for the goal's image under `plan`, where each phase has the rules of some plans."""
     images = sorted(
         {
-            (Provenance(number, phase), left, right)
-            for phase, turns in phases
+            (phase, number, left, right)
+            for phase, plans in enumerate(phases)
+            for turns in plans
             for number, left, right in sides_after(level, turns)
         }
     )
-    rules = tuple(replace(level.rules[o.rule], left=a, right=b) for o, a, b in images)
+    rules = tuple(Rule(Kind.REWRITE, left, right) for _, _, left, right in images)
     return Unturned(
-        replace(level, rules=rules, goal=unturned(level, plan, level.goal)),
-        tuple(origin for origin, _, _ in images),
+        Level(rules, level.start, unturned(level, plan, level.goal)),
+        tuple(Provenance(number, phase) for phase, number, _, _ in images),
+        {n: r.limit for n, r in enumerate(level.rules) if r.kind is Kind.REWRITE and r.limit},
     )
 
 

@@ -5,16 +5,15 @@ cells alone: they change the row's *view*, which says whether the real string is
 backwards, and which cell letter stands for each real letter.
 """
 
-from collections.abc import Container, Sequence
+from collections.abc import Container
 from dataclasses import dataclass
 from itertools import pairwise
 
 from chainproof.puzzles.level import Kind, Level
 from .clauses import FALSE, TRUE, Clauses
 from .ends import End
-from .phases import Provenance
 
-# A cell has the bits of its letter's number; then "written after phase 0, 1, …"; then this literal.
+# A cell has the bits of its letter's number, and then this literal.
 BLANK = -1
 Cell = list[int]
 
@@ -41,33 +40,27 @@ class Row:
 class Rows:
     """Makes the rows of one level. Limits of `most_moves` or more cannot bind, and get no count."""
 
-    def __init__(
-        self, clauses: Clauses, level: Level, most_moves: int, origins: Sequence[Provenance] = ()
-    ) -> None:
+    def __init__(self, clauses: Clauses, level: Level, most_moves: int) -> None:
         self.clauses, self.level = clauses, level
-        self.origins = origins or [Provenance(number) for number in range(len(level.rules))]
-        self.last_phase = max((origin.phase for origin in self.origins), default=0)
         self.letters = {letter: index for index, letter in enumerate(level.letters())}
         rules = level.usable_rules()
         self.reverses = any(rule.kind is Kind.REVERSE for _, rule in rules)
         swaps = "".join(rule.left + rule.right for _, rule in rules if rule.kind is Kind.SWAP)
         self.swapped = sorted({self.letters[letter] for letter in swaps})
         self.limits = {
-            self.origins[n].rule: rule.limit
-            for n, rule in rules
-            if rule.limit is not None and rule.limit < most_moves
+            n: rule.limit for n, rule in rules if rule.limit is not None and rule.limit < most_moves
         }
         self.bits = max(0, len(self.letters) - 1).bit_length()
-        self._blank_cell = [FALSE] * (self.bits + self.last_phase) + [TRUE]
+        self._blank_cell = [FALSE] * self.bits + [TRUE]
 
     def bits_of(self, letter: int) -> dict[int, int]:
-        """The values that a letter gives to the literals of its cell, whatever its phase."""
+        """The values that a letter gives to the literals of its cell."""
         values = {bit: TRUE if letter >> bit & 1 else FALSE for bit in range(self.bits)}
         return values | {BLANK: FALSE}
 
     def cell_of(self, letter: int) -> Cell:
         """The constant cell that holds a letter of the start."""
-        return [*self.bits_of(letter).values(), *[FALSE] * self.last_phase]
+        return list(self.bits_of(letter).values())
 
     def start(self, starts: End, lengths: range) -> Row:
         """A row before any move, whose string is a start of one of these lengths."""
@@ -106,7 +99,7 @@ class Rows:
     def _unknown_cell(self, may_be_blank: bool) -> Cell:
         """A blank has no bits set, and no number is above the last letter's."""
         cell = [
-            *self.clauses.variables(self.bits + self.last_phase),
+            *self.clauses.variables(self.bits),
             self.clauses.variable() if may_be_blank else FALSE,
         ]
         last = len(self.letters) - 1

@@ -1,8 +1,8 @@
 """The clauses that say: one legal move leads from this row to that one."""
 
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Mapping
-from itertools import pairwise, product
+from collections.abc import Callable, Container
+from itertools import pairwise
 
 from chainproof.puzzles.level import Kind, Match, Move, Rule
 from .clauses import FALSE, TRUE
@@ -20,7 +20,6 @@ class Step:
         left_side = self.spell(lambda rule: rule.left)
         self.place(left_side, before)
         self.place(self.spell(lambda rule: rule.right), after)
-        self.keep_phases_in_order()
         self.keep_prefix()
         self.find_end_of_match()
         self.shift_suffix()
@@ -96,22 +95,6 @@ class Step:
                 if cell[bit] != value
             )
 
-    def keep_phases_in_order(self) -> None:
-        """A rewrite takes no letter of a later phase, and marks those that it writes."""
-        rows = self.rows
-        taken: defaultdict[tuple[int, int, int], list[int]] = defaultdict(list)
-        written: defaultdict[tuple[int, int, int], list[int]] = defaultdict(list)
-        for (number, chosen), phase in product(self.chosen.items(), range(rows.last_phase)):
-            rule, bit = rows.level.rules[number], rows.bits + phase
-            if rows.origins[number].phase <= phase:
-                for offset in range(len(rule.left)):
-                    taken[offset, bit, FALSE].append(chosen)
-            else:
-                for offset in range(len(rule.right)):
-                    written[offset, bit, TRUE].append(chosen)
-        for side, row in ((taken, self.before), (written, self.after)):
-            self.place({key: self.clauses.any(literals) for key, literals in side.items()}, row)
-
     def keep_prefix(self) -> None:
         cells = zip(self.at_least[1:-1], self.before.cells, self.after.cells, strict=False)
         for in_prefix, old, new in cells:
@@ -170,11 +153,8 @@ class Step:
 
     def count_uses(self) -> None:
         """A sequential counter for each limit."""
-        images: defaultdict[int, list[int]] = defaultdict(list)
-        for number, chosen in self.chosen.items():
-            images[self.rows.origins[number].rule].append(chosen)
         for number, old in self.before.used.items():
-            chosen = self.clauses.any(images[number])
+            chosen = self.chosen[number]
             for fewer, same, new in zip([TRUE, *old], old, self.after.used[number], strict=False):
                 self.clauses.extend([[-same, new], [-fewer, -chosen, new]])
             self.clauses.add(-old[-1], -chosen)
@@ -207,17 +187,6 @@ class Step:
             # Implied, but it holds before the rule is chosen.
             if (earliest := place + 1 - max(1, self.longest_left)) > 0:
                 self.clauses.add(-last_from, self._at_least(earliest), self.no_rewrite)
-
-    def confine(self, condition: int, places: Mapping[tuple[str, str], Iterable[int]]) -> None:
-        """Where `condition` holds, a rewrite is made only at the `places` of its two sides."""
-        rules_at: list[list[int]] = [[] for _ in self.at]
-        for chosen, rule in self.rules:
-            positions = [p for p in places.get((rule.left, rule.right), ()) if p < len(self.at)]
-            self.clauses.add(-condition, -chosen, *(self.at[position] for position in positions))
-            for position in positions:
-                rules_at[position].append(chosen)
-        for here, rules in zip(self.at, rules_at, strict=True):
-            self.clauses.add(-condition, -here, *rules)
 
     def _at_least(self, position: int) -> int:
         return self.at_least[min(position, len(self.at_least) - 1)]

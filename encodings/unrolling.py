@@ -11,17 +11,13 @@ With a pattern, rows grow from the start alone, and the join makes the last of t
 first row has a width, and only `enough_width` loses no chain.
 """
 
-from collections.abc import Container, Sequence
+from collections.abc import Container
 
 from chainproof.puzzles.level import Kind, Level, Match, Move
 from .clauses import Clauses
 from .ends import End, goals_of, starts_of
-from .phases import Provenance
 from .rows import Rows
 from .step import Step
-
-# For each step, and the two sides of each rewrite: the positions at which it may be made.
-Windows = list[dict[tuple[str, str], set[int]]]
 
 
 class Unrolling:
@@ -30,16 +26,10 @@ class Unrolling:
     A start has at most `width` letters, which only a start pattern needs to be told.
     """
 
-    def __init__(
-        self,
-        level: Level,
-        most_moves: int,
-        origins: Sequence[Provenance] = (),
-        width: int | None = None,
-    ) -> None:
+    def __init__(self, level: Level, most_moves: int, width: int | None = None) -> None:
         self.level, self.width = level, len(level.start) if width is None else width
         self.clauses = Clauses()
-        self._rows = Rows(self.clauses, level, most_moves, origins)
+        self._rows = Rows(self.clauses, level, most_moves)
         self._starts, self._goals = starts_of(level), goals_of(level)
         self._from_start: list[Step] = []
         self._to_goal: list[Step] = []
@@ -60,9 +50,8 @@ class Unrolling:
 
     def keeps_limits_if_lengthened(self) -> bool:
         """Whether one more move stays within every limit that has no counter."""
-        origins, counted = self._rows.origins, self._rows.limits
         return all(
-            rule.limit is None or rule.limit > self.moves or origins[number].rule in counted
+            rule.limit is None or rule.limit > self.moves or number in self._rows.limits
             for number, rule in self.level.usable_rules()
         )
 
@@ -104,11 +93,6 @@ class Unrolling:
             return self._rows.join(self._front, self._back or self._rows.goal())
         self._rows.match(self._goals, self._front, joined := self.clauses.variable())
         return joined
-
-    def confine(self, joined: int, windows: Windows) -> None:
-        """Keep the chains of a join within their windows."""
-        for step, places in zip(self.steps, windows, strict=True):
-            step.confine(joined, places)
 
     def decode(self, true: Container[int]) -> tuple[Move, ...]:
         """The chain in a model of the latest join."""
@@ -167,7 +151,7 @@ def _literals_to_match(rows: Rows, end: End, width: int) -> int:
 def _literals_per_move(rows: Rows, width: int) -> int:
     """A generous estimate for a step between rows of this width, and a join."""
     level = rows.level
-    bits, swapped = rows.bits + rows.last_phase + 1, len(rows.swapped)
+    bits, swapped = rows.bits + 1, len(rows.swapped)
     sides = [side for rule in level.rules for side in (rule.left, rule.right)]
     growths = len({rule.growth for rule in level.rules})
     lengths = len({len(rule.left) for rule in level.rules})

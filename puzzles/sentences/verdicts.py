@@ -21,6 +21,7 @@ SENTENCES = {
     "chain can be that long",
     "dead-end-in-every-image": "the rules run into a dead end, however they are mirrored or "
     "renamed",
+    "dead-end-without-limits": "the rules run into a dead end, even if no rule has a limit",
     "missing-letter": "the goal needs {letter}, which the start lacks and no move can make",
     "wrong-end": "every reachable string {end:start=starts with|end=ends in|both=starts and ends "
     "with} {letters:or}, and the goal does not",

@@ -1,26 +1,24 @@
 """Deepening with a SAT solver: is there a chain of exactly 0, 1, 2 … moves?
 
-Once a bound is expensive, the formula gets time windows from a chart (`sat_guide`).
-
 Only a first row that is provably wide enough refutes anything. Where a pattern makes that wide, a
 narrow guess is deepened beside it, and reports nothing but chains.
 """
 
-from collections.abc import Callable, Generator, Sequence
+from collections import Counter
+from collections.abc import Callable, Generator
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, zip_longest
 
 from pysat.solvers import Solver
 
+from chainproof.encodings.clauses import Clauses
 from chainproof.encodings.ends import goals_of, starts_of
-from chainproof.encodings.phases import Provenance
 from chainproof.encodings.unrolling import Unrolling, enough_width, literals_to_begin
 from chainproof.puzzles.causes import Cause
 from chainproof.solver.core.findings import Chain, Finding, GaveUp, LowerBound, Unsolvable
 from chainproof.solver.core.knowledge import Knowledge, Task
 from chainproof.solver.core.technique import Findings
-from .sat_guide import Guide
 
 # No faster: a fresh formula for each bound, growing from one end only, one-hot cells, variables for
 # the untouched tail or the finished prefix, and CaDiCaL 1.5.3 or 3.0.
@@ -34,11 +32,10 @@ BYTES_PER_LITERAL = 50
 # A limit gets a counter only once chains come this near to it, so a huge one costs nothing.
 _COUNT_AHEAD = 64
 _GUESSED_LETTERS_PER_MOVE = 4
+_NANOSECONDS = {"clauses": 1200, "propagations": 100, "conflicts": 10_000, "chart_work": 1}
 
 
-def deepen(
-    task: Task, known: Knowledge, origins: Sequence[Provenance] = (), guide: Guide | None = None
-) -> Findings:
+def deepen(task: Task, known: Knowledge) -> Findings:
     level, enough = task.level, partial(enough_width, task.level)
     shortest_ends = starts_of(level).shortest + goals_of(level).shortest
 
@@ -46,7 +43,7 @@ def deepen(
         return min(shortest_ends + _GUESSED_LETTERS_PER_MOVE * moves, enough(moves))
 
     back_end = _CADICAL if level.has_patterns else _GLUCOSE
-    proving = _Deepening(task, known, origins, guide or Guide(task), enough, task.memory, back_end)
+    proving = _Deepening(task, known, enough, task.memory, back_end)
     if guess(1) == enough(1):
         yield from proving.run()
         return
@@ -60,8 +57,6 @@ def deepen(
 class _Deepening:
     task: Task
     known: Knowledge
-    origins: Sequence[Provenance]
-    guide: Guide
     width_for: Callable[[int], int]  # The letters of a start, for chains of up to so many moves.
     memory: int
     back_end: str
@@ -85,7 +80,7 @@ class _Deepening:
             if literals_to_begin(level, width) * BYTES_PER_LITERAL > self.memory:
                 yield GaveUp(Cause("formula-too-large", logic="SAT", steps=max(1, self.fewest)))
                 return
-            formula = Unrolling(level, 2 * self.fewest + _COUNT_AHEAD, self.origins, width)
+            formula = Unrolling(level, 2 * self.fewest + _COUNT_AHEAD, width)
             with Solver(name=self.back_end) as solver:
                 if not (yield from self._refute_lengths(formula, solver)):
                     return
@@ -117,12 +112,12 @@ class _Deepening:
             if not self._can_be_lengthened(formula):
                 return True
             literals += formula.literals_to_lengthen()
-            if literals * BYTES_PER_LITERAL + self.guide.bytes > self.memory:
+            if literals * BYTES_PER_LITERAL > self.memory:
                 yield GaveUp(Cause("formula-too-large", logic="SAT", steps=formula.moves + 1))
                 return False
             formula.lengthen()
             self.task.counters["rows"] += 1
-            solver.append_formula(formula.clauses.take())
+            load(solver, formula.clauses, self.task.counters)
             yield None
 
     def _can_be_lengthened(self, formula: Unrolling) -> bool:
@@ -136,20 +131,9 @@ class _Deepening:
         self, formula: Unrolling, solver: Solver, joined: int
     ) -> Generator[Finding | None, None, bool | None]:
         """Whether a chain of exactly so many moves exists; None if it is refuted in another way."""
-        guide, heeded = self.guide, None
+        load(solver, formula.clauses, self.task.counters)
         while self.known.lower_bound <= formula.moves:
-            guide.refine(formula.moves)
-            if guide.chart is not heeded:
-                heeded = guide.chart
-                if windows := (yield from guide.windows(formula.moves)):
-                    formula.confine(joined, windows)
-                continue
-            solver.append_formula(formula.clauses.take())
-            before = solver.accum_stats()
-            answer = solve_for_a_slice(solver, [joined])
-            after = solver.accum_stats()
-            self.task.counters["conflicts"] += after["conflicts"] - before["conflicts"]
-            guide.propagations += after["propagations"] - before["propagations"]
+            answer = solve_and_count(solver, [joined], self.task.counters)
             if answer is not None:
                 return answer
             yield None
@@ -161,6 +145,24 @@ def _is_a_dead_end(formula: Unrolling, solver: Solver) -> bool:
     moves = formula.moves  # Rows from one end alone get dear sooner, and so are asked sooner.
     is_due = moves.bit_count() == 1 if formula.level.has_patterns else moves % _DEAD_END_EVERY == 0
     return is_due and formula.has_every_start and solve_for_a_slice(solver, []) is False
+
+
+def load(solver: Solver, clauses: Clauses, counters: Counter[str]) -> None:
+    counters["clauses"] += len(clauses.pending)
+    solver.append_formula(clauses.take())
+
+
+def solve_and_count(solver: Solver, assumptions: list[int], counters: Counter[str]) -> bool | None:
+    before = solver.accum_stats()
+    answer = solve_for_a_slice(solver, assumptions)
+    after = solver.accum_stats()
+    counters.update({name: after[name] - before[name] for name in ("conflicts", "propagations")})
+    return answer
+
+
+def effort(counters: Counter[str]) -> int:
+    """About how many nanoseconds all that took. No clock is read, so that runs repeat."""
+    return sum(counters[name] * each for name, each in _NANOSECONDS.items())
 
 
 def solve_for_a_slice(solver: Solver, assumptions: list[int]) -> bool | None:

@@ -1,89 +1,188 @@
-"""Decides when a formula gets time windows, and from how detailed a chart.
+"""Makes charts (`encodings/chart.py`) for one case, each better than the last.
 
-A chart is built once the solver has done about as much work as the chart will take. So an easy
-level never pays for one, and a level on which none helps loses a bounded share of its time.
+A chart's cheapest parse shows what it lacks. Where the parse forgets a head, the next chart tells
+those backlogs apart; and the prices follow the uses that are over or under each limit. Every chart
+is sound, so none of this needs to be right. Charts differ greatly by view, so all views take
+turns, and those that are ahead get more.
 """
 
-from collections.abc import Generator
-from typing import TYPE_CHECKING
+import math
+from collections.abc import Generator, Iterator
+from functools import cached_property
+from itertools import product
 
-from chainproof.encodings.unrolling import Windows
-from chainproof.puzzles.level import Kind, Level, Match
-from chainproof.solver.core.findings import Finding, LowerBound
+from chainproof.encodings.chart import MOVE, Backlog, Grammar, heads_of
+from chainproof.encodings.phases import Unturned, View
+from chainproof.encodings.windows import Windows, find_windows
 from chainproof.solver.core.knowledge import Task
+from chainproof.solver.kernel._compiled import Chart, Forest
 
-if TYPE_CHECKING:
-    from chainproof.encodings.chart import Chart
-
-# For each chart: the heads that a backlog names, and the letters below them that it counts.
-_DETAILS = ((1, 1), (1, 3), (2, 1), (2, 3))
-_PROPAGATIONS_FOR_NUMPY = 600_000
-_DELAY_FOR_LIMITS = 8  # A chart ignores limits, so it says little where most rules have one.
-_MOST_SLACK = 3  # With more moves to spare, hardly a window closes.
-_ADDITIONS_PER_PROPAGATION = 400
-_MOST_LETTERS_IN_RULES = 2000
-_MOST_MOVES = 126  # A chart's costs are bytes.
+_FIRST_SPANS = 8
+_WORK_PER_SLICE = 10_000_000
+_WORK_PER_EDGE, _WORK_PER_WINDOW = 2500, 3000
+_PIECES_PER_SLICE = 10_000
+_MOST_WAYS, _BYTES_PER_WAY = 3_000_000, 100
+_BYTES_PER_EDGE = 400
+_MOST_BYTES = 2**31  # The kernel's offsets have 32 bits.
+_HIGHEST_PRICE = 8 * MOVE
 
 
 class Guide:
-    """Serves all formulas with the same start, goal and sides of rules."""
+    """It begins with the prices and the best view of a guide to a `wider` case."""
 
-    def __init__(self, task: Task) -> None:
-        self.task = task
-        self.propagations = 0  # Since the latest chart was begun.
-        self.chart: Chart | None = None
-        self.bytes = 0
-        self._next: Chart | None = None
-        self._details = list(_DETAILS) if _has_chart(task.level) else []
-        rules = task.level.usable_rules()
-        is_limited = 3 * sum(rule.limit is not None for _, rule in rules) > 2 * len(rules)
-        self._head_start = _PROPAGATIONS_FOR_NUMPY * (_DELAY_FOR_LIMITS if is_limited else 1)
-        self._windows: dict[int, Windows | None] = {}
+    def __init__(self, task: Task, case: Unturned, wider: "Guide | None" = None) -> None:
+        self.case = case
+        can_undo = all(rule.right for rule in case.level.rules)
+        views = map(View._make, product((False, True), (False, True) if can_undo else (False,)))
+        self.series = [Charts(task, case, view) for view in views]
+        if wider:
+            self.series.sort(key=lambda charts: charts.view != wider.best.view)
+            self.series[0].prices = wider.best.prices.copy()
 
-    def refine(self, moves: int) -> None:
-        """Change to the next chart if it is due."""
-        if not self._details or self.propagations < self._head_start:
+    @property
+    def best(self) -> "Charts":
+        return max(self.series, key=lambda charts: (charts.has_chart, charts.value))
+
+    @property
+    def bound(self) -> float:
+        value = self.best.value
+        return value if value == math.inf else math.ceil(value / MOVE)
+
+    @property
+    def work(self) -> int:
+        return sum(charts.work for charts in self.series)
+
+    @property
+    def is_final(self) -> bool:
+        return all(charts.is_final for charts in self.series)
+
+    @property
+    def has_tried_every_view(self) -> bool:
+        return all(charts.work or charts.is_final for charts in self.series)
+
+    def keep_only(self, view: View) -> None:
+        self.series = [charts for charts in self.series if charts.view == view]
+
+    def improve(self) -> Iterator[None]:
+        best = self.best.value
+
+        def handicap(charts: Charts) -> float:
+            return charts.work * (1 + (best - charts.value) / MOVE) ** 2 if charts.work else 0
+
+        if unfinished := [charts for charts in self.series if not charts.is_final]:
+            yield from min(unfinished, key=handicap).improve()
+
+
+class Charts:
+    """Those of one view."""
+
+    def __init__(self, task: Task, case: Unturned, view: View) -> None:
+        self.task, self.view, self._unseen = task, view, case
+        self.value: float = 0  # No chain costs less.
+        self.work = 0
+        self.is_final = False  # No better chart can be made.
+        self.prices = dict.fromkeys(case.limits, 0.0)
+        self._backlogs: set[Backlog] = set()
+        self._pace = 1.0
+        self._best: tuple[set[Backlog], dict[int, int]] | None = None
+        goal = case.level.start if view.backwards else case.level.goal
+        self._spans = min(_FIRST_SPANS, len(goal) + 1)
+
+    @cached_property
+    def case(self) -> Unturned:
+        return self._unseen.seen(self.view)
+
+    @property
+    def has_chart(self) -> bool:
+        return self._best is not None
+
+    def improve(self) -> Iterator[None]:
+        prices = {rule: round(price) for rule, price in self.prices.items()}
+        if not (made := (yield from self._chart(self._backlogs, prices))):
+            self.is_final = True
             return
-        from chainproof.encodings.chart import Chart
+        grammar, chart = made
+        if chart.cost is None:
+            self.value, self.is_final, self._best = math.inf, True, (self._backlogs, prices)
+            return
+        value = chart.cost - grammar.refund
+        if value >= self.value or not self._best:
+            self.value, self._best = value, (self._backlogs.copy(), prices)
+        else:
+            self._pace *= 0.8
+        if (parse := chart.cheapest()) is None:
+            self.is_final = not self._widen()
+            return
+        missing, uses = grammar.faults(parse)
+        self._backlogs |= missing
+        excess = {
+            rule: uses[rule] - limit
+            for rule, limit in self.case.limits.items()
+            if uses[rule] > limit or (uses[rule] < limit and prices[rule])
+        }
+        self.is_final = not missing and (not excess or self._pace < 0.1)
+        if excess:
+            rate = self._pace * (self.value + MOVE - value) / sum(n * n for n in excess.values())
+            for rule, over in excess.items():
+                self.prices[rule] = min(max(0, self.prices[rule] + rate * over), _HIGHEST_PRICE)
 
-        chart = self._next = self._next or Chart(self.task.level, *self._details[0])
-        # The further one chart falls short, the less the next is likely to help.
-        allowed = self.propagations * _ADDITIONS_PER_PROPAGATION // (1 + self._slack(moves))
-        if chart.effort(moves)[0] <= allowed and self._fits(chart, moves):
-            self.chart, self._next, self._windows, self.propagations = chart, None, {}, 0
-            del self._details[0]
-            self.task.counters["charts"] += 1
-
-    def windows(self, moves: int) -> Generator[Finding | None, None, Windows | None]:
-        """Windows for so many moves, unless the chart gives a higher bound."""
-        from chainproof.encodings.windows import find_windows
-
-        chart, covered = self.chart, moves
-        while chart and self._slack(moves) <= _MOST_SLACK and self._fits(chart, covered):
-            self.bytes = max(self.bytes, chart.effort(covered)[1])
-            yield from chart.cover(covered)
-            if chart.fewest_moves <= moves:
-                if moves not in self._windows and self._slack(moves) <= _MOST_SLACK:
-                    self._windows[moves] = yield from find_windows(chart, moves)
-                return self._windows.get(moves)
-            yield LowerBound(min(chart.fewest_moves, covered + 1))
-            if chart.fewest_moves <= covered:
-                break
-            covered = min(chart.fewest_moves, covered + covered // 2 + 1)
+    def windows(self, moves: int) -> Generator[None, None, Windows | None]:
+        """From the best chart so far. None if there are too many parses."""
+        most_ways = min(_MOST_WAYS, self.task.memory // 2 // _BYTES_PER_WAY)
+        while self._best and (made := (yield from self._chart(*self._best))):
+            grammar, chart = made
+            if (most := MOVE * moves + grammar.refund) >= Chart.MOST:  # Costs there are capped.
+                return None
+            forest = Forest(chart, most)
+            while forest.advance(_PIECES_PER_SLICE) and len(forest) <= most_ways:
+                yield None
+            if len(forest) <= most_ways and not forest.outgrown:
+                windows = find_windows(grammar, forest.around, moves)
+                self._spend(forest.work + _WORK_PER_WINDOW * sum(map(len, windows.steps)))
+                return windows
+            self._spend(forest.work)
+            if not forest.outgrown or not self._widen():
+                return None
         return None
 
-    def _slack(self, moves: int) -> int:
-        return max(0, moves - self.chart.fewest_moves) if self.chart and self.chart.to_go else 0
+    def _widen(self) -> bool:
+        spans, self._spans = self._spans, min(self._spans * 3 // 2, len(self.case.level.goal) + 1)
+        return self._spans > spans
 
-    def _fits(self, chart: "Chart", moves: int) -> bool:
-        return moves <= _MOST_MOVES and chart.effort(moves)[1] <= self.task.memory // 4
+    def _spend(self, work: int) -> None:
+        self.work += work
+        self.task.counters["chart_work"] += work
 
+    def _chart(
+        self, backlogs: set[Backlog], prices: dict[int, int]
+    ) -> Generator[None, None, tuple[Grammar, Chart] | None]:
+        """None if it does not fit in memory."""
+        room = min(self.task.memory // 2, _MOST_BYTES)
+        if self._bytes_to_begin(len(backlogs)) > room:
+            return None
+        g = Grammar(self.case, backlogs, prices)
+        edges = [edge[:5] for edge in g.edges]
+        chart = Chart(
+            len(g.backlogs), g.symbols, g.compounds, edges, g.start, g.goal, self._spans, g.rate
+        )
+        self.task.counters["charts"] += 1
+        self._spend(_WORK_PER_EDGE * (len(edges) + len(g.start) + len(g.goal) + 100))
+        while chart.advance(_WORK_PER_SLICE):
+            self._spend(_WORK_PER_SLICE)
+            if chart.bytes > room:
+                return None
+            yield None
+        self._spend(chart.work % _WORK_PER_SLICE)
+        return g, chart
 
-def _has_chart(level: Level) -> bool:
-    rules = [rule for _, rule in level.usable_rules()]
-    return (
-        level.match is Match.ANY
-        and not level.has_patterns
-        and all(rule.kind is Kind.REWRITE and rule.left for rule in rules)
-        and sum(len(rule.left + rule.right) for rule in rules) <= _MOST_LETTERS_IN_RULES
-    )
+    def _bytes_to_begin(self, more_backlogs: int) -> int:
+        """A generous estimate for a grammar and the tables of its chart, before any row."""
+        level = self.case.level
+        backlogs = 1 + len(heads_of(self.case)) + more_backlogs
+        phases = 1 + max(origin.phase for origin in self.case.origins)
+        words = phases * len(level.letters()) + sum(len(rule.right) for rule in level.rules)
+        return backlogs * (
+            8 * words * self._spans * backlogs
+            + 4 * (len(level.start) + 1) * (len(level.goal) + 9)
+            + _BYTES_PER_EDGE * (backlogs + words + len(level.rules))
+        )

@@ -1,6 +1,7 @@
 """All that Python sees of the kernel. The header of each class says how it works."""
 
 from collections.abc import Sequence
+from typing import ClassVar
 
 class Targets:
     def __init__(
@@ -46,6 +47,41 @@ class Layers:
     def partners(
         self, start: int, end: int, other: Layers, theirs: int, /
     ) -> list[tuple[int, int]]: ...
+
+class Chart:
+    MOST: ClassVar[int]
+    def __init__(
+        self,
+        backlogs: int,
+        symbols: int,
+        compounds: Sequence[tuple[int, int]],
+        edges: Sequence[tuple[int, int, int, int, int]],
+        start: Sequence[int],
+        goal: Sequence[int],
+        spans: int,
+        rate: int,
+        /,
+    ) -> None: ...
+    @property
+    def cost(self) -> int | None: ...
+    @property
+    def work(self) -> int: ...
+    @property
+    def bytes(self) -> int: ...
+    def advance(self, work: int, /) -> bool: ...
+    def cheapest(self) -> list[int] | None: ...
+
+class Forest:
+    def __init__(self, chart: Chart, most: int, /) -> None: ...
+    def __len__(self) -> int: ...
+    @property
+    def outgrown(self) -> bool: ...
+    @property
+    def work(self) -> int: ...
+    def advance(self, pieces: int, /) -> bool: ...
+    def around(
+        self, labels: Sequence[int], weights: Sequence[int], /
+    ) -> dict[tuple[int, int], tuple[int, int]]: ...
 
 class Trimmer:
     """Give it the formula, then the proof; `advance` until it is done; then `read`."""

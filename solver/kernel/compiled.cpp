@@ -3,6 +3,7 @@
 #include <pybind11/stl.h>
 
 #include "best_first.hpp"
+#include "chart.hpp"
 #include "guided.hpp"
 #include "hints.hpp"
 #include "invariants.hpp"
@@ -13,6 +14,7 @@
 namespace py = pybind11;
 
 PYBIND11_MODULE(_compiled, module) {
+    chart::bind(module);
     layers::bind(module);
     hints::bind(module);
     py::class_<Phase, std::shared_ptr<Phase>>(module, "Phase")

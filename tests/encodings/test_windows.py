@@ -1,80 +1,146 @@
-"""The chart's bound and its time windows, against every chain that the oracle finds."""
+"""Charts, their windows and the formulas on those, against every chain that the oracle finds."""
 
 import random
 from collections import defaultdict
+from dataclasses import replace
 
 import pytest
+from pysat.solvers import Solver
 
-from chainproof.encodings.chart import Chart
-from chainproof.encodings.windows import find_windows
-from chainproof.puzzles.level import Kind, Level, Rule
+from chainproof.encodings.chart import MOVE
+from chainproof.encodings.leftmost import LeftmostChain
+from chainproof.encodings.phases import View, in_phases
+from chainproof.encodings.sorted_chain import SortedChain
+from chainproof.puzzles.level import Kind, Level, Move, Rule
+from chainproof.solver.core.knowledge import Task
+from chainproof.solver.engines import sat_guide
+from chainproof.solver.engines.sat_guide import Charts
 from tests import oracle
 from tests.support import make_level, result_of
 
-DETAILS = [(1, 1), (1, 3), (2, 1), (2, 3)]
+PLAIN = View(mirrored=False, backwards=False)
+pytestmark = pytest.mark.compiled
 
 
-def ordered_chains(level, moves):
-    """For each string: the moves of all chains of this length to it, in the formula's order."""
-    layer = {(level.start, 0): set()}
-    for step in range(moves):
-        after = defaultdict(set)
-        for (string, last), made in layer.items():
-            for rule in level.rules:
-                places = [p for p in range(len(string)) if string.startswith(rule.left, p)]
-                for place, result in zip(places, oracle.results(level, rule, string), strict=True):
-                    if place + len(rule.left) > last:
-                        after[result, place] |= made | {(step, rule.left, rule.right, place)}
-        layer = after
-    by_string = defaultdict(set)
-    for (string, _), made in layer.items():
-        by_string[string] |= made
-    return by_string
+def chains_by_goal(level, moves):
+    """Every chain of this length within the limits. Under `match: any`, only the sorted ones."""
+    layer = [(level.start, ())]
+    for _ in range(moves):
+        before, layer = layer, []
+        for string, chain in before:
+            last = chain[-1].position if chain and level.match == "any" else 0
+            for number, rule in enumerate(level.rules):
+                if sum(move.rule == number for move in chain) != rule.limit:
+                    places = [p for p in range(len(string)) if string.startswith(rule.left, p)]
+                    layer += [
+                        (after, (*chain, Move(number, place)))
+                        for place, after in zip(
+                            places, oracle.results(level, rule, string), strict=False
+                        )
+                        if place + len(rule.left) > last
+                    ]
+    chains = defaultdict(set)
+    for string, chain in layer:
+        chains[string].add(chain)
+    return chains
 
 
-def require_no_chain_is_lost(level, moves, made, detail):
-    chart = Chart(level, *detail)
-    result_of(chart.cover(moves // 2))
-    result_of(chart.cover(moves))
-    assert chart.fewest_moves <= moves, level
-    windows = result_of(find_windows(chart, moves))
-    for step, left, right, place in made:
-        assert place in windows[step].get((left, right), ()), (level, moves, step)
-
-
-@pytest.mark.parametrize(("detail", "count"), [*zip(DETAILS, [200, 60, 25, 6], strict=True)])
-def test_every_move_of_every_ordered_chain_lies_in_its_window(detail, count):
-    rng, tried = random.Random(str(detail)), 0
+def planted(seed, count, rights, match="any"):
+    """Levels, each with a number of moves and all its chains of that many."""
+    rng = random.Random(seed)
 
     def word(*sizes):
-        return "".join(rng.choices("ab", k=rng.choice(sizes)))
+        return "".join(rng.choices("abc", [4, 4, 1], k=rng.choice(sizes)))
 
-    while tried < count:
-        sides = [(word(1, 2, 2, 2, 3), word(0, 1, 1, 2, 2, 3)) for _ in range(rng.randint(2, 4))]
-        rules = tuple(Rule(Kind.REWRITE, *pair) for pair in sides)
-        start, moves = word(3, 5, 7, 9), rng.randint(1, 6)
-        if chains := ordered_chains(Level(rules, start, ""), moves):
-            goal = rng.choice(sorted(chains))
-            require_no_chain_is_lost(Level(rules, start, goal), moves, chains[goal], detail)
-            tried += 1
+    while count:
+        rules = tuple(
+            Rule(Kind.REWRITE, word(1, 2, 2, 2, 3), word(*rights), rng.choice([None, None, 1, 2]))
+            for _ in range(rng.randint(2, 4))
+        )
+        level, moves = Level(rules, word(3, 5, 7, 9), "", match), rng.randint(1, 6)
+        # The goal often ignores the limits or the leftmost match, so that they matter.
+        free = Level(tuple(replace(rule, limit=None) for rule in rules), level.start, "")
+        chains, string = chains_by_goal(level, moves), level.start
+        for _ in range(moves):
+            options = list(oracle.next_states(free, oracle.first_state(free, string)))
+            string = rng.choice(options)[0] if options else string
+        goal = rng.choice(sorted(chains)) if chains and rng.random() < 0.7 else string
+        if len(chains[goal]) < 300:
+            count -= 1
+            yield replace(level, goal=goal), moves, chains[goal], rng.choice([1, 2, 4, 12])
 
 
-@pytest.mark.parametrize("detail", DETAILS)
-def test_a_deep_backlog_keeps_its_windows_although_a_shallow_one_is_cheaper(detail):
+def charts_of(case, rounds, view=PLAIN, prices=()):
+    charts = Charts(Task(case.level), case, view)
+    charts.prices.update(zip(case.limits, prices, strict=False))
+    for _ in range(rounds):
+        if not charts.is_final:
+            result_of(charts.improve())
+    return charts
+
+
+def models(kind, charts, moves):
+    """Every chain that the formula has."""
+    if charts.value > MOVE * moves or not all((windows := result_of(charts.windows(moves))).steps):
+        return
+    formula = kind(charts.case, windows)
+    result_of(formula.build())
+    choices = {made for step in formula.moves for made in step.values()}
+    choices.update(x for row in getattr(formula, "before", ()) for x in row)
+    with Solver(name="glucose4", bootstrap_with=formula.clauses.take()) as solver:
+        while solver.solve():
+            true = set(solver.get_model())
+            yield tuple(formula.decode(true))
+            solver.add_clause([-literal for literal in choices & true])
+
+
+@pytest.mark.parametrize("spans", [2, 8])
+@pytest.mark.parametrize("rights", [(1, 1, 2, 2, 3), (0, 1, 1, 2, 3)], ids=["plain", "erasing"])
+def test_the_formula_has_exactly_the_sorted_chains(monkeypatch, rights, spans):
+    monkeypatch.setattr(sat_guide, "_FIRST_SPANS", spans)
+    rng, found, priced = random.Random(spans), 0, 0
+    for level, moves, chains, rounds in planted(f"{rights}{spans}", 200, rights):
+        prices = rng.choices([0, 3, MOVE, 3 * MOVE], k=4)  # Any are sound.
+        charts = charts_of(in_phases(level, ()), rounds, prices=prices)
+        assert set(models(SortedChain, charts, moves)) == chains, (level, moves)
+        found += len(chains)
+        priced += bool(chains) and any(charts.prices.values())
+    assert found > 300 and priced > 20
+
+
+def test_the_leftmost_formula_has_exactly_the_leftmost_chains():
+    found = refuted = 0
+    for level, moves, chains, rounds in planted("first", 500, (1, 1, 2, 2, 3), "first"):
+        charts = charts_of(in_phases(level, ()), rounds)
+        assert set(models(LeftmostChain, charts, moves)) == chains, (level, moves)
+        found += len(chains)
+        refuted += not chains and any(models(SortedChain, charts, moves))
+    assert found > 500 and refuted > 20
+
+
+def test_a_deep_backlog_keeps_its_windows_although_a_shallow_one_is_cheaper():
     level = make_level("ab→b, s→aaaaab, s→aaab, s→aab, b→b", "s", "b")
     for moves in range(3, 9):
-        require_no_chain_is_lost(level, moves, ordered_chains(level, moves)["b"], detail)
+        for rounds in (1, 2, 9):
+            charts = charts_of(in_phases(level, ()), rounds)
+            assert set(models(SortedChain, charts, moves)) == chains_by_goal(level, moves)["b"]
 
 
 def test_the_bound_adds_up_over_far_apart_places_and_the_windows_are_tight():
-    chart = Chart(make_level("ab→c, c→d, b→bb", "abx" * 20, "dx" * 20), 1, 1)
-    result_of(chart.cover(40))
-    assert chart.fewest_moves == 40
-    windows = result_of(find_windows(chart, 40))
-    assert windows[:3] == [{("ab", "c"): {0}}, {("c", "d"): {0}}, {("ab", "c"): {2}}]
+    charts = charts_of(in_phases(make_level("ab→c, c→d, b→bb", "abx" * 20, "dx" * 20), ()), 3)
+    assert charts.value == 40 * MOVE
+    steps = result_of(charts.windows(40)).steps
+    assert [list(step) for step in steps[:3]] == [[(0, 0)], [(1, 0)], [(0, 2)]]
 
 
-def test_costs_beyond_a_byte_do_not_wrap_round():
-    chart = Chart(make_level("a→b, b→c, c→d", "a" * 90, "d" * 90), 1, 1)
-    result_of(chart.cover(126))
-    assert chart.fewest_moves == 127
+def test_prices_count_what_a_limit_costs():
+    level = make_level("a→c[2], a→b, b→c", "a" * 10, "c" * 10)
+    assert charts_of(in_phases(level, ()), 1).value == 10 * MOVE
+    assert 17 * MOVE < charts_of(in_phases(level, ()), 30).value <= 18 * MOVE
+
+
+def test_a_cost_too_high_for_the_chart_is_capped_and_gives_no_windows():
+    level = make_level("a→b, b→c, c→d, d→e, e→f, f→g", "a" * 400, "g" * 400)
+    charts = charts_of(in_phases(level, ()), 1)
+    assert 400 < charts.value / MOVE <= 2400
+    assert result_of(charts.windows(2400)) is None

@@ -49,6 +49,7 @@ _VERDICTS = {
     "元文字列はその中にありません",
     "dead-end": "{steps:,} 手未満の手順はなく、その手数に届く前に必ず行き詰まります",
     "dead-end-in-every-image": "反転や文字の入れ替えをどう使っても行き詰まります",
+    "dead-end-without-limits": "回数制限がなくても行き詰まります",
     "missing-letter": "目的文字列には {letter} が必要ですが、元文字列になく、どの手でも作れません",
     "wrong-end": "作れる文字列はすべて {letters:or} で{end:start=始まり|end=終わり|"
     "both=始まって終わり}ますが、目的文字列は違います",

@@ -7,7 +7,6 @@ from itertools import count, islice
 
 import pytest
 
-from chainproof.encodings.chart import Chart
 from chainproof.encodings.step import Step
 from chainproof.puzzles.checker import certified_v1
 from chainproof.puzzles.checker.base import Meter, Rejected, unpacked
@@ -16,7 +15,8 @@ from chainproof.puzzles.level import Kind, Level
 from chainproof.solver.core.budget import Budget
 from chainproof.solver.core.findings import packed
 from chainproof.solver.core.knowledge import Knowledge, Task
-from chainproof.solver.engines import certified_sat, sat_guide
+from chainproof.solver.engines import certified_sat, sat
+from chainproof.solver.engines.sat_guide import Guide
 from chainproof.solver.portfolio.certify import certify
 from chainproof.solver.portfolio.lineup import TECHNIQUES
 from chainproof.solver.portfolio.race import run_here
@@ -158,10 +158,9 @@ def skip_a_position(monkeypatch):
 
 
 def raise_the_chart_by_one(monkeypatch):
-    fewest_moves = Chart.fewest_moves.fget
-    monkeypatch.setattr(Chart, "fewest_moves", property(lambda chart: fewest_moves(chart) + 1))
-    monkeypatch.setattr(sat_guide, "_PROPAGATIONS_FOR_NUMPY", 0)
-    monkeypatch.setattr(sat_guide, "_ADDITIONS_PER_PROPAGATION", 10**6)
+    bound = Guide.bound.fget
+    monkeypatch.setattr(Guide, "bound", property(lambda guide: bound(guide) + 1))
+    monkeypatch.setattr(sat, "_HEAD_START", -(10**12))
 
 
 def confirmed_in_the_frozen_encoding(engine, level, max_steps=None, fault=lambda monkeypatch: None):
