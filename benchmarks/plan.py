@@ -79,7 +79,7 @@ class Plan:
             yield from self._commands(name, self._cases(name), "auto", 1)
         words = [case for case in self._cases("outside") if as_puzzle(case.level).is_word_problem()]
         yield from self._runs("outside", words, "libsemigroups")
-        for name in ("hard", "growth"):
+        for name in ("frontier", "hard", "growth"):
             yield from self._runs(name, self._cases(name), "sat")
 
     def _patterns(self) -> Iterator[Job]:

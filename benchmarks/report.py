@@ -45,6 +45,9 @@ def _summary(results: Results, with_plot: bool) -> Iterator[str]:
     if with_plot:
         yield f"![Seconds that each contestant needs to decide a share of each set]({PLOT})"
     yield from _sets(results, _SUMMARY_SETS)
+    if "frontier" in results.rosters:
+        yield "### frontier, by family"
+        yield tables.family_table(results, "frontier")
     yield "### Other figures"
     yield markdown_table(("What", "Measured"), figures(results))
     if proofs := list(tables.certificate_rows(results)):
@@ -59,9 +62,6 @@ def _summary(results: Results, with_plot: bool) -> Iterator[str]:
 
 def _details(results: Results) -> Iterator[str]:
     yield from _sets(results, [name for name in TABLE_SETS if name not in _SUMMARY_SETS])
-    if "frontier" in results.rosters:
-        yield "### frontier, by family"
-        yield tables.family_table(results, "frontier")
     if results.runs("outside", "auto"):
         yield "### outside"
         yield "A dash is no answer. libsemigroups runs only the word problems, and shows no chain."
