@@ -3,6 +3,7 @@
 import hashlib
 import inspect
 import json
+import os
 import shutil
 import subprocess
 from pathlib import Path
@@ -33,7 +34,7 @@ def with_keys_of(old, new):
         return {key: with_keys_of(old[key], new[key]) for key in old if key in new}
     if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
         return list(map(with_keys_of, old, new))
-    return new
+    return new.replace(os.sep, "/") if isinstance(new, str) else new
 
 
 @pytest.mark.parametrize(

@@ -35,8 +35,11 @@ class OutsideSolver:
     @staticmethod
     def parse(command: str, format: str = "jsonl") -> "OutsideSolver":
         place = Place("--against")
+        lexer = shlex.shlex(command, posix=True)
+        lexer.whitespace_split, lexer.commenters = True, ""
+        lexer.escape = lexer.escape.replace(os.sep, "")  # On Windows, it is part of a path.
         try:
-            words = shlex.split(command.replace("\\", "\\\\") if os.name == "nt" else command)
+            words = list(lexer)
         except ValueError as error:
             cause = Cause("bad-command", detail=str(error).lower(), command=command)
             raise LevelError(cause, place) from error

@@ -94,4 +94,5 @@ def reply(search, level):
 if __name__ == "__main__":
     from chainproof import load
 
+    sys.stdout.reconfigure(encoding="utf-8")
     print(reply(WRONG.get(sys.argv[1], right), load(sys.argv[2])[0]))
