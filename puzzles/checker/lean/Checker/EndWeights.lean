@@ -243,7 +243,10 @@ def check : Kind := fun level evidence => do
   let scale ← evidence.get "weights" (LetterWeights.ofJson level.game)
   match ← evidence.get? "modulus" Json.toInt with
   | some modulus => checkRemainders scale modulus
-  | none => checkRate scale (← evidence.get "rate" Json.toNat)
+  | none =>
+    let rate ← evidence.get "rate" Json.toNat
+    ensure (rate ≤ 2 ^ 512) "\"rate\" is out of range"
+    checkRate scale rate
 
 end EndWeights
 end Checker

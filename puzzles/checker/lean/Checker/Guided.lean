@@ -47,12 +47,18 @@ def successors (outlines : Std.HashSet (Nat × Frame)) (place : Place) (budget :
       (move.2.neighbours true true place.string).filterMap fun string =>
         (budget.spend (priceOf []) move.1).map (⟨string, outline⟩, ·)
 
+/-- A value that is still in the map would be copied at each change. Inlined, the compiler would put
+off the erasing until after the change. -/
+@[noinline] def takeOut {α} {β : α → Type} [BEq α] [LawfulBEq α] [Hashable α]
+    (map : Std.DHashMap α β) (key : α) : Option (β key) × Std.DHashMap α β :=
+  (map.get? key, map.erase key)
+
 def expand (guides : List (Guide view goal most)) (outlines : Std.HashSet (Nat × Frame)) :
     Expand Place (Std.DHashMap _ (Gauges view goal most counted)) := fun made place budget =>
   if place.string = goal then (none, made) else
     let key := keyOf counted place.outline
-    let gauges := (made.get? key).getD (gaugesFor view goal most counted guides key)
-    let made := made.erase key -- So that the gauges can remember in place.
+    let (known, made) := takeOut made key
+    let gauges := known.getD (gaugesFor view goal most counted guides key)
     let (far, gauges) := tooFar place.outline.2 place.string (budget.moves - place.outline.1) gauges
     (some (if far then [] else successors view outlines place budget), made.insert key gauges)
 

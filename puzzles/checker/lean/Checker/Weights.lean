@@ -219,7 +219,8 @@ def check : KindOnWords := fun game start goal evidence => do
     ∀ r ∈ orbits.rewrites, ∀ c ∈ r.right, near c ∈ neighbours) "a search left something out"
   let steps : Bound ← evidence.get? "steps" Json.toNat
   let all := unknowns orbits.rewrites neighbours
-  let caps := firstCaps game steps
+  let named (cap : Cap) := cap.name == "moves" || all.any (cap.form · != 0)
+  let caps := (firstCaps game steps).filter named
   let cases ← evidence.get "cases" pure
   let ⟨refuted⟩ ← forEach orbits.starts fun s => do
     Case.refute ⟨near, all, s, orbits.target⟩ caps (← cases.get (.ofList s) pure) 0
@@ -227,8 +228,9 @@ def check : KindOnWords := fun game start goal evidence => do
     obtain ⟨s, mem, _, derives, fewer⟩ := orbits.derives used chain allows
     obtain ⟨moves, balances, rfl⟩ :=
       balances_of_derives derives (List.mem_cons_self ..) (known.1 s mem) known.2
-    refine refuted s mem moves balances
-      (keeps_firstCaps (allows.of_sublist fewer) fun ⟨n, eq, le⟩ => ?_)
+    refine refuted s mem moves balances fun cap listed =>
+      keeps_firstCaps (allows.of_sublist fewer) (fun ⟨n, eq, le⟩ => ?_) cap
+        (List.mem_filter.1 listed).1
     exact short ⟨n, eq, Nat.le_trans le (by simpa using fewer.length_le)⟩⟩
 
 end Checker.Weights
