@@ -114,7 +114,7 @@ class Chart {
     // Reading letter i of the start counts as the edge i after the last.
     template <class Take>
     void expand(Piece piece, int room, Take take) const {
-        auto [word, from, begin, to, end] = piece;
+        const int word = piece.word, from = piece.from, begin = piece.begin, to = piece.to, end = piece.end;
         auto offer = [&](int edge, int cost, Piece first, Piece second) {
             if ((cost += inside(first)) <= room && (cost += inside(second)) <= room) take(edge, first, second, cost);
         };
