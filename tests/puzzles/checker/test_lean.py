@@ -160,13 +160,19 @@ def test_json_with_two_readings_or_none_is_rejected():
         ('"max_steps": 1', '"max_steps": 1.0'),
         ('"max_steps": 1', '"max_steps": 01'),
         ('"max_steps": 1', '"max_steps": 1e0'),
-        ("\\ude00", ""),
         ('"bounded"}', '"bounded"}}'),
         ('"bounded"}', '"bounded",}'),
         ('"bounded"}', '"bounded"'),
     ]
     odd = [text.replace(*change) for change in changes] + ["", "[" * 100_000, b"\xff"]
     assert words(odd) == ["rejected"] * len(odd)
+
+
+@needs_lean
+@pytest.mark.parametrize("half", ["\ud83d", "\ude00"])
+def test_half_a_surrogate_pair_is_undecided(half):
+    """It is a letter to the compiled checker, and no character to Lean."""
+    assert words([depths(replace(FOUR_MOVES, goal=half), 0)]) == ["undecided"]
 
 
 @needs_lean

@@ -39,7 +39,8 @@ def number : Parser Nat := do
 def whole {α} (parser : Parser α) (text : String) (fault : String) : Checked α :=
   match parser text.toSlice with
   | .ok (value, rest) => ensure rest.isEmpty s!"{fault}: it has more at its end" *> pure value
-  | .error (.rejected why) | .error (.untaken why) => reject s!"{fault}: {why}"
+  | .error (.rejected why) => reject s!"{fault}: {why}"
+  | .error untaken => throw untaken
 
 /-! ## JSON -/
 
@@ -55,9 +56,9 @@ def escape : Parser Char := do
   ensure (sign == 'u') "a bad escape"
   let code ← hex
   if code < 0xd800 || 0xdfff < code then return .ofNat code
-  expect "\\u"
-  let low ← hex
-  ensure (code < 0xdc00 && 0xdc00 ≤ low && low ≤ 0xdfff) "half a surrogate pair"
+  let low ← if ← skips "\\u" then hex else pure 0
+  unless code < 0xdc00 && 0xdc00 ≤ low && low ≤ 0xdfff do
+    throw (.untaken "half a surrogate pair for a letter")
   return .ofNat (0x10000 + (code - 0xd800) * 0x400 + (low - 0xdc00))
 
 /-- What follows an opening quote. -/
