@@ -142,7 +142,7 @@ def _diagram(
     machine: Machine, states: list[int], arrows: dict[tuple[int, int], str], looks: dict[str, int]
 ) -> tuple[str, float, float]:
     """States in a row, with arrows to the right above it and to the left below; its size."""
-    gap = 44 + max([2, *map(len, arrows.values())]) * _PITCH * _SMALL
+    gap = 20 + 2 * max([2, *map(len, arrows.values())]) * _PITCH * _SMALL
     spans = [0, *(target - source for source, target in arrows)]
     middle = (max(spans) + 2.5) * _RISE
     lines, labels = [], []

@@ -4,7 +4,8 @@
 // If a target gets in, its proof has confused two prefixes or broken a limit, so a feature or a
 // counter is added, and saturation starts again. An attempt that succeeds nearly always does so
 // while it is small, and one poor feature spoils it. So attempts are short and random, and each has
-// its own taste in features. None of this bears on soundness.
+// its own taste in features. Some begin with one that was learnt from examples. None of this bears on
+// soundness.
 #pragma once
 
 #include <array>
@@ -12,6 +13,7 @@
 #include <random>
 
 #include "saturation.hpp"
+#include "separators.hpp"
 
 namespace invariants {
 
@@ -155,19 +157,29 @@ public:
             system_.arcs.emplace_back();
             for (const auto& arc : row) system_.arcs.back().push_back({arc[0], arc[1], arc[2], arc[3]});
         }
-        for (const auto& [roots, target] : stages) system_.stages.push_back({roots, target});
+        for (const auto& [roots, target] : stages) {
+            system_.stages.push_back({roots, target});
+            for (int root : roots)
+                if (Feature made = guard(system_, root); std::count(made.next.begin(), made.next.end(), BARRED) > letters)
+                    guards_[root] = std::move(made);
+        }
     }
 
     // Does about so much work, unless it finds an invariant first, and says whether it did.
     bool advance(size_t work) {
         for (size_t done = 0; done < work && !is_futile;) {
+            if (is_over_ && !is_untried_ && WORK_BEFORE_LEARNING + 2 * learning_ < growing_) {
+                done += learn();
+                continue;
+            }
             if (is_over_) begin_attempt();
             const size_t before = saturation_.work;
             const Outcome outcome = saturation_.run(before + STRIDE);
             is_over_ = outcome == Outcome::CLOSED || (outcome == Outcome::CAUGHT && !refine()) ||
                        saturation_.work > patience_ || spent_ > 8 * patience_ ||
-                       saturation_.bytes() > most_bytes_;
-            done += saturation_.work - before + 1, spent_ += saturation_.work - before;
+                       saturation_.bytes() + held_.bytes + lacked_.bytes > most_bytes_;
+            const size_t grown = saturation_.work - before;
+            done += grown + 1, spent_ += grown, growing_ += grown;
             if (outcome == Outcome::CLOSED) return true;
             if (outcome == Outcome::FULL) most_states_ *= 2;
             if (outcome != Outcome::OPEN && !is_over_) done += begin_round();
@@ -184,7 +196,8 @@ public:
     }
 
 private:
-    static constexpr size_t STRIDE = 10'000;
+    static constexpr size_t STRIDE = 10'000, WORK_BEFORE_LEARNING = 500'000, WORK_PER_LESSON = 2'000'000;
+    static constexpr size_t FEWEST_EXAMPLES = 500, MOST_EXAMPLES = 16'000, MOST_LEARNT = 64;
     static constexpr int MOST_COUNTS = 4096;  // Of all the ways to use the tracked counters.
     enum Family { THRESHOLD, REMAINDER, ANY, ONWARD, FAMILIES };
 
@@ -195,9 +208,10 @@ private:
     // As in Luby's restarts, patience is mostly short, and now and then much longer.
     void begin_attempt() {
         attempts_++;
-        patience_ = 25'000 + 200 * system_.arcs.size();
+        patience_ = (75'000 + 400 * system_.arcs.size()) * system_.stages.size();
         for (size_t rest = attempts_; rest % 2 == 0; rest /= 2) patience_ += patience_ * 5 / 8;
-        names_.guards.clear(), names_.features.clear(), tracked.clear(), guarded_.clear();
+        names_.guards.clear(), names_.features.clear(), tracked.clear(), unguarded_.clear();
+        for (const auto& entry : guards_) unguarded_.push_back(entry.first);
         names_.endings = Dictionary(system_.letters + 1);
         if (chance(30))
             for (int letter = 0; letter < system_.letters; letter++) names_.endings.add({letter});
@@ -208,8 +222,39 @@ private:
         do families_ = below(1 << FAMILIES) & below(1 << FAMILIES);
         while (!families_);
         names_.jumps = chance(60);
+        if (!learnt_.empty() && (is_untried_ || chance(40))) {
+            names_.features.push_back(is_untried_ ? learnt_.back() : learnt_[below(count(learnt_))]);
+            patience_ *= 2;
+        }
+        if (is_untried_) {  // It may be an invariant as it is, which anything else would only blur.
+            names_.jumps = names_.by_place = is_untried_ = false, guard_chance_ = 100;
+            names_.endings = Dictionary(system_.letters + 1);
+        }
         most_states_ = 63, spent_ = 0, is_over_ = false;
         begin_round();
+    }
+
+    // Mostly from few examples, and now and then from many more. Returns the work that it took.
+    size_t learn() {
+        size_t size = FEWEST_EXAMPLES, work = 1000;
+        for (size_t rest = ++lessons_; rest % 2 == 0 && size < MOST_EXAMPLES; rest /= 2) size *= 2;
+        size += below(int(size));
+        Separator separator(system_);
+        for (Examples* side : {&lacked_, &held_}) {
+            const size_t before = side->work, room = separator.bytes() + most_bytes_ / 4;
+            side->grow(size, before + WORK_PER_LESSON / 2, most_bytes_ / 8);
+            work += side->work - before;
+            const size_t taken = std::min(size >> below(2), side->strings.size());
+            for (size_t at = 0; at < taken && separator.bytes() < room; at++)
+                separator.add(*side->strings[at], side == &held_);
+        }
+        const Ints next = separator.learn(random_, WORK_PER_LESSON);
+        const auto is_same = [&](const Feature& known) { return known.next == next; };
+        if (!next.empty() && std::none_of(learnt_.begin(), learnt_.end(), is_same)) {
+            if (learnt_.size() == MOST_LEARNT) learnt_.erase(learnt_.begin());
+            learnt_.push_back({next}), is_untried_ = true;
+        }
+        return learning_ += work + separator.work, work + separator.work;
     }
 
     size_t begin_round() {
@@ -225,10 +270,12 @@ private:
         auto [confusions, counters] = saturation_.blame();
         const auto is_tracked = [&](int counter) { return std::count(tracked.begin(), tracked.end(), counter) > 0; };
         counters.erase(std::remove_if(counters.begin(), counters.end(), is_tracked), counters.end());
-        is_futile = confusions.empty() && counters.empty();
         if ((confusions.empty() || chance(counter_chance_)) && add_counter(counters)) return true;
-        if (confusions.empty()) return false;
-        if (chance(guard_chance_) && add_guard(confusions)) return true;
+        if (confusions.empty()) {  // Then only a jump can have let a rule apply where it is barred.
+            is_futile = counters.empty() && (!names_.jumps || unguarded_.empty());
+            return counters.empty() && !is_futile && add_guard(unguarded_);
+        }
+        if (chance(guard_chance_) && add_guard(misapplied(confusions))) return true;
         if (chance(feature_chance_ / (1 + count(names_.features) / 2)) && add_feature(confusions)) return true;
         add_endings(confusions);
         return true;
@@ -246,20 +293,22 @@ private:
         return false;
     }
 
-    // For a rule that added an edge which was then read where that rule is barred.
-    bool add_guard(const std::vector<Confusion>& confusions) {
+    // The roots of the rules that added an edge which was then read where they are barred.
+    Ints misapplied(const std::vector<Confusion>& confusions) const {
         Ints roots;
-        for (const auto& [reader, writer, root] : confusions) {
-            if (std::count(guarded_.begin(), guarded_.end(), root)) continue;
-            const auto [entry, is_new] = guards_.try_emplace(root);
-            if (is_new) entry->second = guard(system_, root);
-            if (!writer.empty() && entry->second.read(reader, system_.letters) == BARRED &&
-                entry->second.read(writer, system_.letters) != BARRED)
+        for (const auto& [reader, writer, root] : confusions)
+            if (std::count(unguarded_.begin(), unguarded_.end(), root) &&
+                guards_.at(root).read(reader, system_.letters) == BARRED &&
+                guards_.at(root).read(writer, system_.letters) != BARRED)
                 roots.push_back(root);
-        }
+        return roots;
+    }
+
+    bool add_guard(const Ints& roots) {
         if (roots.empty()) return false;
-        guarded_.push_back(roots[below(count(roots))]);
-        names_.guards.push_back(guards_[guarded_.back()]);
+        const int root = roots[below(count(roots))];
+        names_.guards.push_back(guards_.at(root));
+        unguarded_.erase(std::find(unguarded_.begin(), unguarded_.end(), root));
         return true;
     }
 
@@ -332,15 +381,20 @@ private:
     System system_;
     Names names_;
     Saturation<Names> saturation_;
-    std::map<int, Feature> guards_;
+    std::map<int, Feature> guards_;  // For each root that can be barred.
     std::mt19937 random_;
     size_t most_bytes_, attempts_ = 0;
+
+    Examples held_{system_, true}, lacked_{system_, false};
+    std::vector<Feature> learnt_;
+    bool is_untried_ = false;  // Whether no attempt has had the last of them.
+    size_t lessons_ = 0, learning_ = 0, growing_ = 0;  // The last two are work.
 
     // The present attempt.
     bool is_over_ = true, all_endings_ = false;
     size_t patience_ = 0, spent_ = 0;
     int most_states_ = 0, guard_chance_ = 0, counter_chance_ = 0, feature_chance_ = 0, families_ = 0;
-    Ints guarded_;
+    Ints unguarded_;
 };
 
 }  // namespace invariants

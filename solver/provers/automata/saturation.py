@@ -11,7 +11,7 @@ from functools import cache, partial, reduce
 from itertools import product
 from operator import or_
 
-from chainproof.puzzles.level import Level
+from chainproof.puzzles.level import Level, Match
 from chainproof.solver.core.findings import Unsolvable
 from chainproof.solver.core.knowledge import Knowledge, Task
 from chainproof.solver.core.technique import Findings
@@ -75,8 +75,10 @@ def _ways(level: Level) -> Iterator[tuple[Queue | View, int]]:
     """Each with its share of the work."""
     yield from ((queue, 8) for queue in queues(level))
     stagings = sorted({False, bool(limited_turns(level))})
+    # With a leftmost match or a pattern, far more invariants are found from the start.
+    ahead = 3 if level.match is Match.FIRST or level.has_patterns else 2
     for staged, forward, mirrored in product(stagings, (True, False), (False, True)):
-        yield View(level, forward, mirrored, staged), 3 if forward else 1
+        yield View(level, forward, mirrored, staged), ahead if forward else 4 - ahead
 
 
 def _conclude(way: Queue | View, search: Invariants) -> Generator[None, None, _Found]:

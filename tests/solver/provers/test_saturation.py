@@ -95,3 +95,8 @@ def test_a_correspondence_problem_is_refuted_only_as_it_stands(tiles):
     sides += [("?", "="), ("a=a", "="), ("b=b", "=")]
     evidence = refuted(level_of(sides, "S", "="))
     assert not proved(level_of([*sides, ("S", "ab?ba")], "S", "="), evidence)
+
+
+def test_a_feature_that_no_confusion_suggests_is_learnt_from_examples():
+    rules = "ca→c, ab→a, cbc→bb, b→aa, a→ba, ac→b, aca→, cab→"
+    refuted(make_level(rules, "aabcccbac", "", match="first"), turns=150)
