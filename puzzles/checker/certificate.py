@@ -45,6 +45,7 @@ KINDS = {
     "spans": KindOfEvidence(2, ON_REWRITES, "spans:check"),
     "stages": KindOfEvidence(2, ON_REWRITES, "stages:check"),
     "queue": KindOfEvidence(2, ON_REWRITES, "queues:check"),
+    "scores": KindOfEvidence(2, ON_REWRITES, "scores:check"),
     "tested-strings": KindOfEvidence(2, ON_PATTERNS, "tested_strings:check"),
     "regular-layers": KindOfEvidence(2, ON_PATTERNS, "regular_layers:check"),
     "end-weights": KindOfEvidence(2, ON_PATTERNS, "end_weights:check"),

@@ -37,11 +37,12 @@ SENTENCES = {
     "automaton": f"an automaton with {{states}} states accepts every {_SUBJECT}, but not {_TARGET}",
     "automaton-excludes": f"an automaton with {{states}} states shows that no {_SUBJECT} "
     f"{{trait}}, and {_TARGET} does",
+    "scores": "a weighted automaton with {states:state} gives each string a score that no move "
+    "{direction:forward=lowers|backward=raises}, and the goal's is "
+    "{direction:forward=lower|backward=higher} than the start's",
     "normal-forms": "{merged:True=with the letters that swaps connect written as one, |"
     "False=}simplifying by {rules:and} as far as possible turns every reachable string into "
     "{starts:or}, but the goal into {goal}",
-    "permutations": "the letters can permute {points:point} so that both sides of every rule do "
-    "the same, but the start and the goal do not",
     "no-such-beginning": "subword reversing shows that no reachable string starts with {string}, "
     "and the goal does",
     "no-parse": "the rules {direction:forward=form a context-free grammar|backward=undo a "

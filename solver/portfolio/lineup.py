@@ -24,16 +24,14 @@ _TABLE: tuple[tuple[str, str, Role, frozenset[Feature], dict[str, tuple[float, f
     ("smt", "engines.smt:deepen", Role.ENGINE, ON_PATTERNS, {"smt": (4, 0)}),
     ("invariant", "provers.invariant:prove", Role.PROVER, ON_PATTERNS, {}),
     ("counting", "provers.counting.programs:prove", Role.PROVER, ON_PATTERNS, {"auto": (2, 0.05), "smt": (0.4, 0.3)}),
-    ("automaton", "provers.automata.synthesis:prove", Role.PROVER, ON_PATTERNS, {"auto": (0.7, 0.2), "sat": (0.4, 0.5)}),
-    ("saturation", "provers.automata.saturation:prove", Role.PROVER, ON_PATTERNS, {"auto": (4, 0.3), "auto leftmost": (10, 0.3), "auto markers": (10, 0.3)}),
+    ("automaton", "provers.automata.synthesis:prove", Role.PROVER, ON_PATTERNS, {"auto": (0.7, 0.2), "auto short": (8, 0.3), "sat": (0.4, 0.5)}),
+    ("saturation", "provers.automata.saturation:prove", Role.PROVER, ON_PATTERNS, {"auto": (2, 0.3), "auto short": (16, 0.3), "auto patterns": (6, 0.3), "auto leftmost": (6, 0.3)}),
     ("normal-forms", "provers.knuth_bendix:prove", Role.PROVER, ON_STRINGS, {"auto": (0.1, 1), "auto two-way": (8, 0.1)}),
-    ("quotients", "provers.quotients:prove", Role.PROVER, ON_STRINGS, {"auto two-way": (4, 0.3)}),
     ("reversing", "provers.reversing:prove", Role.PROVER, ON_REWRITES, {"auto respelling": (2, 0.05)}),
     ("parsing", "provers.parsing:parse", Role.BOUNDER, ON_REWRITES, {"auto": (16, 0.05)}),
     ("overhangs", "provers.overhangs:prove", Role.BOUNDER, ON_REWRITES, {"auto markers": (4, 0.05)}),
-    ("inversions", "provers.counting.orders:bound", Role.BOUNDER, ON_REWRITES, {"auto sorting": (3, 0.3)}),
-    ("length-bound", "provers.termination:prove", Role.PROVER, ON_STRINGS, {"auto": (0.05, 0.5), "sat": (0.05, 1), "smt": (0.05, 0.5)}),
-    ("counting-bound", "provers.counting.programs:bound", Role.BOUNDER, ON_PATTERNS, {"auto": (0.5, 0.5), "auto grammar": (4, 0.1), "smt": (0.1, 0.5)}),
+    ("length-bound", "provers.termination:prove", Role.PROVER, ON_STRINGS, {"sat": (0.05, 1), "smt": (0.05, 0.5)}),
+    ("counting-bound", "provers.counting.programs:bound", Role.BOUNDER, ON_PATTERNS, {"auto": (0.5, 0.5), "auto grammar": (4, 0.1), "auto sorting": (3, 0.3), "smt": (0.1, 0.5)}),
     ("drat", "engines.certified_sat:refute", Role.CERTIFIER, ON_STRINGS, {"auto": (8, 1)}),
 )
 # fmt: on
@@ -53,6 +51,8 @@ _SHAPES: dict[str, Callable[[Level], object]] = {
     "grammar": shapes.grammars,
     "markers": shapes.markers,
     "sorting": shapes.sorts,
+    # Search soon finds most chains between short ends, so there an open level tends to have none.
+    "short": lambda level: sum(map(len, level.ends.values())) <= 20,
     "leftmost": lambda level: level.match is Match.FIRST,
 }
 

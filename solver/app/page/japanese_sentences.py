@@ -67,11 +67,12 @@ _VERDICTS = {
     f"{_TARGET}は受理しません",
     "automaton-excludes": f"{_SUBJECT}に「{{trait}}」ものがないことを {{states}} 状態の"
     f"オートマトンが示しますが、{_TARGET}はそうです",
+    "scores": "{states:,} 状態の重み付きオートマトンが各文字列に与える点数は、どの手でも"
+    "{direction:forward=下がり|backward=上がり}ませんが、目的文字列の点数は元文字列より"
+    "{direction:forward=低い|backward=高い}です",
     "normal-forms": "{merged:True=入れ替えでつながる文字を同じものとみなし、|False=}{rules:and} で"
     "できるだけ簡約すると、作れる文字列はすべて {starts:or} になりますが、"
     "目的文字列は {goal} になります",
-    "permutations": "各文字を {points:,} 点の置換に対応させると、どの規則も両辺が同じ置換に"
-    "なりますが、元文字列と目的文字列は違う置換になります",
     "no-such-beginning": "{string} で始まる文字列は作れないことを部分語反転が示しますが、"
     "目的文字列はそう始まります",
     "no-parse": "規則{direction:forward=|backward=を逆向きにしたもの}は文脈自由文法で、"

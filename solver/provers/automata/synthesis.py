@@ -1,16 +1,20 @@
 """Automaton invariants, found by SAT (after Endrullis and Zantema).
 
 `encodings/automata.py` says why a model proves the relaxed level unsolvable, and
-`lifting.py` how it carries over to the real one.
+`lifting.py` how it carries over to the real one. Where no plain automaton is soon found, most of
+the time goes to those with weights of either sign, which can count: `encodings/scores.py`.
 """
 
 from collections.abc import Generator, Iterator
-from itertools import count, islice
+from itertools import count, islice, product
 
 from pysat.solvers import Cadical195
 
 from chainproof.encodings.automata import CostAutomaton, InvariantFormula, Shape, estimated_clauses
 from chainproof.encodings.relaxation import Relaxation, finest
+from chainproof.encodings.scores import ScoreFormula
+from chainproof.puzzles.causes import Cause
+from chainproof.puzzles.level import ON_REWRITES
 from chainproof.solver.core.findings import Unsolvable
 from chainproof.solver.core.knowledge import Knowledge, Task
 from chainproof.solver.core.technique import Findings
@@ -22,6 +26,9 @@ _BYTES_PER_CLAUSE = 1500  # Over all the searches that are open at once.
 _CLAUSES_PER_SLICE = 8000
 _CONFLICTS_PER_SLICE = 250
 _BUDGETS = (1, 2, 4, 8)
+# States and the largest weight. A formula with a model seldom takes long, so all run side by side.
+_SCORINGS = ((2, 4), (3, 2), (4, 1))
+_HEAD_START = 60_000  # A plain automaton gives the plainer reason.
 
 # Yields the work done since it last did, in clauses loaded or their equivalent.
 Synthesis = Generator[int, None, Unsolvable | None]
@@ -31,25 +38,25 @@ def prove(task: Task, known: Knowledge) -> Findings:
     """Search both directions and several budgets side by side, the plainest with most effort."""
     relaxed = finest(task.level)
     most_clauses = min(_MOST_CLAUSES, task.memory // _BYTES_PER_CLAUSE)
-    budgets = {
-        _grow(relaxed, forward, budget, most_clauses, task): budget
-        for budget in _useful_budgets(relaxed)
-        for forward in (True, False)
-    }
-    charged = {search: 10_000 * budget for search, budget in budgets.items()}
+    rates, charged = dict[Synthesis, int](), dict[Synthesis, int]()
+    for budget, forward in product(_useful_budgets(relaxed), (True, False)):
+        search = _grow(relaxed, forward, budget, most_clauses, task)
+        rates[search], charged[search] = 2 * (1 + budget), 20_000 * budget
+    for formula in _scorings(task, most_clauses):
+        rates[search := _score(formula)], charged[search] = 1, _HEAD_START
     try:
         while charged:
             yield None
             search = min(charged, key=charged.__getitem__)
             try:
-                charged[search] += next(search) * (1 + budgets[search])
+                charged[search] += next(search) * rates[search]
             except StopIteration as stop:
                 del charged[search]
                 if stop.value:
                     yield stop.value
                     return
     finally:
-        for search in budgets:
+        for search in rates:
             search.close()
 
 
@@ -64,6 +71,22 @@ def _useful_budgets(relaxed: Relaxation) -> Iterator[int]:
             yield (previous := useful)
 
 
+def _scorings(task: Task, most_clauses: int) -> Iterator[ScoreFormula]:
+    if task.level.features() <= ON_REWRITES:
+        for shape, forward in product(_SCORINGS, (True, False)):
+            formula = ScoreFormula(task.level, forward, *shape)
+            if formula.estimated_clauses() <= most_clauses // len(_SCORINGS):
+                yield formula
+
+
+def _score(formula: ScoreFormula) -> Synthesis:
+    if not (model := (yield from _solve(formula.clauses(), []))):
+        return None
+    direction, edges = "forward" if formula.forward else "backward", formula.edges(model)
+    cause = Cause("scores", states=len({edge[0] for edge in edges}), direction=direction)
+    return Unsolvable(cause, {"kind": "scores", "direction": direction, "edges": edges})
+
+
 def _grow(
     relaxed: Relaxation, forward: bool, budget: int, most_clauses: int, task: Task
 ) -> Synthesis:
@@ -74,23 +97,23 @@ def _grow(
             break
         task.counters["formulas"] += 1
         task.counters["states"] = max(task.counters["states"], states)
-        if found := (yield from _solve(InvariantFormula(relaxed, shape))):
+        formula = InvariantFormula(relaxed, shape)
+        if model := (yield from _solve(formula.clauses(), list(formula.tracks.values()))):
             try:
-                return _conclude(relaxed, forward, found)
+                return _conclude(relaxed, forward, formula.decode(model))
             except TooLarge:
                 break
     return None
 
 
-def _solve(formula: InvariantFormula) -> Generator[int, None, CostAutomaton | None]:
+def _solve(clauses: Iterator[list[int]], untried: list[int]) -> Generator[int, None, list[int]]:
+    """A model, or an empty list. It makes as few of `untried` true as it readily can."""
     with Cadical195() as solver:
-        clauses = formula.clauses()
         while batch := list(islice(clauses, _CLAUSES_PER_SLICE)):
             solver.append_formula(batch)
             yield len(batch)
-        model, work = None, 0
+        model, work = list[int](), 0
         spared: list[int] = []
-        untried = list(formula.tracks.values())
         while True:
             solver.conf_budget(_CONFLICTS_PER_SLICE)
             answer = solver.solve_limited(assumptions=spared)
@@ -100,12 +123,12 @@ def _solve(formula: InvariantFormula) -> Generator[int, None, CostAutomaton | No
                 spared.pop()
             before, work = work, solver.accum_stats()["propagations"] // 10
             yield work - before + 1
-            if model is None and answer is False:
-                return None
+            if not model and answer is False:
+                return []
             if model:
                 # The fewer limits a reason names, the better: try to do without each in turn.
                 if not untried:
-                    return formula.decode(model)
+                    return model
                 spared.append(-untried.pop())
 
 

@@ -20,6 +20,7 @@ from chainproof.solver.core.findings import Chain, LowerBound
 from chainproof.solver.core.knowledge import Knowledge, Task
 from chainproof.solver.core.technique import Findings
 from chainproof.solver.provers.shapes import sorts
+from .splits import TooHard, least_uses, solve_weights
 
 _MOST_UNKNOWNS = 2_500
 _MOST_STRINGS = 300_000
@@ -32,8 +33,6 @@ def bound(task: Task, known: Knowledge) -> Findings:
     rules = dict(level.usable_rules())
     if not sorts(level):
         return
-    from .splits import TooHard, least_uses, solve_weights  # Z3 is slow to load.
-
     unknowns = [Unknown(n, _change(rule.left, rule.right), []) for n, rule in rules.items()]
     moves = range(len(unknowns))
     unknowns += [Unknown(n, effect, []) for n in rules for effect in _around(level, rules[n])]

@@ -27,6 +27,7 @@ from chainproof.solver.provers.reasons import (
     remainder_cause,
     upright,
 )
+from . import orders
 from .letters import MOST_EDGES_TO_BUILD, MOST_EDGES_TO_WEIGH, Count, Letters, remainders_by_primes
 from .splits import TooHard, least_uses, refute, solve_uses, solve_weights
 
@@ -65,6 +66,7 @@ def prove(task: Task, known: Knowledge) -> Findings:
 
 def bound(task: Task, known: Knowledge) -> Findings:
     """Lower bounds. They leave out reversals and swaps, which only makes them weaker."""
+    yield from orders.bound(task, known)
     for view in _views(task):
         with suppress(TooHard):
             proved = known.bound.steps  # It may rise meanwhile, or be withdrawn.

@@ -24,10 +24,8 @@ from tests.support import json_lines, make_level, run
 # For each technique, a level on which it proves that no chain has fewer than 4 moves.
 SPEAKS_OF = dict.fromkeys(TECHNIQUES, make_level("ε→bcc", "bdcdcdb", "")) | {
     "guided": make_level("a→b", "aaaaa", "bbbbb", match="first"),
-    "quotients": make_level("aa→ε, ε→aa, bb→ε, ε→bb, aba→bab, bab→aba", "ab", "ba"),
     "reversing": make_level("aba→bab, bab→aba", "aab", "bba"),
     "overhangs": make_level("bb→b[4], d→dc[4]", "addccc", "adcdcccccc"),
-    "inversions": make_level("ba→ab", "babababa", "aaaabbbb"),
     "counting-bound": make_level("a→b", "aaaaa", "bbbbb"),
 }
 

@@ -30,7 +30,6 @@ from tests.solver.provers.specialists import (
     evidence_of,
     grammar,
     mutants,
-    presentation,
     proved,
     respelling,
     run,
@@ -48,13 +47,12 @@ SOURCES = [
     ("automaton", "automaton", unruly),
     ("automaton", "saturation", unruly),
     ("queue", "saturation", correspondence),
-    ("automaton", "quotients", presentation),
     ("normal-forms", "normal-forms", unruly),
     ("normal-forms", "normal-forms", respelling),
     ("end-weights", "invariant", unruly),
     ("weights", "counting", unruly),
     ("weights", "counting-bound", unruly),
-    ("inversions", "inversions", shuffling),
+    ("inversions", "counting-bound", shuffling),
     ("cancellation", "reversing", respelling),
     ("spans", "parsing", grammar),
     ("spans", "parsing", undone_grammar),
@@ -189,11 +187,9 @@ NEEDS_ITS_LAST_RULE = {
     "automaton": make_level(f"{RUNS}, ab→ba", "ab", "ba"),
     "saturation": make_level(f"{RUNS}, ⇔", "ab", "ba"),
     "normal-forms": make_level("→(), ()→, ⇔", "()", ")("),
-    "quotients": make_level("aa→, →aa, bb→, →bb, aba→bab, bab→aba, ab→ba", "ab", "ba"),
     "reversing": make_level("aba→bab, bab→aba, ac→ca", "abac", "abca"),
     "parsing": make_level("S→aS, S→b, S→aaS", "S", "aaaab"),
     "overhangs": make_level("?→a?b, ?→=, a=a→=, b=b→=, =→, ?→?a", "a?", ""),
-    "inversions": make_level("ba→ab, bba→abb", "bbbba", "abbbb"),
     "length-bound": make_level("a→b[1], c→a[1], b→c[5]", "a", "c"),
 }
 
@@ -222,9 +218,7 @@ def test_a_prover_that_skips_a_rule_is_caught(prover, level, monkeypatch):
     assert outcomes_with(blind, prover, level, monkeypatch) == ["evidence-rejected"]
 
 
-@pytest.mark.parametrize(
-    "prover", ["counting-bound", "parsing", "overhangs", "inversions", "length-bound"]
-)
+@pytest.mark.parametrize("prover", ["counting-bound", "parsing", "overhangs", "length-bound"])
 def test_a_bound_that_is_off_by_one_is_caught(prover, monkeypatch):
     def bold(sound, task):
         for finding in sound(task, Knowledge(task)):

@@ -14,17 +14,16 @@ CASES = {case["name"]: case for case in map(json.loads, FILE.read_text("utf-8").
 DECIDED_BY = {
     "237-comm4": "normal-forms",
     "abc-neq-20": "saturation",
-    "adjacent-swaps-12": "inversions",
+    "adjacent-swaps-12": "counting-bound",
     "braid-neq-7": "reversing",
     "degen4a": "normal-forms",
     "e8-cox30": "normal-forms",
     "f25monoid-a12": "normal-forms",
-    "m11-bb": "quotients",
     "mu": "automaton",
     "pcp-66": "overhangs",
     "plactic-neq-20": "normal-forms",
     "s9-cox3": "normal-forms",
-    "toads-60": "inversions",
+    "toads-60": "counting-bound",
     "tseytin-neq-b": "saturation",
 }
 

@@ -1,11 +1,11 @@
-"""Completion, finite quotients and subword reversing, on rules that go both ways."""
+"""Completion and subword reversing, on rules that go both ways."""
 
 from dataclasses import replace
 from itertools import combinations
 
 import pytest
 
-from chainproof.solver.provers import cosets, knuth_bendix, quotients, reversing
+from chainproof.solver.provers import knuth_bendix, reversing
 from chainproof.solver.provers.derivations import Derivation, Leg, chain_of
 from tests import oracle
 from tests.solver.provers.specialists import (
@@ -36,10 +36,6 @@ def braids(letters):
 def test_completion_agrees_with_the_oracle(make):
     chains, _, refutations = assert_sound(knuth_bendix.prove, make, 150, turns=1)
     assert min(chains, refutations) > 20
-
-
-def test_quotients_agree_with_the_oracle():
-    assert assert_sound(quotients.prove, presentation, 80, turns=3)[2] > 10
 
 
 def test_reversing_agrees_with_the_oracle():
@@ -86,21 +82,6 @@ def test_a_move_and_its_undoing_are_dropped_across_other_moves():
     with pytest.raises(StopIteration) as end:
         next(chain_of(level, [Leg(grow, 0), Leg(other, 2), Leg(grow, 0, forward=False)]))
     assert [(move.rule, move.position) for move in end.value.value] == [(2, 1)]
-
-
-@pytest.mark.parametrize(("power", "order"), [(2, 6), (3, 12), (4, 24), (5, 60)])
-def test_coset_enumeration_counts_the_polyhedral_groups(power, order):
-    group = cosets.Presentation("ab", [("aa", ""), ("bbb", ""), ("ab" * power, "")])
-    (table,) = filter(None, cosets.enumerate_cosets(group, [], 1000))
-    assert len(table) == order
-
-
-def test_a_quotient_separates_words_of_an_infinite_group():
-    triangle = both_ways([("aa", ""), ("bbb", ""), ("ab" * 7, "")])
-    level = level_of(triangle, "ababb" * 4, "")
-    known = run(quotients.prove, level)
-    assert known.unsolvable.cause.code == "permutations"
-    assert proved(level, evidence_of(known)) == NO_CHAIN
 
 
 def test_reversing_decides_long_braids():

@@ -7,6 +7,7 @@ import Checker.Guided
 import Checker.Inversions
 import Checker.LengthBound
 import Checker.NormalForms
+import Checker.Scores
 import Checker.Sweep
 import Checker.Weights
 
@@ -36,6 +37,7 @@ def kinds : List (String × Kind) := [
   ("end-weights", EndWeights.check),
   ("inversions", Inversions.check.toKind),
   ("normal-forms", NormalForms.check.toKind),
+  ("scores", Scores.check),
   ("weights", Weights.check.toKind),
 ]
 
