@@ -7,6 +7,7 @@ it only finds a chain, and leaves the bound to counting. Backwards, sides and en
 
 A grammar may come with rules that *close* a chain, such as one that erases the derived word. These
 are undone on the target, and each of the nearest strings that this gives is parsed without them.
+An ambiguous grammar takes cubic time, so there a *thin* chart goes first, which may miss parses.
 """
 
 from collections import defaultdict
@@ -28,6 +29,7 @@ from .shapes import grammars
 _WORK_PER_SLICE = 30_000
 _BYTES_PER_ITEM = 300
 _WORK_FOR_FAR_TARGETS = 200_000  # Those that take more than one move to close.
+_THIN = 4  # A thin chart follows so many of the nearest beginnings, and of the farthest.
 _ORIGIN = -1  # In place of a rule's number.
 
 
@@ -52,7 +54,7 @@ class _Item(NamedTuple):
 
 
 class _Chart:
-    def __init__(self, level: Level, order: int) -> None:
+    def __init__(self, level: Level, order: int, is_thin: bool = False) -> None:
         self.origin, self.target = (level.start, level.goal)[::order]
         sides = {n: (rule.left, rule.right)[::order] for n, rule in level.usable_rules()}
         lefts = {left for left, _ in sides.values()}
@@ -71,6 +73,7 @@ class _Chart:
         self.spans: dict[tuple[str, int], dict[int, _Item]] = {}
         self.parse: _Item | None = None
         self.work = self.items = 0
+        self._is_thin, self._far, self.is_whole = is_thin, 0, True
 
     def fill(self) -> Iterator[None]:
         """Yields after each item."""
@@ -79,6 +82,7 @@ class _Chart:
             column = {(item.dot, item.begin): item for item in scanned}
             yield from self._close(column, end)
             self.items += len(column)
+            self._far = max(sorted({begin for _, begin in column})[:_THIN], default=0)
             letter = self.target[end : end + 1]
             kept = [item for item in column.values() if self.dots[item.dot].letter == letter]
             scanned = [item._replace(dot=item.dot + 1) for item in kept]
@@ -89,6 +93,7 @@ class _Chart:
     def _close(self, column: dict[tuple[int, int], _Item], end: int) -> Iterator[None]:
         """Add all that follows at one place. Short pieces go first, as the long ones need them."""
         queue = sorted((-item.begin, item.cost, item.dot) for item in column.values())
+        near: set[int] = set()
 
         def offer(cost: int, dot: int, begin: int, *made_of: _Item) -> None:
             rival = column.get((dot, begin))
@@ -99,9 +104,14 @@ class _Chart:
         while queue:
             back, cost, dot = heappop(queue)
             begin, (rule, left, _, letter, symbols) = -back, self.dots[dot]
-            if (item := column[dot, begin]).cost < cost:
+            if not (item := column.get((dot, begin))) or item.cost < cost:
                 continue
             self.work += 5
+            near.add(begin)
+            if self._is_thin and len(near) > _THIN and begin > self._far:
+                self.is_whole = False
+                del column[dot, begin]
+                continue
             for symbol in symbols:
                 if (symbol, end) not in self.waiting:
                     self.waiting[symbol, end], self.spans[symbol, end] = [], {}
@@ -157,14 +167,17 @@ def _parse_and_close(task: Task, known: Knowledge, direction: Direction) -> Find
     for target, closing in _unclosed(viewed):
         if len(closing) > 1 and (known.chain or work > _WORK_FOR_FAR_TARGETS):
             return
-        chart = _Chart(replace(grammar, goal=target), 1)
-        yield from _fill(task, chart)
-        work += (chart.work + 10 * len(chart.dots)) * (len(closing) > 1)
-        if len(closing) == 1:
-            yield None
-        for moves in chart.derivations(most_moves(viewed)):
-            if solves(task.level, chain := direction.restore(viewed, (*moves, *closing))):
-                yield Chain(chain)
+        for is_thin in True, False:
+            chart = _Chart(replace(grammar, goal=target), 1, is_thin)
+            yield from _fill(task, chart)
+            work += (chart.work + 10 * len(chart.dots)) * (len(closing) > 1)
+            if len(closing) == 1:
+                yield None
+            for moves in chart.derivations(most_moves(viewed)):
+                if solves(task.level, chain := direction.restore(viewed, (*moves, *closing))):
+                    yield Chain(chain)
+            if chart.is_whole:
+                break
 
 
 def _closes(rule: Rule) -> bool:

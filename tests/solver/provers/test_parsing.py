@@ -5,6 +5,8 @@ from dataclasses import replace
 
 import pytest
 
+from chainproof.solver.core.knowledge import Knowledge, Task
+from chainproof.solver.core.technique import run_for
 from chainproof.solver.portfolio.lineup import lineup
 from chainproof.solver.provers import parsing
 from chainproof.solver.provers.counting import programs
@@ -87,3 +89,9 @@ DYCK = [("S", "SS"), ("S", "(S)"), ("S", "()")]
 )
 def test_a_grammar_is_parsed_beside_rules_that_close_the_chain(rules, start, goal):
     assert run(parsing.parse, replace(level_of(rules, start, goal), match="first")).chain
+
+
+def test_a_long_word_of_an_ambiguous_grammar_gets_a_chain_in_few_slices():
+    word = "".join(random.Random(1).choices("ab", k=600))
+    level = level_of([("S", "SS"), ("S", "SaS"), ("S", "a"), ("S", "b"), (word, "")], "S", "")
+    assert run_for(parsing.parse, Knowledge(Task(level)), slices=40).chain
