@@ -6,9 +6,9 @@ this module imports no technique.
 
 from collections import Counter
 
-from chainproof.puzzles.level import Kind, Level, Rule
+from chainproof.puzzles.level import Kind, Level, Match, Rule
 
-_MOST_LETTERS = 50_000
+_MOST_LETTERS, _LONG = 50_000, 32
 _MOST_SORTED_LETTERS, _MOST_SORTED_KINDS = 10_000, 30
 _MOST_MARKED_LETTERS, _MOST_MARKERS = 2_000, 3
 
@@ -21,6 +21,13 @@ def is_two_way(level: Level) -> bool:
         and not level.has_patterns
         and all((right, left) in sides for left, right in sides)
     )
+
+
+def is_long_and_turns(level: Level) -> bool:
+    """Whether it has a reversal or a swap, matches anywhere, and is too long for plain search."""
+    turns = any(rule.kind is not Kind.REWRITE for _, rule in level.usable_rules())
+    is_plain = level.match is Match.ANY and not level.has_patterns
+    return turns and is_plain and max(len(level.start), len(level.goal)) >= _LONG
 
 
 def respells(level: Level) -> bool:

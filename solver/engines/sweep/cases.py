@@ -22,6 +22,9 @@ from .plans import Frame, SweptMove, as_moves
 _Pieces = Iterator[tuple[int, int]]
 _Made = TypeVar("_Made")
 
+# A plan's estimates cost far more than its sweep. So that goes past the bound, for an early chain.
+_WORK_PER_TURN = EFFORT
+
 
 class _Case(NamedTuple):
     plan: Plan
@@ -128,7 +131,8 @@ class Cases:
             if self._estimates.bytes + self._bytes > self.memory:
                 raise MemoryError
             if sweep.rewrites() is None:
-                yield turns + sweep.bound, sweep.work - work
+                is_due = self.moves is not None or sweep.work >= _WORK_PER_TURN * turns
+                yield (turns + sweep.bound) * is_due, sweep.work - work
         self._bytes -= held
         if found is not None and turns + len(found) <= self.cap:
             rewrites = [list(self._frames.rewrites(frame)) for frame in case.frames]
@@ -141,21 +145,19 @@ class Cases:
     def _estimate(
         self, frames: tuple[Frame, ...], more: int
     ) -> Generator[tuple[int, int], None, Estimate]:
-        return self._pausing(self._estimates.for_plans(frames, more), is_search=len(frames) > 1)
+        return self._pausing(self._estimates.for_plans(frames, more))
 
     def _begin(
         self, phases: list[Estimate], frame: Frame
     ) -> Generator[tuple[int, int], None, Sweep]:
         return self._pausing(self._estimates.begin(phases, frame))
 
-    def _pausing(
-        self, job: Generator[int, None, _Made], is_search: bool = False
-    ) -> Generator[tuple[int, int], None, _Made]:
+    @staticmethod
+    def _pausing(job: Generator[int, None, _Made]) -> Generator[tuple[int, int], None, _Made]:
         """The job as pieces of a case, which raise no bound."""
         while True:
             try:
                 work = next(job)
             except StopIteration as end:
                 return cast(_Made, end.value)
-            self.search_work += work * is_search
             yield 0, work

@@ -33,7 +33,7 @@ _FIRST_COUNTED, _LEAST_COUNTED = 60, 30  # The moves that the rough heuristics c
 _SPARE_MOVES = 12  # How far above the bound a heuristic counts, and at least a dive looks.
 _BUILD_PER_SEARCH = 2
 # Of A*, the forward dive and the backward dive.
-_SHARES_WITHOUT_A_CHAIN, _SHARES = (4, 2, 1), (16, 3, 1)
+_SHARES_WITHOUT_A_CHAIN, _SHARES = (4, 3, 1), (16, 3, 1)
 
 
 def search_guided(task: Task, known: Knowledge) -> Findings:
@@ -53,32 +53,31 @@ class _Guide:
         self.estimate = 0  # Of the start, roughly.
 
     def survey(self) -> Iterator[int]:
-        """Take the rough recipes that say most of the start and its images, if no turn follows."""
-        frames, last, spent = self.frames, self.stages[0], 0
-        starts = [self._spell(stage.frame, self._level.start) for stage in self.stages[:8]]
-        ranked: list[tuple[int, Heuristics]] = []
-        for (first, rest), mirrored in product(_PAYMENTS, (False, True)):
-            most = max(_LEAST_COUNTED, self.estimate + _SPARE_MOVES) if ranked else _FIRST_COUNTED
-            heuristics = self._unbuilt(HeuristicRecipe(mirrored, 1, first, rest), most)
-            for work in heuristics.of(last):
+        """Take the two rough recipes that say most of the start; with turns, one."""
+        spent, kept = 0, 1 if self.frames.turns else 2
+        most = min(
+            _FIRST_COUNTED, max(_LEAST_COUNTED, len(self._level.start), len(self._level.goal))
+        )
+        for (first, last), mirrored in product(_PAYMENTS, (False, True)):
+            for work in self.add(HeuristicRecipe(mirrored, 1, first, last), most):
                 spent += work
                 yield work
-            said = [*map(heuristics.by_stage[last].moves, starts)]
-            self.estimate = max(self.estimate, min(said))
-            ranked = sorted([*ranked, (sum(said), heuristics)], key=lambda pair: -pair[0])[:2]
+            self.heuristics = sorted(self.heuristics, key=self.of_start, reverse=True)[:kept]
+            self.estimate = self.of_start(self.heuristics[0])
+            most = max(_LEAST_COUNTED, self.estimate + _SPARE_MOVES)
             if spent > _MOST_SURVEY_WORK:
                 break
-        for _, heuristics in ranked[: 1 if frames.turns else 2]:
-            yield from self._take(heuristics)
+
+    def of_start(self, heuristics: Heuristics) -> int:
+        return min(
+            stage.turns
+            + heuristics.by_stage[stage].moves(self._spell(stage.frame, self._level.start))
+            for stage in self.stages
+        )
 
     def add(self, recipe: HeuristicRecipe, most_moves: int) -> Iterator[int]:
-        return self._take(self._unbuilt(recipe, most_moves))
-
-    def _unbuilt(self, recipe: HeuristicRecipe, most_moves: int) -> Heuristics:
         ceiling = min(MOST_CEILING, most_moves * (recipe.first + recipe.last))
-        return Heuristics(self._level, recipe._replace(ceiling=ceiling), self._memory)
-
-    def _take(self, heuristics: Heuristics) -> Iterator[int]:
+        heuristics = Heuristics(self._level, recipe._replace(ceiling=ceiling), self._memory)
         for stage in self.stages:
             yield from heuristics.of(stage)
         self.heuristics.append(heuristics)

@@ -4,7 +4,7 @@ time, and the one that is ahead gets most. Each is sound by itself: the choice a
 
 from collections.abc import Generator, Iterator, Sequence
 
-from chainproof.puzzles.level import Level, Match
+from chainproof.puzzles.level import Kind, Level, Match
 from chainproof.puzzles.moves import solves
 from chainproof.solver.core.directions import DIRECTIONS, Direction
 from chainproof.solver.core.findings import Chain, Finding, LowerBound
@@ -25,7 +25,10 @@ _SHARE_WITHOUT_A_BOUND = 2
 
 
 def sweep(task: Task, known: Knowledge) -> Findings:
-    return _race([_refine(direction, task, known) for direction in DIRECTIONS])
+    # With a reversal, the rough estimate has every rule's mirror image already, and is costly.
+    reverses = any(rule.kind is Kind.REVERSE for _, rule in task.level.usable_rules())
+    directions = [each for each in DIRECTIONS if not (reverses and each.mirrored)]
+    return _race([_refine(direction, task, known) for direction in directions])
 
 
 def _race(runners: Sequence[Runner]) -> Findings:
