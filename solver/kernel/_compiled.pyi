@@ -167,6 +167,24 @@ class Guided:
     def guide(self, stage: int, heuristic: Heuristic, /) -> None: ...
     def advance(self, cap: int, effort: int, /) -> None: ...
 
+class Beam:
+    rules: list[int] | None
+    work: int
+    bytes: int
+    def __init__(
+        self,
+        estimate: Estimate,
+        start: Sequence[int],
+        sides: Sequence[Sequence[int]],
+        side_of_rule: Sequence[int],
+        backwards: bool,
+        limits: Limits,
+        width: int,
+        tax: int,
+        /,
+    ) -> None: ...
+    def advance(self, cap: int, effort: int, /) -> bool: ...
+
 class BestFirst:
     states: int
     work: int

@@ -2,6 +2,7 @@
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
+#include "beam.hpp"
 #include "best_first.hpp"
 #include "chart.hpp"
 #include "guided.hpp"
@@ -34,6 +35,7 @@ PYBIND11_MODULE(_compiled, module) {
         .def_property_readonly("work", &Sweep::work)
         .def_property_readonly("bytes", &Sweep::bytes);
     guided::bind(module);
+    beam::bind(module);
     using invariants::Invariants, invariants::Ints;
     py::class_<Invariants>(module, "Invariants")
         .def(py::init<int, const Invariants::Arcs&, int, const std::vector<std::pair<Ints, int>>&, const Ints&, size_t>())

@@ -16,7 +16,7 @@ using Estimates = std::vector<std::shared_ptr<Estimate>>;
 inline uint32_t whole_moves(uint32_t halves, uint32_t credit) { return (halves - std::min(halves, credit) + 1) / 2; }
 
 // A hash table from three numbers to one.
-class Index {
+class Directory {
   public:
     using Key = std::array<uint32_t, 3>;
 
@@ -128,7 +128,7 @@ class Unread {
     const size_t shapes;
     const Cost ceiling;
     const uint32_t columns;
-    Index index;
+    Directory index;
     std::vector<std::array<uint32_t, 3>> wanted;
     size_t held = 0;
 
@@ -161,6 +161,45 @@ class Unread {
         held += wider.size() - list.costs.size();
         list.costs.swap(wider), list.first = first, list.end = end;
     }
+};
+
+// Pending letters, as shared stacks, each with the shapes that it may have and their costs. 0 is empty.
+class Stacks {
+  public:
+    struct Stack {
+        uint32_t letter, phase, below, size;
+        std::vector<std::pair<uint32_t, uint32_t>> shapes;
+    };
+    size_t work = 0;
+
+    explicit Stacks(Estimates estimates) : phases(estimates) {}
+
+    const Stack& operator[](uint32_t number) const { return stacks[number]; }
+    size_t bytes() const { return stacks.capacity() * (sizeof(Stack) + 32) + index.bytes(); }
+
+    // The higher stack. The letter's own phase, or any later one, may be what consumes it. A stack
+    // without a shape is dropped: no left side begins with its letters, so they would stay pending.
+    uint32_t push(uint32_t below, uint32_t letter, uint32_t phase) {
+        uint32_t& stack = index[{letter, phase, below}];
+        if (stack != NONE) return stack;
+        std::vector<uint32_t> before(phases[0]->shapes, NONE), after = before;
+        for (auto [shape, cost] : stacks[below].shapes) before[shape] = cost;
+        for (size_t later = phase; later < phases.size(); later++) {
+            for (auto& edge : phases[later]->phase->pushes)
+                if (edge.letter == letter && before[edge.lower] != NONE)
+                    after[edge.higher] = std::min(after[edge.higher], before[edge.lower] + edge.cost);
+            work += phases[later]->phase->pushes.size();
+        }
+        stacks.push_back({letter, phase, below, stacks[below].size + 1, {}});
+        for (uint32_t shape = 0; shape < after.size(); shape++)
+            if (after[shape] != NONE) stacks.back().shapes.emplace_back(shape, after[shape]);
+        return stack = uint32_t(stacks.size() - 1);
+    }
+
+  private:
+    const Estimates phases;
+    std::vector<Stack> stacks{{NONE, 0, NONE, 0, {{0, 0}}}};
+    Directory index;
 };
 
 // The use counts of the limited rules, packed into words as in core/uses.py.
@@ -245,18 +284,13 @@ class Sweep {
         return found;
     }
 
-    size_t work() const { return own_work + unread.work; }
+    size_t work() const { return own_work + unread.work + stacks.work; }
     size_t bytes() const {
-        size_t pending = stacks.capacity() * (sizeof(Stack) + 32) + stack_index.bytes();
-        return nodes.capacity() * sizeof(Node) + uses.capacity() * 8 + heads.bytes() + pending + unread.bytes();
+        return nodes.capacity() * sizeof(Node) + uses.capacity() * 8 + heads.bytes() + stacks.bytes() + unread.bytes();
     }
 
   private:
     static constexpr uint32_t NO_REWRITE = NONE;  // Other steps go by phase, then by number.
-    struct Stack {  // Pending letters, with the shapes that they may have and the cost of each.
-        uint32_t letter, phase, below, size;
-        std::vector<std::pair<uint32_t, uint32_t>> shapes;
-    };
     struct Node {
         uint32_t column, pending, unread, moves, credit, parent, step;
         uint32_t rival = NONE;  // An earlier node with the same letters.
@@ -277,11 +311,11 @@ class Sweep {
     std::vector<uint32_t> prices;
     uint32_t credit = 0;  // The price of all uses that the limits allow.
     std::vector<std::vector<Choice>> choices;  // By the last letter of the left side.
-    std::vector<Stack> stacks;
+    Stacks stacks{phases};
     std::vector<Node> nodes;
     std::vector<uint64_t> uses, used;
     std::vector<uint32_t> open;
-    Index heads, stack_index;
+    Directory heads;
     uint32_t finish = NONE, next_bound = NONE;
     size_t closed = 0, revisited = 0, own_work = 0;
 
@@ -295,28 +329,8 @@ class Sweep {
                 choices[rewrite.left.back()].push_back({&rewrite, phase, step++, std::exchange(last, phase)});
             }
         }
-        stacks.push_back({NONE, 0, NONE, 0, {{0, 0}}});
         used.resize(words);
         add({0, 0, start, 0, credit, NONE, NO_REWRITE});
-    }
-
-    // The higher stack. The letter's own phase, or any later one, may be what consumes it. A stack
-    // without a shape is dropped: no left side begins with its letters, so they would stay pending.
-    uint32_t push(uint32_t below, uint32_t letter, uint32_t phase) {
-        uint32_t& stack = stack_index[{letter, phase, below}];
-        if (stack != NONE) return stack;
-        std::vector<uint32_t> before(estimate->shapes, NONE), after = before;
-        for (auto [shape, cost] : stacks[below].shapes) before[shape] = cost;
-        for (size_t later = phase; later < phases.size(); later++) {
-            for (auto& edge : phases[later]->phase->pushes)
-                if (edge.letter == letter && before[edge.lower] != NONE)
-                    after[edge.higher] = std::min(after[edge.higher], before[edge.lower] + edge.cost);
-            own_work += phases[later]->phase->pushes.size();
-        }
-        stacks.push_back({letter, phase, below, stacks[below].size + 1, {}});
-        for (uint32_t shape = 0; shape < after.size(); shape++)
-            if (after[shape] != NONE) stacks.back().shapes.emplace_back(shape, after[shape]);
-        return stack = uint32_t(stacks.size() - 1);
     }
 
     // Children above the bound are not kept. Their parent is expanded again when it gets there.
@@ -367,7 +381,7 @@ class Sweep {
         }
 
         const Cost* after = unread.at_column(rest, node.column, 2);
-        Node child{node.column, push(node.pending, letter, phase), rest, node.moves, node.credit, number, NO_REWRITE};
+        Node child{node.column, stacks.push(node.pending, letter, phase), rest, node.moves, node.credit, number, NO_REWRITE};
         uint32_t cost = NONE;
         for (auto [shape, paid] : stacks[child.pending].shapes) cost = std::min(cost, paid + after[shape]);
         if (is_due(child, cost)) add(child);

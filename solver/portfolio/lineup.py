@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cache
 
 from chainproof.puzzles.level import ON_PATTERNS, ON_REWRITES, ON_STRINGS, Feature, Level, Match
+from chainproof.puzzles.turns import turns_of
 from chainproof.solver.core.technique import Engine, Role, Technique
 from chainproof.solver.provers import shapes
 
@@ -15,8 +16,9 @@ from chainproof.solver.provers import shapes
 # ruff: noqa: E501 (one line for each technique)
 _TABLE: tuple[tuple[str, str, Role, frozenset[Feature], dict[str, tuple[float, float]]], ...] = (
     ("sat", "engines.sat:deepen_by_cases", Role.ENGINE, ON_PATTERNS, {"auto": (0.7, 1), "sat": (4, 0)}),
-    ("sweep", "engines.sweep.rounds:sweep", Role.ENGINE, ON_STRINGS, {"auto": (8, 0), "sweep": (1, 0)}),
+    ("sweep", "engines.sweep.rounds:sweep", Role.ENGINE, ON_STRINGS, {"auto": (8, 0), "auto long-turning": (32, 0), "sweep": (1, 0)}),
     ("guided", "engines.sweep.guided:search_guided", Role.ENGINE, ON_STRINGS, {"auto leftmost": (16, 0), "sweep leftmost": (2, 0)}),
+    ("beam", "engines.sweep.beam:find_chains", Role.ENGINE, ON_REWRITES, {"auto long-leftmost": (6, 0.05)}),
     ("search", "engines.search:search", Role.ENGINE, ON_PATTERNS, {"auto": (2, 0), "search": (1, 0)}),
     ("regular-search", "provers.automata.regular_search:search", Role.ENGINE, ON_PATTERNS, {"auto patterns": (2, 0), "search patterns": (2, 0)}),
     ("best-first", "engines.best_first:best_first", Role.ENGINE, ON_STRINGS, {"auto": (0.7, 0)}),
@@ -53,6 +55,8 @@ _SHAPES: dict[str, Callable[[Level], object]] = {
     "sorting": shapes.sorts,
     # Search soon finds most chains between short ends, so there an open level tends to have none.
     "short": lambda level: sum(map(len, level.ends.values())) <= 20,
+    "long-turning": lambda level: shapes.is_long(level, Match.ANY) and turns_of(level),
+    "long-leftmost": lambda level: shapes.is_long(level, Match.FIRST),
     "leftmost": lambda level: level.match is Match.FIRST,
 }
 

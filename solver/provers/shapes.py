@@ -23,11 +23,10 @@ def is_two_way(level: Level) -> bool:
     )
 
 
-def is_long_and_turns(level: Level) -> bool:
-    """Whether it has a reversal or a swap, matches anywhere, and is too long for plain search."""
-    turns = any(rule.kind is not Kind.REWRITE for _, rule in level.usable_rules())
-    is_plain = level.match is Match.ANY and not level.has_patterns
-    return turns and is_plain and max(len(level.start), len(level.goal)) >= _LONG
+def is_long(level: Level, match: Match) -> bool:
+    """Whether its rules match so, and an end is so long that plain search gets nowhere."""
+    is_plain = level.match is match and not level.has_patterns
+    return is_plain and max(len(level.start), len(level.goal)) >= _LONG
 
 
 def respells(level: Level) -> bool:
