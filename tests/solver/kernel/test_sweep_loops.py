@@ -39,7 +39,12 @@ def test_an_estimate_is_never_above_the_distance_and_mostly_meets_it():
             precision = Precision(dice.randint(1, 2), 1, dice.choice([6, 127]), dice.randint(0, 2))
             estimates = Estimates(level, precision, steps, 2**30)
             rough = result_of(estimates.for_any_plan())
-            gaps.append(steps - result_of(estimates.begin([rough], estimates.frames.last)).bound)
+            bounds = [
+                turns + result_of(estimates.begin([rough], frame)).bound
+                for turns in range(steps + 1)
+                for frame in estimates.frames.before(turns)
+            ]
+            gaps.append(steps - min(bounds))
     assert len(gaps) > 50
     assert min(gaps) == 0
     assert gaps.count(0) > len(gaps) / 2
