@@ -24,6 +24,7 @@ _PIECES_PER_SLICE = 10_000
 _MOST_WAYS, _BYTES_PER_WAY = 3_000_000, 100
 _BYTES_PER_EDGE = 400
 _MOST_BYTES = 2**31  # The kernel's offsets have 32 bits.
+_MOST_LAG = 4  # In moves. A view that is further behind gets no less.
 _HIGHEST_PRICE = 8 * MOVE
 
 
@@ -67,7 +68,8 @@ class Guide:
         best = self.best.value
 
         def handicap(charts: Charts) -> float:
-            return charts.work * (1 + (best - charts.value) / MOVE) ** 2 if charts.work else 0
+            lag = 0 if charts.is_too_narrow else min((best - charts.value) / MOVE, _MOST_LAG)
+            return charts.work * (1 + lag) ** 2
 
         if unfinished := [charts for charts in self.series if not charts.is_final]:
             yield from min(unfinished, key=handicap).improve()
@@ -81,6 +83,7 @@ class Charts:
         self.value: float = 0  # No chain costs less.
         self.work = 0
         self.is_final = False  # No better chart can be made.
+        self.is_too_narrow = False  # Its value says little, since it needs more spans.
         self.prices = dict.fromkeys(case.limits, 0.0)
         self._backlogs: set[Backlog] = set()
         self._pace = 1.0
@@ -110,7 +113,9 @@ class Charts:
             self.value, self._best = value, (self._backlogs.copy(), prices)
         else:
             self._pace *= 0.8
-        if (parse := chart.cheapest()) is None:
+        parse = chart.cheapest()
+        self.is_too_narrow = parse is None
+        if parse is None:
             self.is_final = not self._widen()
             return
         missing, uses = grammar.faults(parse)
@@ -146,7 +151,7 @@ class Charts:
         return None
 
     def _widen(self) -> bool:
-        spans, self._spans = self._spans, min(self._spans * 3 // 2, len(self.case.level.goal) + 1)
+        spans, self._spans = self._spans, min(self._spans * 2, len(self.case.level.goal) + 1)
         return self._spans > spans
 
     def _spend(self, work: int) -> None:

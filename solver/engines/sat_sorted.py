@@ -14,6 +14,7 @@ from .sat_deepening import BYTES_PER_LITERAL, effort, load, solve_and_count
 from .sat_guide import Guide
 
 _COST_OF_NO_GAIN = 3  # A chart that is no better counts so many times.
+_WORK_FOR_ORDER = 100_000_000  # The leftmost formula is large, so charts get this much first.
 _GAIN_FOR_A_NEW_FORMULA = 1 / 3  # Of the slack.
 
 Answer = list[Move] | bool | None  # A chain; False if there is none; None if that is still open.
@@ -32,6 +33,7 @@ class Asker:
         """From now on, only chains under `match: first` count."""
         self.keeps_leftmost = True
         self.guide.keep_only(View(mirrored=False, backwards=False))
+        self._charting = -_WORK_FOR_ORDER
 
     def ask(self, moves: int, until: float) -> Generator[None, None, Answer]:
         """For exactly so many rewrites. It leaves off once the task has had the effort `until`."""
