@@ -71,6 +71,9 @@ def in_any_of(level: Level, plan: Plan, phases: Sequence[Iterable[Plan]]) -> Unt
             for number, left, right in sides_after(level, turns)
         }
     )
+    # A rule without a limit can make every move of another with the same sides.
+    free = {(phase, a, b): n for phase, n, a, b in images if level.rules[n].limit is None}
+    images = [(phase, n, a, b) for phase, n, a, b in images if free.get((phase, a, b), n) == n]
     rules = tuple(Rule(Kind.REWRITE, left, right) for _, _, left, right in images)
     return Unturned(
         Level(rules, level.start, unturned(level, plan, level.goal)),

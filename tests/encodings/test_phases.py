@@ -14,6 +14,7 @@ from chainproof.puzzles.turns import unturned
 from tests import oracle
 from tests.encodings.test_windows import charts_of, models
 from tests.solver.engines.test_sat import REVERSE, SWAP, random_level
+from tests.support import make_level
 
 MOST_TURNS, MOST_REWRITES = 2, 3
 
@@ -94,3 +95,8 @@ def test_every_chain_has_a_route_and_is_in_each_case_that_holds_it(turns):
             assert len(routes) == 1 or any(map(has_chain, parts(routes))), (level, plan)
             found += bool(plan)
     assert found > 10
+
+
+def test_only_a_rule_without_a_limit_stands_in_for_its_copies():
+    level = make_level("a→b[1], a→b, a→b, b→c[1], b→c[2]", "aaa", "ccc")
+    assert [origin.rule for origin in in_phases(level, ()).origins] == [2, 3, 4]

@@ -53,9 +53,9 @@ def planted(seed, count, rights, match="any"):
         return "".join(rng.choices("abc", [4, 4, 1], k=rng.choice(sizes)))
 
     while count:
+        sides = {(word(1, 2, 2, 2, 3), word(*rights)) for _ in range(rng.randint(2, 4))}
         rules = tuple(
-            Rule(Kind.REWRITE, word(1, 2, 2, 2, 3), word(*rights), rng.choice([None, None, 1, 2]))
-            for _ in range(rng.randint(2, 4))
+            Rule(Kind.REWRITE, *pair, rng.choice([None, None, 1, 2])) for pair in sorted(sides)
         )
         level, moves = Level(rules, word(3, 5, 7, 9), "", match), rng.randint(1, 6)
         # The goal often ignores the limits or the leftmost match, so that they matter.
