@@ -164,7 +164,8 @@ def _finish(level: Level, around: Side, book: Rulebook, recipe: Recipe, dice: Di
 
 
 def _longest(recipe: Recipe) -> int:
-    return 6 + recipe.steps // 5
+    """Backwards, an erasing rule applies everywhere, so longer strings would swamp the search."""
+    return 6 + recipe.steps // (10 if recipe.family is Family.SED else 5)
 
 
 def _slices(recipe: Recipe) -> int:
