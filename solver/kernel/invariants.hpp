@@ -168,7 +168,7 @@ public:
     // Does about so much work, unless it finds an invariant first, and says whether it did.
     bool advance(size_t work) {
         for (size_t done = 0; done < work && !is_futile;) {
-            if (is_over_ && !is_untried_ && WORK_BEFORE_LEARNING + 2 * learning_ < growing_) {
+            if (is_over_ && should_learn()) {
                 done += learn();
                 continue;
             }
@@ -232,6 +232,12 @@ private:
         }
         most_states_ = 63, spent_ = 0, is_over_ = false;
         begin_round();
+    }
+
+    // Where uses count, many strings lie on both sides, and nothing tells them apart.
+    bool should_learn() const {
+        return system_.limits.empty() && system_.stages.size() == 1 && !is_untried_ &&
+               WORK_BEFORE_LEARNING + 2 * learning_ < growing_;
     }
 
     // Mostly from few examples, and now and then from many more. Returns the work that it took.

@@ -1,12 +1,12 @@
 // Guesses a regular invariant from examples: a small automaton that accepts short strings that the
 // origins reach, and rejects short strings that reach a target. It only serves to name the states
-// of saturation, so none of this bears on soundness.
+// of saturation, so none of this bears on soundness. It ignores limits, and all stages but the first.
 #pragma once
 
 #include <deque>
 #include <random>
 #include <string>
-#include <unordered_map>
+#include <unordered_set>
 
 #include "saturation.hpp"
 
@@ -21,81 +21,64 @@ public:
     Examples(const System& system, bool forward) : system_(system), forward_(forward), waiting_(LONGEST + 1) {}
 
     void grow(size_t size, size_t until, size_t most_bytes) {
-        const int stages = count(system_.stages);
-        if (!work)
-            for (int stage = 0; stage < (forward_ ? 1 : stages); stage++) add_ends(stage);
+        if (!work) add_ends();
         while (strings.size() < size && work < until && bytes < most_bytes && shortest_ <= LONGEST) {
             if (waiting_[shortest_].empty()) {
                 shortest_++;
                 continue;
             }
-            from_ = std::move(waiting_[shortest_].front());
+            const std::string& old = *waiting_[shortest_].front();
             waiting_[shortest_].pop_front();
-            for (; 0 <= from_.stage && from_.stage < stages; from_.stage += forward_ ? 1 : -1, from_.spent++)
-                for (int root : system_.stages[from_.stage].roots) follow(root, 0, NONE);
+            for (int root : system_.stages[0].roots) follow(old, root, 0);
         }
     }
 
 private:
     static constexpr size_t LONGEST = 200, MOST_PATHS = 3000;
 
-    struct Entry {
-        const std::string* string;
-        int stage, spent;  // The latter is the sum of its uses and its stages.
-        std::string uses;
-    };
-
     int reads(const Arc& arc) const { return forward_ ? arc.in : arc.out; }
     int writes(const Arc& arc) const { return forward_ ? arc.out : arc.in; }
 
-    void add_ends(int stage) {
-        std::vector<std::pair<int, std::string>> paths{{forward_ ? system_.origin : system_.stages[stage].target, ""}};
-        from_ = {nullptr, stage, 0, std::string(system_.limits.size(), 0)};
+    void add_ends() {
+        std::vector<std::pair<int, std::string>> paths{{forward_ ? system_.origin : system_.stages[0].target, ""}};
         for (size_t at = 0; at < paths.size() && paths.size() < MOST_PATHS; at++, work += 8)
             for (const Arc& arc : system_.arcs[paths[at].first]) {
                 written_ = paths[at].second;
                 if (writes(arc) != NONE) written_ += char(writes(arc));
-                if (arc.to == ENDED || arc.to == CAUGHT) add(NONE);
+                if (arc.to == ENDED || arc.to == CAUGHT) add();
                 else if (written_.size() < LONGEST) paths.push_back({arc.to, written_});
             }
         written_.clear();
     }
 
-    void follow(int state, size_t at, int counter) {
-        const std::string& old = *from_.string;
+    void follow(const std::string& old, int state, size_t at) {
         const size_t size = written_.size();
         if (size > LONGEST) return;
-        if (state == COPY || state == ENDED) return written_.append(old, at), add(counter), written_.resize(size);
+        if (state == COPY || state == ENDED) return written_.append(old, at), add(), written_.resize(size);
         for (const Arc& arc : system_.arcs[state]) {
             work++;
             if (reads(arc) != NONE && (at == old.size() || char(reads(arc)) != old[at])) continue;
-            if (arc.counter != NONE && from_.uses[arc.counter] >= std::min(system_.limits[arc.counter], 127)) continue;
             if (writes(arc) != NONE) written_ += char(writes(arc));
-            follow(arc.to, at + (reads(arc) != NONE), std::max(counter, arc.counter));
+            follow(old, arc.to, at + (reads(arc) != NONE));
             written_.resize(size);
         }
     }
 
-    void add(int counter) {
+    void add() {
         work += 12;
         if (written_.size() > LONGEST) return;
-        const int spent = from_.spent + (counter != NONE);
-        const auto [known, is_new] = least_spent_.try_emplace(written_, spent);
-        if (!is_new && known->second <= spent) return;
-        if (is_new) strings.push_back(&known->first);
-        known->second = spent;
-        Entry& entry = waiting_[written_.size()].emplace_back(Entry{&known->first, from_.stage, spent, from_.uses});
-        if (counter != NONE) entry.uses[counter]++;
+        const auto [known, is_new] = seen_.insert(written_);
+        if (!is_new) return;
+        strings.push_back(&*known), waiting_[written_.size()].push_back(&*known);
         shortest_ = std::min(shortest_, written_.size());
-        work += 20, bytes += 200 + written_.size() + entry.uses.size();
+        work += 20, bytes += 120 + written_.size();
     }
 
     const System& system_;
     bool forward_;
-    std::unordered_map<std::string, int> least_spent_;
-    std::vector<std::deque<Entry>> waiting_;  // By length.
+    std::unordered_set<std::string> seen_;
+    std::vector<std::deque<const std::string*>> waiting_;  // By length.
     size_t shortest_ = 0;
-    Entry from_{};
     std::string written_;
 };
 
@@ -180,7 +163,7 @@ private:
         return true;
     }
 
-    // Reads strings and what an unlimited move makes of them side by side, and passes their labels on.
+    // Reads strings and what a move makes of them side by side, and passes their labels on.
     bool may_be_closed() {
         Numbering<int> triples;
         Ints triple;
@@ -194,7 +177,7 @@ private:
             const int before = triples.begin(at)[0], state = triples.begin(at)[1], after = triples.begin(at)[2];
             for (const Arc& arc : system_.arcs[state]) {
                 work++;
-                if (arc.counter != NONE || (arc.in == letters_ && arc.to != ENDED)) continue;
+                if (arc.in == letters_ && arc.to != ENDED) continue;
                 if (arc.to != ENDED)
                     reach(arc.in == NONE ? before : cells_[before + arc.in], arc.to,
                           arc.out == NONE ? after : cells_[after + arc.out]);

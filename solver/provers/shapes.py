@@ -8,9 +8,14 @@ from collections import Counter
 
 from chainproof.puzzles.level import Kind, Level, Match, Rule
 
-_MOST_LETTERS, _LONG = 50_000, 32
+_MOST_LETTERS, _LONG, _SHORT = 50_000, 32, 20
 _MOST_SORTED_LETTERS, _MOST_SORTED_KINDS = 10_000, 30
 _MOST_MARKED_LETTERS, _MOST_MARKERS = 2_000, 3
+
+
+def is_short(level: Level) -> bool:
+    """Search soon finds most chains between short ends, so an open level tends to have none."""
+    return sum(map(len, level.ends.values())) <= _SHORT
 
 
 def is_two_way(level: Level) -> bool:

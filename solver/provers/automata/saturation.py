@@ -65,7 +65,8 @@ def prove(task: Task, known: Knowledge) -> Findings:
         more_rounds += bool(best)
         if best and more_rounds > min(best.limits + best.states // 4, _MOST_MORE_ROUNDS):
             break
-        searches = [entry for entry in searches if not entry[2].is_futile]
+        futile = {_game(way) for way, _, search in searches if search.is_futile}
+        searches = [entry for entry in searches if _game(entry[0]) not in futile]
         yield None
     if best:
         yield best.finding()
@@ -79,6 +80,11 @@ def _ways(level: Level) -> Iterator[tuple[Queue | View, int]]:
     ahead = 3 if level.match is Match.FIRST or level.has_patterns else 2
     for staged, forward, mirrored in product(stagings, (True, False), (False, True)):
         yield View(level, forward, mirrored, staged), ahead if forward else 4 - ahead
+
+
+def _game(way: Queue | View) -> object:
+    """Ways that agree in this have the same chains, so one that finds a chain speaks for all."""
+    return way.limited_turns if isinstance(way, View) else way
 
 
 def _conclude(way: Queue | View, search: Invariants) -> Generator[None, None, _Found]:
