@@ -21,7 +21,7 @@ _TABLE: tuple[tuple[str, str, Role, frozenset[Feature], dict[str, tuple[float, f
     ("beam", "engines.sweep.beam:find_chains", Role.ENGINE, ON_REWRITES, {"auto long-leftmost": (6, 0.05)}),
     ("search", "engines.search:search", Role.ENGINE, ON_PATTERNS, {"auto": (2, 0), "search": (1, 0)}),
     ("regular-search", "provers.automata.regular_search:search", Role.ENGINE, ON_PATTERNS, {"auto patterns": (2, 0), "search patterns": (2, 0)}),
-    ("best-first", "engines.best_first:best_first", Role.ENGINE, ON_STRINGS, {"auto": (0.7, 0)}),
+    ("best-first", "engines.best_first:best_first", Role.ENGINE, ON_STRINGS, {"auto": (0.7, 0), "auto two-way": (3, 0)}),
     ("peaks", "engines.peaks:find_peak", Role.ENGINE, ON_REWRITES, {"auto markers": (6, 0)}),
     ("smt", "engines.smt:deepen", Role.ENGINE, ON_PATTERNS, {"smt": (4, 0)}),
     ("invariant", "provers.invariant:prove", Role.PROVER, ON_PATTERNS, {}),
