@@ -40,7 +40,7 @@ class Link:
 
     def __init__(self) -> None:
         # On duplicates: a back end that prints must garble nothing, and on Windows a thread that
-        # waits on descriptor 0 hangs the import of NumPy.
+        # waits on descriptor 0 hangs the loading of a library.
         source, self._sink = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
