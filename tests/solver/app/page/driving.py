@@ -26,13 +26,18 @@ def press(page, *keys):
         page.keyboard.press(key)
 
 
-def is_uncovered(page, selector):
-    """Whether all of it is on the screen, with nothing over it."""
-    return page.locator(selector).evaluate_all("""(all) => all.length && all.every((each) => {
+def expect_uncovered(page, selector):
+    """All of it comes onto the screen, with nothing over it. Firefox may scroll a moment late."""
+    is_uncovered = """(all) => all.length && all.every((each) => {
         const { left, right, top, bottom } = each.getBoundingClientRect();
         const at = (y) => document.elementFromPoint((left + right) / 2, y);
         return [top + 2, bottom - 2].every((y) => each.contains(at(y)));
-    })""")
+    })"""
+    for _ in range(60):
+        page.evaluate("new Promise(requestAnimationFrame)")
+        if page.locator(selector).evaluate_all(is_uncovered):
+            return
+    raise AssertionError(f"{selector} is covered, or off the screen")
 
 
 def fits_its_width(page):

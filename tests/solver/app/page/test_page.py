@@ -4,7 +4,7 @@ import json
 import re
 from itertools import pairwise
 
-from .driving import PHONE, TWO_STEPS, expect, fits_its_width, is_uncovered, move, press
+from .driving import PHONE, TWO_STEPS, expect, expect_uncovered, fits_its_width, move, press
 
 JAPANESE_ONLY = re.compile(r"^(?![\s\S]*[A-Za-z]{4})")
 
@@ -218,9 +218,9 @@ def test_on_a_phone_the_current_step_and_the_focused_control_stay_in_view(editor
     editor["#add-rewrite"].focus()
     for key in ["Shift+Tab"] * 36 + ["Tab"] * 36:
         press(editor.page, key)
-        editor.page.evaluate("new Promise(requestAnimationFrame)")
-        assert is_uncovered(editor.page, ":focus")
+        expect_uncovered(editor.page, ":focus")
     editor["#step-on"].evaluate("(button) => button.scrollIntoView(false)")
+    expect_uncovered(editor.page, "#step-on")
     for _ in range(11):
         editor["#step-on"].press("Enter")
-        assert is_uncovered(editor.page, "#chain [aria-current], #step-on")
+        expect_uncovered(editor.page, "#chain [aria-current], #step-on")

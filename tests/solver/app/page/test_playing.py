@@ -17,8 +17,8 @@ from .driving import (
     PHONE,
     TWO_STEPS,
     expect,
+    expect_uncovered,
     fits_its_width,
-    is_uncovered,
     move,
     press,
     shows,
@@ -151,7 +151,7 @@ def test_level_20_fits_a_laptop_with_all_its_buttons(editor):
     editor.says("Solvable in 16 moves")
     editor["#choices button:enabled"].first.click()
     assert editor.page.evaluate("scrollY") == 0
-    assert is_uncovered(editor.page, "#game button, #position, #target")
+    expect_uncovered(editor.page, "#game button, #position, #target")
 
 
 def test_play_goes_on_by_itself_when_the_server_is_back(visit):
