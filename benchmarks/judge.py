@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from math import inf
 from typing import Any
 
 from benchmarks.peers.puzzle import Step
@@ -124,9 +125,11 @@ def contestant_claims(lines: Iterable[str]) -> list[list[list[Any]]]:
     return puzzles
 
 
-def solve_claims(result: dict[str, Any]) -> list[list[Any]]:
-    """The claims in one line of `chainproof solve --json`."""
+def solve_claims(result: dict[str, Any], timeout: float = inf) -> list[list[Any]]:
+    """The claims in one line of `chainproof solve --json --timeout`."""
     seconds = result.get("seconds", 0)
+    if result.get("verdict") in ("solvable", "unknown"):
+        seconds = min(seconds, timeout)  # It prints just after the limit what it knew by then.
     claims: list[list[Any]] = [["at_least", seconds, result.get("lower_bound") or 0]]
     if result.get("verdict") == "unsolvable":
         claims.append(["no_chain", seconds])

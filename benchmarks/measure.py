@@ -56,10 +56,10 @@ class Bench:
             proofs = self._check([line for line in lines if line.get("certificate")])
         runs = []
         # A certificate's extra time is not for the verdict.
-        timeout = min(timeout, self.limits.seconds)
+        in_time = min(timeout, self.limits.seconds)
         unreached = repeat({"error": finished.stopped or "it printed no line"})
         for case, line in zip(cases, chain(lines, unreached), strict=False):
-            outcome = judge(case, solve_claims(line), timeout)
+            outcome = judge(case, solve_claims(line, timeout), in_time)
             if isinstance(proof := proofs.get(case.level.name), str):
                 outcome, proof = replace(outcome, fault=proof), None
             where = level_set, case.level.name, contestant

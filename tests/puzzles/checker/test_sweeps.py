@@ -5,6 +5,7 @@ This covers the reordering of moves, the frames and phases, the tables and each 
 
 import random
 from dataclasses import replace
+from itertools import count
 
 import pytest
 from hypothesis import given, settings
@@ -101,7 +102,9 @@ def test_no_change_and_no_other_level_makes_it_prove_a_falsehood(level, other, d
 @pytest.mark.parametrize(
     ("budget", "word"), [(Budget(0), "time"), (Budget(60, 1, 2**22), "memory")]
 )
-def test_a_check_keeps_its_budget(precision, budget, word):
+def test_a_check_keeps_its_budget(precision, budget, word, monkeypatch):
+    # The real figure stands still for as long as the check reuses what earlier tests have freed.
+    monkeypatch.setattr("chainproof.solver.core.budget.resident_memory", count(0, 2**18).__next__)
     endless = make_level("a→ab, b→ba, ab→b, ba→a, bb→c", "ab" * 20, "bca" * 230)
     evidence = recipe(endless, random.Random(0), 60_000)
     evidence["height"], evidence["top"], evidence["ceiling"] = precision
