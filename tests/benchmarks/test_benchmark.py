@@ -11,7 +11,7 @@ import pytest
 
 from benchmarks import generate, worth
 from benchmarks.figures import figures
-from benchmarks.judge import Case, Expect, Outcome, judge
+from benchmarks.judge import Case, Expect, Outcome, judge, solve_claims
 from benchmarks.limits import Limits, run_limited
 from benchmarks.report import problems, publish
 from benchmarks.results import Batch, Conditions, Invocation, Proof, Results, Roster, Run
@@ -29,6 +29,13 @@ CHAIN = [(0, "ca"), (1, "cb"), (2, "cc")]
 def test_a_chain_with_its_bound_decides_a_level():
     outcome = judge(Case(LEVEL, Expect(3, 3)), [["chain", 1, CHAIN], ["at_least", 2, 3]], 10)
     assert (outcome.decided, outcome.decided_at, outcome.steps) == (True, 2, 3)
+
+
+@pytest.mark.parametrize(("verdict", "steps"), [("solvable", 3), ("shortest", None)])
+def test_an_open_solve_may_print_just_after_the_limit(verdict, steps):
+    chain = {"chain": ["aa", "ca", "cb", "cc"], "moves": [{"rule": rule} for rule, _ in CHAIN]}
+    claims = solve_claims({"verdict": verdict, "seconds": 10.02, **chain}, 10)
+    assert judge(Case(LEVEL, Expect()), claims, 10).steps == steps
 
 
 def test_a_claim_after_the_time_limit_does_not_count():
