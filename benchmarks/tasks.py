@@ -129,8 +129,9 @@ def rows(count: int, **options: Any) -> Iterator[tuple[str, str]]:
     yield "A solvable task", f"{seconds / count:.3f} s"
     mixed, seconds = timed(partial(generated, 2 * count, 0.5))
     yield "A task of a set that is half unsolvable", f"{seconds / len(mixed):.3f} s"
-    twins = [level for level in mixed if chainproof.solve(level, jobs=1).steps is None]
-    solvable = [level for level in mixed if level not in twins]
+    solvable, twins = list[Level](), list[Level]()
+    for level in mixed:
+        (twins if chainproof.solve(level, jobs=1).steps is None else solvable).append(level)
     yield "A forest tells solvable tasks of two such sets apart", f"{accuracy(solvable, plain):.1%}"
     yield "It tells solvable from unsolvable, in one set", f"{accuracy(solvable, twins):.1%}"
     search = partial(chainproof.solve, engine="search", timeout=_SECONDS_TO_EXHAUST, jobs=1)

@@ -8,7 +8,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from chainproof.puzzles.level import Kind, Level
-from chainproof.puzzles.turns import Plan, every_turn, unturned
+from chainproof.puzzles.turns import Plan, every_turn, probe_of, unturned
 from .phases import Unturned, in_any_of
 
 _MOST_FRAMES = 48
@@ -25,8 +25,7 @@ class Plans:
     def __init__(self, level: Level, frames: list[Plan]) -> None:
         self.level, self._frames = level, frames
         self._limits = _turn_limits(level)
-        letters = "".join(level.letters())
-        probe = letters + letters[:1] * 2  # Its reversal differs from every renaming of it.
+        probe = probe_of(level)
         numbers = {unturned(level, plan, probe): frame for frame, plan in enumerate(frames)}
         self._after = [
             {turn: numbers[unturned(level, (*plan, turn), probe)] for turn in self._limits}

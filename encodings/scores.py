@@ -11,9 +11,9 @@ from dataclasses import dataclass
 from itertools import count, pairwise, product
 
 from chainproof.puzzles.level import Level, Match
+from .clauses import FALSE, TRUE
 
 END = ""
-_TRUE = 1
 
 Clauses = Iterator[list[int]]
 
@@ -34,7 +34,7 @@ class Weight:
         return self.variables[0]
 
     def at_least(self, value: int) -> int:
-        return -_TRUE if value > self.reach else self.variables[max(value + self.reach, 0)]
+        return FALSE if value > self.reach else self.variables[max(value + self.reach, 0)]
 
 
 Matrix = list[list[Weight]]
@@ -44,7 +44,7 @@ class ScoreFormula:
     def __init__(self, level: Level, forward: bool, states: int, reach: int) -> None:
         self.level, self.forward = level, forward
         self._states, self._reach = range(states), reach
-        self._variables = count(_TRUE + 1)
+        self._variables = count(TRUE + 1)
         self._steps: dict[str, Matrix] = {}
         self._sides: dict[tuple[str, bool], Matrix] = {}
 
@@ -55,7 +55,7 @@ class ScoreFormula:
         return products * (states * (2 * self._reach + 1)) ** 2
 
     def clauses(self) -> Clauses:
-        yield [_TRUE]
+        yield [TRUE]
         size, order = len(self._states), 1 if self.forward else -1
         for symbol in *self.level.letters(), END:
             self._steps[symbol] = yield from self._matrix(size, size if symbol else 1, self._reach)
@@ -97,7 +97,7 @@ class ScoreFormula:
     def _places(self, left: str) -> Generator[list[int], None, list[int]]:
         """For each state, what follows if a prefix leads there after which `left` may be used."""
         if self.level.match is Match.ANY or not left:
-            return [_TRUE] * len(self._states)
+            return [TRUE] * len(self._states)
         places = self._fresh(len(self._states))
         tails = {left[:size]: self._fresh(len(self._states)) for size in range(len(left))}
         yield [tails[""][0]]

@@ -40,11 +40,15 @@ def images(
     return plans
 
 
+def probe_of(level: Level) -> str:
+    """A word that tells all ways to turn apart: its reversal differs from every renaming of it."""
+    letters = "".join(level.letters())
+    return letters + letters[:1] * 2
+
+
 def every_turn(level: Level, most: int) -> list[Plan] | None:
     """One plan for each way to turn the string, limits aside; None if there are over `most`."""
-    letters = "".join(level.letters())
-    probe = letters + letters[:1] * 2  # Reversing this word differs from every renaming of it.
-    plans = list(images((probe,), turns_of(level), most).values())
+    plans = list(images((probe_of(level),), turns_of(level), most).values())
     return plans if len(plans) <= most else None
 
 

@@ -20,7 +20,7 @@ from chainproof.encodings.phases import Unturned, in_phases, with_turns
 from chainproof.encodings.plans import Plans, Route, parts
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.level import Kind, Level, Match, Move
-from chainproof.puzzles.moves import ReplayError, replay
+from chainproof.puzzles.moves import solves
 from chainproof.puzzles.turns import Plan
 from chainproof.solver.core.findings import Chain, LowerBound, Unsolvable
 from chainproof.solver.core.knowledge import Knowledge, Task
@@ -140,7 +140,6 @@ class _Cases:
 
     def _is_legal(self, plan: Plan, moves: list[Move]) -> bool:
         try:
-            replay(self.level, with_turns(self.level, plan, moves))
-        except (ReplayError, ValueError):
+            return solves(self.level, with_turns(self.level, plan, moves))
+        except ValueError:  # Around an erased letter, the rewrites may not sort by phase.
             return False
-        return True
