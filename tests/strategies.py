@@ -121,6 +121,12 @@ def turning_levels(seed, count):
         yield replace(level, goal=state[0])
 
 
+def widened(level, dice):
+    """With the ends between two runs of a new letter, so that the goal has many columns."""
+    run = "z" * dice.choice([26, 28, 30, 60])
+    return replace(level, start=run + level.start + run, goal=run + level.goal + run)
+
+
 def random_prices(level, dice):
     limited = [n for n, rule in enumerate(level.rules) if rule.limit and rule.kind is Kind.REWRITE]
     return tuple((number, dice.randint(1, 5)) for number in limited if dice.random() < 0.6)

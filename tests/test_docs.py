@@ -167,7 +167,7 @@ def test_the_worked_example_is_a_run_of_the_checkers_sweep_with_its_heuristic():
     def heuristic(committed, pending, unread):
         rest = replace(level, start=pending + unread, goal=level.goal.removeprefix(committed))
         view = View(rest, settings, False, Meter())
-        return view.machine([view.table(1, {}, view.last)], view.last, []).estimate()
+        return view.machine([view.table(view.steps(1, {}, view.last))], view.last, []).estimate()
 
     text = section(INTERNALS, "The sweep by example").replace("`", "")
     rows = re.findall(r"\| (\w*) ?\| (\w*) ?\| (\w*) ?\| (\d) \| (\d) \|", text)

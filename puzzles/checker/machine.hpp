@@ -106,11 +106,10 @@ public:
         start_->prices[0][0] = 0;
         for (size_t place = start.size(); place--;) {
             start_ = prepend(start[place], 0, start_);
-            Byte lowest = first_.ceiling;
             // A move shifts the letters after it, or holds letters back, by its share of the reach.
-            const size_t last = std::min(first_.goal.size(), place + first_.reach);
-            for (size_t column = place - std::min(place, first_.reach); column <= last; column++)
-                lowest = std::min(lowest, Span{set_prices(*start_, column), width_}.least());
+            price_start(place - std::min(place, first_.reach), std::min(first_.goal.size(), place + first_.reach) + 1);
+            Byte lowest = first_.ceiling;
+            for (const Byte* costs : start_->prices) lowest = std::min(lowest, Span{costs, width_}.least());
             const Byte floor = start_->prices.empty() ? 0 : lowest;
             for (Byte* costs : start_->prices)
                 std::for_each(costs, costs + width_, [floor](Byte& cost) { cost -= floor; });
@@ -251,14 +250,33 @@ private:
         }
     }
 
-    const Byte* set_prices(Unread& unread, size_t column) {
+    // The same for the start's newest letter, in all its columns at once.
+    void price_start(size_t first, size_t end) {
+        if (first >= end) return;
+        const size_t shapes = first_.shapes, known = std::min(first_.goal.size() + 1, end + first_.farthest()) - first;
+        const size_t stride = known + BATCH;
+        vector<Byte> after(shapes * stride, first_.ceiling), costs = after;
+        for (size_t at = 0; at < known; at++) {
+            const Byte* const prices = start_->rest->at(first + at);
+            for (size_t shape = 0; prices && shape < shapes; shape++) after[shape * stride + at] = prices[shape];
+        }
+        for (size_t shape = 0; shape < shapes; shape++)
+            meter_.tick(first_.prepend(start_->letter, shape, first, end - first, after.data(), stride, &costs[shape * stride]));
+        start_->prices.reserve(end - first);
+        for (size_t at = 0; at < end - first; at++) {
+            Byte* const prices = allocate();
+            for (size_t shape = 0; shape < shapes; shape++) prices[shape] = costs[shape * stride + at];
+            start_->set(first + at, prices);
+        }
+    }
+
+    void set_prices(Unread& unread, size_t column) {
         Byte* costs = allocate();
         for (size_t shape = 0; shape < first_.shapes; shape++) {
             const Span row = tables_[unread.phase]->row(column, unread.letter, shape);
             if (row.size) costs[shape] = cheapest(row, *unread.rest, column);
         }
         unread.set(column, costs);
-        return costs;
     }
 
     Byte cheapest(Span row, const Unread& rest, size_t column) {

@@ -10,10 +10,11 @@ in a mirror. A rule with an empty side takes the next letter along, and strings 
 A chain's reversals and swaps are its *turns*, and cut it into *phases*. A phase's *frame* is what
 the turns after it do to a string. Seen through their frames, the phases join up into one chain
 without turns, from an image of the start to the goal, each phase with its own image of the rules.
-Every sequence of turns is tried, unless a table that allows more rules out many of them at once.
+Every sequence of turns within their limits is tried, unless a table that allows more rules out many
+of them at once.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, partial
 from typing import Any
 
@@ -26,9 +27,11 @@ from .orbits import images_of
 
 MOST_BOUND = 2**16 - 1  # machine.hpp counts uses in 16 bits.
 _MOST_HEIGHT, _MOST_PRICE = 8, 100
+_KEPT_TABLES = 1000
 # Two sides, the place of its count if it has one, and the phases that have it, in order.
 PhasedRule = tuple[Numerals, Numerals, int | None, list[int]]
 _Frame = tuple[bool, Numerals]  # Whether it mirrors, and the image of each letter.
+_Choice = tuple[_Frame, tuple[int, ...]]  # With how often each turn can still be made.
 
 
 def check(level: Level, evidence: Mapping[str, Any], meter: Meter) -> int:
@@ -41,7 +44,8 @@ def check(level: Level, evidence: Mapping[str, Any], meter: Meter) -> int:
         is_rewrite = as_int(rule, "a priced rule") in view.sides
         require(is_rewrite and level.rules[rule].limit, "a priced rule is no rewrite with a limit")
         prices[rule] = as_int(price, "a price", 0, _MOST_PRICE)
-    has_shorter = _Plans(view, paid_first, prices).allow_a_shorter_chain()
+    flat = partial(View, level, {**evidence, "height": 1, "top": 1}, mirrored, meter)
+    has_shorter = _Plans(view, paid_first, prices).allow_a_shorter_chain(cache(flat))
     require(not has_shorter, "there is a shorter chain, if rules match anywhere")
     return view.bound
 
@@ -84,14 +88,8 @@ class View:
         reach = min(reach, len(self.start) + len(goal_numerals) + 1)
         self.setting = Setting(goal_numerals, len(letters) + 1, self.stacks.shapes, ceiling, reach)
 
-    def table(
-        self,
-        paid_first: int,
-        prices: Mapping[int, int],
-        frame: _Frame | None,
-        laters: tuple[Table, ...] = (),
-    ) -> Table:
-        """Without a frame, it has every image of every rule, and holds for any turns."""
+    def steps(self, paid_first: int, prices: Mapping[int, int], frame: _Frame | None) -> Steps:
+        """Without a frame, they have every image of every rule, and hold for any turns."""
         rules = self.all_images
         if frame:
             rules = [(n, *r) for n, sides in self.sides.items() for r in self.padded(frame, sides)]
@@ -101,7 +99,10 @@ class View:
             (left, right, tops, cost + prices.get(number, 0))
             for (number, _, _), (left, right, tops, cost) in zip(rules, rewrites, strict=True)
         ]
-        return Table(self.setting, Steps(pushes, priced), laters, self.meter.reserve)
+        return Steps(pushes, priced)
+
+    def table(self, steps: Steps, laters: Sequence[Table] = ()) -> Table:
+        return Table(self.setting, steps, laters, self.meter.reserve)
 
     def machine(self, tables: list[Table], first: _Frame, limits: list[tuple[int, int]]) -> Sweeper:
         return Sweeper(tables, self.marked(first, self.start), limits, self.meter.reserve)
@@ -121,11 +122,23 @@ class View:
         return [(left + after, right + after) for after in nexts]
 
 
+class _Phase:
+    """A phase with those that may follow it. So it stands for some sequences of turns."""
+
+    def __init__(self, frame: _Frame, nexts: frozenset["_Phase"]) -> None:
+        self.frame, self.nexts = frame, nexts
+        self.table: Table | None = None
+
+
 class _Plans:
     def __init__(self, view: View, paid_first: int, prices: Mapping[int, int]) -> None:
         self.view, self._meter = view, view.meter
         self._frames = [{view.last}]  # Those that a phase may have, by the turns that follow it.
-        self._table = cache(partial(view.table, paid_first, prices))
+        self._payment = paid_first, prices
+        self._steps = cache(partial(view.steps, paid_first, prices))
+        self._phase = cache(_Phase)
+        self._phases: dict[tuple[int, _Choice], _Phase | None] = {}
+        self._recent: dict[_Phase, None] = {}  # From the one that was used longest ago.
         self._slots: dict[int, int] = {}  # Of the limits that have a price, or could be exceeded.
         self._limits: list[tuple[int, int]] = []
         for number in view.sides:
@@ -134,16 +147,16 @@ class _Plans:
                 self._slots[number] = len(self._limits)
                 self._limits.append((min(limit, view.bound), prices.get(number, 0)))
 
-    def allow_a_shorter_chain(self) -> bool:
+    def allow_a_shorter_chain(self, flat: Callable[[], View]) -> bool:
+        """`flat` has few shapes, for the table with every image of every rule."""
         view = self.view
         if self._allows(view.last, 0):
             return True
         most = sum(view.bound if r.limit is None else r.limit for r in view.turns.values())
-        roughly = cache(
-            lambda frame: view.machine([self._table(None)], frame, self._limits).estimate()
-        )
+        rough = cache(lambda: flat().table(flat().steps(*self._payment, None)))
+        roughly = cache(lambda frame: flat().machine([rough()], frame, self._limits).estimate())
         for turns in range(1, min(most + 1, view.bound)):
-            self._frames.append({f for frame in self._frames[-1] for _, f in self._across(frame)})
+            self._frames.append({f for frame in self._frames[-1] for f in self._across(frame)})
             for frame in self._frames[turns]:
                 if turns + roughly(frame) < view.bound and self._allows(frame, turns):
                     return True
@@ -152,49 +165,75 @@ class _Plans:
     def _allows(self, first: _Frame, turns: int) -> bool:
         """Whether a short chain has this first frame and so many turns."""
         most = self.view.bound - 1 - turns
-        cases: list[tuple[list[int], list[_Frame]]] = [([], [first])]
+        whole = self._all_plans(first, turns)
+        cases: list[tuple[list[_Frame], _Phase]] = [([], whole)] if whole else []
         while cases:
-            plan, frames = cases.pop()
-            more = turns - len(plan)
-            longer = [
-                ([*plan, turn], [*frames, frame])
-                for turn, frame in self._nexts(frames[-1], more)
-                if plan.count(turn) != self.view.turns[turn].limit
-            ]
-            if not more or len(longer) > 1:
-                machine = self.view.machine(self._tables(frames, more), first, self._limits)
+            earlier, phase = cases.pop()
+            if len(phase.nexts) != 1:
+                machine = self.view.machine(self._tables(earlier, phase), first, self._limits)
                 if machine.estimate() > most:
                     continue
-                if not more and machine.finishes(self._rules(frames), most):
+                if not phase.nexts and machine.finishes(self._rules([*earlier, phase.frame]), most):
                     return True
-            cases += longer
+            cases += [([*earlier, phase.frame], after) for after in phase.nexts]
         return False
 
-    def _across(self, frame: _Frame) -> Iterator[tuple[int, _Frame]]:
-        """Each turn, with the frame on its other side. Turns undo themselves."""
-        for number, turn in self.view.turns.items():
+    def _across(self, frame: _Frame) -> Iterator[_Frame]:
+        """The frame on the other side of each turn. Turns undo themselves."""
+        for turn in self.view.turns.values():
             self._meter.tick(2 + len(frame[1]) // 4)
-            yield number, turned(frame, turn, self.view.numbers)
+            yield turned(frame, turn, self.view.numbers)
 
-    def _nexts(self, frame: _Frame, more: int) -> list[tuple[int, _Frame]]:
+    def _all_plans(self, first: _Frame, turns: int) -> _Phase | None:
+        """The sequences of so many turns that keep the limits and lead to the last frame."""
+        start = first, tuple(min(r.limit or turns, turns) for r in self.view.turns.values())
+        layers: list[dict[_Choice, list[_Choice]]] = []
+        choices = {start}
+        for more in range(turns, -1, -1):
+            new = (choice for choice in choices if (more, choice) not in self._phases)
+            layers.append({choice: [*self._nexts(choice, more)] for choice in new})
+            choices = {after for nexts in layers[-1].values() for after in nexts}
+        for more, layer in enumerate(reversed(layers)):
+            for choice, nexts in layer.items():
+                self._meter.tick(2 + len(nexts))
+                open_ = frozenset(filter(None, (self._phases[more - 1, each] for each in nexts)))
+                is_possible = open_ or not more
+                self._phases[more, choice] = self._phase(choice[0], open_) if is_possible else None
+        return self._phases[turns, start]
+
+    def _nexts(self, choice: _Choice, more: int) -> Iterator[_Choice]:
         """Those after which the last of `more` turns can still lead to the last frame."""
-        return [(t, f) for t, f in self._across(frame) if more and f in self._frames[more - 1]]
+        frame, uses = choice
+        for turn, after in enumerate(self._across(frame)):
+            if uses[turn] and after in self._frames[more - 1]:
+                self._meter.tick(len(uses))
+                yield after, tuple(min(n - (t == turn), more - 1) for t, n in enumerate(uses))
 
-    def _tables(self, frames: list[_Frame], more: int) -> list[Table]:
-        """One for each of these phases, if any `more` turns follow."""
-        layers = [{frames[-1]}]
-        for left in range(more, 0, -1):
-            layers.append({f for frame in layers[-1] for _, f in self._nexts(frame, left)})
-        later: dict[_Frame, Table] = {}
-        for left, layer in enumerate(reversed(layers)):
-            later = {
-                frame: self._table(frame, tuple(later[f] for _, f in self._nexts(frame, left)))
-                for frame in layer
-            }
-        tables = [later[frames[-1]]]
-        for frame in reversed(frames[:-1]):
-            tables.append(self._table(frame, (tables[-1],)))
+    def _tables(self, earlier: list[_Frame], last: _Phase) -> list[Table]:
+        """One for each of these phases. Those of earlier ones are many, so few are kept."""
+        phases = [last]
+        for frame in reversed(earlier):
+            phases.append(phase := self._phase(frame, frozenset(phases[-1:])))
+            self._recent.pop(phase, None)
+            self._recent[phase] = None
+        tables = [self._table(phase) for phase in phases]
+        while len(self._recent) > _KEPT_TABLES:
+            oldest = next(iter(self._recent))
+            oldest.table = None
+            del self._recent[oldest]
         return tables[::-1]
+
+    def _table(self, first: _Phase) -> Table:
+        wanted = [first]
+        while not first.table:
+            self._meter.tick()
+            phase = wanted.pop()
+            if missing := [after for after in phase.nexts if not after.table]:
+                wanted += [phase, *missing]
+            elif not phase.table:
+                laters = [after.table for after in phase.nexts if after.table]
+                phase.table = self.view.table(self._steps(phase.frame), laters)
+        return first.table
 
     def _rules(self, frames: list[_Frame]) -> list[PhasedRule]:
         rules: list[PhasedRule] = []

@@ -8,10 +8,17 @@
 #include <cstdint>
 
 // Only a hint: GCC compiles a function that is marked so for wider registers too.
+// GCC 12 ends the program if such a function throws, so work that allocates goes through `widely`.
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
 #define WIDE __attribute__((target_clones("avx2", "default"), flatten))
+template <class Work>
+__attribute__((target("avx2"), flatten)) void with_avx2(Work work) { work(); }
+template <class Work>
+void widely(Work work) { __builtin_cpu_supports("avx2") ? with_avx2(work) : work(); }
 #else
 #define WIDE
+template <class Work>
+void widely(Work work) { work(); }
 #endif
 
 using Cost = uint8_t;  // At most the ceiling, which is below 128 so that two can be added.
@@ -37,6 +44,14 @@ inline bool relax(Cost* __restrict out, Cost cost, Row row) {
         fell |= now ^ old, out[at] = now;
     }
     return fell != 0;
+}
+
+// out = min(out, row + after), where `out` is neither of those.
+inline void relax(Cost* __restrict out, Row row, const Cost* after) {
+    for (size_t at = 0, end = row.end(); at < end; at++) {
+        const Cost sum = Cost(row.costs[at] + after[at]);
+        out[at] = sum < out[at] ? sum : out[at];
+    }
 }
 
 inline Cost least_of(Row row) {

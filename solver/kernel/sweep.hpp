@@ -80,13 +80,14 @@ class Unread {
         uint32_t first = uint32_t(std::min<size_t>(columns - 1, place - std::min(place, reach)));
         uint32_t end = uint32_t(std::min<size_t>(columns, place + reach + 1));
         List& list = lists[prepend(start[place], 0, rest)];
-        widen(lists[rest], first, spanned(list, first, end), false);
-        widen(list, first, end, true);
+        widen(lists[rest], first, uint32_t(std::min<size_t>(columns, end + phases[0]->spans() - 1)), false);
+        widen(list, first, end, false);
+        const Cost* after = &lists[rest].costs[(first - lists[rest].first) * shapes];
+        widely([&] { work += phases[0]->prepend(list.letter, first, end, after, list.costs.data()); });
         // Every way to finish pays the least cost, so it can be added afterwards. It moves into the
         // base, and the ceiling holds only for the differences.
-        auto last = list.costs.end() - LANES;
-        Cost least = *std::min_element(list.costs.begin(), last);
-        std::for_each(list.costs.begin(), last, [least](Cost& cost) { cost = Cost(cost - least); });
+        const Cost least = least_of({list.costs.data(), list.costs.size()});
+        std::for_each(list.costs.begin(), list.costs.end() - LANES, [least](Cost& cost) { cost = Cost(cost - least); });
         list.base += least;
     }
 
@@ -111,7 +112,7 @@ class Unread {
         }
         for (; !wanted.empty(); wanted.pop_back()) {
             auto [at, from, to] = wanted.back();
-            widen(lists[at], from, to, at > start.size());
+            widely([&, at = at, from = from, to = to] { widen(lists[at], from, to, at > start.size()); });
         }
         return lists[number].costs.data();
     }
@@ -141,7 +142,7 @@ class Unread {
     }
 
     // Give the list costs for these columns too: from those of its rest, or else the ceiling.
-    WIDE void widen(List& list, uint32_t first, uint32_t end, bool from_rest) {
+    void widen(List& list, uint32_t first, uint32_t end, bool from_rest) {
         if (list.first == list.end) list.first = list.end = first;
         first = std::min(first, list.first), end = std::max(end, list.end);
         if (first == list.first && end == list.end) return;

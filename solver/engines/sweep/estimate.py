@@ -22,17 +22,19 @@ linear in the length of the goal.
 
 from collections.abc import Callable, Generator, Iterable, Iterator
 from typing import NamedTuple
+from weakref import WeakValueDictionary
 
 from chainproof.puzzles.level import Kind, Level
 from chainproof.puzzles.turns import images, turns_of
 from chainproof.solver.kernel._compiled import Estimate, Phase, Sweep
-from .plans import Frame, Frames, RuleImage
+from .plans import Frame, Frames, Plans, RuleImage
 from .stacks import Shapes, count_shapes, unfinished_sides
 
 EFFORT = 1_000_000  # Work between two pauses. A unit takes about ten nanoseconds.
 _WORK_PER_ITEM = 50  # Of a list that Python makes.
 _MOST_REWRITES = 10_000
 _NEVER_REACHED = 2**31
+_MOST_IN_USE = 7 / 8  # Of the memory. With more, room would have to be made too often.
 _MOST_PRICED, _PRICES = 4, (2, 4, 6)
 
 
@@ -73,7 +75,8 @@ class Estimates:
             raise MemoryError
         self._shapes = Shapes(sides, precision.height, precision.top)
         self._phases: dict[Frame, Phase] = {}
-        self._built: dict[tuple[tuple[Frame, ...], int], Estimate] = {}
+        self._built = WeakValueDictionary[Plans, Estimate]()  # Also those that only a search holds.
+        self._kept: dict[Plans, Estimate] = {}
         self._for_any_plan: Estimate | None = None
         self.bytes = 0
 
@@ -84,27 +87,34 @@ class Estimates:
             self._for_any_plan = yield from self._build(phase, [])
         return self._for_any_plan
 
-    def for_plans(self, frames: tuple[Frame, ...], turns: int) -> Generator[int, None, Estimate]:
-        """For phases with these frames, and then any `turns` turns."""
-        wanted = [(frames, turns)]
+    def for_plans(self, whole: Plans) -> Generator[int, None, Estimate]:
+        """For the first phase of any of these plans."""
+        held: dict[Plans, Estimate] = {}
+        wanted = [whole]
         while wanted:
-            frames, turns = key = wanted[-1]
-            first = frames[0]
-            if len(frames) > 1:
-                laters = [(frames[1:], turns)]
-            else:
-                nexts = {self.frames.across(first, turn) for turn in self.frames.turns}
-                laters = [
-                    ((f,), turns - 1) for f in nexts if turns and f in self.frames.before(turns - 1)
-                ]
-            if missing := [later for later in laters if later not in self._built]:
-                wanted += missing
-            elif wanted.pop() not in self._built:
-                if first not in self._phases:
-                    self._phases[first] = yield from self._phase(self.frames.rewrites(first))
-                built = [self._built[later] for later in laters]
-                self._built[key] = yield from self._build(self._phases[first], built)
-        return self._built[key]
+            plans = wanted.pop()
+            if not (estimate := self._built.get(plans)):
+                if missing := [rest for _, rest in plans.nexts if rest not in held]:
+                    wanted += [plans, *missing]
+                    continue
+                if plans.frame not in self._phases:
+                    rewrites = self.frames.rewrites(plans.frame)
+                    self._phases[plans.frame] = yield from self._phase(rewrites)
+                laters = [held[rest] for _, rest in plans.nexts]
+                estimate = yield from self._build(self._phases[plans.frame], laters)
+            self._kept.pop(plans, None)
+            held[plans] = self._kept[plans] = self._built[plans] = estimate
+        return held[whole]
+
+    def make_room(self, size: int) -> None:
+        """For so many bytes more, by dropping the estimates that were asked for longest ago."""
+        if self.bytes + size <= self._memory:
+            return
+        before = sum(estimate.bytes for estimate in self._built.values())
+        self._kept = dict(list(self._kept.items())[len(self._kept) // 2 :])
+        self.bytes -= before - sum(estimate.bytes for estimate in self._built.values())
+        if self.bytes + size > self._memory * _MOST_IN_USE:
+            raise MemoryError
 
     def begin(self, phases: list[Estimate], frame: Frame) -> Generator[int, None, Sweep]:
         """A sweep whose bound is the estimate of the start, as this frame shows it."""
@@ -127,8 +137,7 @@ class Estimates:
     def _build(self, phase: Phase, laters: list[Estimate]) -> Generator[int, None, Estimate]:
         estimate = Estimate(phase, laters, self._goal, self._ceiling, self._reach)
         for work in in_pieces(estimate, estimate.build):
-            if self.bytes + estimate.bytes > self._memory:
-                raise MemoryError
+            self.make_room(estimate.bytes)
             yield work
         self.bytes += estimate.bytes
         return estimate

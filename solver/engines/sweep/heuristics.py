@@ -83,15 +83,17 @@ class Heuristics(Estimates):
 
     def of(self, stage: Stage) -> Iterator[int]:
         """Enter its heuristic in `by_stage`. Yields the work done."""
-        estimate = yield from (
-            self.for_any_plan() if stage.is_open else self.for_plans((stage.frame,), stage.turns)
-        )
+        plans = None
+        if not stage.is_open:
+            plans = yield from self.frames.plans(stage.frame, stage.turns, limited=False)
+        estimate = yield from (self.for_plans(plans) if plans else self.for_any_plan())
         if estimate not in self.made:
+            before = estimate.bytes
             end, recipe = self.numbers[_Symbol(self._end_mark, 0, True)], self.recipe
             self.made[estimate] = heuristic = Heuristic(
                 estimate, recipe.mirrored, self._ways(), end, recipe.first + recipe.last
             )
-            self.bytes += heuristic.bytes
+            self.bytes += heuristic.bytes + estimate.bytes - before
             yield heuristic.work
         self.by_stage[stage] = self.made[estimate]
 

@@ -7,7 +7,9 @@ of all phases, if none consumes a letter that a later phase wrote.
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 from chainproof.puzzles.level import Kind, Level, Move
@@ -15,11 +17,27 @@ from chainproof.puzzles.turns import Plan
 
 Word = tuple[int, ...]  # Letters by their numbers. The end mark has the next one.
 RuleImage = tuple[int, Word, Word]  # A rule's number, and its sides. Neither is empty.
+_WORK_PER_TURN = 300  # That Python tries.
 
 
 class Frame(NamedTuple):
     mirrored: bool
     images: Word  # Of each letter.
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Plans:
+    """Some plans with the same first frame and number of turns. Equal ones are one object."""
+
+    frame: Frame
+    turns: int
+    nexts: tuple[tuple[int, "Plans"], ...]  # Each first turn, with what may follow it.
+
+
+class _Outlook(NamedTuple):
+    frame: Frame
+    turns: int
+    spare: tuple[int, ...]  # How many of these each turn may make.
 
 
 class Frames:
@@ -37,6 +55,8 @@ class Frames:
         ]
         self.most_turns = sum(level.rules[turn].limit or math.inf for turn in self.turns)
         self._before = [{self.last}]
+        self._plans = cache(Plans)
+        self._allowed: dict[_Outlook, Plans | None] = {}
 
     def across(self, frame: Frame, turn: int) -> Frame:
         """The frame on the other side of a turn. Turns undo themselves, so either side will do."""
@@ -52,6 +72,43 @@ class Frames:
         while len(self._before) <= turns:
             self._before.append({self.across(f, t) for f in self._before[-1] for t in self.turns})
         return self._before[turns]
+
+    def plans(self, frame: Frame, turns: int, limited: bool) -> Generator[int, None, Plans | None]:
+        """All with this first frame and so many turns, or only those that keep the limits."""
+        limits = (self.level.rules[turn].limit if limited else None for turn in self.turns)
+        whole = _Outlook(frame, turns, tuple(min(limit or turns, turns) for limit in limits))
+        allowed, wanted = self._allowed, [whole]
+        while wanted:
+            if (outlook := wanted.pop()) in allowed:
+                continue
+            afters = list(self._after_a_turn(outlook))
+            if missing := [after for _, after in afters if after not in allowed]:
+                wanted += [outlook, *missing]
+            elif nexts := tuple((turn, rest) for turn, after in afters if (rest := allowed[after])):
+                allowed[outlook] = self._plans(outlook.frame, outlook.turns, nexts)
+            else:
+                allowed[outlook] = None if outlook.turns else self._plans(outlook.frame, 0, ())
+            yield _WORK_PER_TURN * len(self.turns)
+        return allowed[whole]
+
+    def split(self, plans: Plans) -> list[Plans]:
+        """By the first turn in which they differ. A single plan has no parts."""
+        shared = []
+        while len(plans.nexts) == 1:
+            shared.append(plans)
+            plans = plans.nexts[0][1]
+        parts = [self._plans(plans.frame, plans.turns, (way,)) for way in plans.nexts]
+        for phase in reversed(shared):
+            turn = phase.nexts[0][0]
+            parts = [self._plans(phase.frame, phase.turns, ((turn, part),)) for part in parts]
+        return parts
+
+    def _after_a_turn(self, outlook: _Outlook) -> Iterator[tuple[int, _Outlook]]:
+        frame, turns, spare = outlook
+        for place, turn in enumerate(self.turns):
+            if spare[place] and (after := self.across(frame, turn)) in self.before(turns - 1):
+                left = (min(uses - (at == place), turns - 1) for at, uses in enumerate(spare))
+                yield turn, _Outlook(after, turns - 1, tuple(left))
 
     def spell(self, frame: Frame, string: str) -> Word:
         word = tuple([frame.images[self._numbers[letter]] for letter in string])

@@ -4,13 +4,14 @@ time, and the one that is ahead gets most. Each is sound by itself: the choice a
 
 from collections.abc import Generator, Iterator, Sequence
 
-from chainproof.puzzles.level import Kind, Level, Match
+from chainproof.puzzles.level import Level, Match
 from chainproof.puzzles.moves import solves
-from chainproof.solver.core.directions import DIRECTIONS, Direction
+from chainproof.puzzles.turns import turns_of
+from chainproof.solver.core.directions import Direction
 from chainproof.solver.core.findings import Chain, Finding, LowerBound
 from chainproof.solver.core.knowledge import Knowledge, Task
 from chainproof.solver.core.technique import Findings
-from .cases import Cases
+from .cases import Cases, directions_for
 from .estimate import EFFORT, Precision, tuned
 
 # A runner yields the work of each small piece, and its findings in between.
@@ -20,15 +21,14 @@ _MOST_MOVES = 65_534  # The checker takes no higher bound than one more.
 _SHORT, _LONG, _LEAST_CAP = 100, 2000, 16
 # Once searching has cost so much more than building, a tuned estimate pays; and then a finer one.
 _SEARCH_BEFORE_TUNING, _SEARCH_PER_BUILD = 2, 6
+# Among many plans, a taller estimate rules out more than a higher ceiling does.
+_SECOND_WITH_TURNS = Precision(2, 1, 16)
 _SHARES = 12, 3, 1, 1
 _SHARE_WITHOUT_A_BOUND = 2
 
 
 def sweep(task: Task, known: Knowledge) -> Findings:
-    # With a reversal, the rough estimate has every rule's mirror image already, and is costly.
-    reverses = any(rule.kind is Kind.REVERSE for _, rule in task.level.usable_rules())
-    directions = [each for each in DIRECTIONS if not (reverses and each.mirrored)]
-    return _race([_refine(direction, task, known) for direction in directions])
+    return _race([_refine(direction, task, known) for direction in directions_for(task.level)])
 
 
 def _race(runners: Sequence[Runner]) -> Findings:
@@ -67,6 +67,8 @@ def _refine(direction: Direction, task: Task, known: Knowledge) -> Runner:
     """One direction, with ever finer estimates and ever higher caps."""
     cap = _first_cap(task.level)
     precisions: list[Precision] = list(Cases.PRECISIONS)
+    if turns_of(task.level):
+        precisions[1] = _SECOND_WITH_TURNS
     rung = 0
     while True:
         try:
@@ -119,6 +121,7 @@ def _report(
             bound = search.bound
             yield LowerBound(bound, search.evidence | {"bound": bound})
         search.cap = _within(search.cap, known)
+        search.knows_a_chain |= known.chain is not None
         if patience and search.search_work > patience * (work - search.search_work):
             return False
     return True

@@ -17,7 +17,7 @@ from chainproof.solver.core.budget import Budget, OutOfBudget
 from tests import oracle
 from tests.certifying import proved
 from tests.finite import with_rule
-from tests.strategies import any_levels, planted_levels, random_prices, turning_levels
+from tests.strategies import any_levels, planted_levels, random_prices, turning_levels, widened
 from tests.support import make_level
 
 pytestmark = pytest.mark.compiled
@@ -63,6 +63,20 @@ def test_so_it_is_on_strings_longer_than_the_reach(level, seed):
 def test_so_it_is_with_several_turns():
     dice = random.Random(1)
     for level in turning_levels(2, 60):
+        assert_accepts_just_the_truth(level, dice)
+
+
+def test_so_it_is_if_the_moves_are_far_from_the_first_column():
+    dice = random.Random(2)
+    for level in turning_levels(3, 40):
+        if all(rule.left or not rule.right for rule in level.rules):
+            assert_accepts_just_the_truth(widened(level, dice), dice)
+
+
+def test_so_it_is_if_few_tables_are_kept(monkeypatch):
+    monkeypatch.setattr("chainproof.puzzles.checker.sweeps._KEPT_TABLES", 1)
+    dice = random.Random(3)
+    for level in turning_levels(4, 30):
         assert_accepts_just_the_truth(level, dice)
 
 

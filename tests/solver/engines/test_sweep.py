@@ -2,6 +2,8 @@
 
 import random
 from dataclasses import replace
+from functools import reduce
+from itertools import product
 from unittest import mock
 
 import pytest
@@ -20,7 +22,7 @@ from chainproof.solver.engines.sweep.rounds import sweep
 from chainproof.solver.engines.sweep.stacks import Shapes
 from tests import oracle
 from tests.certifying import proved
-from tests.strategies import any_levels, planted_levels, random_prices, turning_levels
+from tests.strategies import any_levels, planted_levels, random_prices, turning_levels, widened
 from tests.support import make_level, result_of
 
 PRECISIONS = [Precision(1, 1, 1), Precision(2, 1, 3), *Cases.PRECISIONS[:3:2], Precision(2, 2, 6)]
@@ -64,6 +66,60 @@ def test_so_it_does_on_strings_longer_than_the_reach(level, direction):
 def test_so_it_does_with_several_turns():
     for number, level in enumerate(turning_levels(1, 150)):
         assert_finds_the_oracles_distance(level, DIRECTIONS[number % 4], PRECISIONS[number % 3], 5)
+
+
+@pytest.mark.compiled
+def test_so_it_does_if_the_moves_are_far_from_the_first_column():
+    dice = random.Random(1)
+    for level in turning_levels(5, 60):
+        if all(rule.left or not rule.right for rule in level.rules):
+            direction, precision = dice.choice(DIRECTIONS), dice.choice(PRECISIONS)
+            assert_finds_the_oracles_distance(widened(level, dice), direction, precision, 5)
+
+
+def single_plans(frames, plans):
+    if parts := frames.split(plans):
+        return [plan for part in parts for plan in single_plans(frames, part)]
+    plan = []
+    while plans.nexts:
+        [(turn, plans)] = plans.nexts
+        plan.append(turn)
+    return [tuple(plan)]
+
+
+def test_splitting_gives_each_plan_that_keeps_the_limits_once():
+    for level, turns in product(turning_levels(6, 20), range(6)):
+        frames = Frames(level)
+        expected = [
+            (reduce(frames.across, plan[::-1], frames.last), plan)
+            for plan in product(frames.turns, repeat=turns)
+            if all(plan.count(turn) <= (level.rules[turn].limit or turns) for turn in plan)
+        ]
+        found = [
+            (frame, plan)
+            for frame in frames.before(turns)
+            if (plans := result_of(frames.plans(frame, turns, limited=True)))
+            for plan in single_plans(frames, plans)
+        ]
+        assert sorted(found) == sorted(expected)
+
+
+def test_estimates_that_do_not_fit_together_are_dropped_and_built_again():
+    level = make_level("ab→c, c→ab, a⇔b, b⇔c, ⇔", "abc" * 9, "cab" * 8)
+
+    def bounds(memory):
+        estimates, found = Estimates(level, Cases.PRECISIONS[0], 9, memory), []
+        frames = estimates.frames
+        for frame in 2 * sorted(frames.before(4)):
+            for plans in frames.split(result_of(frames.plans(frame, 4, limited=True))):
+                first = result_of(estimates.for_plans(plans))
+                found.append(result_of(estimates.begin([first], frame)).bound)
+        return found, estimates.bytes
+
+    expected, needed = bounds(2**30)
+    found, held = bounds(needed * 2 // 3)
+    assert found == expected
+    assert held <= needed * 2 // 3
 
 
 @pytest.mark.compiled
