@@ -76,3 +76,27 @@ def reaches_goal(
     reserve: Callable[[int], None],
     /,
 ) -> bool: ...
+
+class Pruning:
+    def __init__(
+        self,
+        potentials: Sequence[tuple[list[int], list[int], int]],
+        base: int,
+        span: int,
+        goal: bytes,
+        reserve: Callable[[int], None],
+        /,
+    ) -> None: ...
+    def allows(self, rewrite: tuple[int, bytes, bytes], /) -> bool: ...
+    def runs_out(
+        self,
+        start: bytes,
+        rewrites: Sequence[tuple[int, bytes, bytes]],
+        turns: Sequence[tuple[int, tuple[bool, bytes]]],
+        frames: Sequence[tuple[bool, bytes]],
+        limits: dict[int, int],
+        first_only: bool,
+        bound: int | None,
+        longest: int,
+        /,
+    ) -> bool: ...

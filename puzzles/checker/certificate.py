@@ -36,6 +36,7 @@ KINDS = {
     "closure": KindOfEvidence(2, ON_PATTERNS, "depths:check_closure"),
     "sweep": KindOfEvidence(2, ON_STRINGS, "sweeps:check"),
     "guided": KindOfEvidence(2, ON_STRINGS, "leftmost:check"),
+    "potentials": KindOfEvidence(2, ON_STRINGS, "potentials:check"),
     "distances": KindOfEvidence(1, ON_STRINGS, "distances:check"),
     "automaton": KindOfEvidence(1, ON_PATTERNS, "automaton:check"),
     "normal-forms": KindOfEvidence(1, ON_STRINGS, "normal_forms:check"),

@@ -3,10 +3,12 @@
 #include "drat.hpp"
 #include "leftmost.hpp"
 #include "machine.hpp"
+#include "potentials.hpp"
 
 PYBIND11_MODULE(_compiled, module) {
     depths::bind(module);
     drat::bind(module);
     checker::machine::bind(module);
     checker::leftmost::bind(module);
+    checker::potentials::bind(module);
 }

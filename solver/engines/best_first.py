@@ -9,7 +9,7 @@ strings. Wherever they meet, a stretch of the chain may have a shortcut. Each se
 from collections import Counter
 from collections.abc import Generator
 
-from chainproof.puzzles.level import Kind, Level, Match, Move
+from chainproof.puzzles.level import Level, Match, Move
 from chainproof.puzzles.moves import play
 from chainproof.puzzles.turns import every_turn, unturned
 from chainproof.solver.core.findings import Chain
@@ -22,6 +22,7 @@ from chainproof.solver.kernel.spelling import (
     moves_of,
     rewrites_of,
     speller,
+    turns_in,
 )
 
 # What a move weighs, where a letter weighs 60; and the length of the pieces.
@@ -80,12 +81,7 @@ def _attempt(
 
 
 def _search(level: Level, weight: int) -> BestFirst:
-    spell = speller(level)
-    turns = [
-        (number, rule.kind is Kind.REVERSE, *(spell(rule.left + rule.right) or (0, 0)))
-        for number, rule in level.usable_rules()
-        if rule.kind is not Kind.REWRITE
-    ]
+    turns = turns_in(level)
     return BestFirst(rewrites_of(level), turns, limits_of(level), level.match is Match.ANY, weight)
 
 

@@ -232,3 +232,28 @@ Letters = bytes
 Limits = Sequence[int | None]
 Moves = list[tuple[int, int]]
 Rewrites = Sequence[tuple[int, Letters, Letters]]
+
+class Potentials:
+    bound: int
+    moves: Moves | None
+    is_cut: bool
+    longest: int
+    expanded: int
+    work: int
+    bytes: int
+    def __init__(
+        self,
+        start: Letters,
+        goal: Letters,
+        rewrites: Rewrites,
+        turns: Sequence[tuple[int, ...]],
+        limits: Limits,
+        anywhere: bool,
+        frames: Sequence[tuple[bool, Letters]],
+        span: int,
+        priced: Sequence[int],
+        /,
+    ) -> None: ...
+    def add(self, weights: Sequence[int], prices: Sequence[int], rate: int, /) -> None: ...
+    def advance(self, cap: int, effort: int, /) -> bool: ...
+    def sample(self) -> tuple[Letters, list[tuple[int, int]], int]: ...

@@ -52,7 +52,6 @@ class Distance {
 
 class BestFirst {
   public:
-    using Turn = std::tuple<uint32_t, bool, uint8_t, uint8_t>;  // A rule, whether it reverses, and what it swaps.
     using Shortcut = std::tuple<uint32_t, uint32_t, std::vector<Move>>;  // Between which strings, and its moves.
     size_t work = 0;
 
@@ -153,13 +152,8 @@ class BestFirst {
         }
         if (grows) return;
         if (has_more) side.open.emplace(marks[number].rank + weight + Distance::LETTER, number, true);
-        for (auto [rule, reverses, one, other] : turns) {
-            if (!states.spend(number, rule)) continue;
-            made = word;
-            if (reverses) std::reverse(made.begin(), made.end());
-            for (char& letter : made) letter = uint8_t(letter) == one ? char(other) : uint8_t(letter) == other ? char(one) : letter;
-            consider(side, number, {rule, 0});
-        }
+        for (const Turn& turn : turns)
+            if (states.spend(number, std::get<0>(turn))) make_turn(word, turn, made), consider(side, number, {std::get<0>(turn), 0});
     }
 
     void consider(Side& side, uint32_t parent, Move move) {
@@ -193,7 +187,7 @@ class BestFirst {
 
 inline void bind(py::module_& module) {
     py::class_<BestFirst>(module, "BestFirst")
-        .def(py::init<const std::vector<Rewrite>&, const std::vector<BestFirst::Turn>&, const RuleLimits&, bool, int>())
+        .def(py::init<const std::vector<Rewrite>&, const std::vector<Turn>&, const RuleLimits&, bool, int>())
         .def("connect", &BestFirst::connect)
         .def("shorten", &BestFirst::shorten)
         .def("advance", &BestFirst::advance)

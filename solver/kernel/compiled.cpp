@@ -10,6 +10,7 @@
 #include "invariants.hpp"
 #include "layers.hpp"
 #include "peaks.hpp"
+#include "potentials.hpp"
 #include "sweep.hpp"
 
 namespace py = pybind11;
@@ -45,4 +46,5 @@ PYBIND11_MODULE(_compiled, module) {
         .def_readonly("is_futile", &Invariants::is_futile);
     best_first::bind(module);
     peaks::bind(module);
+    potentials::bind(module);
 }

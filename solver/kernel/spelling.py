@@ -23,6 +23,16 @@ def rewrites_of(level: Level) -> list[tuple[int, bytes, bytes]]:
     return [(n, spell(r.left), spell(r.right)) for n, r in rules if r.kind is Kind.REWRITE]
 
 
+def turns_in(level: Level) -> list[tuple[int, bool, int, int]]:
+    """Each with whether it reverses, and the letters that it swaps."""
+    spell, found = speller(level), []
+    for number, rule in level.usable_rules():
+        if rule.kind is not Kind.REWRITE:
+            one, other = spell(rule.left + rule.right) or (0, 0)
+            found.append((number, rule.kind is Kind.REVERSE, one, other))
+    return found
+
+
 def limits_of(level: Level) -> list[int | None]:
     """A higher limit is lowered. That loses only chains that are longer than any bound."""
     return [min(rule.limit, _MOST_USES) if rule.limit else None for rule in level.rules]

@@ -16,6 +16,14 @@
 using Move = std::pair<uint32_t, uint32_t>;                      // A rule's number, and a position.
 using Rewrite = std::tuple<uint32_t, std::string, std::string>;  // A rule's number, and its sides.
 using RuleLimits = std::vector<std::optional<uint16_t>>;         // By the rules' numbers.
+using Turn = std::tuple<uint32_t, bool, uint8_t, uint8_t>;       // A rule, whether it reverses, and what it swaps.
+
+inline void make_turn(std::string_view word, const Turn& turn, std::string& made) {
+    const auto [rule, reverses, one, other] = turn;
+    made = word;
+    if (reverses) std::reverse(made.begin(), made.end());
+    for (char& letter : made) letter = uint8_t(letter) == one ? char(other) : uint8_t(letter) == other ? char(one) : letter;
+}
 
 struct Matching {
     bool anywhere;
@@ -77,10 +85,12 @@ class States {
 
     // The next state has the uses of `parent` and one more of the rule. Says whether the limit allows that.
     bool spend(uint32_t parent, uint32_t rule) {
-        std::copy_n(uses_of(parent), used.size(), used.begin());
+        spend_as(parent);
         return slots[rule] == SIZE_MAX || used[slots[rule]]++ < limits[slots[rule]];
     }
+    void spend_as(uint32_t number) { std::copy_n(uses_of(number), used.size(), used.begin()); }
     void spend_nothing() { std::fill(used.begin(), used.end(), 0); }
+    int uses_left(size_t rule) const { return limits.at(slots.at(rule)) - used[slots[rule]]; }
 
     // Whether two states keep the limits together.
     bool fit(uint32_t one, uint32_t other) const {

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from chainproof.solver.runtime.worker import Link
 
 _LEAST_SECONDS = 0.02  # A technique that pauses sooner goes on, so that there are few reports.
+_LEADERS_FACTOR = 6  # On the share of the one whose bound is nearest to a known chain.
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,16 +42,17 @@ def share_a_core(
     running = {t: _findings(t, known, counters[t]) for t in techniques}
     total_share = sum(t.share for t in techniques if t.is_wanted(known))
     spent, last, is_over = dict.fromkeys(techniques, 0.0), None, False
+    due = {technique: technique.delay / (total_share or 1) for technique in techniques}
     while not (is_over or known.settled) and (wanted := [t for t in running if t.is_wanted(known)]):
-        technique = min(wanted, key=lambda t: t.delay / total_share + spent[t] / t.share)
+        technique = min(wanted, key=due.__getitem__)
         if technique is not last:
             yield Report((last := technique).name)
-        began, finding, outcome = time.perf_counter(), None, Outcome.STOPPED
+        began, finding, outcome, loading = time.perf_counter(), None, Outcome.STOPPED, 0.0
         if not spent[technique]:
             # Loading a back end does not count against a share: a small one would never recover.
             with suppress(Exception):  # Its first slice reports that.
                 technique.load()
-            spent[technique] = began - time.perf_counter()
+            loading = time.perf_counter() - began
         for finding, outcome in running[technique]:  # noqa: B007 (the last pair is reported)
             is_over = not finding and must_stop()
             if finding or is_over or time.perf_counter() - began >= _LEAST_SECONDS:
@@ -58,7 +60,9 @@ def share_a_core(
         else:
             outcome = Outcome.FINISHED
         seconds = time.perf_counter() - began
-        spent[technique] += seconds
+        leads = known.chain and known.claim_by == technique.name
+        spent[technique] += seconds - loading
+        due[technique] += (seconds - loading) / technique.share / (_LEADERS_FACTOR if leads else 1)
         if outcome is Outcome.STOPPED and spent[technique] >= technique.most_seconds:
             outcome = Outcome.FINISHED
         yield Report(technique.name, seconds, dict(counters[technique]), finding, outcome)

@@ -82,11 +82,11 @@ def _solve(
         if answer == z3.unsat:
             return None
         if answer == z3.sat:
-            return _values(solver.model())
+            return values_of(solver.model())
     raise TooHard
 
 
-def _values(model: z3.ModelRef) -> Values:
+def values_of(model: z3.ModelRef) -> Values:
     return {variable.name(): Fraction(model[variable].as_string()) for variable in model.decls()}
 
 

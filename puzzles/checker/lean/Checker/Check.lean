@@ -7,6 +7,7 @@ import Checker.Guided
 import Checker.Inversions
 import Checker.LengthBound
 import Checker.NormalForms
+import Checker.Potentials
 import Checker.Scores
 import Checker.Sweep
 import Checker.Weights
@@ -32,6 +33,7 @@ def kinds : List (String × Kind) := [
   ("closed-set", Depths.checkClosedSet),
   ("sweep", Sweep.check.toKind),
   ("guided", Guided.check.toKind),
+  ("potentials", Potentials.check.toKind),
   ("automaton", Automaton.check),
   ("regular-layers", Automaton.checkLayers),
   ("end-weights", EndWeights.check),

@@ -89,16 +89,17 @@ theorem count_le_mostUses (allows : game.Allows used) (short : used.length ≤ m
     have := allows _ _ _ found has
     grind
 
-theorem sum_surcharge_le (allows : game.Allows used) (short : used.length ≤ moves) (surcharges) :
-    (used.map (surcharge surcharges)).sum ≤ mostSurcharge game moves surcharges := by
+theorem sum_surcharge_le {most : Nat → Nat} (few : ∀ rule, used.count rule ≤ most rule)
+    (surcharges) : (used.map (surcharge surcharges)).sum ≤
+      (surcharges.map fun entry => entry.2 * most entry.1).sum := by
   induction surcharges with
   | nil => simp +unfoldPartialApp [surcharge, List.map_const']
   | cons entry rest ih =>
     have split (used : List Nat) : (used.map (surcharge (entry :: rest))).sum =
         entry.2 * used.count entry.1 + (used.map (surcharge rest)).sum := by
       induction used <;> grind [surcharge]
-    have := Nat.mul_le_mul_left entry.2 (count_le_mostUses allows short entry.1)
-    grind [mostSurcharge]
+    have := Nat.mul_le_mul_left entry.2 (few entry.1)
+    grind
 
 /-- A table counts half moves. -/
 def priceOf (surcharges : List (Nat × Nat)) (rule : Nat) : Nat := 2 + surcharge surcharges rule
@@ -115,8 +116,8 @@ theorem Budget.initial_affords (allows : game.Allows used) (short : used.length 
   · have split (used : List Nat) : (used.map (priceOf surcharges)).sum =
         2 * used.length + (used.map (surcharge surcharges)).sum := by
       induction used <;> grind [priceOf]
-    have := sum_surcharge_le allows short surcharges
-    grind [initial]
+    have := sum_surcharge_le (count_le_mostUses allows short) surcharges
+    grind [initial, mostSurcharge]
   · obtain ⟨rule, _, rfl⟩ := List.mem_map.mp (List.mem_filter.mp listed).1
     exact count_le_mostUses allows short rule
 

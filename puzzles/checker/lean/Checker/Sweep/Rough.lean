@@ -67,10 +67,10 @@ theorem View.le_mostTurns {view : View} {game : Game} {plan : Actions} {used rew
     induction plan with
     | nil => simp
     | cons turn plan ih => have := counted (known (.head _)); grind
-  have := sum_surcharge_le allows short (view.turns.map (·.1, 1))
+  have := sum_surcharge_le (count_le_mostUses allows short) (view.turns.map (·.1, 1))
   rw [(order.map _).sum_nat, List.map_append, List.sum_append_nat] at this
   have := order.length_eq
-  grind [mostTurns]
+  grind [mostTurns, mostSurcharge]
 
 def View.setting (view : View) (goal : Word) (most height top : Nat) : Setting :=
   .make (view.marked (view.frameOf []) goal) ((view.allImages most).map (·.below)) height top
