@@ -1,5 +1,6 @@
 """Several techniques share one core, a slice at a time."""
 
+import math
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from chainproof.solver.runtime.worker import Link
 
 _LEAST_SECONDS = 0.02  # A technique that pauses sooner goes on, so that there are few reports.
-_LEADERS_FACTOR = 6  # On the share of the one whose bound is nearest to a known chain.
+_FAVOURITES_FACTOR = 8  # On its share.
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,14 +61,26 @@ def share_a_core(
         else:
             outcome = Outcome.FINISHED
         seconds = time.perf_counter() - began
-        leads = known.chain and known.claim_by == technique.name
         spent[technique] += seconds - loading
-        due[technique] += (seconds - loading) / technique.share / (_LEADERS_FACTOR if leads else 1)
+        factor = _FAVOURITES_FACTOR if technique is _favourite(wanted, spent, known) else 1
+        due[technique] += (seconds - loading) / (technique.share * factor)
         if outcome is Outcome.STOPPED and spent[technique] >= technique.most_seconds:
             outcome = Outcome.FINISHED
         yield Report(technique.name, seconds, dict(counters[technique]), finding, outcome)
         if outcome is not Outcome.STOPPED:
             del running[technique]
+
+
+def _favourite(
+    techniques: Sequence[Technique], spent: dict[Technique, float], known: Knowledge
+) -> Technique | None:
+    """The one whose bound would first meet the chain, if each further move doubled its time."""
+    promise = {
+        technique: claim.steps - math.log2(_LEAST_SECONDS + spent[technique])
+        for technique in techniques
+        if known.chain and (claim := known.claims.get(technique.name)) and claim.evidence
+    }
+    return max(promise, key=promise.__getitem__, default=None)
 
 
 def run_lane(task: Task, techniques: list[Technique], news: list[Report], link: "Link") -> None:
