@@ -12,7 +12,8 @@ from chainproof.solver.core.technique import Findings
 from .sat_cases import deepen_cases, has_cases
 from .sat_deepening import deepen, effort
 
-_HEAD_START = 50_000_000  # In effort. So an easy level builds no chart.
+# In effort, so that an easy level builds no chart. A chart grows with both ends' lengths.
+_HEAD_START, _HEAD_START_PER_CELL = 50_000_000, 300
 _SHARE_OF_CASES = 6
 
 
@@ -28,8 +29,9 @@ def deepen_by_cases(task: Task, known: Knowledge) -> Findings:
         yield from deepen(task, known)
         return
     half = replace(task, memory=task.memory // 2)
+    cells = len(task.level.start) * len(task.level.goal)
     strands = [
-        _Strand(deepen(half, known), 1, -_HEAD_START),
+        _Strand(deepen(half, known), 1, -_HEAD_START - _HEAD_START_PER_CELL * cells),
         _Strand(deepen_cases(half, known), _SHARE_OF_CASES, 0),
     ]
     gave_up = None  # It is said only once neither can go on.
