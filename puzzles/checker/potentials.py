@@ -14,7 +14,6 @@ With a `bound`, no chain has fewer moves. Otherwise all rates are 0, so the move
 not matter, and there is no chain. Then `longest` caps the strings, so that a false check ends too.
 """
 
-import sys
 from collections.abc import Mapping
 from typing import Any
 
@@ -26,6 +25,7 @@ from .orbits import images_of
 
 _MOST_SPAN, _MOST_PIECES, _MOST_LETTERS = 4, 2**16, 255
 _LARGEST = 2**15 - 1  # Of a weight, a price and a rate.
+_LONGEST = 2**32 - 1
 _MOST_MOVES = 2**16 - 1  # A higher limit is ignored, which only adds chains.
 
 
@@ -36,7 +36,7 @@ def check(level: Level, evidence: Mapping[str, Any], meter: Meter) -> int | None
     )
     base = len(letters) + 1
     require(1 < base <= _MOST_LETTERS and base**span <= _MOST_PIECES, "it has too many pieces")
-    bound, longest = None, sys.maxsize
+    bound, longest = None, _LONGEST
     if "bound" in evidence:
         bound = as_int(evidence["bound"], '"bound"', 1, _MOST_MOVES)
     else:

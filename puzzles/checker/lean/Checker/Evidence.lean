@@ -69,6 +69,12 @@ theorem Game.Allows.of_sublist {game : Game} {part used : List Nat} (allows : ga
     (sub : part.Sublist used) : game.Allows part :=
   fun number rule limit hr hl => Nat.le_trans (sub.count_le _) (allows number rule limit hr hl)
 
+/-- A number that says how to run a check. -/
+def between (least most : Nat) (json : Json) : Checked Nat := do
+  let value ← json.toNat
+  ensure (least ≤ value && value ≤ most) "a value is out of range"
+  return value
+
 /-- `"direction"`: whether it is `forward`. -/
 def Json.toDirection : Json → Checked Bool
   | .string "forward" => pure true

@@ -261,25 +261,23 @@ def refute (game : Game) (start goal : Word) (counted : Nat → Bool) (cut : Cut
     exact Pruning.not_seen closed chain rfl allows seen⟩
 
 def check : KindOnWords := fun game start goal json => do
-  let span ← json.get "span" Json.toNat
-  ensure (2 ≤ span && span ≤ 4) "the span is out of range"
+  let span ← json.get "span" (between 2 4)
   let letters := Level.alphabet ⟨game, .word start, .word goal⟩
   let cut : Cutting := { letters, memory := span - 1 }
   let potentials ← json.get "potentials"
     (Json.toList (Potential.read (cut.base ^ span) game.rules.length))
   let limited := (game.usable.filter (·.1.limit.any (· ≤ 65535))).map (·.2)
   ensure (potentials.all (·.prices.all (·.1 ∈ limited))) "a rule without a limit has a price"
-  match ← json.get? "bound" Json.toNat with
-  | some 0 => reject "the bound is out of range"
-  | some (moves + 1) =>
-    let ⟨more⟩ ← refute game start goal (fun _ => true) cut potentials limited moves none
-    return ⟨some (moves + 1), fun used chain allows => Bound.admits_some.2 <|
+  match ← json.get? "bound" (between 1 65535) with
+  | some bound =>
+    let ⟨more⟩ ← refute game start goal (fun _ => true) cut potentials limited (bound - 1) none
+    return ⟨some bound, fun used chain allows => Bound.admits_some.2 <| Nat.le_of_pred_lt <|
       Nat.lt_of_lt_of_le (more used chain allows) (List.length_filter_le ..)⟩
   | none =>
     ensure (potentials.all (·.rate = 0)) "a rate is not 0"
     let group ← Group.of game limited
     let ⟨more⟩ ← refute game start goal (· ∈ group.numbers) cut potentials limited group.room
-      (← json.get "longest" Json.toNat)
+      (← json.get "longest" (between 0 (2 ^ 32 - 1)))
     return ⟨none, fun used chain allows => absurd (more used chain allows) <|
       Nat.not_lt.2 (List.countP_eq_length_filter ▸ group.fits used allows)⟩
 

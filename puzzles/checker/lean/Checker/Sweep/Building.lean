@@ -49,12 +49,6 @@ def Setting.make (goal : List Nat) (belows : List (List Nat)) (height top : Nat)
   let shapes := shapesAbove belows height top
   ⟨goal, max 1 shapes.1, by omega, fun side shape => (shapes.2.getD side #[]).getD shape shape⟩
 
-/-- A number in the evidence that says how to make a table. -/
-def between (least most : Nat) (json : Json) : Checked Nat := do
-  let value ← json.toNat
-  ensure (least ≤ value && value ≤ most) "a value is out of range"
-  return value
-
 /-- What a table is to allow. -/
 structure Recipe (α : Type) where
   symbols : List α
