@@ -43,6 +43,34 @@ class Table:
         /,
     ) -> None: ...
 
+class RowCosts:
+    def __init__(
+        self,
+        ways: Sequence[tuple[int, ...]],
+        letters: int,
+        contexts: int,
+        shapes: int,
+        mirrored: bool,
+        per_move: int,
+        budget: int,
+        windows: Sequence[int],
+        reserve: Callable[[int], None],
+        /,
+    ) -> None: ...
+    def add(self, table: Table, first: int, count: int, /) -> None: ...
+    def read_start(self, start: bytes, /) -> list[tuple[int, int]] | None: ...
+
+def has_timeline(
+    costs: RowCosts,
+    start: bytes,
+    goal: bytes,
+    rewrites: Sequence[tuple[int, bytes, bytes, int]],
+    sides: Sequence[bytes],
+    limits: Sequence[int | None],
+    reserve: Callable[[int], None],
+    /,
+) -> bool: ...
+
 class Sweeper:
     def __init__(
         self,

@@ -37,6 +37,7 @@ KINDS = {
     "sweep": KindOfEvidence(2, ON_STRINGS, "sweeps:check"),
     "guided": KindOfEvidence(2, ON_STRINGS, "leftmost:check"),
     "potentials": KindOfEvidence(2, ON_STRINGS, "potentials:check"),
+    "timeline": KindOfEvidence(2, ON_REWRITES, "timelines:check"),
     "distances": KindOfEvidence(1, ON_STRINGS, "distances:check"),
     "automaton": KindOfEvidence(1, ON_PATTERNS, "automaton:check"),
     "normal-forms": KindOfEvidence(1, ON_STRINGS, "normal_forms:check"),

@@ -4,6 +4,7 @@
 #include "leftmost.hpp"
 #include "machine.hpp"
 #include "potentials.hpp"
+#include "timelines.hpp"
 
 PYBIND11_MODULE(_compiled, module) {
     depths::bind(module);
@@ -11,4 +12,5 @@ PYBIND11_MODULE(_compiled, module) {
     checker::machine::bind(module);
     checker::leftmost::bind(module);
     checker::potentials::bind(module);
+    checker::timelines::bind(module);
 }

@@ -163,22 +163,27 @@ class Symbols:
             yield (letter, bans, False), bans
 
     def _steps(self, all_sides: Sequence[Sequence[str]], frame: _Frame) -> Steps:
-        view, steps = self.view, Steps([], [])
+        view = self.view
         rules = [rule for sides in all_sides for rule in view.padded(frame, sides)]
         # A rule that takes the next letter along has another left side than it seems to have.
-        can_ban = [
-            len(left) == 1 and bool(right)
+        bans_of = [
+            self._bits[spelt[0]] if len(left) == 1 and right else 0
             for left, right in all_sides
-            for _ in view.padded(frame, (left, right))
+            for spelt, _ in view.padded(frame, (left, right))
         ]
         plain = view.stacks.steps(rules, *self._paid)
+        return self._with_symbols(plain, bans_of, view.stacks.shapes)
+
+    def _with_symbols(self, plain: Steps, bans_of: Sequence[int], shapes: int) -> Steps:
+        """`bans_of` has for each rewrite the bit of the ban that forbids it, or 0."""
+        steps = Steps([], [])
         for (letter, bans, may_last), number in self._numbers.items():
-            view.meter.tick(len(plain.pushes) + len(rules))
+            self.view.meter.tick(len(plain.pushes) + len(plain.rewrites))
             steps.pushes.extend((number, *push[1:]) for push in plain.pushes if push[0] == letter)
             if may_last:
-                steps.rewrites.append(((number,), (letter,), [*range(view.stacks.shapes)], 0))
-            for (left, right, tops, cost), bannable in zip(plain.rewrites, can_ban, strict=True):
-                if left[-1] == letter and not (bannable and bans & self._bits[letter]):
+                steps.rewrites.append(((number,), (letter,), [*range(shapes)], 0))
+            for (left, right, tops, cost), ban in zip(plain.rewrites, bans_of, strict=True):
+                if left[-1] == letter and not bans & ban:
                     heirs = self._heirs(right, bans, None if may_last else letter)
                     steps.rewrites.extend(((number,), word, tops, cost) for word in heirs)
         return steps

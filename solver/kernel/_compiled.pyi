@@ -167,23 +167,48 @@ class Guided:
     def guide(self, stage: int, heuristic: Heuristic, /) -> None: ...
     def advance(self, cap: int, effort: int, /) -> None: ...
 
-class Beam:
+class RowCosts:
+    work: int
+    bytes: int
+    kept_bytes: int
+    def __init__(
+        self,
+        start: Sequence[int],
+        goal_size: int,
+        shapes: int,
+        mirrored: bool,
+        letters: int,
+        ways: Sequence[tuple[int, int, int, int]],
+        per_move: int,
+        most_moves: int,
+        /,
+    ) -> None: ...
+    def add(self, estimate: Estimate, symbol: int, first: int, count: int, /) -> None: ...
+    def prepare(self, effort: int, /) -> bool: ...
+    def of_start(self) -> int: ...
+    def most_moves(self) -> int: ...
+    def narrow(self, cap: int, /) -> list[tuple[int, int]]: ...
+    def forget(self) -> None: ...
+
+class Timeline:
     rules: list[int] | None
+    expanded: int
     work: int
     bytes: int
     def __init__(
         self,
-        estimate: Estimate,
-        start: Sequence[int],
-        sides: Sequence[Sequence[int]],
-        side_of_rule: Sequence[int],
-        backwards: bool,
+        costs: RowCosts,
+        start: Letters,
+        goal: Letters,
+        rewrites: Sequence[tuple[int, Letters, Letters, Letters]],
+        bans: Letters,
         limits: Limits,
-        width: int,
-        tax: int,
+        cap: int,
+        width: int | None,
+        taxes: Sequence[int],
         /,
     ) -> None: ...
-    def advance(self, cap: int, effort: int, /) -> bool: ...
+    def advance(self, effort: int, /) -> bool: ...
 
 class BestFirst:
     states: int

@@ -2,7 +2,6 @@
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
-#include "beam.hpp"
 #include "best_first.hpp"
 #include "chart.hpp"
 #include "guided.hpp"
@@ -12,6 +11,7 @@
 #include "peaks.hpp"
 #include "potentials.hpp"
 #include "sweep.hpp"
+#include "timeline.hpp"
 
 namespace py = pybind11;
 
@@ -36,7 +36,7 @@ PYBIND11_MODULE(_compiled, module) {
         .def_property_readonly("work", &Sweep::work)
         .def_property_readonly("bytes", &Sweep::bytes);
     guided::bind(module);
-    beam::bind(module);
+    timeline::bind(module);
     using invariants::Invariants, invariants::Ints;
     py::class_<Invariants>(module, "Invariants")
         .def(py::init<int, const Invariants::Arcs&, int, const std::vector<std::pair<Ints, int>>&, const Ints&, size_t>())

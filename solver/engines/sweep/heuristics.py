@@ -14,11 +14,12 @@ levels with turns have none.
 from collections.abc import Generator, Iterable, Iterator
 from typing import NamedTuple
 
-from chainproof.puzzles.level import Level
+from chainproof.puzzles.level import Kind, Level
 from chainproof.solver.core.directions import Direction
 from chainproof.solver.kernel._compiled import Estimate, Heuristic, Phase
 from .estimate import Estimates, Precision
-from .plans import RuleImage, Word
+from .plans import Frames, RuleImage, Word
+from .stacks import Pops, Push, Shapes
 from .stages import Stage
 
 MOST_CEILING = 127
@@ -47,27 +48,38 @@ class _Symbol(NamedTuple):
     may_last: bool
 
 
+_Rewrite = tuple[int, int, Word, Word, Pops]
+
+
+class Steps(NamedTuple):
+    pushes: list[Push]
+    rewrites: list[_Rewrite]
+
+
+def bannable(level: Level) -> dict[int, str]:
+    """The rules whose left side is one letter, with that letter."""
+    return {
+        n: rule.left
+        for n, rule in level.usable_rules()
+        if rule.kind is Kind.REWRITE and len(rule.left) == 1 and rule.right
+    }
+
+
 def banning_letters(level: Level) -> str:
     """Those that are most often a whole left side."""
-    lefts = [rule.left for _, rule in level.usable_rules() if len(rule.left) == 1 and rule.right]
+    lefts = [*bannable(level).values()]
     return "".join(sorted(dict.fromkeys(lefts), key=lefts.count, reverse=True)[:_MOST_BANS])
 
 
-class Heuristics(Estimates):
-    """Those of one recipe. Symbols are numbered after the letters, which only commit."""
+class Symbols:
+    """Those of one recipe. They are numbered after the letters, which only commit."""
 
-    def __init__(self, level: Level, recipe: HeuristicRecipe, memory: int) -> None:
-        viewed = Direction(False, recipe.mirrored).view(level)
-        super().__init__(
-            viewed, Precision(recipe.height, 1, recipe.ceiling), len(level.goal), memory
-        )
-        frames = self.frames
-        self._level, self.recipe, self._end_mark = level, recipe, frames.end_mark
-        self.made: dict[Estimate, Heuristic] = {}
-        self.by_stage: dict[Stage, Heuristic] = {}
-        self._bit = [0] * (frames.end_mark + 1)
+    def __init__(self, frames: Frames, recipe: HeuristicRecipe, banned: dict[int, str]) -> None:
+        """`banned` has the letter that bans each rule, if one does."""
+        self._recipe, self._bit = recipe, [0] * (frames.end_mark + 1)
         for place, letter in enumerate(frames.spell(frames.last, recipe.bans)):
             self._bit[letter] = 1 << place
+        self._bans_of = {n: self._bit[frames.spell(frames.last, c)[0]] for n, c in banned.items()}
         symbols = [
             _Symbol(letter, bans, may_last)
             for bans in range(1 << len(recipe.bans))
@@ -75,33 +87,18 @@ class Heuristics(Estimates):
             for may_last in (True, False)
             if may_last or bit & ~bans
         ]
-        self.numbers = {symbol: n for n, symbol in enumerate(symbols, frames.end_mark + 1)}
-        written = sum(len(left) ** 2 + len(right) for _, left, right in self._all_rewrites)
-        words, shapes = len(symbols) + (written << len(recipe.bans)), self._shapes.count
-        if written > _MOST_WRITTEN or words * shapes * (64 + shapes * len(self._goal)) > memory:
+        self.numbers = {symbol: n for n, symbol in enumerate(symbols, len(self._bit))}
+        self.count = len(self._bit) + len(symbols)
+
+    def require_room(self, images: list[RuleImage], shapes: int, reach: int, memory: int) -> None:
+        written = sum(len(left) ** 2 + len(right) for _, left, right in images)
+        words = self.count + (written << len(self._recipe.bans))
+        if written > _MOST_WRITTEN or words * shapes * (64 + shapes * reach) > memory:
             raise MemoryError
 
-    def of(self, stage: Stage) -> Iterator[int]:
-        """Enter its heuristic in `by_stage`. Yields the work done."""
-        plans = None
-        if not stage.is_open:
-            plans = yield from self.frames.plans(stage.frame, stage.turns, limited=False)
-        estimate = yield from (self.for_plans(plans) if plans else self.for_any_plan())
-        if estimate not in self.made:
-            before = estimate.bytes
-            end, recipe = self.numbers[_Symbol(self._end_mark, 0, True)], self.recipe
-            self.made[estimate] = heuristic = Heuristic(
-                estimate, recipe.mirrored, self._ways(), end, recipe.first + recipe.last
-            )
-            self.bytes += heuristic.bytes + estimate.bytes - before
-            yield heuristic.work
-        self.by_stage[stage] = self.made[estimate]
-
-    def _phase(self, images: Iterable[RuleImage]) -> Generator[int, None, Phase]:
-        shapes, recipe, plain_rewrites = self._shapes, self.recipe, list(images)
-        plain_pushes, stay = shapes.pushes(plain_rewrites), shapes.pops((0,))
-        pushes: list[tuple[int, int, int, int]] = []
-        rewrites: list[tuple[int, int, Word, Word, list[tuple[int, int]]]] = []
+    def steps(self, shapes: Shapes, images: list[RuleImage]) -> Generator[int, None, Steps]:
+        recipe, plain_pushes, stay = self._recipe, shapes.pushes(images), shapes.pops((0,))
+        pushes, rewrites = steps = Steps([], [])
         for symbol, number in self.numbers.items():
             before = len(rewrites)
             pushes += [
@@ -111,31 +108,31 @@ class Heuristics(Estimates):
             ]
             if symbol.may_last:
                 rewrites.append((0, 0, (number,), (symbol.letter,), stay))
-            for rule, left, right in plain_rewrites:
-                if left[-1] == symbol.letter and not self._is_banned(rule, symbol):
-                    cost = recipe.last + recipe.first * (len(left) == 1)
-                    pops = shapes.pops(left)
-                    rewrites += [
-                        (rule, cost, (number,), w, pops) for w in self._words(symbol, right)
-                    ]
+            for rule, left, right in images:
+                if left[-1] == symbol.letter:
+                    rewrites += self.completions(symbol, number, shapes, (rule, left, right))
             yield len(plain_pushes) + _WORK_PER_ITEM * (len(rewrites) - before) * shapes.count
-        return Phase(self._end_mark + 1 + len(self.numbers), shapes.count, pushes, rewrites)
+        return steps
 
-    def _ways(self) -> list[tuple[int, int, int, int]]:
+    def completions(
+        self, symbol: _Symbol, number: int, shapes: Shapes, image: RuleImage
+    ) -> list[_Rewrite]:
+        rule, left, right = image
+        if symbol.bans & self._bans_of.get(rule, 0):
+            return []
+        cost, pops = self._recipe.last + self._recipe.first * (len(left) == 1), shapes.pops(left)
+        return [(rule, cost, (number,), word, pops) for word in self._words(symbol, right)]
+
+    def ways(self) -> list[tuple[int, int, int, int]]:
         """For a letter of a string: itself, the bans before and after it, and its symbol."""
         return [
             (letter, bans, bans | self._bit[letter] * may_last, number)
             for (letter, bans, may_last), number in self.numbers.items()
-            if letter != self._end_mark
         ]
-
-    def _is_banned(self, number: int, symbol: _Symbol) -> bool:
-        rule = self._level.rules[number]
-        return bool(len(rule.left) == 1 and rule.right and symbol.bans & self._bit[symbol.letter])
 
     def _words(self, taken: _Symbol, right: Word) -> Iterator[Word]:
         """Each choice of symbols for the right side. Bans go from left to right, mirror or not."""
-        order = -1 if self.recipe.mirrored else 1
+        order = -1 if self._recipe.mirrored else 1
         words: list[tuple[Word, int]] = [((), taken.bans)]
         for place, letter in enumerate(right[::order]):
             bit = self._bit[letter] if place < min(_CHOOSING, len(right) - 1) else 0
@@ -148,3 +145,38 @@ class Heuristics(Estimates):
                     longer.append(((*word, self.numbers[_Symbol(letter, bans, False)]), bans))
             words = longer
         return (word[::order] for word, _ in words)
+
+
+class Heuristics(Estimates):
+    """Those of one recipe."""
+
+    def __init__(self, level: Level, recipe: HeuristicRecipe, memory: int) -> None:
+        viewed = Direction(False, recipe.mirrored).view(level)
+        super().__init__(
+            viewed, Precision(recipe.height, 1, recipe.ceiling), len(level.goal), memory
+        )
+        self.recipe, self._symbols = recipe, Symbols(self.frames, recipe, bannable(level))
+        self._symbols.require_room(self._all_rewrites, self._shapes.count, len(self._goal), memory)
+        self.made: dict[Estimate, Heuristic] = {}
+        self.by_stage: dict[Stage, Heuristic] = {}
+
+    def of(self, stage: Stage) -> Iterator[int]:
+        """Enter its heuristic in `by_stage`. Yields the work done."""
+        plans = None
+        if not stage.is_open:
+            plans = yield from self.frames.plans(stage.frame, stage.turns, limited=False)
+        estimate = yield from (self.for_plans(plans) if plans else self.for_any_plan())
+        if estimate not in self.made:
+            mark, recipe, before = self.frames.end_mark, self.recipe, estimate.bytes
+            ways = [way for way in self._symbols.ways() if way[0] != mark]
+            end = self._symbols.numbers[_Symbol(mark, 0, True)]
+            self.made[estimate] = heuristic = Heuristic(
+                estimate, recipe.mirrored, ways, end, recipe.first + recipe.last
+            )
+            self.bytes += heuristic.bytes + estimate.bytes - before
+            yield heuristic.work
+        self.by_stage[stage] = self.made[estimate]
+
+    def _phase(self, images: Iterable[RuleImage]) -> Generator[int, None, Phase]:
+        steps = yield from self._symbols.steps(self._shapes, list(images))
+        return Phase(self._symbols.count, self._shapes.count, *steps)

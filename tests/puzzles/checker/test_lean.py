@@ -28,7 +28,7 @@ from tests.strategies import random_pattern
 from tests.support import ROOT, json_lines, make_level, run
 
 STORED = ROOT / "tests" / "release" / "certificates"
-UNTAKEN = {"cancellation", "distances", "drat", "lrat", "queue", "spans", "stages"}
+UNTAKEN = {"cancellation", "distances", "drat", "lrat", "queue", "spans", "stages", "timeline"}
 ENDLESS = make_level("a→ab, b→ba, ab→b, ba→a", "ab" * 20, "ba" * 230)
 
 

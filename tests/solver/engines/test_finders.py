@@ -1,21 +1,19 @@
 """The searches that find chains and shorten them. `Knowledge` replays each chain."""
 
 import random
-from unittest import mock
 
 import pytest
 from hypothesis import given
 
 from chainproof.puzzles.level import Move
-from chainproof.puzzles.moves import replay, solves, successors
+from chainproof.puzzles.moves import replay, successors
 from chainproof.solver.core.findings import Chain
 from chainproof.solver.core.knowledge import Knowledge, Task
 from chainproof.solver.core.technique import run_for
 from chainproof.solver.engines.best_first import best_first
 from chainproof.solver.engines.peaks import find_peak
-from chainproof.solver.engines.sweep import beam
 from tests import oracle
-from tests.leftmost import BLOCKED, leftmost_levels
+from tests.leftmost import leftmost_levels
 from tests.strategies import planted_levels
 from tests.support import make_level
 
@@ -80,36 +78,3 @@ def test_peaks_shows_only_chains_that_the_level_allows():
         if steps and (chain := run_for(find_peak, Knowledge(Task(level)), slices=1).chain):
             found += oracle.is_solution(level, replay(level, chain.moves))
     assert found > 20
-
-
-def test_the_beam_comes_down_to_the_oracles_distance_and_every_timetable_replays():
-    def must_solve(level, moves):
-        assert solves(level, moves), level
-        return True
-
-    tried = 0
-    for level, steps in leftmost_levels(11, 300, turning=0):
-        if steps and all(rule.left for rule in level.rules):
-            with mock.patch.object(beam, "solves", must_solve):
-                known = run_for(beam.find_chains, Knowledge(Task(level, steps)), slices=4)
-            assert len(known.chain.moves) == steps, level
-            assert oracle.is_solution(level, replay(level, known.chain.moves))
-            tried += 1
-    assert tried > 100
-
-
-def test_the_beam_has_letters_make_way():
-    assert len(run_for(beam.find_chains, Knowledge(Task(BLOCKED)), slices=2).chain.moves) == 5
-
-
-def test_the_beam_orders_moves_that_are_far_apart():
-    dice = random.Random(4)
-    rules = "ab→cc, bc→a, cd→bab, da→dd, aca→b, dbd→ca, bb→ad"
-    string = start = "".join(dice.choices("abcd", k=300))
-    level = make_level(rules, start, start, match="first")
-    for _ in range(60):
-        string = dice.choice(
-            [s for r in level.rules for _, s in successors(r, string, level.match)]
-        )
-    known = Knowledge(Task(make_level(rules, start, string, match="first"), max_steps=60))
-    assert run_for(beam.find_chains, known, slices=40).chain

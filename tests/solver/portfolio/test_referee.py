@@ -24,6 +24,7 @@ from tests.support import json_lines, make_level, run
 # For each technique, a level on which it proves that no chain has fewer than 4 moves.
 SPEAKS_OF = dict.fromkeys(TECHNIQUES, make_level("ε→bcc", "bdcdcdb", "")) | {
     "guided": make_level("a→b", "aaaaa", "bbbbb", match="first"),
+    "timeline": make_level("a→b", "aaaaa", "bbbbb", match="first"),
     "reversing": make_level("aba→bab, bab→aba", "aab", "bba"),
     "overhangs": make_level("bb→b[4], d→dc[4]", "addccc", "adcdcccccc"),
     "counting-bound": make_level("a→b", "aaaaa", "bbbbb"),
