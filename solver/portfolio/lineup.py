@@ -17,7 +17,7 @@ from chainproof.solver.provers import shapes
 _TABLE: tuple[tuple[str, str, Role, frozenset[Feature], dict[str, tuple[float, float]]], ...] = (
     ("sat", "engines.sat:deepen_by_cases", Role.ENGINE, ON_PATTERNS, {"auto": (0.7, 1), "sat": (4, 0)}),
     ("sweep", "engines.sweep.rounds:sweep", Role.ENGINE, ON_STRINGS, {"auto": (8, 0), "auto long-turning": (32, 0), "sweep": (1, 0)}),
-    ("guided", "engines.sweep.guided:search_guided", Role.ENGINE, ON_STRINGS, {"auto leftmost": (16, 0), "sweep leftmost": (2, 0)}),
+    ("guided", "engines.sweep.guided:search_guided", Role.ENGINE, ON_STRINGS, {"auto leftmost": (16, 0), "auto leftmost-turning": (64, 0), "sweep leftmost": (2, 0)}),
     ("potentials", "provers.counting.potentials:search", Role.BOUNDER, ON_STRINGS, {"auto": (1, 0.5), "auto short": (16, 0.3)}),
     ("timeline", "engines.sweep.timeline:search_timelines", Role.ENGINE, ON_REWRITES, {"auto long-leftmost": (48, 0.1)}),
     ("search", "engines.search:search", Role.ENGINE, ON_PATTERNS, {"auto": (2, 0), "search": (1, 0)}),
@@ -58,6 +58,9 @@ _SHAPES: dict[str, Callable[[Level], object]] = {
     "short rewrites": lambda level: shapes.is_short(level) and level.features() <= ON_REWRITES,
     "long-turning": lambda level: shapes.is_long(level, Match.ANY) and turns_of(level),
     "long-leftmost": lambda level: shapes.is_long(level, Match.FIRST),
+    "leftmost-turning": lambda level: (
+        level.match is Match.FIRST and turns_of(level) and not shapes.is_short(level)
+    ),
     "leftmost": lambda level: level.match is Match.FIRST,
 }
 

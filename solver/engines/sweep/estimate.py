@@ -110,11 +110,12 @@ class Estimates:
         """For so many bytes more, by dropping the estimates that were asked for longest ago."""
         if self.bytes + size <= self._memory:
             return
-        before = sum(estimate.bytes for estimate in self._built.values())
-        self._kept = dict(list(self._kept.items())[len(self._kept) // 2 :])
-        self.bytes -= before - sum(estimate.bytes for estimate in self._built.values())
-        if self.bytes + size > self._memory * _MOST_IN_USE:
-            raise MemoryError
+        while self.bytes + size > self._memory * _MOST_IN_USE:
+            if not self._kept:
+                raise MemoryError
+            before = sum(estimate.bytes for estimate in self._built.values())
+            self._kept = dict(list(self._kept.items())[1 + len(self._kept) // 4 :])
+            self.bytes -= before - sum(estimate.bytes for estimate in self._built.values())
 
     def begin(self, phases: list[Estimate], frame: Frame) -> Generator[int, None, Sweep]:
         """A sweep whose bound is the estimate of the start, as this frame shows it."""

@@ -2,12 +2,13 @@
 
 Heuristics (see heuristics.py) differ greatly by level, and each is a lower bound. So all kinds are
 tried roughly on the start, and the best guide the search. As it goes on, finer ones join, or with
-turns, stages that count more of them (see stages.py).
+turns, stages that count more of them (see stages.py). Stages are costly, so with turns there is one
+kind at a time, and the next best are tried against it once the search is large.
 *Dives* from both ends look for any chain meanwhile. A shortest one spares A* its largest layer.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import product
@@ -32,6 +33,8 @@ _MOST_SURVEY_WORK = 60 * EFFORT
 _FIRST_COUNTED, _LEAST_COUNTED = 60, 30  # The moves that the rough heuristics count up to.
 _SPARE_MOVES = 12  # How far above the bound a heuristic counts, and at least a dive looks.
 _BUILD_PER_SEARCH = 2
+_MOST_RIVALS, _RIVALS_WITHIN = 2, 2  # They say at most so many moves less of the start.
+_SEARCH_PER_RIVAL, _TRIAL_WORK, _CLEARLY_FEWER = 2, 5 * EFFORT, 0.7
 # Of A*, the forward dive and the backward dive.
 _SHARES_WITHOUT_A_CHAIN, _SHARES = (4, 3, 1), (16, 3, 1)
 
@@ -50,6 +53,7 @@ class _Guide:
         self.frames = Frames(self._level)
         self.open_from, self.stages = 1, all_stages(self.frames, 1)
         self.heuristics: list[Heuristics] = []
+        self.rivals: list[Heuristics] = []  # With turns, the next best, which are yet to be tried.
         self.estimate = 0  # Of the start, roughly.
 
     def survey(self) -> Iterator[int]:
@@ -58,15 +62,25 @@ class _Guide:
         most = min(
             _FIRST_COUNTED, max(_LEAST_COUNTED, len(self._level.start), len(self._level.goal))
         )
-        for (first, last), mirrored in product(_PAYMENTS, (False, True)):
-            for work in self.add(HeuristicRecipe(mirrored, 1, first, last), most):
+        recipes = [HeuristicRecipe(m, 1, *paid) for paid, m in product(_PAYMENTS, (False, True))]
+        if self.frames.turns:  # It may not get far, and payments differ more than mirror images.
+            recipes.sort(key=lambda recipe: recipe.mirrored)
+        found: list[Heuristics] = []
+        for recipe in recipes:
+            for work in self.add(recipe, most):
                 spent += work
                 yield work
-            self.heuristics = sorted(self.heuristics, key=self.of_start, reverse=True)[:kept]
+            found = sorted([*found, self.heuristics[-1]], key=self.of_start, reverse=True)
+            self.heuristics, self.rivals = found[:kept], found[kept : kept + _MOST_RIVALS]
             self.estimate = self.of_start(self.heuristics[0])
             most = max(_LEAST_COUNTED, self.estimate + _SPARE_MOVES)
             if spent > _MOST_SURVEY_WORK:
                 break
+        self.rivals = [
+            rival
+            for rival in self.rivals
+            if self.frames.turns and self.of_start(rival) >= self.estimate - _RIVALS_WITHIN
+        ]
 
     def of_start(self, heuristics: Heuristics) -> int:
         return min(
@@ -88,7 +102,28 @@ class _Guide:
             yield from heuristics.of(stage)
         self.open_from, self.stages = self.open_from + 1, stages
 
-    def search(self, dives: bool) -> Guided:
+    def try_a_rival(self) -> Generator[int, None, bool]:
+        """Take it if a short A* needs clearly fewer states with it. Says whether that is so."""
+        rival = self.rivals.pop(0)
+        for stage in self.stages:
+            yield from rival.of(stage)
+        ours, theirs = (yield from self._trial(self.heuristics)), (yield from self._trial([rival]))
+        bound = min(max(ours), max(theirs))
+        if is_better := theirs[bound] < _CLEARLY_FEWER * ours[bound]:
+            self.heuristics = [rival]
+        return is_better
+
+    def _trial(self, heuristics: list[Heuristics]) -> Generator[int, None, dict[int, int]]:
+        """How many states it takes to prove each bound."""
+        search, states = self.search(False, heuristics), {0: 0}
+        while search.work < _TRIAL_WORK and search.bound <= _MOST_MOVES and search.moves is None:
+            before = search.work
+            search.advance(_MOST_MOVES, EFFORT // 50)
+            states = dict.fromkeys(range(search.bound + 1), sum(search.expanded)) | states
+            yield search.work - before
+        return states
+
+    def search(self, dives: bool, others: Sequence[Heuristics] = ()) -> Guided:
         level, frames = self._level, self.frames
         rules = [(n, rule) for n, rule in level.usable_rules() if rule.kind is Kind.REWRITE]
         search = Guided(
@@ -99,7 +134,7 @@ class _Guide:
             rewrites = [(n, spell(rule.left), spell(rule.right)) for n, rule in rules]
             needed = min(stage.turns, _MOST_MOVES)
             search.add_stage(spell(level.start), rewrites, stage.frame.mirrored, turns, needed)
-        for heuristics in self.heuristics:
+        for heuristics in others or self.heuristics:
             self.guide(search, heuristics)
         return search
 
@@ -115,8 +150,12 @@ class _Guide:
                 heuristic.forget()
         return held + sum(heuristics.bytes for heuristics in self.heuristics)
 
-    def as_evidence(self) -> dict[str, object]:
-        recipes = [heuristics.recipe._asdict() for heuristics in self.heuristics]
+    def as_evidence(self, bound: int = _MOST_MOVES) -> dict[str, object]:
+        """To count beyond the bound would only slow the checker down."""
+        recipes = [
+            r._replace(ceiling=min(r.ceiling, bound * (r.first + r.last)))._asdict()
+            for r in (heuristics.recipe for heuristics in self.heuristics)
+        ]
         turns = {"turns": self.open_from} if self.frames.turns else {}
         return {"kind": "guided", "gauges": recipes, **turns}
 
@@ -164,24 +203,33 @@ class _Searches:
             yield from self._advance(guide, search, dives=False)
 
     def _prove_with_turns(self) -> _Strand:
-        """It counts another turn once the open stages have cost more than the last one did."""
-        guide, build_work = self._ahead, 0.0
+        """It counts another turn once the open stages have cost more than the last one did, and
+        tries a rival once searching has cost far more than all building."""
+        guide, last_built, built, searched = self._ahead, 0.0, 0, 0
         while True:
-            search, in_open_stages = guide.search(dives=False), 0.0
-            while in_open_stages <= build_work:
+            search, in_open_stages, is_outdated = guide.search(dives=False), 0.0, False
+            while in_open_stages <= last_built and not is_outdated:
                 yield from self._advance(guide, search, dives=False)
                 counts = search.expanded
                 inside = sum(
                     n for n, stage in zip(counts, guide.stages, strict=True) if stage.is_open
                 )
                 in_open_stages = search.work * inside / (1 + sum(counts))
-            build_work = 0
+                patience = _SEARCH_PER_RIVAL * (built + _TRIAL_WORK)
+                if guide.rivals and searched + search.work > patience:
+                    searched = -search.work
+                    with suppress(MemoryError):
+                        is_outdated = yield from guide.try_a_rival()
+            searched += search.work
+            if is_outdated:
+                continue
+            last_built = 0
             try:
                 for work in guide.count_another_turn():
-                    build_work += work
+                    last_built, built = last_built + work, built + work
                     yield work
             except MemoryError:
-                build_work = math.inf
+                last_built = math.inf
             self._task.counters["turns"] = guide.open_from
 
     def _dive_forwards(self) -> _Strand:
@@ -214,7 +262,7 @@ class _Searches:
             yield Chain(moves_of(self._task.level, search.moves))
         if search.bound > self._bound and not guide.backwards:  # The checker searches forwards.
             self._bound = search.bound
-            yield LowerBound(self._bound, guide.as_evidence() | {"bound": self._bound})
+            yield LowerBound(self._bound, guide.as_evidence(self._bound) | {"bound": self._bound})
         self._bytes[guide, dives], self._bytes[guide] = search.bytes, guide.keep_within_memory()
         if sum(self._bytes.values()) > self._task.memory:
             raise MemoryError

@@ -18,7 +18,7 @@ from chainproof.solver.kernel.spelling import limits_of, moves_of
 from tests import oracle
 from tests.certifying import proved
 from tests.leftmost import BLOCKED, CAP, leftmost_levels, random_recipe
-from tests.support import make_level
+from tests.support import make_level, result_of
 
 pytestmark = pytest.mark.compiled
 
@@ -79,6 +79,36 @@ def test_any_heuristics_lead_to_the_oracles_distance():
         search.advance(CAP, 10**12)
         assert (None if search.moves is None else len(search.moves)) == steps, level
         assert search.bound == (CAP + 1 if steps is None else steps), level
+
+
+def test_so_they_do_if_rivals_take_over_on_the_way(monkeypatch):
+    for name, value in ("EFFORT", 100), ("_TRIAL_WORK", 10), ("_CLEARLY_FEWER", 99):
+        monkeypatch.setattr(guided, name, value)
+    monkeypatch.setattr(
+        guided._Guide,
+        "try_a_rival",
+        tried := mock.create_autospec(
+            guided._Guide.try_a_rival, side_effect=guided._Guide.try_a_rival
+        ),
+    )
+    monkeypatch.setattr(guided, "_SEARCH_PER_RIVAL", 0)
+    for level, steps in leftmost_levels(9, 100, turning=1):
+        known = searched(level)
+        assert known.lower_bound == (CAP + 1 if steps is None else steps), level
+        if known.lower_bound:
+            assert proved(level, known.bound.evidence) == known.lower_bound
+    assert tried.call_count > 20
+
+
+def test_of_two_rivals_the_one_that_needs_fewer_states_stays():
+    level = make_level("a→b, b→c, c→a, a⇔b[1]", "abcabcabc", "cacbacbbc", match="first")
+    for counted in (2, 30), (30, 2):
+        guide = guided._Guide(level, backwards=False, memory=2**28)
+        for most_moves in counted:
+            list(guide.add(HeuristicRecipe(False, 1, 0, 1), most_moves))
+        guide.rivals = [guide.heuristics.pop()]
+        assert result_of(guide.try_a_rival()) == (counted == (2, 30))
+        assert [each.recipe.ceiling for each in guide.heuristics] == [30]
 
 
 def test_a_dive_from_either_end_comes_down_to_the_shortest_chain():
