@@ -81,6 +81,7 @@ class Guided {
     std::vector<Stage> stages;
     std::map<uint32_t, std::vector<uint32_t>> open;
     int cap = UINT8_MAX;
+    int least_deferred = 0;   // The least sum among the children that the last expansion has not kept.
     uint32_t next_depth = 0;  // Of a dive, as a key of `open`.
     std::vector<std::pair<size_t, const Rewrite*>> matches;
     std::string made;
@@ -115,7 +116,7 @@ class Guided {
         const Stage& stage = stages[state.group];
         if (!state.group && word == goal) return finish(number);
         if (int(state.moves) == cap) return;
-        expanded[state.group]++, matches.clear();
+        expanded[state.group]++, matches.clear(), least_deferred = cap + 1;
         for (auto [rule, next] : stage.turns) consider(number, {rule, 0}, next, word);
         for (const Rewrite& rewrite : stage.rewrites) {
             work += 2 + word.size() / 8;
@@ -127,6 +128,8 @@ class Guided {
             const size_t position = stage.matching.from_right ? word.size() - at - std::get<1>(*rewrite).size() : at;
             if (stage.matching.make(word, *rewrite, at, made)) consider(number, {std::get<0>(*rewrite), uint32_t(position)}, state.group, made);
         }
+        // What is left of its chains goes through the deferred children, so their bound is now its own.
+        if (least_deferred <= cap) guesses[number].left = uint8_t(least_deferred - state.moves), offer(number);
     }
 
     void consider(uint32_t parent, Move move, uint16_t stage, std::string_view word) {
@@ -136,6 +139,10 @@ class Guided {
         // One move brings the goal at most one nearer, so the parent's bound, less one, holds too.
         const int left = std::max<int>(guesses[parent].left - 1, ask(stages[stage], 0, word));
         if (int(child.moves) + left > cap) return;
+        if (!dives && child.moves + left > bound + 1) {  // Most of these are never due, so they are not kept.
+            least_deferred = std::min(least_deferred, int(child.moves) + left);
+            return;
+        }
         guesses.push_back({uint8_t(left), 1}), work += 15;
         offer(states.add(child, word));
     }
