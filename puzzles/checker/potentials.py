@@ -12,15 +12,17 @@ earlier one covers (see states.py), or each of whose images is too heavy by some
 
 With a `bound`, no chain has fewer moves. Otherwise all rates are 0, so the moves that are left do
 not matter, and there is no chain. Then `longest` caps the strings, so that a false check ends too.
+Backwards, the ends and each rule's sides trade places, and rules match anywhere.
 """
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from chainproof.puzzles.level import Kind, Level, Match
 from chainproof.puzzles.moves import apply
 from . import _compiled
-from .base import Meter, as_int, as_list, field, require
+from .base import Meter, as_int, as_list, field, read_direction, require
 from .orbits import images_of
 
 _MOST_SPAN, _MOST_PIECES, _MOST_LETTERS = 4, 2**16, 255
@@ -30,6 +32,9 @@ _MOST_MOVES = 2**16 - 1  # A higher limit is ignored, which only adds chains.
 
 
 def check(level: Level, evidence: Mapping[str, Any], meter: Meter) -> int | None:
+    if read_direction(evidence) == "backward":
+        undone = tuple(replace(rule, left=rule.right, right=rule.left) for rule in level.rules)
+        level = Level(undone, level.goal, level.start)
     letters, span = (
         "".join(level.letters()),
         as_int(field(evidence, "span"), '"span"', 2, _MOST_SPAN),

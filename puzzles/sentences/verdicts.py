@@ -32,8 +32,9 @@ SENTENCES = {
     "out-of-reach": "moves can {way} {quantity} by at most {room:,}: " + _ENDS,
     "no-whole-uses": "no whole numbers of rule uses turn the start's counts of "
     "letters{pairs:True=, adjacent pairs and ends|False=} into the goal's",
-    "counts-end-the-search": "every way from the start runs into a dead end, or into a string "
-    "whose counts of letters and their neighbours cannot become the goal's",
+    "counts-end-the-search": "every way {direction:forward=from the start|backward=back from the "
+    "goal} runs into a dead end, or into a string whose counts of letters and their neighbours "
+    "{direction:forward=cannot become the goal's|backward=cannot come from the start's}",
     "shared-trait": f"every {_SUBJECT} {{trait}}, and {_TARGET} does not",
     "excluded-trait": f"no {_SUBJECT} {{trait}}, and {_TARGET} does",
     "automaton": f"an automaton with {{states}} states accepts every {_SUBJECT}, but not {_TARGET}",

@@ -61,8 +61,9 @@ _VERDICTS = {
     "out-of-reach": f"{{quantity}}を{_WAY}ことができるのは {{room:,}} までです{_ENDS}",
     "no-whole-uses": "各規則を何回ずつ使っても、文字{pairs:True=、隣り合う 2 文字、両端|False=}の"
     "個数が目的文字列と合いません",
-    "counts-end-the-search": "元文字列からどう進んでも、行き止まりになるか、文字とその並びの個数を"
-    "目的文字列に合わせられない文字列になります",
+    "counts-end-the-search": "{direction:forward=元文字列からどう進んでも|backward=目的文字列から"
+    "どう戻っても}、行き止まりになるか、文字とその並びの個数を"
+    "{direction:forward=目的|backward=元}文字列に合わせられない文字列になります",
     "shared-trait": f"{_SUBJECT}はすべて「{{trait}}」ものですが、{_TARGET}は違います",
     "excluded-trait": f"{_SUBJECT}に「{{trait}}」ものはありませんが、{_TARGET}はそうです",
     "automaton": f"{{states}} 状態のオートマトンが{_SUBJECT}をすべて受理しますが、"

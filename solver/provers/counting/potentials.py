@@ -11,6 +11,7 @@ counting cannot, and counting ends the branches that grow for ever.
 """
 
 from collections.abc import Iterable
+from dataclasses import replace
 from fractions import Fraction
 from math import lcm
 from typing import NamedTuple
@@ -22,6 +23,7 @@ from chainproof.encodings.relaxation import finest
 from chainproof.puzzles.causes import Cause
 from chainproof.puzzles.level import Kind, Level, Match
 from chainproof.puzzles.turns import every_turn, unturned
+from chainproof.solver.core.directions import DIRECTIONS, Direction
 from chainproof.solver.core.findings import Chain, Evidence, LowerBound, Unsolvable
 from chainproof.solver.core.knowledge import Knowledge, Task
 from chainproof.solver.core.technique import Findings
@@ -82,7 +84,15 @@ class _Learner:
 
 
 def search(task: Task, known: Knowledge) -> Findings:
-    level = task.level
+    """From each end in turn, but under `match: first` only from the start."""
+    directions = DIRECTIONS[: 2 if task.level.match is Match.ANY else 1]
+    part = replace(task, memory=task.memory // len(directions))
+    for findings in zip(*(_search_from(part, known, each) for each in directions), strict=False):
+        yield from findings
+
+
+def _search_from(task: Task, known: Knowledge, direction: Direction) -> Findings:
+    level = direction.view(task.level) if direction.backwards else task.level
     limits = {number: rule.limit for number, rule in level.usable_rules() if rule.limit}
     priced = [n for n, limit in limits.items() if limit * len(limits) <= _MOST_PRICED_USES]
     if not (programs := _programs(level, priced)):
@@ -93,7 +103,8 @@ def search(task: Task, known: Knowledge) -> Findings:
 
     def evidence(chosen: Iterable[_Potential], **claim: int) -> Evidence:
         listed = [each._asdict() for each in chosen]
-        return {"kind": "potentials", "span": programs[-1].span, "potentials": listed, **claim}
+        how = {"direction": direction.name, "span": programs[-1].span}
+        return {"kind": "potentials", **how, "potentials": listed, **claim}
 
     bound, cap, has_more = 0, _MOST_MOVES, True
     while has_more:
@@ -103,10 +114,12 @@ def search(task: Task, known: Knowledge) -> Findings:
             if found := learner.learn("".join(letters[x] for x in word), room, needed):
                 potentials.append(found)
                 kernel.add(*found)
+                task.counters["potentials"] += 1
             yield None
+        expanded = kernel.expanded
         cap = cap if known.horizon is None else min(cap, known.horizon)
         has_more = kernel.advance(cap, min(_EFFORT, max(_LEAST_EFFORT, kernel.work // 16)))
-        task.counters["states"], task.counters["potentials"] = kernel.expanded, len(potentials)
+        task.counters["states"] += kernel.expanded - expanded
         if kernel.bytes > task.memory:
             raise MemoryError
         if kernel.bound > bound:
@@ -114,11 +127,12 @@ def search(task: Task, known: Knowledge) -> Findings:
             yield LowerBound(bound, evidence(potentials, bound=bound))
         yield None
     if kernel.moves is not None:
-        yield Chain(spelling.moves_of(level, kernel.moves))
+        yield Chain(direction.restore(level, spelling.moves_of(level, kernel.moves)))
     elif kernel.is_cut:
         yield LowerBound(cap + 1, evidence(potentials, bound=cap + 1))
     else:  # Then only dead ends were dropped.
-        cause = Cause("counts-end-the-search", limits=limits_of(level, limits))
+        named = limits_of(task.level, limits)
+        cause = Cause("counts-end-the-search", direction=direction.name, limits=named)
         dead_ends = (each for each in potentials if not each.rate)
         yield Unsolvable(cause, evidence(dead_ends, longest=kernel.longest))
 

@@ -40,7 +40,7 @@ def eager(request, monkeypatch):
 
 
 def test_it_agrees_with_the_oracle(eager):
-    chains, bounds, refutations = assert_sound(potentials.search, unruly, 120, turns=24)
+    chains, bounds, refutations = assert_sound(potentials.search, unruly, 120, turns=48)
     assert chains > 30 and bounds > 20 and refutations > 15
 
 
@@ -48,7 +48,7 @@ def test_a_cap_gives_a_bound_and_never_a_false_refutation(eager):
     capped = 0
     for level, near, _ in cases(unruly, 120):
         if steps := near.get(level.goal):
-            known = run_for(potentials.search, Knowledge(Task(level, steps - 1)), 60)
+            known = run_for(potentials.search, Knowledge(Task(level, steps - 1)), 120)
             assert not known.unsolvable and known.lower_bound <= steps, level
             capped += known.settled and proved(level, evidence_of(known)) == steps
     assert capped > 20
@@ -100,8 +100,19 @@ def test_no_move_of_the_oracle_lowers_a_solution_by_more_than_it_pays(span):
 def test_a_level_that_grows_for_ever_is_refuted(rules, start, goal):
     level = make_level(rules, start, goal)
     known = run(potentials.search, level)
-    assert str(known.unsolvable.cause).endswith("cannot become the goal's")
+    assert str(known.unsolvable.cause).count("counts of letters and their neighbours")
     assert proved(level, evidence_of(known)) == NO_CHAIN
+
+
+def test_a_level_is_refuted_from_its_goal():
+    rules = (
+        "cd→d[2], ca→de, bb→d, d→bb[2], eb→ea[3], b→aa[2], cc→b, da→ecd, e→aa[3], eca→eb[4], "
+        "ce→ba, be→d[2], c⇔d[1]"
+    )
+    level = make_level(rules, "cbedeeab", "bbc")
+    evidence = evidence_of(run(potentials.search, level))
+    assert evidence["direction"] == "backward" and proved(level, evidence) == NO_CHAIN
+    assert proved(level, evidence | {"direction": "forward"}) == 0
 
 
 def test_a_long_sed_puzzle_is_proved_shortest():
@@ -121,7 +132,7 @@ def test_no_changed_evidence_overstates(rules, start, goal, steps):
     assert oracle.distance(level, 9) == steps
     evidence = evidence_of(run(potentials.search, level))
     assert proved(level, evidence) == steps
-    refutation = {key: evidence[key] for key in ("kind", "span", "potentials")} | {"longest": 9}
+    refutation = {key: evidence[key] for key in evidence if key != "bound"} | {"longest": 9}
     for forged in evidence | {"bound": steps + 1}, refutation:
         assert proved(level, forged) == 0
         assert_no_mutant_overstates(level, forged, steps)
@@ -133,7 +144,8 @@ def counting_a(weight, prices, rate=0):
 
 
 def refutation(*chosen, longest=9):
-    return {"kind": "potentials", "span": 2, "potentials": list(chosen), "longest": longest}
+    how = {"direction": "forward", "span": 2, "longest": longest}
+    return {"kind": "potentials", **how, "potentials": list(chosen)}
 
 
 def test_a_price_is_paid_for_each_use_that_is_left():

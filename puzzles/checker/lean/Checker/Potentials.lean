@@ -1,6 +1,7 @@
 import Checker.Counts
 import Checker.Orbits
 import Checker.Sweep.Search
+import Checker.Sweep.Steps
 
 /-!
 # Evidence from counting and search together: `potentials`
@@ -260,7 +261,7 @@ def refute (game : Game) (start goal : Word) (counted : Nat → Bool) (cut : Cut
     obtain ⟨_, closed, seen⟩ := exists_closed runs_out (List.mem_singleton_self _) affords
     exact Pruning.not_seen closed chain rfl allows seen⟩
 
-def check : KindOnWords := fun game start goal json => do
+def checkForwards : KindOnWords := fun game start goal json => do
   let span ← json.get "span" (between 2 4)
   let letters := Level.alphabet ⟨game, .word start, .word goal⟩
   let cut : Cutting := { letters, memory := span - 1 }
@@ -280,5 +281,28 @@ def check : KindOnWords := fun game start goal json => do
       (← json.get "longest" (between 0 (2 ^ 32 - 1)))
     return ⟨none, fun used chain allows => absurd (more used chain allows) <|
       Nat.not_lt.2 (List.countP_eq_length_filter ▸ group.fits used allows)⟩
+
+/-- Each rule is turned round, and matches anywhere. -/
+def undone (game : Game) : Game :=
+  ⟨game.rules.map fun rule => { rule with action := (undo (0, rule.action)).2 }, false⟩
+
+theorem undone_chain {s used t} (chain : game.Chain s used t) :
+    (undone game).Chain t used.reverse s := by
+  induction chain with
+  | nil => exact .nil _
+  | cons move _ ih =>
+    obtain ⟨rule, found, turns⟩ := move
+    rw [List.reverse_cons]
+    exact ih.append (.cons ⟨{ rule with action := (undo (0, rule.action)).2 },
+      by simp [undone, found], undo_turns (move := (0, rule.action)) turns⟩ (.nil _))
+
+def check : KindOnWords := fun game start goal json => do
+  if ← json.get "direction" Json.toDirection then checkForwards game start goal json else
+  let ⟨bound, needs⟩ ← checkForwards (undone game) goal start json
+  return ⟨bound, fun used chain allows => by
+    refine used.length_reverse ▸ needs _ (undone_chain chain) fun number _ limit found has => ?_
+    simp only [undone, List.getElem?_map, Option.map_eq_some_iff] at found
+    obtain ⟨rule, found, rfl⟩ := found
+    simpa using allows number rule limit found has⟩
 
 end Checker.Potentials
