@@ -19,7 +19,7 @@ _TABLE: tuple[tuple[str, str, Role, frozenset[Feature], dict[str, tuple[float, f
     ("sweep", "engines.sweep.rounds:sweep", Role.ENGINE, ON_STRINGS, {"auto": (8, 0), "auto long-turning": (32, 0), "sweep": (1, 0)}),
     ("guided", "engines.sweep.guided:search_guided", Role.ENGINE, ON_STRINGS, {"auto leftmost": (16, 0), "auto leftmost-turning": (64, 0), "sweep leftmost": (2, 0)}),
     ("potentials", "provers.counting.potentials:search", Role.BOUNDER, ON_STRINGS, {"auto": (1, 0.5), "auto short": (16, 0.3)}),
-    ("timeline", "engines.sweep.timeline:search_timelines", Role.ENGINE, ON_REWRITES, {"auto long-leftmost": (48, 0.1)}),
+    ("timeline", "engines.sweep.timeline:search_timelines", Role.ENGINE, ON_REWRITES, {"auto long-leftmost": (64, 0.1)}),
     ("search", "engines.search:search", Role.ENGINE, ON_PATTERNS, {"auto": (2, 0), "search": (1, 0)}),
     ("regular-search", "provers.automata.regular_search:search", Role.ENGINE, ON_PATTERNS, {"auto patterns": (2, 0), "search patterns": (2, 0)}),
     ("best-first", "engines.best_first:best_first", Role.ENGINE, ON_STRINGS, {"auto": (0.7, 0), "auto two-way": (3, 0)}),

@@ -38,33 +38,41 @@ from .row_costs import MOST_MOVES, Reading, Windows
 
 _Strand = Iterator[int | Finding]  # The work of each small piece, and findings in between.
 
-_MOST_BITS, _LONGEST_SIDE = 64, 31
+_MOST_BITS, _LONGEST_SIDE, _MOST_LETTERS = 64, 31, 10_000
 _PAYMENTS = {False: ((0, 1), (1, 1)), True: ((1, 0), (1, 1))}  # From the start, and from the goal.
 _DRAFT_CEILING = 45  # The most moves of one edge.
 _MOST_HEIGHT = 3
 _TRIAL = 3 * EFFORT
 _GROWTH_PER_MOVE = 3.5  # Of a pass's work, roughly.
-_FIRST_WIDTH, _WIDENING, _MOST_ATTEMPTS = 16, 1.25, 50
-_TAXES = (4, 4, 4, 4), (4, 2, 0, 0), (4, 4, 8, 8), (8, 8, 4, 2), (0, 0, 4, 4)
-_SPARE_FOR_CHAINS, _SPARE_FOR_ROUGH, _SPARE_FOR_FINE = 25, 12, 4  # Moves above the cap at hand.
+_FIRST_WIDTH, _WIDENING, _MOST_ATTEMPTS = 20, 1.2, 60
+_TAXES = (8, 8, 4, 2), (12, 8, 4, 2), (4, 4, 4, 4), (4, 2, 0, 0), (8, 8, 8, 6)  # See timeline.hpp.
+# Moves above the bound at hand. A low cap makes a pass cheap, but may leave it no chain.
+_SPARES_FOR_CHAINS, _SPARE_FOR_ROUGH, _SPARE_FOR_FINE = (28, 12, 18), 12, 4
 _FINDING_FIRST = 20 * EFFORT
 # The Lean checker takes the bounds of `guided`, but not these, so that one gets a head start.
 _WORK_BEFORE_BOUNDS = 80 * EFFORT
 
 
 def search_timelines(task: Task, known: Knowledge) -> Findings:
-    rules = [rule for _, rule in task.level.usable_rules()]
-    sides = {rule.left for rule in rules}
-    if not rules or "" in sides or sum(len(side) + 1 for side in sides) > _MOST_BITS:
-        return
-    if fits_in_bytes(task.level) and all(len(r.left + r.right) <= _LONGEST_SIDE for r in rules):
-        unpaused = 0
-        for piece in _Passes(task, known).run():
-            if not isinstance(piece, int):
-                yield piece
-            elif (unpaused := unpaused + piece) >= EFFORT:
-                unpaused = 0
-                yield None
+    unpaused = 0
+    for piece in _Passes(task, known).run() if _takes(task.level) else ():
+        if not isinstance(piece, int):
+            yield piece
+        elif (unpaused := unpaused + piece) >= EFFORT:
+            unpaused = 0
+            yield None
+
+
+def _takes(level: Level) -> bool:
+    rules = [rule for _, rule in level.usable_rules()]
+    return (
+        0 < sum(len(side) + 1 for side in {rule.left for rule in rules}) <= _MOST_BITS
+        and all(
+            rule.left and max(len(rule.left), len(rule.right)) <= _LONGEST_SIDE for rule in rules
+        )
+        and max(len(level.start), len(level.goal)) <= _MOST_LETTERS
+        and fits_in_bytes(level)
+    )
 
 
 @dataclass(eq=False)
@@ -124,7 +132,7 @@ class _Passes:
 
     def _survey(self, backwards: bool) -> Generator[int, None, list[_Guide]]:
         """The two drafts that say most of the start."""
-        reading, drafts = Reading(self._level, backwards, self._task.memory // 8), []
+        reading, drafts = Reading(self._level, backwards, self._task.memory // 10), []
         for (first, last), mirrored in product(_PAYMENTS[backwards], (False, True)):
             recipe = HeuristicRecipe(mirrored, 1, first, last)
             drafts.append((yield from _draft(reading, recipe)))
@@ -146,15 +154,15 @@ class _Passes:
         """The best draft has every other attempt. Each gets finer once it has searched as long."""
         drafts, spent = list(drafts), [4 * _TRIAL] + [0] * (len(drafts) - 1)
         turns = cycle([each for other in range(1, len(drafts)) for each in (0, other)])
-        least = max(self._known.lower_bound, drafts[0].estimate)
-        for attempt, turn, taxes in zip(range(_MOST_ATTEMPTS), turns, cycle(_TAXES)):
+        attempts = zip(range(_MOST_ATTEMPTS), turns, cycle(_TAXES), cycle(_SPARES_FOR_CHAINS))
+        for attempt, turn, taxes, spare in attempts:
             recipe, build_work = drafts[turn].finer()
             if build_work < 2 * spent[turn]:
                 spent[turn] = 0
                 with suppress(MemoryError):
                     drafts[turn] = yield from _draft(drafts[turn].reading, recipe)
             self._task.counters["width"] = width = int(_FIRST_WIDTH * _WIDENING**attempt)
-            cap = min(self._cap(), least + _SPARE_FOR_CHAINS + attempt)
+            cap = min(self._cap(), max(self._bound, drafts[0].estimate) + spare + attempt // 2)
             spent[turn] += (yield from self._pass(drafts[turn], cap, width, taxes)).work
 
     def _prove(self, draft: _Guide) -> _Strand:
@@ -192,7 +200,7 @@ class _Passes:
         most_work: float = math.inf,
     ) -> Generator[int | Chain, None, Timeline]:
         level, reading, costs = self._level, guide.reading, guide.costs
-        frames, memory = reading.frames, self._task.memory // 8
+        frames, memory = reading.frames, self._task.memory // 12
         rewrites = [
             (n, bytes(left), bytes(right), bytes(frames.spell(frames.last, level.rules[n].left)))
             for n, left, right in reading.images
