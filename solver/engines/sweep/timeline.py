@@ -45,7 +45,10 @@ _MOST_HEIGHT = 3
 _TRIAL = 3 * EFFORT
 _GROWTH_PER_MOVE = 3.5  # Of a pass's work, roughly.
 _FIRST_WIDTH, _WIDENING, _MOST_ATTEMPTS = 20, 1.2, 60
-_TAXES = (8, 8, 4, 2), (12, 8, 4, 2), (4, 4, 4, 4), (4, 2, 0, 0), (8, 8, 8, 6)  # See timeline.hpp.
+_TAXES = (  # See timeline.hpp. No setting suits all levels, so the attempts take turns.
+    *((8, 8, 4, 2), (16, 8, 4, 2), (4, 4, 4, 4), (4, 2, 0, 0)),
+    *((8, 8, 8, 6), (8, 8, 4, 12), (12, 8, 4, 2)),
+)
 # Moves above the bound at hand. A low cap makes a pass cheap, but may leave it no chain.
 _SPARES_FOR_CHAINS, _SPARE_FOR_ROUGH, _SPARE_FOR_FINE = (28, 12, 18), 12, 4
 _FINDING_FIRST = 20 * EFFORT
