@@ -139,7 +139,7 @@ class Heuristic {
     }
 
     // Take the draft's costs, which lie within the band.
-    WIDE Part cut(Band band) {
+    Part cut(Band band) {
         auto is_blank = [&](size_t lane) {
             for (size_t at = lane; at < draft.size(); at += width)
                 if (least_of({&draft[at], LANES}) < ceiling) return false;
@@ -163,7 +163,7 @@ class Heuristic {
         Band band;
         for (const Step& step : trie.steps[letter])
             band = follow({part.costs.data() + step.from * part.size, part.size}, part.first, step.edges, &draft[step.to * width], band);
-        trie.parts.push_back(cut(band));
+        widely([&] { trie.parts.push_back(cut(band)); });
         trie.children.resize(trie.children.size() + letters);
         kept_bytes += trie.parts.back().costs.size() + 8 * letters + 2 * sizeof(Part) + 16;
         return child(trie, node, letter) = uint32_t(trie.parts.size() - 1);

@@ -43,7 +43,7 @@ class Weights {
     Weighed of_goal(const std::string& goal) const { return {goal, Lanes(rates.size())}; }
 
     // Only the pieces in which the new word differs from one that is weighed are read.
-    WIDE void weigh(Weighed& next, const Weighed& known) const {
+    void weigh(Weighed& next, const Weighed& known) const {
         const std::string &one = next.word, &other = known.word;
         const size_t shorter = std::min(one.size(), other.size());
         if (one.size() > MOST_LETTERS) throw std::bad_alloc();
@@ -56,7 +56,7 @@ class Weights {
     }
 
     // The moves that are needed, or `least` if that is more. `room` has priced rules, with the uses left.
-    WIDE int32_t moves(const Weighed& weighed, const std::vector<std::pair<size_t, int32_t>>& room, int32_t least) {
+    int32_t moves(const Weighed& weighed, const std::vector<std::pair<size_t, int32_t>>& room, int32_t least) {
         unpaid = weighed.excess;
         for (auto [rule, uses] : room) add_times(unpaid.data(), prices[rule], -uses);
         for (size_t lane = 0; lane < count; lane++) {
@@ -166,8 +166,10 @@ class Potentials {
             if (frames[frame].first) std::reverse(image.word.begin(), image.word.end());
             if (frames.size() > 1)
                 for (char& letter : image.word) letter = frames[frame].second[uint8_t(letter)];
-            weights.weigh(image, parents[frame]);
-            if (const int32_t own = weights.moves(image, room, least); own < fewest) fewest = own, nearest = frame;
+            widely([&] {
+                weights.weigh(image, parents[frame]);
+                if (const int32_t own = weights.moves(image, room, least); own < fewest) fewest = own, nearest = frame;
+            });
             if (is_parent) std::swap(parents[frame], image);
             work += 10 + word.size() / 8 + weights.count / 4;
         }
