@@ -23,7 +23,7 @@ from chainproof.solver.portfolio.solve import solve_level
 
 VERSION = 1
 _SLOWER = 3
-_NOISE_SECONDS = 0.5  # Starting a worker can take as long.
+_NOISE_SECONDS = 0.1
 _MEMORY = 4 * 2**30
 _STRENGTH = {"unknown": 0, "solvable": 1}  # Other verdicts are proved.
 _MOST_NAMED = 3

@@ -17,7 +17,8 @@ if TYPE_CHECKING:
     from chainproof.solver.runtime.worker import Link
 
 _LEAST_SECONDS = 0.02  # A technique that pauses sooner goes on, so that there are few reports.
-_FAVOURITES_FACTOR = 8  # On its share.
+_FAVOURITES_FACTOR = 8  # On the share.
+_SECONDS_TO_SHOW_A_BOUND = 0.3
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +63,7 @@ def share_a_core(
             outcome = Outcome.FINISHED
         seconds = time.perf_counter() - began
         spent[technique] += seconds - loading
-        factor = _FAVOURITES_FACTOR if technique is _favourite(wanted, spent, known) else 1
+        factor = _FAVOURITES_FACTOR if technique in _favourites(wanted, spent, known) else 1
         due[technique] += (seconds - loading) / (technique.share * factor)
         if outcome is Outcome.STOPPED and spent[technique] >= technique.most_seconds:
             outcome = Outcome.FINISHED
@@ -71,16 +72,20 @@ def share_a_core(
             del running[technique]
 
 
-def _favourite(
+def _favourites(
     techniques: Sequence[Technique], spent: dict[Technique, float], known: Knowledge
-) -> Technique | None:
-    """The one whose bound would first meet the chain, if each further move doubled its time."""
+) -> list[Technique]:
+    """The one whose bound would first meet the chain, if each further move doubled its time, and
+    those that have had too little time to show any."""
+    if not known.chain:
+        return []
     promise = {
         technique: claim.steps - math.log2(_LEAST_SECONDS + spent[technique])
         for technique in techniques
-        if known.chain and (claim := known.claims.get(technique.name)) and claim.evidence
+        if (claim := known.claims.get(technique.name)) and claim.evidence
     }
-    return max(promise, key=promise.__getitem__, default=None)
+    untried = [t for t in techniques if t not in promise and spent[t] < _SECONDS_TO_SHOW_A_BOUND]
+    return untried + sorted(promise, key=promise.__getitem__)[-1:]
 
 
 def run_lane(task: Task, techniques: list[Technique], news: list[Report], link: "Link") -> None:
