@@ -298,7 +298,7 @@ def test_a_technique_earns_the_levels_that_are_lost_or_slow_without_it(tmp_path)
         "lost": [("shortest", 1, ["sweep"]), ("solvable", 10, [])],
         "no-chain": [("solvable", 10, ["sweep"]), ("unknown", 10, [])],
         "slow": [("unsolvable", 1, ["sweep"]), ("unsolvable", 3, [])],
-        "noise": [("shortest", 0.01, ["sweep"]), ("shortest", 0.2, [])],
+        "noise": [("shortest", 0.01, ["sweep"]), ("shortest", 0.1, [])],
         "other": [("shortest", 1, ["search"])],
     }
     file = tmp_path / "worth.jsonl"
