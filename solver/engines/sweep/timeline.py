@@ -25,7 +25,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import cycle, product
 
-from chainproof.puzzles.level import Level, Move
+from chainproof.puzzles.level import Level, Match, Move
 from chainproof.puzzles.moves import successors
 from chainproof.solver.core.findings import Chain, Finding, LowerBound
 from chainproof.solver.core.knowledge import Knowledge, Task
@@ -69,7 +69,8 @@ def search_timelines(task: Task, known: Knowledge) -> Findings:
 def _takes(level: Level) -> bool:
     rules = [rule for _, rule in level.usable_rules()]
     return (
-        0 < sum(len(side) + 1 for side in {rule.left for rule in rules}) <= _MOST_BITS
+        level.match is Match.FIRST
+        and 0 < sum(len(side) + 1 for side in {rule.left for rule in rules}) <= _MOST_BITS
         and all(
             rule.left and max(len(rule.left), len(rule.right)) <= _LONGEST_SIDE for rule in rules
         )

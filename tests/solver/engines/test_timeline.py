@@ -166,3 +166,8 @@ def test_the_check_keeps_the_time():
         check_evidence(
             level, random_evidence(random.Random(0), level, 120), Meter(Budget(0).start().guard())
         )
+
+
+def test_it_says_nothing_where_rules_match_anywhere():
+    task = Task(make_level("c→a", "cc", "ca"))
+    assert not list(timeline.search_timelines(task, Knowledge(task)))
