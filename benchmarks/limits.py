@@ -14,7 +14,7 @@ from pathlib import Path
 import psutil
 
 ROOT = Path(__file__).resolve().parent.parent
-_POLL_SECONDS = 0.05
+_POLL_SECONDS = 0.2  # A look reads all of /proc, on the cores that are being timed.
 _START_UP_SECONDS = 60
 # Lets a claim that was made just in time arrive. Later ones are dropped by their time stamps.
 _GRACE_SECONDS = 0.05
