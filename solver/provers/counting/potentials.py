@@ -38,6 +38,7 @@ _LARGEST_PROGRAM, _MOST_LETTERS, _MOST_FRAMES = 12_000, 2_000, 8
 _MOST_POTENTIALS, _MOST_MOVES = 160, 2**14
 _MOST_WEIGHT, _MOST_PRICED_USES = 2**15, 2**14  # The kernel's sums must fit.
 _MOST_STEPS, _WORK_PER_STEP = 1_000_000, 10  # Z3's resource units, for one potential.
+_LEAST_Z3 = 5, 5  # In 4.15, one program can take many seconds, whatever limit is set.
 _MOST_PATIENCE, _FINDS_PER_PATIENCE = 16, 20
 
 
@@ -85,6 +86,8 @@ class _Learner:
 
 def search(task: Task, known: Knowledge) -> Findings:
     """From each end in turn, but under `match: first` only from the start."""
+    if z3.get_version() < _LEAST_Z3:
+        return
     directions = DIRECTIONS[: 2 if task.level.match is Match.ANY else 1]
     part = replace(task, memory=task.memory // len(directions))
     for findings in zip(*(_search_from(part, known, each) for each in directions), strict=False):

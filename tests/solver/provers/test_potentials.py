@@ -28,7 +28,10 @@ from tests.solver.provers.specialists import (
 )
 from tests.support import make_level
 
-pytestmark = pytest.mark.compiled
+pytestmark = [
+    pytest.mark.compiled,
+    pytest.mark.skipif(z3.get_version() < potentials._LEAST_Z3, reason="Z3 is too old"),
+]
 
 
 @pytest.fixture(params=[2, 3])
