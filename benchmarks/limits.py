@@ -14,7 +14,8 @@ from pathlib import Path
 import psutil
 
 ROOT = Path(__file__).resolve().parent.parent
-_POLL_SECONDS = 0.2  # A look reads all of /proc, on the cores that are being timed.
+# A look reads all of /proc, on the cores that are being timed, so after a second they get rarer.
+_FIRST_POLL_SECONDS, _POLL_SECONDS = 0.05, 0.2
 _START_UP_SECONDS = 60
 # Lets a claim that was made just in time arrive. Later ones are dropped by their time stamps.
 _GRACE_SECONDS = 0.05
@@ -143,7 +144,7 @@ def _watch(
     tree: _Tree, output: _Output, limits: Limits, began: float, cancel: threading.Event
 ) -> str | None:
     while True:
-        output.join(_POLL_SECONDS)
+        output.join(_POLL_SECONDS if time.perf_counter() > began + 1 else _FIRST_POLL_SECONDS)
         tree.measure()
         if cancel.is_set():
             raise Cancelled
