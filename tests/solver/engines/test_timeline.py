@@ -19,7 +19,7 @@ from chainproof.solver.engines.sweep.row_costs import Reading
 from tests import oracle
 from tests.certifying import proved
 from tests.leftmost import BLOCKED, CAP, leftmost_levels, random_recipe
-from tests.support import make_level
+from tests.support import make_level, result_of
 
 pytestmark = pytest.mark.compiled
 
@@ -64,14 +64,6 @@ def random_evidence(dice, level, bound):
     fields = {key: value for key, value in random_recipe(dice, level).items() if key != "ceiling"}
     direction = dice.choice(["forward", "backward"])
     return {"kind": "timeline", "direction": direction, "bound": bound, **fields}
-
-
-def result_of(generator):
-    while True:
-        try:
-            next(generator)
-        except StopIteration as end:
-            return end.value
 
 
 @pytest.mark.parametrize("ceiling", [4, 127])
